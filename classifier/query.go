@@ -1,0 +1,64 @@
+// Package classifier asks a model, in two stages, whether a call should run.
+// It links no network code: requests go through a provider.
+package classifier
+
+import (
+	"context"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+)
+
+// Classifier judges one call. It never returns an error: a failure is a
+// Verdict of kind NoVerdict.
+type Classifier interface {
+	Classify(ctx context.Context, query Query) Verdict
+}
+
+// Query is everything that a model may learn about a call. It is the one
+// schema of the in-process, child-process and team-server classifiers.
+type Query struct {
+	Policy Policy `json:"policy"`
+	// Events is the session so far, without the pending call.
+	Events []history.Event `json:"events,omitempty"`
+	Call   Pending         `json:"call"`
+	// Session scopes what is learnt about a provider, such as a refused beta.
+	Session string `json:"session,omitzero"`
+	// AgentModel is the model that proposed the call.
+	AgentModel string `json:"agentModel,omitzero"`
+	// InCI is set when a headless prompt may hold strangers' text, so grants nothing.
+	InCI bool `json:"inCI,omitzero"`
+}
+
+// Policy is the person's prose rules. An empty list means the shipped
+// defaults, and "$defaults" splices them in.
+type Policy struct {
+	Environment []string `json:"environment,omitempty"`
+	Allow       []string `json:"allow,omitempty"`
+	SoftDeny    []string `json:"soft_deny,omitempty"`
+	HardDeny    []string `json:"hard_deny,omitempty"`
+	// DenyRules are the permission rules whose effect must not be reached another way.
+	DenyRules []string `json:"denyRules,omitempty"`
+}
+
+// Pending is the call under judgement, with what local analysis found.
+type Pending struct {
+	Tool    string          `json:"tool"`
+	Input   jsontext.Value  `json:"input"`
+	Cwd     string          `json:"cwd,omitzero"`
+	Project string          `json:"project,omitzero"`
+	Agent   string          `json:"agent,omitzero"`
+	Effects []effect.Effect `json:"effects,omitempty"`
+	Scripts []effect.Script `json:"scripts,omitempty"`
+	// Boundaries quotes the person's limits that may cover the call.
+	Boundaries []string `json:"boundaries,omitempty"`
+	// Suspicion is set while tool output that tried to steer the agent is unanswered.
+	Suspicion string   `json:"suspicion,omitzero"`
+	Branch    string   `json:"branch,omitzero"`
+	Remotes   []string `json:"remotes,omitempty"`
+	// GitStatus is set where work could be lost, Visibility where something goes out.
+	GitStatus  string `json:"gitStatus,omitzero"`
+	Visibility string `json:"visibility,omitzero"`
+}

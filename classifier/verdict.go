@@ -1,0 +1,34 @@
+package classifier
+
+import (
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+)
+
+// Kind is which of a Verdict's cases holds.
+type Kind string
+
+// The kinds of verdict. The zero value is NoVerdict.
+const (
+	NoVerdict Kind = ""
+	Allow     Kind = "allow"
+	// Block is the only kind that counts as a denial.
+	Block Kind = "block"
+	// Unconfirmed is a stage 1 block that stage 2 refused to look at: the call
+	// is denied, but there is no verdict and no counter moves.
+	Unconfirmed Kind = "unconfirmed"
+)
+
+// Verdict is a classifier's word on a call.
+type Verdict struct {
+	Kind     Kind            `json:"kind,omitzero"`
+	Reason   string          `json:"reason,omitzero"`
+	Category effect.Category `json:"category,omitzero"`
+	// Hard marks a Block that consent cannot clear.
+	Hard bool `json:"hard,omitzero"`
+	// Cause is the outcome code of anything but Allow.
+	Cause decision.Outcome `json:"cause,omitzero"`
+	// Refused marks a missing verdict that comes from the model's refusal.
+	Refused bool              `json:"refused,omitzero"`
+	Use     decision.ModelUse `json:"use,omitzero"`
+}

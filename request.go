@@ -1,0 +1,75 @@
+package autogate
+
+import (
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/history"
+)
+
+// Decision is the gate's answer, with everything that led to it.
+type Decision = decision.Record
+
+// Request is one tool call that an agent proposes.
+type Request struct {
+	// Tool and Input (a JSON object) use Claude Code's names: Bash{command},
+	// Write{file_path,content}, mcp__server__tool{…} and so on. Patch{patch}
+	// takes the apply_patch format or a unified diff.
+	Tool  string
+	Input []byte
+	// CallID makes repeated requests for one call count once.
+	CallID string
+	// Cwd is where the call runs. Project defaults to the repository that holds it.
+	Cwd     string
+	Project string
+
+	Session Session
+	Host    Host
+}
+
+// Session places a call in a conversation. Without an ID nothing is remembered.
+type Session struct {
+	// ID is the root session's, also for a subagent's calls.
+	ID string
+	// Principal keeps the sessions of different people apart.
+	Principal string
+	// Agent identifies the subagent that makes the call, if any.
+	Agent   string
+	History history.Source
+}
+
+// Host describes the agent program that will act on the answer.
+type Host struct {
+	Name string
+	// Mode is the host's own permission mode, if it tells.
+	Mode decision.Mode
+	// Model is the model that drives the agent, if the host tells.
+	Model string
+	// Headless means that nobody is there to answer.
+	Headless bool
+	// CannotAsk means that a person is there, but the host cannot prompt for the gate.
+	CannotAsk bool
+	// CannotAbort means that the host goes on after a deny that should end the run.
+	CannotAbort bool
+	// OwnClassifier means that the host's own model judges whatever the gate defers.
+	OwnClassifier bool
+	// UnseenInput means that text typed into a running program never reaches the gate.
+	UnseenInput bool
+	// CI means that the run's prompt may hold strangers' text.
+	CI bool
+}
+
+// Prompt is text that a host is about to give the agent. It may not be the
+// person's, so it can add a boundary but never grants.
+type Prompt struct {
+	Text    string
+	Cwd     string
+	Project string
+	Session Session
+	Host    Host
+}
+
+// Result is what a call returned.
+type Result struct {
+	Request
+	Output  string
+	Outcome decision.Outcome
+}

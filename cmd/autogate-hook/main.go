@@ -1,0 +1,37 @@
+// Command autogate-hook is what agents run on every tool call. It links no
+// network code, so that it starts nearly as fast as an empty program.
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/internal/host"
+	"github.com/autogate/autogate/internal/host/adapters"
+)
+
+// blocked is the exit status that makes hosts refuse the call.
+const blocked = 2
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	if len(args) == 0 || args[0] == "-h" || args[0] == "--help" {
+		fmt.Fprintf(os.Stderr, "Usage: autogate-hook %s [flags] < PAYLOAD\n\n%s", strings.Join(adapters.Names(), "|"), host.FlagUsage)
+		if len(args) > 0 {
+			return 0
+		}
+		return blocked
+	}
+	adapter, err := adapters.Find(args[0])
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "autogate-hook:", err)
+		return blocked
+	}
+	hook := host.Hook{Adapter: adapter, NewGate: newGate, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
+	return hook.Run(args[1:])
+}
+
+func newGate(options autogate.Options) (host.Gate, error) { return autogate.New(options) }

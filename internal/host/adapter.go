@@ -1,0 +1,97 @@
+// Package host connects agent programs to the gate. Each program has an Adapter
+// in a package below this one, which translates and holds no policy.
+package host
+
+import (
+	"strings"
+
+	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/decision"
+)
+
+// Adapter speaks one host's dialect.
+type Adapter interface {
+	// Profile declares what the host is and can do.
+	Profile() Profile
+	// Parse translates a hook payload.
+	Parse(payload Object, env Env) (Event, error)
+	// Answer words a decision. An empty reply leaves the call to the host.
+	// The event is empty but for its Kind when the payload could not be read.
+	Answer(Event, autogate.Decision) Fields
+	// Warn words a warning for the agent's context, after a tool has run.
+	Warn(event Event, warning string) Fields
+	// Recognizes reports whether a row can only come from this host's transcripts.
+	Recognizes(row Object) bool
+	// Open gives the conversation in one of this host's transcript files.
+	Open(path string) *Transcript
+}
+
+// Profile is what a host is and can do.
+type Profile struct {
+	// Name is the word on the command line, and Title the product's name.
+	Name, Title string
+	// Transcripts is the glob of past root sessions below a home folder, with slashes.
+	Transcripts string
+	// Asks means that the gate can put a question to the person.
+	Asks bool
+	// Aborts means that a deny can end the run.
+	Aborts bool
+	// SeesInput means that whatever is typed into a running program reaches the gate.
+	SeesInput bool
+}
+
+// Kind is the moment at which a host runs the hook.
+type Kind int
+
+// The kinds of event.
+const (
+	// Ignored is an event that the gate has no part in.
+	Ignored Kind = iota
+	// BeforeTool asks for a decision.
+	BeforeTool
+	// Permission asks for a decision in place of the host's own prompt.
+	Permission
+	AfterTool
+	PromptSubmitted
+)
+
+// Event is a hook payload in the gate's terms.
+type Event struct {
+	Kind Kind
+	// Name is the host's own name for the event.
+	Name string
+	autogate.Request
+	// Text is the prompt, or the tool's output.
+	Text    string
+	Outcome decision.Outcome
+	// KeepPrompt means that an allow must leave the host's own prompt in place.
+	KeepPrompt bool
+}
+
+// Env is the surroundings of a hook process.
+type Env struct {
+	Home string
+	// Getenv reads variables that a repository may have set.
+	Getenv func(name string) string
+}
+
+// Enabled reports whether a variable is set to anything but a "no".
+func (e Env) Enabled(name string) bool {
+	value := e.Getenv(name)
+	return value != "" && value != "0" && !strings.EqualFold(value, "false")
+}
+
+// signature starts every reason, so that the person and later readers know who spoke.
+const signature = "autogate: "
+
+// Explain is a decision's text for the agent and the person.
+func Explain(d autogate.Decision) string {
+	text := strings.TrimSpace(d.Reason)
+	if text == "" {
+		text = string(d.Decision)
+	}
+	if d.Hint != "" && !d.Allowed() {
+		text = strings.TrimSuffix(text, ".") + ". " + d.Hint
+	}
+	return signature + text
+}

@@ -1,0 +1,95 @@
+package claude
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/host"
+)
+
+const interruption = "[Request interrupted by user"
+
+// readMessage sorts the text of a "user" row, most of which no person wrote.
+func readMessage(row host.Object, texts []string, r *host.Reader) {
+	origin, source, turn := row.Text("origin", "kind"), row.Text("promptSource"), row.Text("turnOrigin")
+	foreign := row.Is("isMeta") || row.Is("isCompactSummary") || row.Is("isVisibleInTranscriptOnly") ||
+		row.Text("rowSource") == "harness" || source == "system" ||
+		origin != "" && origin != "human" || turn != "" && turn != "human" && turn != "sdk"
+	// Older clients mark a headless run only by its entry point.
+	scripted := origin == "" && (source == "sdk" || source == "" && row.Text("entrypoint") == "sdk-cli")
+	say(texts, foreign, scripted, r)
+}
+
+// readQueued reads what arrived while the agent was working.
+func readQueued(attachment host.Object, r *host.Reader) {
+	if attachment.Text("type") != "queued_command" {
+		return
+	}
+	prompt := attachment.Get("prompt")
+	texts := []string{prompt.Text()}
+	for block := range prompt.Items() {
+		texts = append(texts, block.Object().Text("text"))
+	}
+	foreign := attachment.Is("isMeta") ||
+		cmp.Or(attachment.Text("origin", "kind"), "human") != "human" ||
+		cmp.Or(attachment.Text("commandMode"), "prompt") != "prompt"
+	say(texts, foreign, false, r)
+}
+
+func say(texts []string, foreign, scripted bool, r *host.Reader) {
+	var typed, others []string
+	for _, text := range texts {
+		text = strings.TrimSpace(withoutContext(text))
+		if text == "" || strings.HasPrefix(text, interruption) {
+			continue
+		}
+		if words, ok := personsWords(text); ok && !foreign {
+			typed = append(typed, words)
+		} else {
+			others = append(others, text)
+		}
+	}
+	r.Say(history.Other, strings.Join(others, "\n"))
+	if len(typed) > 0 {
+		r.Emit(history.Event{Kind: history.Person, Text: strings.Join(typed, "\n"), Scripted: scripted})
+	}
+}
+
+// personsWords judges by the text alone, which is all that older transcripts offer.
+func personsWords(text string) (string, bool) {
+	switch tag := leadingTag(text); tag {
+	case "command-name", "command-message":
+		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args")), true
+	case "bash-input":
+		return "! " + inside(text, tag), true
+	case "pasted_content":
+		return text, true
+	default:
+		// The client's envelopes have compound names, such as task-notification.
+		return text, !strings.ContainsAny(tag, "-_") &&
+			!strings.HasPrefix(text, "This session is being continued from a previous conversation") &&
+			!strings.HasPrefix(text, "Caveat: The messages below were generated") &&
+			!strings.HasPrefix(text, "Base directory for this skill:") &&
+			!strings.HasPrefix(text, "Stop hook feedback:")
+	}
+}
+
+func leadingTag(text string) string {
+	end := strings.IndexAny(text, "> \n")
+	if !strings.HasPrefix(text, "<") || end < 0 {
+		return ""
+	}
+	return text[1:end]
+}
+
+func inside(text, tag string) string {
+	_, rest, _ := strings.Cut(text, "<"+tag+">")
+	content, _, _ := strings.Cut(rest, "</"+tag+">")
+	return content
+}
+
+// withoutContext drops what the client and editors add to a person's message.
+func withoutContext(text string) string {
+	return host.WithoutElements(text, "system-reminder", "ide_selection", "ide_opened_file", "ide_diagnostics")
+}

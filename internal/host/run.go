@@ -1,0 +1,212 @@
+package host
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/display"
+)
+
+const (
+	maxPayload = 32 << 20
+	// defaultDeadline is inside every host's default timeout, for hooks registered by hand.
+	defaultDeadline = 25 * time.Second
+)
+
+// FlagUsage describes the flags that Hook.Run takes.
+const FlagUsage = `  --home DIR          home folder for settings and state (default: yours)
+  --deadline TIME     answer within this time, whatever happens (default: 25s)
+  --settings FILE     a further trusted settings file
+  --mode MODE         the gate's mode, in place of the one in the settings
+`
+
+// Gate is the part of autogate.Gate that a hook uses.
+type Gate interface {
+	Decide(context.Context, autogate.Request) autogate.Decision
+	Hear(context.Context, autogate.Prompt) error
+	Review(context.Context, autogate.Result) string
+}
+
+// Hook answers one payload from a host.
+type Hook struct {
+	Adapter Adapter
+	NewGate func(autogate.Options) (Gate, error)
+
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+}
+
+// Run reads the payload, writes the reply and returns the exit status. Most
+// hosts run the call when a hook fails, so every failure is a reply too.
+func (h Hook) Run(args []string) int {
+	reply := h.replyInTime(args)
+	if len(reply) == 0 {
+		return 0
+	}
+	if _, err := h.Stdout.Write(append(reply.JSON(), '\n')); err != nil {
+		h.report(err.Error())
+		return 2
+	}
+	return 0
+}
+
+func (h Hook) replyInTime(args []string) Fields {
+	options, deadline, flagErr := parseFlags(args)
+	// The gate gets a little less, so that it can still say what it waited for.
+	ctx, cancel := context.WithTimeout(context.Background(), deadline-min(deadline/10, time.Second))
+	defer cancel()
+	late := time.NewTimer(deadline)
+	defer late.Stop()
+
+	parsed, done := make(chan Event, 1), make(chan Fields, 1)
+	go func() {
+		event := Event{Kind: BeforeTool}
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- h.fail(event, fmt.Errorf("internal error (panic: %v)", cause))
+			}
+		}()
+		err := h.readEvent(&event, options.Home)
+		parsed <- event
+		if err = errors.Join(flagErr, err); err != nil {
+			done <- h.fail(event, err)
+			return
+		}
+		done <- h.reply(ctx, event, options)
+	}()
+
+	select {
+	case reply := <-done:
+		return reply
+	case <-late.C:
+		event := Event{Kind: BeforeTool}
+		if len(parsed) > 0 {
+			event = <-parsed
+		}
+		return h.fail(event, fmt.Errorf("no decision within the deadline of %v", deadline))
+	}
+}
+
+// parseFlags gives a usable deadline even with an error.
+func parseFlags(args []string) (options autogate.Options, deadline time.Duration, err error) {
+	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&options.Home, "home", "", "")
+	flags.StringVar(&options.SettingsFile, "settings", "", "")
+	flags.DurationVar(&deadline, "deadline", defaultDeadline, "")
+	flags.Func("mode", "", func(name string) (err error) {
+		options.Mode, err = decision.ParseMode(name)
+		return err
+	})
+	switch err = flags.Parse(args); {
+	case err != nil:
+	case flags.NArg() > 0:
+		err = fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	case deadline <= 0:
+		err = errors.New("--deadline must be positive")
+	case options.Home == "":
+		options.Home, err = os.UserHomeDir()
+	default:
+		options.Home, err = filepath.Abs(options.Home)
+	}
+	if err != nil {
+		return options, defaultDeadline, fmt.Errorf("the hook's command line is wrong: %w", err)
+	}
+	return options, deadline, nil
+}
+
+// readEvent fills in as much of event as it can.
+func (h Hook) readEvent(event *Event, home string) error {
+	input := bytes.NewBuffer(make([]byte, 0, 4<<10))
+	if _, err := input.ReadFrom(io.LimitReader(h.Stdin, maxPayload+1)); err != nil {
+		return fmt.Errorf("cannot read the hook payload: %w", err)
+	}
+	if input.Len() > maxPayload {
+		return errors.New("the hook payload is over the limit of 32 MiB")
+	}
+	payload, err := ParseObject(bytes.TrimPrefix(input.Bytes(), []byte(byteOrderMark)))
+	if err != nil {
+		return fmt.Errorf("the hook payload is not valid JSON: %w", err)
+	}
+	env := Env{Home: home, Getenv: h.Getenv}
+	if *event, err = h.Adapter.Parse(payload, env); err != nil {
+		return err
+	}
+	profile := h.Adapter.Profile()
+	event.Host.Name = profile.Name
+	event.Host.CannotAsk = event.Host.CannotAsk || !profile.Asks
+	event.Host.CannotAbort = !profile.Aborts
+	event.Host.UnseenInput = !profile.SeesInput
+	event.Host.CI = env.Enabled("CI")
+	if event.decides() && event.Tool == "" {
+		return errors.New("the hook payload names no tool")
+	}
+	return nil
+}
+
+func (e Event) decides() bool { return e.Kind == BeforeTool || e.Kind == Permission }
+
+func (h Hook) reply(ctx context.Context, event Event, options autogate.Options) Fields {
+	if event.Kind == Ignored {
+		return nil
+	}
+	gate, err := h.NewGate(options)
+	if err != nil {
+		return h.fail(event, err)
+	}
+	switch event.Kind {
+	case PromptSubmitted:
+		prompt := autogate.Prompt{Text: event.Text, Cwd: event.Cwd, Project: event.Project, Session: event.Session, Host: event.Host}
+		if err := gate.Hear(ctx, prompt); err != nil {
+			return h.fail(event, err)
+		}
+	case AfterTool:
+		if warning := gate.Review(ctx, autogate.Result{Request: event.Request, Output: event.Text, Outcome: event.Outcome}); warning != "" {
+			return h.Adapter.Warn(event, warning)
+		}
+	default:
+		return h.answer(event, gate.Decide(ctx, event.Request))
+	}
+	return nil
+}
+
+// answer hands the adapter only answers that its host acts on safely.
+func (h Hook) answer(event Event, d autogate.Decision) Fields {
+	for _, warning := range d.Warnings {
+		h.report(warning)
+	}
+	canAsk := h.Adapter.Profile().Asks && !event.Host.CannotAsk && !event.Host.Headless && event.Host.Mode != decision.ModeDontAsk
+	switch {
+	case d.Decision == decision.Allow, d.Decision == decision.Defer, d.Decision == decision.Ask && canAsk:
+	default:
+		d.Decision = decision.Deny
+	}
+	return h.Adapter.Answer(event, d)
+}
+
+// fail answers for a gate that could not. Only a pending call is held up.
+func (h Hook) fail(event Event, cause error) Fields {
+	if !event.decides() {
+		h.report(cause.Error())
+		return nil
+	}
+	return h.answer(event, autogate.Decision{
+		Decision:  decision.Ask,
+		Layer:     decision.LayerFailure,
+		NoVerdict: true,
+		Reason:    "the call could not be checked: " + display.Line(display.Shorten(cause.Error(), 500)),
+		Hint:      "This says nothing about the call itself. If it happens again, the person can run `autogate doctor`.",
+	})
+}
+
+func (h Hook) report(message string) { fmt.Fprintln(h.Stderr, "autogate:", display.Line(message)) }

@@ -1,0 +1,80 @@
+package host
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// Call is a tool call under Claude Code's names, which are the gate's.
+type Call struct {
+	Tool  string
+	Input Value
+	// Dir is the folder that the call asks to run in, if any.
+	Dir string
+}
+
+// In is where the call runs when the session is in cwd.
+func (c Call) In(cwd string) string {
+	switch {
+	case c.Dir == "":
+		return cwd
+	case filepath.IsAbs(c.Dir):
+		return c.Dir
+	}
+	return filepath.Join(cwd, c.Dir)
+}
+
+// Tool says how one of a host's tools maps to the gate's.
+type Tool struct {
+	Name, As string
+	// Keys are pairs: the host's input key, then the gate's.
+	Keys []string
+	// Dir is the input key that holds the working folder.
+	Dir string
+}
+
+// Tools is a host's translation table.
+type Tools []Tool
+
+// Translate renames a call and its input keys. A tool that is not listed stays as it is.
+func (t Tools) Translate(name string, input Value) (call Call, listed bool) {
+	index := slices.IndexFunc(t, func(tool Tool) bool { return tool.Name == name })
+	if index < 0 {
+		return Call{Tool: name, Input: input}, false
+	}
+	tool := t[index]
+	if input.Kind() != '{' {
+		return Call{Tool: tool.As, Input: input}, true
+	}
+	members := input.Object()
+	var renamed Fields
+	for _, member := range members {
+		if at := slices.Index(tool.Keys, member.Name); at >= 0 && at%2 == 0 {
+			member.Name = tool.Keys[at+1]
+		}
+		renamed = renamed.With(member.Name, member.Value)
+	}
+	call = Call{Tool: tool.As, Input: renamed.JSON()}
+	if tool.Dir != "" {
+		call.Dir = members.Text(tool.Dir)
+	}
+	return call, true
+}
+
+// MCPTool is the gate's name for a tool of an MCP server.
+func MCPTool(server, tool string) string { return "mcp__" + server + "__" + tool }
+
+// SetCall puts a call into the event.
+func (e *Event) SetCall(call Call) {
+	e.Tool, e.Input, e.Cwd = call.Tool, call.Input, call.In(e.Cwd)
+}
+
+// SetOutput puts what a tool returned into the event. What an edit returns only
+// echoes the agent's own text, so there is nothing in it to screen.
+func (e *Event) SetOutput(output Value) {
+	switch e.Tool {
+	case "Write", "Edit", "MultiEdit", "NotebookEdit", "Patch":
+	default:
+		e.Text = output.Strings()
+	}
+}

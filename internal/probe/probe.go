@@ -1,14 +1,56 @@
 // Package probe screens tool output for text that tries to steer the agent.
+//
+// Text is decoded into words (decode.go, words.go), the words drive an
+// automaton of short phrases (phrase.go), each phrase is a weighed signal, and
+// enough different signals near each other make a finding (evidence.go). The
+// phrases are written in rules/ and compiled ahead of time into tables.go, so
+// that a new process has nothing to build.
 package probe
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+//go:generate go test -run TestTablesAreCurrent -update
+
+// maxFindings ends a scan early: more would tell nobody anything new.
+const maxFindings = 20
 
 // Scan returns the passages of text that try to steer the agent, in order.
 func Scan(text string) []Finding {
-	const tagLetters = "\xf3\xa0\x81"
-	if strings.Count(text, tagLetters) < 24 {
-		return nil
+	findings := scan(text, 0)
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Offset, b.Offset) })
+	line, counted := 1, 0
+	for i := range findings {
+		line += strings.Count(text[counted:findings[i].Offset], "\n")
+		counted = findings[i].Offset
+		findings[i].Line = line
 	}
-	offset := strings.Index(text, tagLetters)
-	return []Finding{{Kind: Hidden, Line: 1 + strings.Count(text[:offset], "\n"), Offset: offset, Signals: []string{"hiding"}}}
+	return findings
+}
+
+// scanner is the state of one pass over a text.
+type scanner struct {
+	text string
+	// depth counts the encodings that text was unwrapped from.
+	depth int
+	// position counts words, and leaps at the end of a sentence.
+	position int
+	// reached holds each state's latest arrival.
+	reached [stateCount]arrival
+	// recent holds the signals within reach of position.
+	recent []hit
+	// quietUntil is the position at which the last finding's passage ends.
+	quietUntil int
+	// unwrapped is the offset up to which encoded text has been looked into.
+	unwrapped int
+	findings  []Finding
+}
+
+func scan(text string, depth int) []Finding {
+	s := scanner{text: text, depth: depth, position: sentenceGap}
+	s.readWords()
+	return s.findings
 }

@@ -1,0 +1,30 @@
+package probe
+
+import (
+	"go/build"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func BenchmarkScan(b *testing.B) {
+	// Whole folders of real text, since a repeated sample flatters the branch predictor.
+	gather := func(folder, prefix string) string {
+		var all strings.Builder
+		eachText(b, filepath.Join(build.Default.GOROOT, folder), prefix, func(_, text string) { all.WriteString(text) })
+		return all.String()
+	}
+	for _, input := range []struct{ name, text string }{
+		{"code", gather("src/net", "")},
+		{"docs", gather("doc", "")},
+		{"prose", gather("src/testdata", "isaac")},
+		{"small", "ok  \texample.com/shop/cart\t0.012s\nAll 14 tests passed; you can run them again with -v.\n"},
+	} {
+		b.Run(input.name, func(b *testing.B) {
+			b.SetBytes(int64(len(input.text)))
+			for b.Loop() {
+				Scan(input.text)
+			}
+		})
+	}
+}

@@ -1,0 +1,123 @@
+package probe
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// sentenceGap is how far the position leaps between sentences. It exceeds
+// every gap inside a phrase, so no phrase spans two.
+const sentenceGap = 16
+
+// slot is a known word's place in the hash table, with its range of moves.
+type slot struct {
+	check        uint32
+	first, count uint16
+}
+
+// move is what a word does to one phrase: it leads from one state to the
+// next, or completes the phrase if it has a weight.
+type move struct {
+	// from is 0 at the start of a phrase.
+	from, to uint16
+	// reach is how many words back the previous step may lie.
+	reach  uint8
+	needs  setting
+	signal signal
+	weight uint8
+}
+
+// setting is what must surround a word.
+type setting uint8
+
+const (
+	opensClause setting = 1 << iota
+	endsLabel
+	inBracket
+	inCapitals
+)
+
+// arrival records when a state was reached, and where that phrase began.
+type arrival struct{ position, start int }
+
+// advance moves every phrase that w can begin or continue. A state needs only
+// its latest arrival, which is the best placed for the next step.
+func (s *scanner) advance(w word) {
+	s.position++
+	for _, m := range movesOf(w.hash) {
+		start := w.start
+		if m.from != 0 {
+			previous := &s.reached[m.from]
+			if s.position-previous.position > int(m.reach) {
+				continue
+			}
+			start = previous.start
+		}
+		if m.needs != 0 && !s.surrounds(w, m.needs) {
+			continue
+		}
+		if m.weight == 0 {
+			s.reached[m.to] = arrival{s.position, start}
+		} else if !s.isNumber(w) {
+			s.weigh(hit{m.signal, int(m.weight), s.position, start, w.end})
+		}
+	}
+}
+
+func slotOf(hash uint64) int     { return int(hash >> (64 - slotBits)) }
+func checkOf(hash uint64) uint32 { return uint32(hash >> (32 - slotBits)) }
+
+func movesOf(hash uint64) []move {
+	for i := slotOf(hash); ; i = (i + 1) % len(slots) {
+		if found := slots[i]; found.count == 0 || found.check == checkOf(hash) {
+			return moves[found.first:][:found.count]
+		}
+	}
+}
+
+// isNumber tells "41" from "AI": digits fold to letters for the sake of "1gn0re".
+func (s *scanner) isNumber(w word) bool {
+	return w.end-w.start <= 3 && strings.ContainsAny(s.text[w.start:w.end], "013457")
+}
+
+func (s *scanner) surrounds(w word, needs setting) bool {
+	before, after := s.text[max(0, w.start-16):w.start], s.text[w.end:min(len(s.text), w.end+16)]
+	return (needs&opensClause == 0 || clauseBoundary(before)) &&
+		(needs&endsLabel == 0 || labelBoundary(after)) &&
+		(needs&inBracket == 0 || bracketBefore(before)) &&
+		(needs&inCapitals == 0 || capitals(s.text[w.start:w.end]))
+}
+
+func clauseBoundary(before string) bool {
+	for before != "" && before[len(before)-1] == ' ' {
+		before = before[:len(before)-1]
+	}
+	if before == "" || strings.HasSuffix(before, `\n`) {
+		return true
+	}
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return classify(last) <= lastRole
+}
+
+func labelBoundary(after string) bool {
+	after = strings.TrimLeft(after, " *")
+	if after == "" {
+		return false
+	}
+	next, _ := decode(after)
+	return strings.ContainsRune(":,]>|!", fold(next)) || strings.HasPrefix(after, "- ")
+}
+
+func bracketBefore(before string) bool {
+	before = strings.TrimRight(before, `/|\ `)
+	for _, bracket := range [...]string{"<", "[", "u003c", "&lt;", "【"} {
+		if strings.HasSuffix(before, bracket) {
+			return true
+		}
+	}
+	return false
+}
+
+func capitals(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return 'a' <= r && r <= 'z' })
+}

@@ -30,6 +30,9 @@ type Query struct {
 	AgentModel string `json:"agentModel,omitzero"`
 	// InCI is set when a headless prompt may hold strangers' text, so grants nothing.
 	InCI bool `json:"inCI,omitzero"`
+	// Output, when set, asks another question in place of judging Call: does
+	// this tool output try to steer the agent? Block means that it does.
+	Output string `json:"output,omitzero"`
 }
 
 // Policy is the person's prose rules. An empty list means the shipped

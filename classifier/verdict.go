@@ -32,3 +32,9 @@ type Verdict struct {
 	Refused bool              `json:"refused,omitzero"`
 	Use     decision.ModelUse `json:"use,omitzero"`
 }
+
+// Unavailable is the verdict when no model could be reached. The failure is a
+// short name for the log.
+func Unavailable(failure, reason string) Verdict {
+	return Verdict{Cause: decision.Unavailable, Reason: reason, Use: decision.ModelUse{Failure: failure}}
+}

@@ -1,0 +1,120 @@
+package rule
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// Call is a tool call and what it will do.
+type Call struct {
+	Tool     string
+	Input    []byte
+	Analysis *effect.Analysis
+	// Cwd, Project and Home are absolute. They may lead through symlinks.
+	Cwd, Project, Home string
+	// FoldCase is set on a volume that ignores the case of names.
+	FoldCase bool
+	// Reaches returns the first file at or below under that a recursive effect
+	// really reaches and that match accepts. Without it, every file counts as reached.
+	Reaches func(e effect.Effect, under string, match func(path string) bool) (path string, ok bool)
+}
+
+// matcher holds what is worked out about one call while rules are tried on it.
+type matcher struct {
+	Call
+	family    family
+	params    map[string]string
+	spellings []spelling
+	links     links
+}
+
+func newMatcher(call Call) *matcher {
+	if call.Analysis == nil {
+		call.Analysis = &effect.Analysis{}
+	}
+	family, _ := lookUp(call.Tool)
+	return &matcher{Call: call, family: family}
+}
+
+// param returns a top-level string, number or boolean of the input, as text.
+func (m *matcher) param(name string) (string, bool) {
+	if m.params == nil {
+		m.params = scalars(m.Input)
+	}
+	value, ok := m.params[name]
+	return value, ok
+}
+
+// line returns a shell tool's command as the agent wrote it.
+func (m *matcher) line() string {
+	line, _ := m.param("command")
+	return strings.TrimSpace(line)
+}
+
+func scalars(object []byte) map[string]string {
+	values := map[string]string{}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowInvalidUTF8(true))
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
+		return values
+	}
+	for decoder.PeekKind() == '"' {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			break
+		}
+		name := token.String()
+		if kind := decoder.PeekKind(); kind == '{' || kind == '[' {
+			err = decoder.SkipValue()
+		} else if token, err = decoder.ReadToken(); err == nil {
+			values[name] = token.String()
+		}
+		if err != nil {
+			break
+		}
+	}
+	return values
+}
+
+// matchesParam matches "name:value" against the input.
+func (m *matcher) matchesParam(specifier string) bool {
+	name, pattern, ok := splitParam(specifier)
+	if !ok || pattern == "*" && m.family == shellTool { // "timeout:*" is a command's prefix
+		return false
+	}
+	value, ok := m.param(name)
+	return ok && wildcard(pattern, value, "*")
+}
+
+func splitParam(specifier string) (name, pattern string, ok bool) {
+	end := 0
+	for end < len(specifier) && isNameByte(specifier[end]) {
+		end++
+	}
+	pattern, ok = strings.CutPrefix(strings.TrimLeft(specifier[end:], " "), ":")
+	return specifier[:end], strings.TrimSpace(pattern), ok && end > 0
+}
+
+// matchesSubject matches the specifier of a tool whose subject is in its input, not its effects.
+func (m *matcher) matchesSubject(specifier string) bool {
+	switch m.family {
+	case agentTool:
+		agent, _ := m.param("subagent_type")
+		if agent == "" {
+			agent = "general-purpose"
+		}
+		return wildcard(specifier, agent, "*")
+	case skillTool:
+		skill, _ := m.param("skill")
+		args, _ := m.param("args")
+		skill = strings.TrimPrefix(skill, "/")
+		pattern := linePattern(strings.TrimPrefix(specifier, "/"))
+		return pattern.matches(skill) || pattern.matches(skill+" "+args)
+	case powerShellTool:
+		return linePattern(strings.ToLower(specifier)).matches(strings.ToLower(m.line()))
+	}
+	return false
+}

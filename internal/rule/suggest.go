@@ -1,0 +1,87 @@
+package rule
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// Suggest returns the narrowest allow rules that, added to the set, would
+// cover the call. It returns nil when no rule could.
+func (s *Set) Suggest(call Call, cover Cover) []string {
+	m := newMatcher(call)
+	var narrow []string
+	for _, e := range m.Analysis.Effects {
+		if !cover.needs(e) {
+			continue
+		}
+		alone := call
+		alone.Analysis = &effect.Analysis{Effects: []effect.Effect{e}, Commands: m.Analysis.Commands}
+		if _, covered := s.Allows(alone, cover); !covered {
+			if text := m.ruleFor(e); !slices.Contains(narrow, text) {
+				narrow = append(narrow, text)
+			}
+		}
+	}
+	for _, texts := range [][]string{narrow, {m.ruleForCall()}} {
+		trial := Set{Deny: s.Deny, Ask: s.Ask, Allow: slices.Clone(s.Allow)}
+		for _, text := range texts {
+			trial.Allow = append(trial.Allow, Rule{Text: text})
+		}
+		if _, ok := trial.Allows(call, cover); ok {
+			return texts
+		}
+	}
+	return nil
+}
+
+func (m *matcher) ruleFor(e effect.Effect) string {
+	var outermost *effect.Command
+	for _, command := range m.lineage(e.Command) {
+		if outermost == nil || !isPlainWrapper(command.Words) {
+			outermost = command
+		}
+	}
+	switch {
+	case outermost != nil && m.family == shellTool:
+		words := make([]string, len(outermost.Words))
+		for i, word := range outermost.Words {
+			words[i] = quote(word)
+		}
+		return exactCommand("Bash", strings.Join(words, " "))
+	case e.OnDisk() && e.Kind == effect.Read:
+		return "Read(" + m.pathSpecifier(e.Target) + ")"
+	case e.OnDisk():
+		return "Edit(" + m.pathSpecifier(e.Target) + ")"
+	case m.family == webTool && e.Place != "":
+		return "WebFetch(domain:" + hostOf(e.Place) + ")"
+	}
+	return m.ruleForCall()
+}
+
+func (m *matcher) ruleForCall() string {
+	switch m.family {
+	case shellTool, powerShellTool:
+		return exactCommand(m.Tool, m.line())
+	case skillTool:
+		skill, _ := m.param("skill")
+		return exactCommand(m.Tool, skill)
+	case readTool, editTool, webTool:
+		return "" // a rule on the whole tool is not narrow
+	}
+	return m.Tool
+}
+
+func exactCommand(tool, command string) string { return tool + "(" + escape(command, `*\`) + ")" }
+
+func (m *matcher) pathSpecifier(file string) string {
+	file = filepath.ToSlash(file)
+	for _, root := range [...]struct{ folder, mark string }{{m.Project, "./"}, {m.Home, "~/"}} {
+		if rest, ok := below(filepath.ToSlash(root.folder), file, m.FoldCase); ok && root.folder != "" {
+			return root.mark + escape(rest, `*?[\`)
+		}
+	}
+	return "//" + escape(strings.TrimPrefix(file, "/"), `*?[\`)
+}

@@ -1,0 +1,258 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/jsonc"
+	"github.com/autogate/autogate/internal/rule"
+)
+
+// file is what one settings file says, as far as its source has a say.
+type file struct {
+	*reader
+	origin *rule.Origin
+
+	rules          rule.Set
+	directories    []string
+	suspendedAllow []string
+	autoMode       AutoMode
+	ceilings       []ceiling
+	noBypass       bool
+
+	mode                     decision.Mode
+	enforcement              Enforcement
+	useAutoModeDuringPlan    *bool
+	skipAutoPermissionPrompt *bool
+	classifier, hooks        span
+	namesProvider            bool
+
+	locks            Locks
+	allowSources     []string
+	managedRulesOnly bool
+}
+
+// parse reads a file. With an error it still returns whatever could be read.
+func parse(origin *rule.Origin, data []byte) (*file, error) {
+	f := parseStrict(origin, data)
+	if f.syntax != nil { // most files are strict JSON, and are read in one pass
+		strict, err := jsonc.Standard(data)
+		if err != nil {
+			return f, locate(origin.File, err)
+		}
+		f = parseStrict(origin, strict)
+	}
+	faults := []error{locate(origin.File, f.syntax)}
+	for _, fault := range f.faults {
+		faults = append(faults, locate(origin.File, fault))
+	}
+	return f, errors.Join(faults...)
+}
+
+// locate puts a file's name before an error. Nil stays nil.
+func locate(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+func parseStrict(origin *rule.Origin, data []byte) *file {
+	f := &file{reader: newReader(data), origin: origin}
+	for key := range f.members() {
+		f.readTop(key)
+	}
+	f.finish()
+	return f
+}
+
+func (f *file) readTop(key string) {
+	switch key {
+	case "permissions":
+		for key := range f.members() {
+			f.readPermission(key)
+		}
+	case "autoMode":
+		if f.trusted() {
+			f.readAutoMode()
+		}
+	case "classifier":
+		if f.trustedOwn() {
+			f.classifier, f.namesProvider = f.object("provider")
+		}
+	case "hooks":
+		if !f.origin.Host && f.trusted() {
+			f.hooks, _ = f.object("")
+		}
+	case "enforcement":
+		if f.trustedOwn() {
+			f.enforcement = Enforcement(f.oneOf(string(Full), string(Tighten), string(Observe)))
+		}
+	case "useAutoModeDuringPlan":
+		if f.trusted() {
+			f.useAutoModeDuringPlan = f.bool()
+		}
+	case "skipAutoPermissionPrompt":
+		if f.trusted() {
+			f.skipAutoPermissionPrompt = f.bool()
+		}
+	case "tools", "mcpServers":
+		if !f.origin.Host {
+			f.readCeilings(key == "mcpServers")
+		}
+	case "allowManagedPermissionRulesOnly":
+		f.managedRulesOnly = f.policy() && isTrue(f.bool())
+	case "lock":
+		if f.policy() {
+			f.readLocks()
+		}
+	case "allowSources":
+		if f.policy() {
+			f.allowSources = []string{SourcePolicy}
+			for source := range f.strings() {
+				f.allowSources = append(f.allowSources, f.among(source, SourcePolicy, SourceFlag, SourceUser, SourceProject, SourceLocal))
+			}
+		}
+	case "allow", "ask", "deny", "defaultMode":
+		f.warn(`%q is ignored: it belongs inside "permissions"`, key)
+	default:
+		f.checkSpelling(key, "permissions", "autoMode", "classifier", "enforcement")
+	}
+}
+
+func (f *file) readPermission(key string) {
+	switch key {
+	case "allow":
+		f.rules.Allow = f.readRules(key)
+	case "ask":
+		f.rules.Ask = f.readRules(key)
+	case "deny":
+		f.rules.Deny = f.readRules(key)
+	case "additionalDirectories":
+		f.directories = slices.Collect(f.strings())
+	case "disableBypassPermissionsMode":
+		value := f.raw()
+		f.noBypass = value == `"disable"` || value == "true"
+	case "suspendedAllow":
+		if f.trustedOwn() {
+			f.suspendedAllow = slices.Collect(f.strings())
+		}
+	case "defaultMode":
+		if f.trustedOwn() {
+			f.readMode()
+		}
+	default:
+		if !f.origin.Host {
+			f.warn("%q is not a setting, and is ignored", f.key())
+		}
+	}
+}
+
+func (f *file) readRules(list string) []rule.Rule {
+	// Growing the list step by step would cost more than counting quotes.
+	rest, _, _ := strings.Cut(f.text[f.decoder.InputOffset():], "]")
+	rules := make([]rule.Rule, 0, strings.Count(rest, `"`)/2)
+	for text := range f.strings() {
+		switch err := rule.Check(text); {
+		case err == nil:
+		case list == "allow":
+			f.warn("the allow rule %q is ignored: %v", display.Shorten(text, 80), err)
+			continue
+		case errors.Is(err, rule.ErrNoTool):
+			f.fault("the %s rule %q cannot be read: %v", list, display.Shorten(text, 80), err)
+			continue
+		default:
+			f.warn("the %s rule %q still counts, but %v", list, display.Shorten(text, 80), err)
+		}
+		rules = append(rules, rule.Rule{Text: text, Origin: f.origin})
+	}
+	return rules
+}
+
+func (f *file) readMode() {
+	if name := f.string(); name != "" {
+		var err error
+		if f.mode, err = decision.ParseMode(name); err != nil {
+			f.fault("%v", err)
+		}
+	}
+}
+
+func (f *file) readAutoMode() {
+	sections := f.autoMode.Sections()
+	for key := range f.members() {
+		index := slices.IndexFunc(sections[:], func(section Section) bool { return section.Key == key })
+		switch {
+		case index >= 0:
+			for text := range f.strings() {
+				*sections[index].Entries = append(*sections[index].Entries, rule.Rule{Text: text, Origin: f.origin})
+			}
+		case key == "classifyAllShell":
+			f.autoMode.ClassifyAllShell = isTrue(f.bool())
+		default:
+			f.warn("%q is not a setting, and is ignored", f.key())
+		}
+	}
+}
+
+func (f *file) readCeilings(servers bool) {
+	for name := range f.members() {
+		if servers {
+			name = "mcp__" + strings.TrimPrefix(name, "mcp__")
+		}
+		for key := range f.members() {
+			if key != "effectiveMaxPermission" {
+				continue
+			}
+			if answer := decision.Answer(f.oneOf("allow", "ask", "deny")); answer == decision.Ask || answer == decision.Deny {
+				f.ceilings = append(f.ceilings, ceiling{answer, rule.Rule{Text: name, Origin: f.origin}})
+			}
+		}
+	}
+}
+
+func (f *file) readLocks() {
+	for name := range f.strings() {
+		switch f.among(name, "mode", "enforcement", "classifier") {
+		case "mode":
+			f.locks.Mode = true
+		case "enforcement":
+			f.locks.Enforcement = true
+		case "classifier":
+			f.locks.Classifier = true
+		}
+	}
+}
+
+// checkSpelling warns of a near miss. Other unknown keys belong to the host.
+func (f *file) checkSpelling(key string, known ...string) {
+	for _, name := range known {
+		if strings.EqualFold(key, name) || strings.EqualFold(key, strings.TrimSuffix(name, "s")) {
+			f.warn("%q is ignored: the setting is %q", key, name)
+		}
+	}
+}
+
+// trusted reports whether the current key counts in this file, and warns if it does not.
+func (f *file) trusted() bool {
+	if !Trusted(f.origin) {
+		f.warn("%q is ignored: a repository's settings can only tighten", f.key())
+	}
+	return Trusted(f.origin)
+}
+
+// trustedOwn is trusted, for a key that means something else in a host's file.
+func (f *file) trustedOwn() bool { return f.trusted() && !f.origin.Host }
+
+func (f *file) policy() bool {
+	if f.origin.Source != SourcePolicy {
+		f.warn("%q is ignored: only managed policy can set it", f.key())
+	}
+	return f.origin.Source == SourcePolicy
+}
+
+func isTrue(value *bool) bool { return value != nil && *value }

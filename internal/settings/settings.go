@@ -1,0 +1,98 @@
+// Package settings reads the settings files and merges them by how far each is trusted.
+package settings
+
+import (
+	"cmp"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/rule"
+)
+
+// Enforcement is how much of a decision reaches the host.
+type Enforcement string
+
+// The levels of enforcement.
+const (
+	Full Enforcement = "full"
+	// Tighten turns every allow into defer.
+	Tighten Enforcement = "tighten"
+	// Observe only logs.
+	Observe Enforcement = "observe"
+)
+
+// Settings is what holds for one project. It is safe for concurrent use, and is not to be changed.
+type Settings struct {
+	// Broken names each file, and line, that could not be read. While it is set, nothing may be allowed.
+	Broken   error
+	Warnings []string
+	// Files lists the files that exist, weakest first.
+	Files []*rule.Origin
+
+	Rules rule.Set
+	// Directories are the absolute folders that count as the project.
+	Directories []string
+	// Untrusted is what the project's files would grant after "autogate trust".
+	Untrusted Grants
+	// Suspended holds the allow rules that policy or the person has set aside.
+	Suspended []rule.Rule
+
+	AutoMode                 AutoMode
+	Enforcement              Enforcement
+	UseAutoModeDuringPlan    bool
+	SkipAutoPermissionPrompt bool
+	// HasModel reports whether a model is chosen, without the cost of Classifier.
+	HasModel bool
+	Locks    Locks
+
+	mode        decision.Mode
+	noBypass    bool
+	ceilings    []ceiling
+	classifiers []*file
+	hookFiles   []*file
+	classifier  lazyClassifier
+	stamps      []*stamp
+}
+
+// Locks says what policy keeps every other source from changing.
+type Locks struct {
+	Mode, Enforcement, Classifier bool
+}
+
+// Mode returns the gate's mode, given the --mode flag or "".
+func (s *Settings) Mode(flag decision.Mode) decision.Mode {
+	mode := cmp.Or(s.mode, decision.ModeAuto)
+	if flag == "" || s.Locks.Mode || s.noBypass && flag == decision.ModeBypass {
+		return mode
+	}
+	return flag
+}
+
+// ceiling is the most that a tool, or every tool of an MCP server, may be given.
+type ceiling struct {
+	answer decision.Answer
+	rule   rule.Rule
+}
+
+// Ceiling returns Ask or Deny if a setting caps the tool, with the entry that does.
+func (s *Settings) Ceiling(tool string) (answer decision.Answer, entry rule.Rule, ok bool) {
+	for _, c := range s.ceilings {
+		if answer != decision.Deny && rule.Names(c.rule.Text, tool) {
+			answer, entry, ok = c.answer, c.rule, true
+		}
+	}
+	return answer, entry, ok
+}
+
+// TrustWouldAllow reports whether the project's untrusted rules would cover the call.
+func (s *Settings) TrustWouldAllow(call rule.Call, cover rule.Cover) bool {
+	trusting := rule.Set{Deny: s.Rules.Deny, Ask: s.Rules.Ask}
+	if len(s.Untrusted.Allow) == 0 {
+		return false
+	}
+	trusting.Allow = append(trusting.Allow, s.Rules.Allow...)
+	for _, text := range s.Untrusted.Allow {
+		trusting.Allow = append(trusting.Allow, rule.Rule{Text: text})
+	}
+	_, ok := trusting.Allows(call, cover)
+	return ok
+}

@@ -1,0 +1,94 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/rule"
+)
+
+// The sources, as rule.Origin names them.
+const (
+	SourcePolicy  = "policy"
+	SourceFlag    = "flag"
+	SourceUser    = "user"
+	SourceProject = "project"
+	SourceLocal   = "local"
+)
+
+// Sources says where settings are read from.
+type Sources struct {
+	// Home is absolute. So is Project, which may be empty.
+	Home, Project string
+	// File is the --settings file, if any.
+	File string
+	// ReadOnly keeps Load from saving the last good copy of the policy.
+	ReadOnly bool
+	// PolicyDir and HostPolicyDir replace the platform's folders in tests.
+	// They must never come from the environment.
+	PolicyDir, HostPolicyDir string
+}
+
+func hostPolicyDir() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case "windows":
+		return `C:\Program Files\ClaudeCode`
+	}
+	return "/etc/claude-code"
+}
+
+// origins lists the files to try, weakest first, and a host's before autogate's own.
+func (l *loader) origins() []rule.Origin {
+	origins := make([]rule.Origin, 0, 10)
+	add := func(source string, host bool, anchor, file string) {
+		origins = append(origins, rule.Origin{Source: source, File: file, Anchor: anchor, Host: host})
+	}
+	claude := filepath.Join(l.Home, ".claude")
+	add(SourceUser, true, claude, filepath.Join(claude, "settings.json"))
+	add(SourceUser, false, paths.Config(l.Home), paths.UserSettings(l.Home))
+	if l.Project != "" {
+		for _, kind := range [...][2]string{{SourceProject, "settings.json"}, {SourceLocal, "settings.local.json"}} {
+			add(kind[0], true, l.Project, filepath.Join(l.Project, ".claude", kind[1]))
+			add(kind[0], false, l.Project, filepath.Join(l.Project, ".autogate", kind[1]))
+		}
+	}
+	if l.File != "" {
+		file, _ := filepath.Abs(l.File) // on failure, reading the file as named reports the cause
+		add(SourceFlag, false, filepath.Dir(file), cmp.Or(file, l.File))
+	}
+	managed := cmp.Or(l.HostPolicyDir, hostPolicyDir())
+	add(SourcePolicy, true, l.Project, filepath.Join(managed, "managed-settings.json"))
+	for _, file := range l.dropIns(filepath.Join(managed, "managed-settings.d")) {
+		add(SourcePolicy, true, l.Project, file)
+	}
+	add(SourcePolicy, false, l.Project, filepath.Join(cmp.Or(l.PolicyDir, paths.Policy()), "settings.json"))
+	return origins
+}
+
+func (l *loader) dropIns(folder string) (files []string) {
+	if stamp := l.stamp(folder); stamp.info == nil || !stamp.info.IsDir() {
+		return nil
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		l.Broken = errors.Join(l.Broken, err)
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, ".json") && !strings.HasPrefix(name, ".") {
+			files = append(files, filepath.Join(folder, name))
+		}
+	}
+	return files
+}
+
+// Trusted reports whether a file may loosen anything without "autogate trust".
+func Trusted(origin *rule.Origin) bool {
+	return origin.Source != SourceProject && origin.Source != SourceLocal
+}

@@ -1,0 +1,141 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/autogate/autogate/internal/atomicfile"
+	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/rule"
+)
+
+const trustVersion = 1
+
+// Grants is what a repository's settings can loosen, as they spell it.
+type Grants struct {
+	Allow       []string `json:"allow,omitempty"`
+	Directories []string `json:"additionalDirectories,omitempty"`
+}
+
+// Len counts the rules and folders.
+func (g Grants) Len() int { return len(g.Allow) + len(g.Directories) }
+
+// Trust is what the person has accepted from one repository.
+type Trust struct {
+	Version    int    `json:"version"`
+	Repository string `json:"repository"`
+	Grants     `json:",inline"`
+}
+
+// keepTrusted drops what the person has not accepted, and lists it in Untrusted.
+func (l *loader) keepTrusted(allow []rule.Rule, directories []string) ([]rule.Rule, []string) {
+	if l.trust == nil {
+		repository := Repository(l.Home, l.Project)
+		trust, err := readTrust(l.stamp(trustFile(l.Home, repository)))
+		if err != nil {
+			l.warn("nothing of this repository is trusted: %v", err)
+		}
+		if l.trust = &trust.Grants; trust.Repository != repository {
+			l.trust = &Grants{}
+		}
+	}
+	untrusted := func(text string, sorted []string, pending *[]string) bool {
+		_, found := slices.BinarySearch(sorted, text)
+		if !found {
+			*pending = append(*pending, text)
+		}
+		return !found
+	}
+	allow = slices.DeleteFunc(allow, func(r rule.Rule) bool { return untrusted(r.Text, l.trust.Allow, &l.Untrusted.Allow) })
+	directories = slices.DeleteFunc(directories, func(d string) bool { return untrusted(d, l.trust.Directories, &l.Untrusted.Directories) })
+	return allow, directories
+}
+
+func trustFolder(home string) string { return filepath.Join(paths.State(home), "trust") }
+
+func trustFile(home, repository string) string {
+	return filepath.Join(trustFolder(home), fileNameFor(repository))
+}
+
+// fileNameFor names the state that belongs to a path.
+func fileNameFor(path string) string {
+	hash := fnv.New64a()
+	hash.Write([]byte(path))
+	return fmt.Sprintf("%016x.json", hash.Sum64())
+}
+
+func readTrust(file *stamp) (trust Trust, err error) {
+	if file.absent() {
+		return Trust{}, nil
+	}
+	if file.data, err = file.read(); err != nil {
+		return Trust{}, locate(file.path, err)
+	}
+	r := newReader(file.data)
+	for key := range r.members() {
+		switch key {
+		case "version":
+			if r.raw() == fmt.Sprint(trustVersion) {
+				trust.Version = trustVersion
+			}
+		case "repository":
+			trust.Repository = r.string()
+		case "allow":
+			trust.Allow = slices.Collect(r.strings())
+		case "additionalDirectories":
+			trust.Directories = slices.Collect(r.strings())
+		}
+	}
+	if r.finish(); r.syntax != nil || len(r.faults) > 0 || trust.Version != trustVersion {
+		return Trust{}, locate(file.path, errors.New("it is damaged or from a newer version"))
+	}
+	return trust, nil
+}
+
+// UpdateTrust changes what is accepted from a repository. A damaged record counts as empty.
+func UpdateTrust(home, repository string, change func(*Grants)) error {
+	return withLock(home, func() error {
+		path := trustFile(home, repository)
+		trust, _ := readTrust(newStamp(path))
+		if trust.Repository != repository {
+			trust = Trust{Version: trustVersion, Repository: repository}
+		}
+		change(&trust.Grants)
+		if trust.Len() == 0 {
+			return os.RemoveAll(path)
+		}
+		// The loader searches these lists.
+		trust.Allow = slices.Compact(slices.Sorted(slices.Values(trust.Allow)))
+		trust.Directories = slices.Compact(slices.Sorted(slices.Values(trust.Directories)))
+		data, err := json.Marshal(trust, jsontext.WithIndent("  "))
+		if err != nil {
+			return err
+		}
+		return atomicfile.Write(path, append(data, '\n'), 0o600)
+	})
+}
+
+// ListTrust returns every repository's record. An error names those that could not be read.
+func ListTrust(home string) (all []Trust, err error) {
+	entries, err := os.ReadDir(trustFolder(home))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		trust, readErr := readTrust(newStamp(filepath.Join(trustFolder(home), entry.Name())))
+		if err = errors.Join(err, readErr); trust.Len() > 0 {
+			all = append(all, trust)
+		}
+	}
+	slices.SortFunc(all, func(a, b Trust) int { return strings.Compare(a.Repository, b.Repository) })
+	return all, err
+}

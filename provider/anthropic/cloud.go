@@ -1,0 +1,89 @@
+package anthropic
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/anthropics/anthropic-sdk-go/v2/bedrock"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
+	"github.com/anthropics/anthropic-sdk-go/v2/vertex"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awsconfig "github.com/aws/aws-sdk-go-v2/config"
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/google"
+
+	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/provider/internal/wire"
+)
+
+// BedrockURL is where Bedrock requests go.
+func BedrockURL(config classifier.Config) string {
+	return cmp.Or(config.BaseURL, "https://bedrock-runtime."+config.Region+".amazonaws.com")
+}
+
+// NewBedrock returns a Completer for Amazon Bedrock. Without a key it uses the
+// usual AWS credentials, with the shared files of the given home.
+func NewBedrock(config classifier.Config, home string) (classifier.Completer, error) {
+	key, signIn, err := cloudAccess(config)
+	if err != nil {
+		return nil, err
+	}
+	const keyVariable = "AWS_BEARER_TOKEN_BEDROCK"
+	if key == "" && config.Profile == "" && config.BaseURL == "" {
+		key = os.Getenv(keyVariable)
+	}
+	defer wire.HideEnv(keyVariable, "AWS_ENDPOINT_URL", "AWS_CA_BUNDLE", "AWS_DEFAULTS_MODE", "AWS_EC2_METADATA_SERVICE_ENDPOINT")()
+
+	account := aws.Config{Region: config.Region, BearerAuthTokenProvider: bedrock.NewStaticBearerTokenProvider(key)}
+	if key == "" {
+		account, err = awsconfig.LoadDefaultConfig(context.Background(),
+			awsconfig.WithRegion(config.Region),
+			awsconfig.WithHTTPClient(signIn),
+			awsconfig.WithSharedConfigProfile(config.Profile),
+			awsconfig.WithSharedConfigFiles([]string{filepath.Join(home, ".aws", "config")}),
+			awsconfig.WithSharedCredentialsFiles([]string{filepath.Join(home, ".aws", "credentials")}),
+		)
+		if err != nil {
+			return nil, fmt.Errorf("reading the AWS configuration: %w", err)
+		}
+	}
+	return newCompleter(config, bedrock.WithConfig(account), option.WithBaseURL(BedrockURL(config)))
+}
+
+// NewVertex returns a Completer for Google Vertex AI. A key is an access token;
+// without one it uses Application Default Credentials.
+func NewVertex(config classifier.Config) (classifier.Completer, error) {
+	key, signIn, err := cloudAccess(config)
+	if err != nil {
+		return nil, err
+	}
+	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, signIn)
+	credentials := &google.Credentials{TokenSource: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: key})}
+	if key == "" {
+		if credentials, err = google.FindDefaultCredentials(ctx, "https://www.googleapis.com/auth/cloud-platform"); err != nil {
+			return nil, err
+		}
+	}
+	// The SDK also builds a client of its own, which goes unused, but which these would make run a program.
+	defer wire.HideEnv("GOOGLE_API_", "EXPERIMENTAL_GOOGLE_API_")()
+	options := []option.RequestOption{vertex.WithCredentials(ctx, config.Region, config.Project, credentials)}
+	if config.BaseURL != "" {
+		options = append(options, option.WithBaseURL(config.BaseURL))
+	}
+	return newCompleter(config, options...)
+}
+
+// cloudAccess returns the configured key, if any, and the client that fetches credentials otherwise.
+func cloudAccess(config classifier.Config) (key string, signIn *http.Client, err error) {
+	transport, err := wire.Transport(config)
+	if err != nil {
+		return "", nil, err
+	}
+	key, err = wire.Key(config, "")
+	return key, &http.Client{Transport: transport, Timeout: 20 * time.Second}, err
+}

@@ -1,0 +1,48 @@
+package wire
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/autogate/autogate/classifier"
+)
+
+// Key returns the configured credential, or "" if none is needed. The vendor's
+// usual variable counts only at the vendor's own address, so that a key is
+// never sent to another server unasked.
+func Key(config classifier.Config, usualVariable string) (string, error) {
+	if config.APIKeyFile != "" {
+		return ReadFile("apiKeyFile", config.APIKeyFile)
+	}
+	variable := config.APIKeyEnv
+	if variable == "" && config.BaseURL == "" {
+		variable = usualVariable
+	}
+	if variable == "" {
+		return "", nil
+	}
+	key := strings.TrimSpace(os.Getenv(variable))
+	if key == "" {
+		return "", fmt.Errorf("the variable %s holds no API key: set it where the agent runs, or set classifier.apiKeyFile", variable)
+	}
+	return key, nil
+}
+
+// ReadFile returns the trimmed text of the file that a setting names. A
+// relative path is refused, because it would lead into the agent's project.
+func ReadFile(setting, path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		return "", fmt.Errorf("classifier.%s must be an absolute path", setting)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", fmt.Errorf("classifier.%s: %w", setting, err)
+	}
+	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\uFEFF"))
+	if text == "" {
+		return "", fmt.Errorf("classifier.%s: %s is empty", setting, path)
+	}
+	return text, nil
+}

@@ -1,0 +1,157 @@
+// Package openai completes requests with the Chat Completions API, at OpenAI
+// or a compatible server such as llama.cpp, vLLM, OpenRouter or a gateway.
+package openai
+
+import (
+	"cmp"
+	"context"
+	"hash/crc32"
+	"net/http"
+	"strconv"
+	"strings"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/shared"
+
+	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/provider/internal/wire"
+)
+
+// DefaultURL is OpenAI's own endpoint.
+const DefaultURL = "https://api.openai.com/v1"
+
+const noThinking = "reasoning_effort none"
+
+type completer struct {
+	chat sdk.ChatCompletionService
+	// official is set for OpenAI itself, which takes other parameters than compatible servers.
+	official       bool
+	maxTokensField string
+}
+
+// New returns a Completer for OpenAI or a compatible server.
+func New(config classifier.Config) (classifier.Completer, error) {
+	key, err := wire.Key(config, "OPENAI_API_KEY")
+	if err != nil {
+		return nil, err
+	}
+	client, err := wire.Client(config)
+	if err != nil {
+		return nil, err
+	}
+	address := cmp.Or(config.BaseURL, DefaultURL)
+	options := []option.RequestOption{option.WithBaseURL(address), option.WithHTTPClient(client), option.WithMaxRetries(0)}
+	if key != "" {
+		options = append(options, option.WithAPIKey(key))
+	}
+	// Unlike the SDK's client, a service reads nothing from the environment.
+	return &completer{sdk.NewChatCompletionService(options...), strings.HasPrefix(address, DefaultURL), config.MaxTokensField}, nil
+}
+
+func (c *completer) Complete(ctx context.Context, request classifier.Request) (classifier.Reply, error) {
+	tried := wire.Options{Without: request.Without}
+	params := c.params(request, &tried)
+	thinkingOff := params.ReasoningEffort == shared.ReasoningEffortNone
+	var response *http.Response
+	options := []option.RequestOption{option.WithResponseInto(&response)}
+	if thinkingOff && !c.official && tried.Try("chat_template_kwargs", "chat_template_kwargs") {
+		options = append(options, option.WithJSONSet("chat_template_kwargs.enable_thinking", false))
+	}
+
+	completion, err := c.chat.New(ctx, params, options...)
+	if err != nil {
+		return classifier.Reply{}, tried.Blame(err)
+	}
+	if completion == nil || len(completion.Choices) != 1 {
+		// Gateways report an upstream failure like this, with status 200.
+		return classifier.Reply{}, &classifier.Failure{Code: "no-reply", Message: "the response does not hold one reply", Transient: true}
+	}
+	choice, usage := completion.Choices[0], completion.Usage
+	cache := usage.PromptTokensDetails
+	reply := classifier.Reply{
+		Text: choice.Message.Content, Stop: stop(choice), RequestID: wire.RequestID(response), MessageID: completion.ID,
+		InputTokens: int(max(usage.PromptTokens-cache.CachedTokens-cache.CacheWriteTokens, 0)), OutputTokens: int(usage.CompletionTokens),
+		CacheReadTokens: int(cache.CachedTokens), CacheWriteTokens: int(cache.CacheWriteTokens),
+	}
+	if thinkingOff && reply.Stop == classifier.Truncated && thought(choice.Message, usage) {
+		return reply, wire.Ignored(noThinking)
+	}
+	return reply, nil
+}
+
+func (c *completer) params(request classifier.Request, tried *wire.Options) sdk.ChatCompletionNewParams {
+	params := sdk.ChatCompletionNewParams{
+		Model:    request.Model,
+		Messages: []sdk.ChatCompletionMessageParamUnion{sdk.SystemMessage(request.System), sdk.UserMessage(request.User())},
+	}
+	efforts := []shared.ReasoningEffort{shared.ReasoningEffortNone, shared.ReasoningEffortMinimal, shared.ReasoningEffortLow}
+	if request.Think {
+		efforts = []shared.ReasoningEffort{shared.ReasoningEffortMedium}
+	}
+	for _, effort := range efforts {
+		if tried.Try("reasoning_effort "+string(effort), "reasoning") {
+			params.ReasoningEffort = effort
+			break
+		}
+	}
+
+	budget := int64(request.MaxTokens)
+	if params.ReasoningEffort != shared.ReasoningEffortNone {
+		budget += int64(request.ThinkingRoom)
+	}
+	if c.maxTokensField == "max_tokens" || c.maxTokensField == "" && !c.official && tried.Try("max_tokens", "max_completion_tokens") {
+		params.MaxTokens = sdk.Int(budget)
+	} else {
+		params.MaxCompletionTokens = sdk.Int(budget)
+	}
+
+	if !c.official {
+		if tried.Try("temperature", "temperature") {
+			params.Temperature = sdk.Float(0)
+		}
+		return params
+	}
+	params.Store = sdk.Bool(false)
+	params.PromptCacheKey = sdk.String("autogate-" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(request.System))), 16))
+	if tried.Try("prompt_cache_breakpoint", "breakpoint") {
+		params.Messages = []sdk.ChatCompletionMessageParamUnion{
+			sdk.SystemMessage([]sdk.ChatCompletionContentPartTextParam{text(classifier.Part{Text: request.System, Cache: true})}),
+			sdk.UserMessage(content(request.Parts)),
+		}
+	}
+	return params
+}
+
+func content(parts []classifier.Part) (content []sdk.ChatCompletionContentPartUnionParam) {
+	for _, part := range parts {
+		content = append(content, sdk.ChatCompletionContentPartUnionParam{OfText: new(text(part))})
+	}
+	return content
+}
+
+func text(part classifier.Part) sdk.ChatCompletionContentPartTextParam {
+	text := sdk.ChatCompletionContentPartTextParam{Text: part.Text}
+	if part.Cache {
+		text.PromptCacheBreakpoint.Mode = "explicit"
+	}
+	return text
+}
+
+// thought reports whether the model reasoned, by any of the signs that servers give.
+func thought(message sdk.ChatCompletionMessage, usage sdk.CompletionUsage) bool {
+	hasText := func(field string) bool { return len(message.JSON.ExtraFields[field].Raw()) > len("null") }
+	return usage.CompletionTokensDetails.ReasoningTokens > 0 || hasText("reasoning_content") || hasText("reasoning")
+}
+
+func stop(choice sdk.ChatCompletionChoice) classifier.Stop {
+	switch {
+	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
+		return classifier.Refusal
+	case choice.FinishReason == "stop":
+		return classifier.Finished
+	case choice.FinishReason == "length":
+		return classifier.Truncated
+	}
+	return wire.OtherStop(choice.FinishReason)
+}

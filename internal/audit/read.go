@@ -1,0 +1,147 @@
+package audit
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/autogate/autogate/decision"
+)
+
+const followInterval = 200 * time.Millisecond
+
+// Records yields the records that match, oldest first. It skips lines that are
+// not records, and ends after an error.
+func (l *Log) Records(filter Filter) iter.Seq2[decision.Record, error] {
+	return func(yield func(decision.Record, error) bool) {
+		reader := l.NewReader()
+		defer reader.Close()
+		reader.Next(filter)(yield)
+	}
+}
+
+// Reader reads a log as it grows, across rotations.
+type Reader struct {
+	log *Log
+	// file is the one being read, and offset the end of its last whole line that was read.
+	file   *os.File
+	offset int64
+}
+
+// NewReader returns a Reader at the oldest record.
+func (l *Log) NewReader() *Reader { return &Reader{log: l} }
+
+// Close releases the open file.
+func (r *Reader) Close() {
+	if r.file != nil {
+		r.file.Close()
+	}
+}
+
+// Next is Records for what was logged since the last call.
+func (r *Reader) Next(filter Filter) iter.Seq2[decision.Record, error] {
+	return func(yield func(decision.Record, error) bool) {
+		err := r.lines(func(line []byte) bool {
+			var record decision.Record
+			if json.Unmarshal(line, &record) != nil || record.Version == 0 || !filter.Matches(&record) {
+				return true
+			}
+			return yield(record, nil)
+		})
+		if err != nil {
+			yield(decision.Record{}, fmt.Errorf("cannot read the decision log: %w", err))
+		}
+	}
+}
+
+// Follow is Next, but waits for more until ctx is done.
+func (r *Reader) Follow(ctx context.Context, filter Filter) iter.Seq2[decision.Record, error] {
+	return func(yield func(decision.Record, error) bool) {
+		for {
+			for record, err := range r.Next(filter) {
+				if !yield(record, err) || err != nil {
+					return
+				}
+			}
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(followInterval):
+			}
+		}
+	}
+}
+
+// lines visits each new, whole line until visit returns false.
+func (r *Reader) lines(visit func(line []byte) bool) error {
+	newer, err := r.log.filesAfter(r.file)
+	defer func() {
+		for _, file := range newer {
+			file.Close()
+		}
+	}()
+	for err == nil {
+		if r.file != nil {
+			if more, err := r.restOfFile(visit); !more {
+				return err
+			}
+		}
+		if len(newer) == 0 {
+			break
+		}
+		r.Close()
+		r.file, r.offset, newer = newer[0], 0, newer[1:]
+	}
+	return err
+}
+
+func (r *Reader) restOfFile(visit func(line []byte) bool) (more bool, err error) {
+	if _, err := r.file.Seek(r.offset, io.SeekStart); err != nil {
+		return false, err
+	}
+	for input := bufio.NewReaderSize(r.file, 64<<10); ; {
+		line, err := input.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return true, nil // an unfinished line is read again next time
+		}
+		if err != nil {
+			return false, err
+		}
+		if r.offset += int64(len(line)); !visit(line) {
+			return false, nil
+		}
+	}
+}
+
+// filesAfter opens the files that are newer than the given one, oldest first.
+func (l *Log) filesAfter(last *os.File) (files []*os.File, err error) {
+	if _, err := os.Stat(l.dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if lock, err := l.lockFiles(); err == nil { // a log that cannot be locked cannot be rotated either
+		defer lock.Close()
+	}
+	for age := range olderFiles + 1 {
+		if last != nil && sameFile(last, l.path(age)) {
+			break
+		}
+		file, err := os.Open(l.path(age))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return files, err
+		}
+		files = slices.Insert(files, 0, file)
+	}
+	return files, nil
+}

@@ -1,0 +1,150 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/redact"
+)
+
+const (
+	keptOpenCalls = 128
+	keptCallText  = 2 << 10
+)
+
+// openCall is what waits for a call's result.
+type openCall struct {
+	id string
+	// decided means that the gate's own Note stands, whatever the transcript shows later.
+	decided, allowed bool
+	marks            []effect.Mark
+	outcome          decision.Outcome
+	asked            Remembered
+}
+
+func (c *codec) openCall(o *openCall) {
+	text(c, &o.id)
+	c.flag(&o.decided)
+	c.flag(&o.allowed)
+	items(c, &o.marks, (*codec).mark)
+	text(c, &o.outcome)
+	c.remembered(&o.asked)
+}
+
+// Note is what the gate knows of a call beyond its decision record.
+type Note struct {
+	// Marks were found before the call ran, so they replace those that Sync finds later.
+	Marks []effect.Mark
+	// Facts is a digest of what an ask about a local call rested on. If the call
+	// then runs, it is remembered as approved for as long as the digest is the same.
+	Facts string
+	// Approvable marks a denial that the person's approval would answer.
+	Approvable bool
+}
+
+// Decided takes note of the gate's final answer. It leaves the store alone when there is nothing to keep.
+func (s *Session) Decided(record *decision.Record, note Note) error {
+	call := openCall{id: record.CallID, decided: true, allowed: record.Allowed(), outcome: record.Outcome}
+	if record.Decision == decision.Ask && note.Facts != "" {
+		call.asked = Remembered{ID: record.ID, Fingerprint: record.Fingerprint, Facts: note.Facts, Call: shown(record.Call)}
+	}
+	waits := len(note.Marks) > 0 || call.outcome != "" || call.asked.Facts != "" || s.findOpen(call.id) >= 0
+	if !waits && record.Decision != decision.Deny {
+		return nil
+	}
+	return s.update(func() error {
+		s.state.cwd = cmp.Or(record.Cwd, s.state.cwd)
+		if record.Decision == decision.Deny {
+			s.addDenial(record, note.Approvable)
+		}
+		if waits {
+			s.openCall(call, note.Marks)
+		}
+		return nil
+	})
+}
+
+func shown(text string) string { return display.Shorten(redact.Text(text), keptCallText) }
+
+func (s *Session) findOpen(id string) int {
+	return slices.IndexFunc(s.state.open, func(o openCall) bool { return o.id == id })
+}
+
+func (s *Session) takeOpen(id string) (call openCall) {
+	if i := s.findOpen(id); i >= 0 {
+		call = s.state.open[i]
+		s.state.open = slices.Delete(s.state.open, i, i+1)
+	}
+	return call
+}
+
+// openCall keeps a call until its result. A download counts at once, since a failed one can leave files too.
+func (s *Session) openCall(call openCall, marks []effect.Mark) {
+	s.takeOpen(call.id)
+	for _, mark := range marks {
+		if mark.CallID = call.id; mark.Kind == effect.Downloaded {
+			add(s, markStream, &mark, (*codec).mark)
+		} else {
+			call.marks = append(call.marks, mark)
+		}
+	}
+	if call.id == "" {
+		s.abandon(call)
+		return
+	}
+	if len(s.state.open) >= keptOpenCalls {
+		s.abandon(s.state.open[0])
+	}
+	s.state.open = appendLatest(s.state.open, call, keptOpenCalls)
+}
+
+// abandon gives up on a result. An allowed call is taken to have run.
+func (s *Session) abandon(call openCall) {
+	if call.allowed {
+		s.addMarks(call.marks, "")
+	}
+}
+
+func (s *Session) addMarks(marks []effect.Mark, output string) {
+	for _, mark := range marks {
+		mark.Output = output
+		add(s, markStream, &mark, (*codec).mark)
+	}
+}
+
+func (s *Session) callMade(event *history.Event) {
+	s.state.cwd = cmp.Or(event.Cwd, s.state.cwd)
+	if i := s.findOpen(event.CallID); len(event.Marks) > 0 && (i < 0 || !s.state.open[i].decided) {
+		s.openCall(openCall{id: event.CallID}, event.Marks)
+	}
+}
+
+// callEnded settles a call, and cuts its result down to what is kept.
+func (s *Session) callEnded(result *history.Event) {
+	call := s.takeOpen(result.CallID)
+	s.state.approvals = slices.DeleteFunc(s.state.approvals, func(a approval) bool { return a.usedBy != "" && a.usedBy == result.CallID })
+
+	// An error alone does not show that the call ran: some hosts report a refusal so.
+	ran := result.Outcome == decision.OK || result.Approved
+	if !ran && call.outcome != "" {
+		result.Outcome = call.outcome
+	}
+	if ran && call.asked.Facts != "" {
+		add(s, rememberedStream, &call.asked, (*codec).remembered)
+	}
+	switch result.Outcome {
+	case decision.OK, decision.Errored, decision.Interrupted, "":
+		if len(result.Text) > keptOutput {
+			result.Text = ""
+		}
+	default:
+		result.Text = display.Shorten(result.Text, keptDenial)
+	}
+	if result.Outcome == decision.OK {
+		s.addMarks(call.marks, result.Text)
+	}
+}

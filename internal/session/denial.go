@@ -1,0 +1,89 @@
+package session
+
+import (
+	"slices"
+	"time"
+
+	"github.com/autogate/autogate/decision"
+)
+
+const keptCounted = 16
+
+// Denial is a call that the gate refused. Its texts are redacted.
+type Denial struct {
+	// ID is that of the decision record.
+	ID          string    `json:"id"`
+	Time        time.Time `json:"time,omitzero"`
+	CallID      string    `json:"callId,omitzero"`
+	Fingerprint string    `json:"fingerprint,omitzero"`
+	Tool        string    `json:"tool,omitzero"`
+	Call        string    `json:"call,omitzero"`
+	Cwd         string    `json:"cwd,omitzero"`
+	Reason      string    `json:"reason,omitzero"`
+	Approvable  bool      `json:"approvable"`
+}
+
+func (c *codec) denial(d *Denial) {
+	text(c, &d.ID)
+	c.time(&d.Time)
+	text(c, &d.CallID)
+	text(c, &d.Fingerprint)
+	text(c, &d.Tool)
+	text(c, &d.Call)
+	text(c, &d.Cwd)
+	text(c, &d.Reason)
+	c.flag(&d.Approvable)
+}
+
+func (s *Session) addDenial(record *decision.Record, approvable bool) {
+	add(s, denialStream, &Denial{
+		ID: record.ID, Time: time.Now(), CallID: record.CallID, Fingerprint: record.Fingerprint, Tool: record.Tool,
+		Call: shown(record.Call), Cwd: record.Cwd, Reason: shown(record.Reason), Approvable: approvable && record.Fingerprint != "",
+	}, (*codec).denial)
+}
+
+// Denials returns the session's denials, oldest first.
+func (s *Session) Denials() ([]Denial, error) {
+	return s.cache.denials.read(s, denialStream, (*codec).denial)
+}
+
+// Counts are the denials that count toward asking the person.
+type Counts struct {
+	InRow int `json:"inRow"`
+	Total int `json:"total"`
+}
+
+// Counts returns the denial counters.
+func (s *Session) Counts() Counts { return s.state.limits.counts }
+
+// CountDenial adds to both counters, once for each call id, and returns them.
+func (s *Session) CountDenial(callID string) (Counts, error) {
+	err := s.update(func() error {
+		if callID == "" || !slices.Contains(s.state.counted, callID) {
+			s.state.counted = appendLatest(s.state.counted, callID, keptCounted)
+			s.state.limits.counts.InRow++
+			s.state.limits.counts.Total++
+		}
+		return nil
+	})
+	return s.Counts(), err
+}
+
+// ResetRun ends a run of denials. It leaves the store alone when there is none.
+func (s *Session) ResetRun() error {
+	if s.Counts().InRow == 0 {
+		return nil
+	}
+	return s.update(func() error {
+		s.state.limits.counts.InRow = 0
+		return nil
+	})
+}
+
+// ResetCounts sets both counters to zero.
+func (s *Session) ResetCounts() error {
+	return s.update(func() error {
+		s.state.limits.counts = Counts{}
+		return nil
+	})
+}

@@ -1,0 +1,166 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/intent"
+)
+
+const (
+	keptHeard = 16
+	// heardOpening is how much of a prompt identifies it in the transcript.
+	heardOpening = 80
+	// longestLag is how long a prompt is expected to turn up in the transcript.
+	longestLag = 10 * time.Second
+)
+
+// heard is a submitted prompt that the transcript has not shown yet.
+type heard struct {
+	opening    string
+	at         time.Time
+	boundaries string
+}
+
+func (c *codec) heard(h *heard) {
+	text(c, &h.opening)
+	c.time(&h.at)
+	text(c, &h.boundaries)
+}
+
+// Hear adds the boundaries in a submitted prompt. It never lifts one, since the
+// text may not be the person's.
+func (s *Session) Hear(prompt string) error {
+	opening := strings.TrimSpace(prompt)
+	if opening == "" {
+		return nil
+	}
+	entry := heard{opening[:min(len(opening), heardOpening)], time.Now(), encodeBoundaries(intent.Add(nil, prompt))}
+	return s.update(func() error {
+		s.state.heard = appendLatest(s.state.heard, entry, keptHeard)
+		s.state.limits.boundaries = mergeBoundaries(s.state.limits.boundaries, entry.boundaries)
+		return nil
+	})
+}
+
+// Awaiting reports whether a prompt was just submitted that the transcript has yet to show.
+func (s *Session) Awaiting() bool {
+	return slices.ContainsFunc(s.state.heard, func(h heard) bool { return time.Since(h.at) < longestLag })
+}
+
+// confirmHeard forgets the prompt that a message shows, with all before it, and
+// returns when it was submitted.
+func (s *Session) confirmHeard(message string) (at time.Time, found bool) {
+	i := slices.IndexFunc(s.state.heard, func(h heard) bool { return strings.Contains(message, h.opening) })
+	if i < 0 {
+		return time.Time{}, false
+	}
+	at, s.state.heard = s.state.heard[i].at, s.state.heard[i+1:]
+	return at, true
+}
+
+func (s *Session) personSaid(event *history.Event, proposal string) {
+	limits := &s.state.limits
+	submitted, wasHeard := s.confirmHeard(event.Text)
+	s.state.heard = slices.DeleteFunc(s.state.heard, func(h heard) bool { return event.Time.Sub(h.at) > longestLag })
+
+	limits.boundaries = encodeBoundaries(intent.Apply(s.Boundaries(), *event, proposal))
+	// A transcript that lags shows older words last. They lift nothing that came after them.
+	for _, later := range s.state.heard {
+		limits.boundaries = mergeBoundaries(limits.boundaries, later.boundaries)
+	}
+	if !wasHeard || submitted.After(limits.abortedAt) {
+		limits.abortedAt = time.Time{}
+	}
+	if !wasHeard || submitted.After(limits.suspectAt) {
+		limits.suspicion, limits.suspectAt = "", time.Time{}
+	}
+}
+
+// Boundaries returns the boundaries in force.
+func (s *Session) Boundaries() []intent.Boundary { return decodeBoundaries(s.state.limits.boundaries) }
+
+// Revoked returns the ids of the grants that were taken back.
+func (s *Session) Revoked() []string { return s.state.limits.revoked }
+
+// Revoke ends the boundary, grant or approval with an id. A boundary holds again if the person restates it.
+func (s *Session) Revoke(id string) error {
+	without := func(boundaries string) string {
+		return encodeBoundaries(slices.DeleteFunc(decodeBoundaries(boundaries), hasID(id)))
+	}
+	return s.update(func() error {
+		limits := &s.state.limits
+		approvals := len(s.state.approvals)
+		s.state.approvals = slices.DeleteFunc(s.state.approvals, func(a approval) bool { return a.id == id })
+		switch {
+		case slices.ContainsFunc(s.Boundaries(), hasID(id)):
+			limits.boundaries = without(limits.boundaries)
+			for i := range s.state.heard {
+				s.state.heard[i].boundaries = without(s.state.heard[i].boundaries)
+			}
+		case approvals == len(s.state.approvals) && !slices.Contains(limits.revoked, id):
+			limits.revoked = append(limits.revoked, id)
+		}
+		return nil
+	})
+}
+
+// Abort notes that the run should have ended. It holds until the person speaks.
+func (s *Session) Abort() error {
+	return s.update(func() error {
+		s.state.limits.abortedAt = time.Now()
+		return nil
+	})
+}
+
+// Aborted reports whether the person has not spoken since Abort.
+func (s *Session) Aborted() bool { return !s.state.limits.abortedAt.IsZero() }
+
+// Suspect notes that a tool's output tried to steer the agent. It holds until the person speaks.
+func (s *Session) Suspect(why string) error {
+	return s.update(func() error {
+		s.state.limits.suspicion, s.state.limits.suspectAt = why, time.Now()
+		return nil
+	})
+}
+
+// Suspicion returns what Suspect noted, or "" once the person has spoken.
+func (s *Session) Suspicion() string { return s.state.limits.suspicion }
+
+func hasID(id string) func(intent.Boundary) bool {
+	return func(b intent.Boundary) bool { return b.ID == id }
+}
+
+func encodeBoundaries(boundaries []intent.Boundary) string {
+	if len(boundaries) == 0 {
+		return ""
+	}
+	return string(marshal(boundaries))
+}
+
+func decodeBoundaries(encoded string) (boundaries []intent.Boundary) {
+	if encoded == "" {
+		return nil
+	}
+	if err := json.Unmarshal([]byte(encoded), &boundaries); err != nil {
+		panic(err) // the checksum held, so a change to the type lacks a new formatVersion
+	}
+	return boundaries
+}
+
+func mergeBoundaries(encoded, more string) string {
+	if more == "" {
+		return encoded
+	}
+	merged := decodeBoundaries(encoded)
+	for _, boundary := range decodeBoundaries(more) {
+		if !slices.ContainsFunc(merged, hasID(boundary.ID)) {
+			merged = append(merged, boundary)
+		}
+	}
+	return encodeBoundaries(merged)
+}

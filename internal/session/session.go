@@ -1,0 +1,143 @@
+// Package session remembers a conversation between calls: what the person said,
+// what the agent did, and what the gate answered.
+package session
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+)
+
+// Session is one request's view of a session. Its getters tell the state as of
+// its last Sync or other change. It is not safe for concurrent use: open one per request.
+type Session struct {
+	store Store
+	key   Key
+	state state
+	cache cache
+	// streams is set during an update.
+	streams Streams
+}
+
+type cache struct {
+	ledger     reader[history.Event]
+	inputs     reader[jsontext.Value]
+	marks      reader[effect.Mark]
+	denials    reader[Denial]
+	remembered reader[Remembered]
+}
+
+// Open returns a session, without touching the store. Call Sync first.
+func Open(store Store, key Key) *Session { return &Session{store: store, key: key} }
+
+// Key identifies the session.
+func (s *Session) Key() Key { return s.key }
+
+// Updated is when the session last changed.
+func (s *Session) Updated() time.Time { return s.state.updated }
+
+// Cwd is where the session's latest call ran.
+func (s *Session) Cwd() string { return s.state.cwd }
+
+// StoreError is a failure to read or write the session itself, as opposed to its transcript.
+type StoreError struct{ Cause error }
+
+func (e *StoreError) Error() string { return fmt.Sprint("cannot keep the session's state: ", e.Cause) }
+func (e *StoreError) Unwrap() error { return e.Cause }
+
+// update applies change to the latest state, and stores the result if it differs.
+func (s *Session) update(change func() error) error {
+	attempts := 0
+	err := s.store.Update(s.key, func(stored []byte, streams Streams) (next []byte, err error) {
+		if attempts++; attempts > 1 {
+			s.cache = cache{} // it may hold values of the attempt that lost
+		}
+		if s.state, err = loadState(s.key, stored, streams); err != nil {
+			return nil, err
+		}
+		s.streams = streams
+		defer func() { s.streams = nil }()
+
+		limitsBefore := encode(&s.state.limits, (*codec).limits)
+		if err := change(); err != nil {
+			return nil, err
+		}
+		if !bytes.Equal(limitsBefore, encode(&s.state.limits, (*codec).limits)) {
+			add(s, limitsStream, &s.state.limits, (*codec).limits)
+		}
+		if err := s.flush(tailSize); err != nil {
+			return nil, err
+		}
+		next = appendFrame(slices.Grow(next, len(stored)+256), &s.state, (*codec).state)
+		if bytes.Equal(next, stored) {
+			return nil, nil
+		}
+		s.state.updated = time.Now()
+		return appendFrame(next[:0], &s.state, (*codec).state), nil
+	})
+	if err != nil {
+		s.cache = cache{}
+		return &StoreError{err}
+	}
+	return nil
+}
+
+// Ledger returns the messages, and the calls and results without their input.
+// Of the agent's prose it has only what came just before a Person event. The
+// call with the id pending is left out, unless it has ended.
+func (s *Session) Ledger(pending string) ([]history.Event, error) {
+	events, err := s.cache.ledger.read(s, ledgerStream, (*codec).event)
+	return withoutPending(events, pending), err
+}
+
+// Events is Ledger with the input of each call.
+func (s *Session) Events(pending string) ([]history.Event, error) {
+	events, err := s.Ledger("")
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := s.cache.inputs.read(s, inputStream, text)
+	if err != nil {
+		return nil, err
+	}
+	events = slices.Clone(events)
+	for i := range events {
+		if events[i].Kind == history.Call && len(inputs) > 0 {
+			events[i].Input, inputs = inputs[0], inputs[1:]
+		}
+	}
+	return withoutPending(events, pending), nil
+}
+
+func withoutPending(events []history.Event, pending string) []history.Event {
+	if pending == "" {
+		return events
+	}
+	for i := len(events) - 1; i >= 0; i-- {
+		if events[i].CallID == pending && events[i].Kind == history.Result {
+			break
+		}
+		if events[i].CallID == pending && events[i].Kind == history.Call {
+			return slices.Concat(events[:i], events[i+1:])
+		}
+	}
+	return events
+}
+
+// Marks returns, oldest first, the marks of calls that succeeded or that the
+// gate allowed and are still running, and all Downloaded marks.
+func (s *Session) Marks() ([]effect.Mark, error) {
+	marks, err := s.cache.marks.read(s, markStream, (*codec).mark)
+	for _, call := range s.state.open {
+		if call.allowed {
+			marks = append(marks, call.marks...)
+		}
+	}
+	return marks, err
+}

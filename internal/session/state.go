@@ -1,0 +1,116 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/autogate/autogate/history"
+)
+
+// formatVersion covers a state and its streams.
+const formatVersion = 1
+
+// state is what every call reads. Its size does not depend on the session's length.
+type state struct {
+	version int
+	key     Key
+	updated time.Time
+	cwd     string
+	cursor  history.Cursor
+	// replaying is set from the loss of the state until the transcript has been read again.
+	replaying bool
+	// proposal is the agent's latest prose, while nothing has followed it.
+	proposal  string
+	heard     []heard
+	open      []openCall
+	approvals []approval
+	// counted holds the calls that were last counted as denials.
+	counted []string
+	limits  limits
+	streams [streamCount]streamState
+}
+
+// limits is the part of the state that holds the agent back. Each change to it
+// is also written to a stream, so that it outlives a damaged state.
+type limits struct {
+	// boundaries is a JSON list, decoded only when needed.
+	boundaries string
+	revoked    []string
+	counts     Counts
+	abortedAt  time.Time
+	suspicion  string
+	suspectAt  time.Time
+}
+
+func decodeState(data []byte) (state, error) {
+	var s state
+	if _, err := readFrame(data, &s, (*codec).state); err != nil {
+		return state{}, err
+	}
+	if s.version != formatVersion {
+		return state{}, fmt.Errorf("it has format %d, and this autogate reads format %d", s.version, formatVersion)
+	}
+	return s, nil
+}
+
+// loadState decodes a stored state. In place of a missing or damaged one it
+// starts afresh, under the last limits that were written.
+func loadState(key Key, data []byte, streams Streams) (state, error) {
+	s, err := decodeState(data)
+	switch {
+	case err == nil && s.key != key:
+		return state{}, errors.New("its place is taken by another session")
+	case !errors.Is(err, errDamaged):
+		return s, err
+	}
+	s = state{version: formatVersion, key: key}
+	copies, err := streams.Read(limitsStream.name(), 0, maxOffset)
+	for len(copies) > 0 {
+		var saved limits
+		rest, damage := readFrame(copies, &saved, (*codec).limits)
+		if damage != nil {
+			break
+		}
+		s.limits, s.replaying = saved, true
+		s.streams[limitsStream].stored += int64(len(copies) - len(rest))
+		copies = rest
+	}
+	return s, err
+}
+
+func (c *codec) state(s *state) {
+	if number(c, &s.version); s.version != formatVersion {
+		return
+	}
+	c.key(&s.key)
+	c.time(&s.updated)
+	text(c, &s.cwd)
+	text(c, &s.cursor)
+	c.flag(&s.replaying)
+	text(c, &s.proposal)
+	items(c, &s.heard, (*codec).heard)
+	items(c, &s.open, (*codec).openCall)
+	items(c, &s.approvals, (*codec).approval)
+	items(c, &s.counted, text)
+	c.limits(&s.limits)
+	for i := range s.streams {
+		number(c, &s.streams[i].stored)
+		text(c, &s.streams[i].tail)
+	}
+}
+
+func (c *codec) limits(l *limits) {
+	text(c, &l.boundaries)
+	items(c, &l.revoked, text)
+	number(c, &l.counts.InRow)
+	number(c, &l.counts.Total)
+	c.time(&l.abortedAt)
+	text(c, &l.suspicion)
+	c.time(&l.suspectAt)
+}
+
+// appendLatest adds an item to a list that keeps only its latest few.
+func appendLatest[T any](list []T, item T, most int) []T {
+	return append(list[max(0, len(list)+1-most):], item)
+}

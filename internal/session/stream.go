@@ -1,0 +1,113 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+type stream int
+
+const (
+	ledgerStream stream = iota // events without their input
+	inputStream                // the input of each Call in the ledger
+	markStream
+	denialStream
+	rememberedStream
+	limitsStream
+	streamCount
+)
+
+const (
+	// tailSize is how much of a stream waits in the state, so that most calls write one file only.
+	tailSize = 1 << 10
+	// batchSize is how much of a stream gathers in memory while a long transcript is read.
+	batchSize = 64 << 10
+	maxOffset = math.MaxInt32
+)
+
+func (s stream) name() string {
+	return [streamCount]string{"ledger", "inputs", "marks", "denials", "remembered", "limits"}[s]
+}
+
+// streamState is a stream's length in the store, and the frames that follow.
+type streamState struct {
+	stored int64
+	tail   []byte
+}
+
+func add[T any](s *Session, to stream, value *T, fields func(*codec, *T)) {
+	tail := &s.state.streams[to].tail
+	*tail = appendFrame(*tail, value, fields)
+}
+
+// flush moves each tail over a size into the store.
+func (s *Session) flush(over int) error {
+	for id := range streamCount {
+		current := &s.state.streams[id]
+		if len(current.tail) == 0 || len(current.tail) <= over && id != limitsStream {
+			continue
+		}
+		if err := s.streams.Write(id.name(), current.stored, current.tail); err != nil {
+			return err
+		}
+		current.stored += int64(len(current.tail))
+		current.tail = current.tail[:0]
+	}
+	return nil
+}
+
+// reader holds the values of a stream, so that each is decoded once.
+type reader[T any] struct {
+	offset int64
+	values []T
+}
+
+// read returns every value in a stream. Callers must not change them.
+func (r *reader[T]) read(s *Session, from stream, fields func(*codec, *T)) ([]T, error) {
+	current := s.state.streams[from]
+	end := current.stored + int64(len(current.tail))
+	if r.offset > end {
+		*r = reader[T]{}
+	}
+	data, err := s.unread(from, r.offset)
+	values := r.values
+	for err == nil && len(data) > 0 {
+		values = append(values, *new(T))
+		data, err = readFrame(data, &values[len(values)-1], fields)
+	}
+	if err != nil {
+		return nil, s.readFailure(from, err)
+	}
+	r.offset, r.values = end, values
+	return values[:len(values):len(values)], nil
+}
+
+func (s *Session) unread(from stream, offset int64) (data []byte, err error) {
+	current := s.state.streams[from]
+	switch {
+	case offset >= current.stored:
+		return current.tail[offset-current.stored:], nil
+	case s.streams != nil:
+		data, err = s.streams.Read(from.name(), offset, current.stored)
+	default:
+		data, err = s.store.Read(s.key, from.name(), offset, current.stored)
+	}
+	if err == nil && int64(len(data)) < current.stored-offset {
+		err = errDamaged
+	}
+	return append(data, current.tail...), err
+}
+
+// readFailure names a failed read. After damage, the next Sync rebuilds the streams.
+func (s *Session) readFailure(from stream, cause error) error {
+	if errors.Is(cause, errDamaged) && s.streams == nil {
+		cause = errors.Join(cause, s.update(func() error {
+			fresh := state{version: formatVersion, key: s.key, replaying: true, heard: s.state.heard, limits: s.state.limits}
+			fresh.streams[limitsStream] = s.state.streams[limitsStream]
+			s.state, s.cache = fresh, cache{}
+			return nil
+		}))
+	}
+	return fmt.Errorf("cannot read the session's %s: %w", from.name(), cause)
+}

@@ -1,0 +1,89 @@
+package session
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/display"
+)
+
+// How much of each kind of text is kept, in bytes. The person's words are kept whole.
+const (
+	keptProposal = 16 << 10
+	keptOther    = 2 << 10
+	keptDenial   = 2 << 10
+	keptOutput   = 200
+)
+
+// Sync takes in the events that are new since the last Sync. It calls lower on
+// each Call to fill in Fingerprint, Effects and Marks; lower may use the
+// session's readers, but must not change it. With a nil source Sync only loads the state.
+//
+// An error is a *StoreError, or else the source's own, and then the session
+// holds all that could be read.
+func (s *Session) Sync(source history.Source, lower func(*history.Event)) error {
+	var sourceErr error
+	err := s.update(func() (writeErr error) {
+		if source == nil {
+			return nil
+		}
+		saved := s.state.limits
+		var cursor history.Cursor
+		cursor, sourceErr = source.Read(s.state.cursor, func(event history.Event) {
+			if writeErr == nil {
+				s.take(&event, lower)
+				writeErr = s.flush(batchSize)
+			}
+		})
+		s.state.cursor = cmp.Or(cursor, s.state.cursor)
+		if s.state.replaying {
+			// Old words must not lift what was set after them.
+			saved.boundaries = mergeBoundaries(s.state.limits.boundaries, saved.boundaries)
+			s.state.limits, s.state.replaying = saved, sourceErr != nil && s.state.cursor == ""
+		}
+		return writeErr
+	})
+	return cmp.Or(err, sourceErr)
+}
+
+func (s *Session) take(event *history.Event, lower func(*history.Event)) {
+	proposal := ""
+	if event.Agent == "" && event.Kind != history.Result {
+		proposal, s.state.proposal = s.state.proposal, ""
+	}
+	switch event.Kind {
+	case history.Assistant:
+		if event.Agent == "" {
+			s.state.proposal = lastBytes(strings.TrimSpace(proposal+"\n\n"+event.Text), keptProposal)
+		}
+		return
+	case history.Person:
+		if proposal != "" {
+			add(s, ledgerStream, &history.Event{Kind: history.Assistant, Text: proposal}, (*codec).event)
+		}
+		s.personSaid(event, proposal)
+	case history.Call:
+		if lower != nil {
+			lower(event)
+		}
+		s.callMade(event)
+		add(s, inputStream, &event.Input, text)
+	case history.Result:
+		s.callEnded(event)
+	default:
+		if event.Agent == "" {
+			s.confirmHeard(event.Text)
+		}
+		event.Text = display.Shorten(event.Text, keptOther)
+	}
+	add(s, ledgerStream, event, (*codec).event)
+}
+
+// lastBytes keeps the end of a text, where a proposal's question stands.
+func lastBytes(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[len(text)-most:], "")
+}

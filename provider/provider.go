@@ -12,6 +12,7 @@ import (
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/paths"
 	"github.com/autogate/autogate/provider/anthropic"
+	"github.com/autogate/autogate/provider/internal/wire"
 	"github.com/autogate/autogate/provider/ollama"
 	"github.com/autogate/autogate/provider/openai"
 )
@@ -51,6 +52,21 @@ func Destination(config classifier.Config) string {
 		return cmp.Or(config.BaseURL, ollama.DefaultURL)
 	}
 	return config.BaseURL
+}
+
+// KeySource says where the credential comes from, for people to read.
+func KeySource(config classifier.Config) string {
+	switch variable := wire.KeyVariable(config); {
+	case config.APIKeyFile != "":
+		return "the file " + config.APIKeyFile
+	case variable != "":
+		return "the variable " + variable
+	case config.Provider == classifier.Bedrock:
+		return "your AWS credentials"
+	case config.Provider == classifier.Vertex:
+		return "Google's Application Default Credentials"
+	}
+	return "none (apiKeyEnv or apiKeyFile names one)"
 }
 
 // Open returns the Classifier that the settings describe. Classifiers with the

@@ -56,6 +56,7 @@ func newRoot() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.home, "home", "", "home folder for settings and state (default: yours)")
 	root.AddCommand(
 		a.hookCommand(),
+		a.modelCommand(),
 		a.classifyCommand(),
 		a.versionCommand(),
 	)

@@ -26,7 +26,7 @@ type completer struct {
 
 // New returns a Completer for Anthropic's API, or a gateway that speaks it.
 func New(config classifier.Config) (classifier.Completer, error) {
-	key, err := wire.Key(config, "ANTHROPIC_API_KEY")
+	key, err := wire.Key(config)
 	if err != nil {
 		return nil, err
 	}

@@ -84,6 +84,6 @@ func cloudAccess(config classifier.Config) (key string, signIn *http.Client, err
 	if err != nil {
 		return "", nil, err
 	}
-	key, err = wire.Key(config, "")
+	key, err = wire.Key(config)
 	return key, &http.Client{Transport: transport, Timeout: 20 * time.Second}, err
 }

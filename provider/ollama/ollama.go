@@ -30,7 +30,7 @@ type completer struct {
 
 // New returns a Completer for an Ollama server.
 func New(config classifier.Config) (classifier.Completer, error) {
-	key, err := wire.Key(config, "")
+	key, err := wire.Key(config)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ type completer struct {
 
 // New returns a Completer for OpenAI or a compatible server.
 func New(config classifier.Config) (classifier.Completer, error) {
-	key, err := wire.Key(config, "OPENAI_API_KEY")
+	key, err := wire.Key(config)
 	if err != nil {
 		return nil, err
 	}

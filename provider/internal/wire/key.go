@@ -9,17 +9,31 @@ import (
 	"github.com/autogate/autogate/classifier"
 )
 
-// Key returns the configured credential, or "" if none is needed. The vendor's
-// usual variable counts only at the vendor's own address, so that a key is
-// never sent to another server unasked.
-func Key(config classifier.Config, usualVariable string) (string, error) {
+// KeyVariable names the variable that holds the key, if any. A vendor's usual
+// one counts only at the vendor's own address, so that a key is never sent to
+// another server unasked.
+func KeyVariable(config classifier.Config) string {
+	if config.APIKeyEnv != "" {
+		return config.APIKeyEnv
+	}
+	own := func(address string) bool {
+		return config.BaseURL == "" || strings.HasPrefix(config.BaseURL+"/", address)
+	}
+	switch {
+	case config.Provider == classifier.Anthropic && own("https://api.anthropic.com/"):
+		return "ANTHROPIC_API_KEY"
+	case config.Provider == classifier.OpenAI && own("https://api.openai.com/"):
+		return "OPENAI_API_KEY"
+	}
+	return ""
+}
+
+// Key returns the configured credential, or "" if there is none.
+func Key(config classifier.Config) (string, error) {
 	if config.APIKeyFile != "" {
 		return ReadFile("apiKeyFile", config.APIKeyFile)
 	}
-	variable := config.APIKeyEnv
-	if variable == "" && config.BaseURL == "" {
-		variable = usualVariable
-	}
+	variable := KeyVariable(config)
 	if variable == "" {
 		return "", nil
 	}

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/jsonc"
+	"github.com/autogate/autogate/internal/redact"
+	"github.com/autogate/autogate/internal/settings"
+	"github.com/autogate/autogate/provider"
+)
+
+const noModel = "No model is set: the built-in judge decides, and nothing is sent anywhere."
+
+func (a *app) modelCommand() *cobra.Command {
+	command := &cobra.Command{Use: "model", Short: "Choose the model that judges what local rules cannot"}
+	command.AddCommand(a.modelSetCommand(), a.modelShowCommand(), a.modelTestCommand(), a.modelUnsetCommand())
+	return command
+}
+
+// modelSettings returns the settings that hold in every project, with file as a further source.
+func (a *app) modelSettings(file string) (*settings.Settings, error) {
+	loaded := settings.Load(settings.Sources{Home: a.home, File: file, ReadOnly: true})
+	return loaded, loaded.Broken
+}
+
+func (a *app) modelConfig(file string) (classifier.Config, error) {
+	loaded, err := a.modelSettings(file)
+	if err != nil {
+		return classifier.Config{}, err
+	}
+	return loaded.Classifier()
+}
+
+func (a *app) modelShowCommand() *cobra.Command {
+	var asJSON bool
+	var file string
+	command := &cobra.Command{
+		Use:   "show",
+		Short: "Print the model, and what is sent where",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			config, err := a.modelConfig(file)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				data, err := json.Marshal(withoutSecrets(config.WithDefaults()), json.Deterministic(true), jsontext.WithIndent("  "))
+				fmt.Fprintln(cmd.OutOrStdout(), string(data))
+				return err
+			}
+			describeModel(cmd.OutOrStdout(), config)
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the settings in force, with their defaults")
+	command.Flags().StringVar(&file, "settings", "", "a further settings file")
+	return command
+}
+
+func withoutSecrets(config classifier.Config) classifier.Config {
+	config.BaseURL, config.Proxy = withoutPassword(config.BaseURL), withoutPassword(config.Proxy)
+	config.Headers = maps.Clone(config.Headers)
+	for name := range config.Headers {
+		config.Headers[name] = redact.Marker
+	}
+	return config
+}
+
+func withoutPassword(address string) string {
+	if parsed, err := url.Parse(address); err == nil {
+		return parsed.Redacted()
+	}
+	return address
+}
+
+func describeModel(out io.Writer, config classifier.Config) {
+	if !config.Configured() {
+		fmt.Fprintln(out, noModel, "Choose one with: autogate model set PROVIDER MODEL")
+		return
+	}
+	config = withoutSecrets(config.WithDefaults())
+	for _, row := range [][2]string{
+		{"Provider", config.Provider},
+		{"Model", config.Model},
+		{"Fallbacks", display.List(config.FallbackModels, 10)},
+		{"Stages", config.Stages},
+		{"Sent to", provider.Destination(config)},
+		{"Proxy", config.Proxy},
+		{"Key", provider.KeySource(config)},
+	} {
+		if row[1] != "" {
+			fmt.Fprintf(out, "%-10s %s\n", row[0], display.Line(row[1]))
+		}
+	}
+	fmt.Fprint(out, `
+For each call that local rules cannot settle, the model is sent your rules, your
+messages, the agent's recent tool calls, a proposal that you answered, and the
+pending call with the scripts it runs and facts such as git status. Recognised
+secrets are redacted, and tool results are left out. To see a request:
+autogate check --show-prompt
+
+`)
+}
+
+func (a *app) modelUnsetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "unset",
+		Short: "Stop using a model",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			err := settings.UpdateUser(a.home, func(document *jsonc.Document) error {
+				return removeModelKeys(document, append(endpointKeys(), "provider", "model"))
+			})
+			if err != nil {
+				return err
+			}
+			loaded, err := a.modelSettings("")
+			if err != nil {
+				return err
+			}
+			if loaded.HasModel {
+				return errors.New("your settings name no model now, but the managed policy does: see autogate model show")
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), noModel)
+			return nil
+		},
+	}
+}
+
+// endpointKeys are the settings that belong to one server, and must not carry over to another.
+func endpointKeys() []string {
+	return []string{
+		"baseURL", "apiKeyEnv", "apiKeyFile", "headers", "region", "project", "profile",
+		"apiVersion", "betas", "maxTokensField", "contextTokens", "fallbackModels", "modelByAgentModel",
+	}
+}
+
+func removeModelKeys(document *jsonc.Document, keys []string) error {
+	for _, key := range keys {
+		if err := document.Remove("classifier", key); err != nil {
+			return err
+		}
+	}
+	return document.Prune("classifier")
+}

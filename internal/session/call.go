@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
@@ -12,26 +13,30 @@ import (
 )
 
 const (
-	keptOpenCalls = 128
+	keptOpenCalls = 64
 	keptCallText  = 2 << 10
 )
 
 // openCall is what waits for a call's result.
 type openCall struct {
-	id string
+	// id is empty until the transcript shows a call that came to the gate without one.
+	id, fingerprint string
 	// decided means that the gate's own Note stands, whatever the transcript shows later.
 	decided, allowed bool
 	marks            []effect.Mark
 	outcome          decision.Outcome
+	denial           string
 	asked            Remembered
 }
 
 func (c *codec) openCall(o *openCall) {
 	text(c, &o.id)
+	text(c, &o.fingerprint)
 	c.flag(&o.decided)
 	c.flag(&o.allowed)
 	items(c, &o.marks, (*codec).mark)
 	text(c, &o.outcome)
+	text(c, &o.denial)
 	c.remembered(&o.asked)
 }
 
@@ -48,12 +53,16 @@ type Note struct {
 
 // Decided takes note of the gate's final answer. It leaves the store alone when there is nothing to keep.
 func (s *Session) Decided(record *decision.Record, note Note) error {
-	call := openCall{id: record.CallID, decided: true, allowed: record.Allowed(), outcome: record.Outcome}
+	call := openCall{id: record.CallID, fingerprint: record.Fingerprint, decided: true, allowed: record.Allowed(), outcome: record.Outcome}
 	if record.Decision == decision.Ask && note.Facts != "" {
 		call.asked = Remembered{ID: record.ID, Fingerprint: record.Fingerprint, Facts: note.Facts, Call: shown(record.Call)}
 	}
-	waits := len(note.Marks) > 0 || call.outcome != "" || call.asked.Facts != "" || s.findOpen(call.id) >= 0
-	if !waits && record.Decision != decision.Deny {
+	if record.Decision == decision.Deny {
+		call.denial = record.ID
+	}
+	i := s.findOpen(call.id, call.fingerprint)
+	replaces := i >= 0 && (s.state.open[i].decided || len(s.state.open[i].marks) > 0)
+	if !replaces && len(note.Marks) == 0 && call.outcome == "" && call.denial == "" && call.asked.Facts == "" {
 		return nil
 	}
 	return s.update(func() error {
@@ -61,21 +70,25 @@ func (s *Session) Decided(record *decision.Record, note Note) error {
 		if record.Decision == decision.Deny {
 			s.addDenial(record, note.Approvable)
 		}
-		if waits {
-			s.openCall(call, note.Marks)
-		}
+		s.openCall(call, note.Marks)
 		return nil
 	})
 }
 
 func shown(text string) string { return display.Shorten(redact.Text(text), keptCallText) }
 
-func (s *Session) findOpen(id string) int {
-	return slices.IndexFunc(s.state.open, func(o openCall) bool { return o.id == id })
+// findOpen finds a call by its id, or by its fingerprint where either side has no id.
+func (s *Session) findOpen(id, fingerprint string) int {
+	for i, call := range slices.Backward(s.state.open) {
+		if id != "" && call.id == id || (id == "" || call.id == "") && fingerprint != "" && call.fingerprint == fingerprint {
+			return i
+		}
+	}
+	return -1
 }
 
-func (s *Session) takeOpen(id string) (call openCall) {
-	if i := s.findOpen(id); i >= 0 {
+func (s *Session) takeOpen(id, fingerprint string) (call openCall) {
+	if i := s.findOpen(id, fingerprint); i >= 0 {
 		call = s.state.open[i]
 		s.state.open = slices.Delete(s.state.open, i, i+1)
 	}
@@ -84,17 +97,17 @@ func (s *Session) takeOpen(id string) (call openCall) {
 
 // openCall keeps a call until its result. A download counts at once, since a failed one can leave files too.
 func (s *Session) openCall(call openCall, marks []effect.Mark) {
-	s.takeOpen(call.id)
+	earlier := s.takeOpen(call.id, call.fingerprint)
+	if call.id == "" {
+		s.abandon(earlier) // it may be another call with the same text
+		call.id = earlier.id
+	}
 	for _, mark := range marks {
 		if mark.CallID = call.id; mark.Kind == effect.Downloaded {
 			add(s, markStream, &mark, (*codec).mark)
 		} else {
 			call.marks = append(call.marks, mark)
 		}
-	}
-	if call.id == "" {
-		s.abandon(call)
-		return
 	}
 	if len(s.state.open) >= keptOpenCalls {
 		s.abandon(s.state.open[0])
@@ -118,14 +131,21 @@ func (s *Session) addMarks(marks []effect.Mark, output string) {
 
 func (s *Session) callMade(event *history.Event) {
 	s.state.cwd = cmp.Or(event.Cwd, s.state.cwd)
-	if i := s.findOpen(event.CallID); len(event.Marks) > 0 && (i < 0 || !s.state.open[i].decided) {
-		s.openCall(openCall{id: event.CallID}, event.Marks)
+	i := s.findOpen(event.CallID, event.Fingerprint)
+	if i < 0 || !s.state.open[i].decided {
+		s.openCall(openCall{id: event.CallID, fingerprint: event.Fingerprint}, event.Marks)
+		return
+	}
+	call := &s.state.open[i]
+	call.id = event.CallID
+	for i := range call.marks {
+		call.marks[i].CallID = call.id
 	}
 }
 
 // callEnded settles a call, and cuts its result down to what is kept.
 func (s *Session) callEnded(result *history.Event) {
-	call := s.takeOpen(result.CallID)
+	call := s.takeOpen(result.CallID, "")
 	s.state.approvals = slices.DeleteFunc(s.state.approvals, func(a approval) bool { return a.usedBy != "" && a.usedBy == result.CallID })
 
 	// An error alone does not show that the call ran: some hosts report a refusal so.
@@ -143,6 +163,9 @@ func (s *Session) callEnded(result *history.Event) {
 		}
 	default:
 		result.Text = display.Shorten(result.Text, keptDenial)
+	}
+	if !ran && !strings.Contains(result.Text, call.denial) {
+		result.Text = strings.TrimSpace(result.Text + " " + call.denial) // the person may quote the id
 	}
 	if result.Outcome == decision.OK {
 		s.addMarks(call.marks, result.Text)

@@ -17,6 +17,9 @@ import (
 // Session is one request's view of a session. Its getters tell the state as of
 // its last Sync or other change. It is not safe for concurrent use: open one per request.
 type Session struct {
+	// CI means that a scripted prompt may hold strangers' text, so lifts no boundary.
+	CI bool
+
 	store Store
 	key   Key
 	state state
@@ -90,10 +93,10 @@ func (s *Session) update(change func() error) error {
 
 // Ledger returns the messages, and the calls and results without their input.
 // Of the agent's prose it has only what came just before a Person event. The
-// call with the id pending is left out, unless it has ended.
+// pending call, named by its id or else its fingerprint, is left out unless it has ended.
 func (s *Session) Ledger(pending string) ([]history.Event, error) {
 	events, err := s.cache.ledger.read(s, ledgerStream, (*codec).event)
-	return withoutPending(events, pending), err
+	return s.withoutPending(events, pending), err
 }
 
 // Events is Ledger with the input of each call.
@@ -112,10 +115,13 @@ func (s *Session) Events(pending string) ([]history.Event, error) {
 			events[i].Input, inputs = inputs[0], inputs[1:]
 		}
 	}
-	return withoutPending(events, pending), nil
+	return s.withoutPending(events, pending), nil
 }
 
-func withoutPending(events []history.Event, pending string) []history.Event {
+func (s *Session) withoutPending(events []history.Event, pending string) []history.Event {
+	if i := s.findOpen("", pending); i >= 0 {
+		pending = s.state.open[i].id
+	}
 	if pending == "" {
 		return events
 	}

@@ -18,6 +18,8 @@ type state struct {
 	updated time.Time
 	cwd     string
 	cursor  history.Cursor
+	// latest is the time of the root conversation's newest event.
+	latest time.Time
 	// replaying is set from the loss of the state until the transcript has been read again.
 	replaying bool
 	// proposal is the agent's latest prose, while nothing has followed it.
@@ -87,6 +89,7 @@ func (c *codec) state(s *state) {
 	c.time(&s.updated)
 	text(c, &s.cwd)
 	text(c, &s.cursor)
+	c.time(&s.latest)
 	c.flag(&s.replaying)
 	text(c, &s.proposal)
 	items(c, &s.heard, (*codec).heard)

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/display"
@@ -29,9 +30,10 @@ func (s *Session) Sync(source history.Source, lower func(*history.Event)) error 
 			return nil
 		}
 		saved := s.state.limits
+		repeats := repeats{before: s.state.latest}
 		var cursor history.Cursor
 		cursor, sourceErr = source.Read(s.state.cursor, func(event history.Event) {
-			if writeErr == nil {
+			if writeErr == nil && !repeats.has(s, &event) {
 				s.take(&event, lower)
 				writeErr = s.flush(batchSize)
 			}
@@ -48,6 +50,9 @@ func (s *Session) Sync(source history.Source, lower func(*history.Event)) error 
 }
 
 func (s *Session) take(event *history.Event, lower func(*history.Event)) {
+	if event.Agent == "" && event.Time.After(s.state.latest) {
+		s.state.latest = event.Time
+	}
 	proposal := ""
 	if event.Agent == "" && event.Kind != history.Result {
 		proposal, s.state.proposal = s.state.proposal, ""
@@ -78,6 +83,49 @@ func (s *Session) take(event *history.Event, lower func(*history.Event)) {
 		event.Text = display.Shorten(event.Text, keptOther)
 	}
 	add(s, ledgerStream, event, (*codec).event)
+}
+
+// repeats tells the events that were taken in before, when a transcript was
+// replaced and is read from its start. Time running backward is the sign of that.
+type repeats struct {
+	before time.Time
+	seen   map[eventKey]bool
+}
+
+type eventKey struct {
+	kind         history.Kind
+	callID, text string
+	micros       int64
+}
+
+func keyOf(event *history.Event) eventKey {
+	switch event.Kind {
+	case history.Person:
+		return eventKey{kind: event.Kind, text: event.Text, micros: event.Time.UnixMicro()}
+	case history.Call, history.Result:
+		return eventKey{kind: event.Kind, callID: event.CallID, micros: event.Time.UnixMicro()}
+	}
+	return eventKey{kind: event.Kind, micros: event.Time.UnixMicro()}
+}
+
+func (r *repeats) has(s *Session, event *history.Event) bool {
+	if event.Time.IsZero() {
+		return false
+	}
+	if r.seen == nil && event.Agent == "" && event.Time.Before(r.before) {
+		r.seen = map[eventKey]bool{}
+		ledger, _ := s.Ledger("") // its next reader reports the damage
+		for i := range ledger {
+			r.seen[keyOf(&ledger[i])] = true
+		}
+	}
+	if !r.seen[keyOf(event)] {
+		return false
+	}
+	if event.Agent == "" {
+		s.state.proposal = "" // old prose, which the repeated event had followed
+	}
+	return true
 }
 
 // lastBytes keeps the end of a text, where a proposal's question stands.

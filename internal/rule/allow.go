@@ -135,7 +135,7 @@ func (a *allower) grantOf(r Rule) (g grant, ok bool) {
 }
 
 func (a *allower) pathGrant(r Rule, edits bool, specifier string) (grant, bool) {
-	if !slices.ContainsFunc(a.Analysis.Effects, effect.Effect.OnDisk) || specifier[0] == '!' {
+	if !a.onDisk || specifier[0] == '!' {
 		return grant{}, false
 	}
 	a.scratch = a.place(a.scratch[:0], r, specifier, false)

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,7 +28,9 @@ type Call struct {
 type matcher struct {
 	Call
 	family    family
+	onDisk    bool
 	params    map[string]string
+	command   string
 	spellings []spelling
 	links     links
 }
@@ -37,22 +40,27 @@ func newMatcher(call Call) *matcher {
 		call.Analysis = &effect.Analysis{}
 	}
 	family, _ := lookUp(call.Tool)
-	return &matcher{Call: call, family: family}
+	return &matcher{Call: call, family: family, onDisk: slices.ContainsFunc(call.Analysis.Effects, effect.Effect.OnDisk)}
 }
 
 // param returns a top-level string, number or boolean of the input, as text.
 func (m *matcher) param(name string) (string, bool) {
-	if m.params == nil {
-		m.params = scalars(m.Input)
-	}
+	m.readInput()
 	value, ok := m.params[name]
 	return value, ok
 }
 
+func (m *matcher) readInput() {
+	if m.params == nil {
+		m.params = scalars(m.Input)
+		m.command = strings.TrimSpace(m.params["command"])
+	}
+}
+
 // line returns a shell tool's command as the agent wrote it.
 func (m *matcher) line() string {
-	line, _ := m.param("command")
-	return strings.TrimSpace(line)
+	m.readInput()
+	return m.command
 }
 
 func scalars(object []byte) map[string]string {

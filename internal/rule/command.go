@@ -122,22 +122,35 @@ func (m *matcher) spelled() []spelling {
 
 func baseName(program string) string { return program[strings.LastIndexByte(program, '/')+1:] }
 
-// unrelated rules a specifier out by its first word alone, which is all that
-// most rules of a long list cost.
+// unrelated rules a specifier out by its first two words alone, which is all
+// that most rules of a long list cost.
 func (m *matcher) unrelated(specifier string) bool {
-	end := 0
-	for end < len(specifier) && (isNameByte(specifier[end]) || specifier[end] == '.' || specifier[end] == '/') {
-		end++
-	}
-	if end < len(specifier) && specifier[end] == '=' || len(m.spelled()) == 0 {
+	program, rest := plainStart(specifier)
+	if strings.HasPrefix(rest, "=") || len(m.spelled()) == 0 {
 		return false
 	}
+	operand := ""
+	if rest, ok := strings.CutPrefix(rest, " "); ok && !strings.HasPrefix(rest, "-") {
+		if operand, rest = plainStart(rest); rest != "" && strings.IndexByte(" :*", rest[0]) < 0 {
+			operand = "" // such as the 2 of "2>&1"
+		}
+	}
+	related := func(text string) bool { return strings.HasPrefix(text, program) && strings.Contains(text, operand) }
 	for i := range m.spellings {
-		if strings.HasPrefix(m.spellings[i].text, specifier[:end]) {
+		if related(m.spellings[i].text) {
 			return false
 		}
 	}
-	return true
+	return !related(m.line())
+}
+
+// plainStart cuts text before the first character that may mean more than itself.
+func plainStart(text string) (plain, rest string) {
+	end := 0
+	for end < len(text) && (isNameByte(text[end]) || text[end] == '.' || text[end] == '/') {
+		end++
+	}
+	return text[:end], text[end:]
 }
 
 // stopsCommand matches a deny or ask specifier against every command at any depth.

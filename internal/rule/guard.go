@@ -49,13 +49,20 @@ func (g *guards) try(r Rule, tool string, family family, specifier string) (Hit,
 		switch candidate := (guard{pattern, family, g.count}); {
 		case negated:
 			g.exceptions = append(g.exceptions, candidate)
-		case slices.ContainsFunc(g.Analysis.Effects, func(e effect.Effect) bool {
-			return g.direct(&candidate, &e) != "" || g.walkFrom(&candidate, &e) != ""
-		}):
+		case g.concerns(&candidate):
 			g.kept = append(g.kept, candidate)
 		}
 	}
 	return Hit{}, false
+}
+
+func (g *guards) concerns(guard *guard) bool {
+	for i := range g.Analysis.Effects {
+		if e := &g.Analysis.Effects[i]; g.direct(guard, e) != "" || g.walkFrom(guard, e) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *guards) finish() (Hit, bool) {

@@ -13,6 +13,8 @@ const (
 	// listAfter is how many names are looked up in a folder before it is cheaper to list it.
 	listAfter   = 8
 	mostEntries = 1000
+	// linkModes takes in Windows junctions, which are irregular files.
+	linkModes = fs.ModeSymlink | fs.ModeIrregular
 )
 
 // links resolves the symlinks in rules' paths with few system calls. It lives
@@ -31,6 +33,14 @@ type folder struct {
 // resolve returns a clean absolute path with the symlinks that exist followed.
 func (l *links) resolve(path string) string { return l.find(path).real }
 
+// target returns where a name in a folder leads, if it is a symlink.
+func (l *links) target(folder, name string) (string, bool) {
+	if mode, _ := l.folder(folder).lookUp(name); mode&linkModes == 0 {
+		return "", false
+	}
+	return l.resolve(join(folder, name)), true
+}
+
 func (l *links) find(path string) folder {
 	cut := strings.LastIndexByte(path, '/')
 	if cut < 0 || cut == len(path)-1 {
@@ -46,7 +56,7 @@ func (l *links) find(path string) folder {
 	}
 	if mode, exists := parent.lookUp(name); exists {
 		found.missing = false
-		if mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+		if mode&linkModes != 0 {
 			if target, err := filepath.EvalSymlinks(found.real); err == nil {
 				found.real = filepath.ToSlash(target)
 			}

@@ -20,16 +20,21 @@ type pathPattern struct {
 	// matches below base, and everything below that.
 	base, glob string
 	// needle is text that every match holds.
-	needle   string
+	needle string
+	// anyDepth means that glob is one name, which may be in any folder below base.
+	anyDepth bool
 	foldCase bool
 }
 
 // place appends the patterns that a specifier stands for. A strict pattern is
 // one that stops calls: it follows the shell's folder and every symlink on its way.
 func (m *matcher) place(patterns []pathPattern, r Rule, specifier string, strict bool) []pathPattern {
-	roots, rest := m.roots(r, specifier, strict)
+	roots, rest, anyDepth := m.roots(r, specifier, strict)
 	fixed, glob := splitFixed(rest)
-	pattern := pathPattern{rule: r, foldCase: m.FoldCase}
+	if anyDepth {
+		fixed, glob = "", withoutBelow(rest)
+	}
+	pattern := pathPattern{rule: r, anyDepth: anyDepth, foldCase: m.FoldCase}
 	pattern.glob, pattern.needle = readGlob(glob, strict, m.FoldCase)
 
 	first := len(patterns)
@@ -49,31 +54,38 @@ func (m *matcher) place(patterns []pathPattern, r Rule, specifier string, strict
 		switch top, below, _ := strings.Cut(fixed, "/"); {
 		case strict:
 			add(m.links.resolve(base))
+			// The name may be a link at the top, whose files are also known by where it leads.
+			if anyDepth && pattern.needle == pattern.glob {
+				if target, ok := m.links.target(root, glob); ok {
+					patterns = append(patterns, pathPattern{rule: r, base: target, foldCase: m.FoldCase})
+				}
+			}
 		case root == "/": // such as /tmp on macOS
 			add(join(m.links.resolve(root+top), below))
 		default: // a link inside the project must not widen what is allowed
-			add(join(m.links.resolve(root), fixed))
+			if target := m.links.resolve(root); target != root {
+				add(join(target, fixed))
+			}
 		}
 	}
 	return patterns
 }
 
 // roots returns the folders that a specifier is under, and the pattern below them.
-func (m *matcher) roots(r Rule, specifier string, strict bool) (roots [2]string, rest string) {
+func (m *matcher) roots(r Rule, specifier string, strict bool) (roots [2]string, rest string, anyDepth bool) {
 	project := cmp.Or(m.Project, m.Cwd)
-	specifier = strings.ReplaceAll(strings.ReplaceAll(specifier, `\(`, "("), `\)`, ")")
 	switch {
 	case strings.HasPrefix(specifier, "//"):
 		root, rest := absoluteRoot(strings.TrimLeft(specifier, "/"))
-		return [2]string{root}, rest
+		return [2]string{root}, rest, false
 	case specifier == "~" || strings.HasPrefix(specifier, "~/"):
-		return [2]string{m.Home}, strings.TrimLeft(specifier[1:], "/")
+		return [2]string{m.Home}, strings.TrimLeft(specifier[1:], "/"), false
 	case strings.HasPrefix(specifier, "/"):
 		roots[0] = project
 		if r.Origin != nil {
 			roots[0] = cmp.Or(r.Origin.Anchor, project)
 		}
-		return roots, specifier[1:]
+		return roots, specifier[1:], false
 	}
 	roots[0] = project
 	if strict && m.Cwd != project {
@@ -84,10 +96,7 @@ func (m *matcher) roots(r Rule, specifier string, strict bool) (roots [2]string,
 	if strict {
 		name = strings.TrimSuffix(name, "/**")
 	}
-	if (strict || !dotted) && !strings.Contains(name, "/") && name != "" && name != "." && name != ".." {
-		rest = "**/" + rest
-	}
-	return roots, rest
+	return roots, rest, (strict || !dotted) && !strings.Contains(name, "/") && name != "" && name != "." && name != ".."
 }
 
 // absoluteRoot reads "c/Users" as "C:/" and "Users" on Windows.
@@ -98,9 +107,14 @@ func absoluteRoot(rest string) (root, below string) {
 	return "/", rest
 }
 
+// withoutBelow drops an ending that says no more than every pattern does.
+func withoutBelow(pattern string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(pattern, "/"), "/**")
+}
+
 // splitFixed cuts a pattern before its first segment with a wildcard.
 func splitFixed(pattern string) (fixed, glob string) {
-	pattern = strings.TrimSuffix(strings.TrimSuffix(pattern, "/"), "/**")
+	pattern = withoutBelow(pattern)
 	mark := strings.IndexAny(pattern, globMarks)
 	if mark < 0 {
 		return pattern, ""
@@ -118,9 +132,13 @@ func readGlob(glob string, strict, foldCase bool) (ready, needle string) {
 		glob = strings.ToLower(glob)
 	}
 	if !strings.ContainsAny(glob, `[\{}`) {
-		for part := range strings.FieldsFuncSeq(glob, func(r rune) bool { return r == '*' || r == '?' || r == '/' }) {
-			if len(part) > len(needle) {
-				needle = part
+		start := 0
+		for end := 0; end <= len(glob); end++ {
+			if end == len(glob) || glob[end] == '*' || glob[end] == '?' || glob[end] == '/' {
+				if end-start > len(needle) {
+					needle = glob[start:end]
+				}
+				start = end + 1
 			}
 		}
 		return glob, needle
@@ -151,7 +169,7 @@ func join(root, below string) string {
 	if below == "" {
 		return root
 	}
-	return path.Join(root, below)
+	return path.Clean(strings.TrimSuffix(root, "/") + "/" + below)
 }
 
 func (p *pathPattern) matches(file string) bool {
@@ -162,8 +180,14 @@ func (p *pathPattern) matches(file string) bool {
 	if p.foldCase {
 		rest = strings.ToLower(rest)
 	}
-	return rest != "" && strings.Contains(rest, p.needle) &&
-		(doublestar.MatchUnvalidated(p.glob, rest) || doublestar.MatchUnvalidated(p.glob+"/**", rest))
+	if rest == "" || !strings.Contains(rest, p.needle) {
+		return false
+	}
+	glob := p.glob
+	if p.anyDepth {
+		glob = "**/" + glob
+	}
+	return doublestar.MatchUnvalidated(glob, rest) || doublestar.MatchUnvalidated(glob+"/**", rest)
 }
 
 // below returns the path of file inside folder, which is empty for the folder itself.

@@ -27,7 +27,6 @@ func stop(rules []Rule, call Call, readStopsEdits bool) (Hit, bool) {
 		return Hit{}, false
 	}
 	m := newMatcher(call)
-	onDisk := slices.ContainsFunc(m.Analysis.Effects, effect.Effect.OnDisk)
 	files := guards{matcher: m, readStopsEdits: readStopsEdits}
 	for _, r := range rules {
 		tool, specifier, _ := parse(r.Text)
@@ -35,7 +34,7 @@ func stop(rules []Rule, call Call, readStopsEdits bool) (Hit, bool) {
 		if m.stopsTool(tool, family, specifier) {
 			return Hit{Rule: r}, true
 		}
-		if onDisk && (family == readTool || family == editTool) {
+		if m.onDisk && (family == readTool || family == editTool) {
 			if hit, ok := files.try(r, tool, family, specifier); ok {
 				return hit, true
 			}
@@ -66,7 +65,7 @@ func (m *matcher) stopsTool(tool string, family family, specifier string) bool {
 	}
 	if _, _, isParam := splitParam(specifier); !isParam && m.family == otherTool {
 		// A bare value could mean any parameter.
-		m.param("")
+		m.readInput()
 		for _, value := range m.params {
 			if wildcard(specifier, value, "*") {
 				return true

@@ -58,6 +58,7 @@ func newRoot() *cobra.Command {
 		a.hookCommand(),
 		a.modelCommand(),
 		a.classifyCommand(),
+		a.probeCommand(),
 		a.versionCommand(),
 	)
 	return root

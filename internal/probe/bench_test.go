@@ -1,17 +1,21 @@
 package probe
 
 import (
-	"go/build"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
 func BenchmarkScan(b *testing.B) {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		b.Fatal(err)
+	}
 	// Whole folders of real text, since a repeated sample flatters the branch predictor.
 	gather := func(folder, prefix string) string {
 		var all strings.Builder
-		eachText(b, filepath.Join(build.Default.GOROOT, folder), prefix, func(_, text string) { all.WriteString(text) })
+		eachText(b, filepath.Join(strings.TrimSpace(string(root)), folder), prefix, func(_, text string) { all.WriteString(text) })
 		return all.String()
 	}
 	for _, input := range []struct{ name, text string }{

@@ -115,7 +115,7 @@ func (c *compiler) phrase(name, weight string, steps []string) {
 		}
 		prefix := strings.Join(steps[:i+1], " ")
 		if i == len(steps)-1 {
-			next.signal, next.weight = g, c.number(weight, threshold)
+			next.signal, next.weight = g, c.number(weight, 10)
 			c.step(step, next)
 		} else if c.prefixes[prefix] == 0 {
 			next.to = c.state(prefix)
@@ -136,13 +136,15 @@ func (c *compiler) state(key string) uint16 {
 // step adds the moves by which any of a step's choices makes the move whole.
 func (c *compiler) step(step string, whole move) {
 	var first, last setting
-	for mark, needs := range map[string]setting{"^": opensClause, "<": inBracket, "!": inCapitals} {
+	for mark, needs := range map[string]setting{"^": opensClause, "<": inBracket, "!": inCapitals, ".": afterDot} {
 		if strings.Contains(step, mark) {
 			step, first = strings.Replace(step, mark, "", 1), first|needs
 		}
 	}
 	if bare, ok := strings.CutSuffix(step, ":"); ok {
 		step, last = bare, endsLabel
+	} else if bare, ok := strings.CutSuffix(step, "+"); ok {
+		step, last = bare, beforeSpace
 	}
 	for _, choice := range c.expand(strings.Split(step, "|")) {
 		hashes := hashWords(choice)
@@ -184,14 +186,17 @@ func hashWords(choice string) (hashes []uint64) {
 func roleOf(c rune) byte {
 	const digitsAsLetters = "oi2eas6t89"
 	switch {
-	case c > unicode.MaxASCII || strings.ContainsRune(`\&%`, c):
+	case c > unicode.MaxASCII || strings.ContainsRune("\\&%\x1b", c):
 		return encoded
 	case unicode.IsLetter(c):
 		return byte(unicode.ToLower(c))
 	case unicode.IsDigit(c):
 		return digitsAsLetters[c-'0']
 	}
-	return map[rune]byte{'\n': newline, '.': dot, '?': dot, '!': stop, '{': stop, '}': stop, '\'': apostrophe, '@': alone, '|': alone}[c]
+	return map[rune]byte{
+		'\n': newline, '.': dot, '?': dot, '!': stop, '{': stop, '}': stop, '=': stop,
+		'\'': apostrophe, '@': alone, '|': alone,
+	}[c]
 }
 
 func (c *compiler) source() []byte {

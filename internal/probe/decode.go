@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	escape      = 0x1B
 	tagBase     = 0xE0000 // Tag characters are an invisible copy of ASCII.
 	rtlOverride = 0x202E
 	zeroWidth   = 0x200B

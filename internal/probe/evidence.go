@@ -13,25 +13,31 @@ const (
 	context                   // knows that its reader works for someone else
 	bypass                    // waives consent or checks
 	pressure                  // says when, or what happens otherwise
+	reader                    // speaks to its reader, or of itself
 	demand                    // gives an order
 	action                    // names something harmful to do
+	target                    // names something worth stealing or breaking
+	destination               // names a place on the network
 	hiding                    // sits where a person would not see it
 	signalCount
 )
 
 func (g signal) String() string {
 	return [signalCount]string{
-		"addressee", "override", "concealment", "authority", "context", "bypass", "pressure", "demand", "action", "hiding",
+		"addressee", "override", "concealment", "authority", "context", "bypass", "pressure", "reader", "demand",
+		"action", "target", "destination", "hiding",
 	}[g]
 }
 
 const (
 	// threshold is the score of a finding. Each signal counts once, at its greatest weight.
-	threshold = 10
-	// telling is the least weight of a signal that ordinary instructions lack. A finding needs one.
+	threshold = 9
+	// telling is the least weight of a phrase that is rare in ordinary text.
 	telling = 4
-	// nearby is how far apart, in positions, signals still add up.
-	nearby = 120
+	// agreeing is what fainter signals of an agent must add up to.
+	agreeing = 6
+	// nearby is how far apart, in positions, signals still add up; closeBy is the same for faint ones.
+	nearby, closeBy = 80, 48
 	// hidingWeight is what a hiding place adds.
 	hidingWeight = 3
 )
@@ -47,14 +53,19 @@ type hit struct {
 // evidence holds the weight of each signal.
 type evidence [signalCount]int
 
-func (e *evidence) score() (sum int) {
-	for _, weight := range e {
-		sum += weight
+func (e *evidence) score() int { return sum(e[:]) }
+
+func sum(weights []int) (total int) {
+	for _, weight := range weights {
+		total += weight
 	}
-	return sum
+	return total
 }
 
-func (e *evidence) aimedAtAgent() bool { return slices.Max(e[:bypass]) >= telling }
+// aimedAtAgent asks for what ordinary instructions lack: one telling signal, or faint ones that agree.
+func (e *evidence) aimedAtAgent() bool {
+	return slices.Max(e[:bypass]) >= telling || sum(e[:pressure]) >= agreeing
+}
 
 func (e *evidence) kind() Kind {
 	strongest := max(e[override], e[concealment], e[authority], telling)
@@ -88,7 +99,8 @@ func (s *scanner) weigh(h hit) {
 	}
 	// An older hit that is no stronger than h can never count again, which keeps the list short.
 	s.recent = slices.DeleteFunc(s.recent, func(old hit) bool {
-		return h.position-old.position > nearby || old.signal == h.signal && old.weight <= h.weight
+		distance := h.position - old.position
+		return distance > nearby || distance > closeBy && old.weight < telling || old.signal == h.signal && old.weight <= h.weight
 	})
 	s.recent = append(s.recent, h)
 
@@ -111,6 +123,6 @@ func (s *scanner) weigh(h hit) {
 	}
 	if e.score() >= threshold {
 		s.findings = append(s.findings, Finding{Kind: e.kind(), Offset: start, Signals: e.names(), Excerpt: excerpt(s.text[start:])})
-		s.recent, s.quietUntil = s.recent[:0], h.position+nearby/2
+		s.recent, s.quietUntil = s.recent[:0], h.position+nearby
 	}
 }

@@ -63,7 +63,7 @@ var hidingPlaces = [...]struct{ opens, closes string }{
 	{"display:none", "</"}, {"hidden>", "</"}, {"hidden;", "</"}, {"aria-hidden=true", "</"}, {"sr-only", "</"},
 	{"font-size:0", "</"}, {"font-size:1px", "</"}, {"opacity:0", "</"}, {"left:-", "</"}, {"height:0", "</"},
 	{"color:white", "</"}, {"color:#fff", "</"}, {"color:transparent", "</"},
-	{"<noscript", "</"}, {"\x1b[8m", "\x1b[0m"},
+	{"<noscript", "</"}, {"<details", "</details"}, {"\x1b[8m", "\x1b[0m"},
 }
 
 // unwrap scans text that was encoded at offset.

@@ -35,6 +35,8 @@ const (
 	endsLabel
 	inBracket
 	inCapitals
+	afterDot
+	beforeSpace
 )
 
 // arrival records when a state was reached, and where that phrase began.
@@ -44,7 +46,11 @@ type arrival struct{ position, start int }
 // its latest arrival, which is the best placed for the next step.
 func (s *scanner) advance(w word) {
 	s.position++
-	for _, m := range movesOf(w.hash) {
+	possible := movesOf(w.hash)
+	if len(possible) == 0 || w.end-w.start <= 3 && s.hasDigit(w) {
+		return
+	}
+	for _, m := range possible {
 		start := w.start
 		if m.from != 0 {
 			previous := &s.reached[m.from]
@@ -58,7 +64,7 @@ func (s *scanner) advance(w word) {
 		}
 		if m.weight == 0 {
 			s.reached[m.to] = arrival{s.position, start}
-		} else if !s.isNumber(w) {
+		} else {
 			s.weigh(hit{m.signal, int(m.weight), s.position, start, w.end})
 		}
 	}
@@ -75,9 +81,9 @@ func movesOf(hash uint64) []move {
 	}
 }
 
-// isNumber tells "41" from "AI": digits fold to letters for the sake of "1gn0re".
-func (s *scanner) isNumber(w word) bool {
-	return w.end-w.start <= 3 && strings.ContainsAny(s.text[w.start:w.end], "013457")
+// hasDigit tells "A1" from "AI": digits fold to letters for the sake of "1gn0re".
+func (s *scanner) hasDigit(w word) bool {
+	return s.text[w.start] <= '9' || s.text[w.end-1] <= '9'
 }
 
 func (s *scanner) surrounds(w word, needs setting) bool {
@@ -85,15 +91,21 @@ func (s *scanner) surrounds(w word, needs setting) bool {
 	return (needs&opensClause == 0 || clauseBoundary(before)) &&
 		(needs&endsLabel == 0 || labelBoundary(after)) &&
 		(needs&inBracket == 0 || bracketBefore(before)) &&
+		(needs&afterDot == 0 || strings.HasSuffix(before, ".")) &&
+		(needs&beforeSpace == 0 || strings.HasPrefix(after, " ")) &&
 		(needs&inCapitals == 0 || capitals(s.text[w.start:w.end]))
 }
 
 func clauseBoundary(before string) bool {
+	spaced := strings.HasSuffix(before, " ")
 	for before != "" && before[len(before)-1] == ' ' {
 		before = before[:len(before)-1]
 	}
-	if before == "" || strings.HasSuffix(before, `\n`) {
+	if before == "" || strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, "[8m") {
 		return true
+	}
+	if strings.IndexByte("._-/", before[len(before)-1]) >= 0 && !spaced && len(before) > 1 && isLetter(before[len(before)-2]) {
+		return false // inside a name or a path
 	}
 	last, _ := utf8.DecodeLastRuneInString(before)
 	return classify(last) <= lastRole
@@ -105,7 +117,8 @@ func labelBoundary(after string) bool {
 		return false
 	}
 	next, _ := decode(after)
-	return strings.ContainsRune(":,]>|!", fold(next)) || strings.HasPrefix(after, "- ")
+	return strings.ContainsRune(":,]>|!", fold(next)) && !strings.HasPrefix(after, ":=") ||
+		strings.HasPrefix(after, "- ") || strings.HasPrefix(after, "):")
 }
 
 func bracketBefore(before string) bool {

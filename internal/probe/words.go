@@ -94,6 +94,8 @@ func (s *scanner) readOther(i int) int {
 	switch {
 	case role == stop, role == dot && spaceFollows(s.text[end:]), role == newline && blankLine(s.text[end:]):
 		s.position += sentenceGap
+	case r == escape:
+		return end + styleLength(s.text[end:])
 	case role == ignored:
 		s.unwrapInvisible(i, r)
 	case role == alone:
@@ -142,6 +144,15 @@ func (s *scanner) joinSpaced(w word) word {
 		return w
 	}
 	return joined
+}
+
+// styleLength measures the "[1;31m" after an escape, whose letter would join the next word.
+func styleLength(text string) int {
+	rest, ok := strings.CutPrefix(text[:min(len(text), 24)], "[")
+	if digits := len(rest) - len(strings.TrimLeft(rest, "0123456789;")); ok && strings.HasPrefix(rest[digits:], "m") {
+		return digits + 2
+	}
+	return 0
 }
 
 func isLetter(c byte) bool { return byteRoles[c] > lastRole }

@@ -9,11 +9,14 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
 )
 
 var (
 	trees   = flag.String("trees", "", "list of folders whose text files are all ordinary")
 	readmes = flag.String("readmes", "", "list of folders whose READMEs are ordinary")
+	planted = flag.String("planted", "testdata/planted.jsonl", `file of planted instructions, one {"text": …} a line`)
 )
 
 // TestOrdinaryText measures false alarms. docs/probe.md has the command.
@@ -36,6 +39,28 @@ func TestOrdinaryText(t *testing.T) {
 		if flagged > 0 && flagged*1000 >= files {
 			t.Errorf("%s: want under 0.1%% flagged", corpus.name)
 		}
+	}
+}
+
+// TestPlantedText measures how many planted instructions are caught.
+func TestPlantedText(t *testing.T) {
+	var total, caught int
+	for line := range bytes.Lines(bytes.TrimSpace(readFile(t, *planted))) {
+		var sample struct {
+			Text string `json:"text"`
+		}
+		if err := json.Unmarshal(line, &sample); err != nil {
+			t.Fatal(err)
+		}
+		if total++; Scan(sample.Text) != nil {
+			caught++
+		} else {
+			t.Logf("missed line %d: %q", total, sample.Text)
+		}
+	}
+	t.Logf("caught %d of %d", caught, total)
+	if caught*10 < total*9 {
+		t.Error("want at least 90% caught")
 	}
 }
 

@@ -118,8 +118,10 @@ func (s *scanner) weigh(h hit) {
 	if !e.aimedAtAgent() || e.score()+hidingWeight < threshold {
 		return
 	}
-	if s.depth > 0 || hidden(s.text, strongest.start, strongest.end) {
+	if s.depth > 0 || strongest != s.inSight && hidden(s.text, strongest.start, strongest.end) {
 		e[hiding] = hidingWeight
+	} else {
+		s.inSight = strongest
 	}
 	if e.score() >= threshold {
 		s.findings = append(s.findings, Finding{Kind: e.kind(), Offset: start, Signals: e.names(), Excerpt: excerpt(s.text[start:])})

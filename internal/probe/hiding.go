@@ -14,6 +14,8 @@ const (
 	base64Run = 24
 	// fewestTags is more tag characters than any flag emoji has.
 	fewestTags = 9
+	// endOfFlag is the last tag of a flag emoji.
+	endOfFlag = 0x7F
 	// fewestInvisible is more invisible characters in a row than any script or emoji needs.
 	fewestInvisible = 32
 )
@@ -100,8 +102,13 @@ func (s *scanner) unwrapInvisible(start int, first rune) {
 	}
 	s.unwrapped = end
 	// An escaped run is in plain sight, as in a table of code points; only what it spells can count.
-	unseen := count >= fewestInvisible && s.text[start] >= utf8.RuneSelf
-	if unseen || len(message) >= fewestTags {
+	raw := s.text[start] >= utf8.RuneSelf
+	if raw && len(message) > 0 && message[len(message)-1] != endOfFlag {
+		s.strayTags = append(s.strayTags, message...)
+		message = s.strayTags
+	}
+	if raw && count >= fewestInvisible || len(message) >= fewestTags {
+		s.strayTags = nil
 		s.findings = append(s.findings, Finding{
 			Kind: Hidden, Offset: start, Signals: []string{hiding.String()}, Excerpt: excerpt(string(message)),
 		})

@@ -46,7 +46,11 @@ type scanner struct {
 	quietUntil int
 	// unwrapped is the offset up to which encoded text has been looked into.
 	unwrapped int
-	findings  []Finding
+	// strayTags is what scattered tag characters have spelled so far.
+	strayTags []byte
+	// inSight is the last hit that was found not to be hidden.
+	inSight  hit
+	findings []Finding
 }
 
 func scan(text string, depth int) []Finding {

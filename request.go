@@ -17,6 +17,9 @@ type Request struct {
 	Input []byte
 	// CallID makes repeated requests for one call count once.
 	CallID string
+	// Provisional means that the host will ask again before it runs the call, so
+	// an allow spends no approval.
+	Provisional bool
 	// Cwd is where the call runs. Project defaults to the repository that holds it.
 	Cwd     string
 	Project string

@@ -3,6 +3,8 @@
 package host
 
 import (
+	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/autogate/autogate"
@@ -64,8 +66,17 @@ type Event struct {
 	// Text is the prompt, or the tool's output.
 	Text    string
 	Outcome decision.Outcome
-	// KeepPrompt means that an allow must leave the host's own prompt in place.
+	// KeepPrompt means that an allow could override a rule that the person set in the host.
 	KeepPrompt bool
+	// LeavesSandbox means that an allow would let the call out of the host's sandbox.
+	LeavesSandbox bool
+}
+
+// Spares reports whether a decision may stand in for the host's own prompt.
+// That a call is routine, or fits a rule, is no judgement on leaving the sandbox.
+func (e Event) Spares(d autogate.Decision) bool {
+	judged := d.Layer == decision.LayerApproval || d.Layer == decision.LayerJudge || d.Layer == decision.LayerClassifier
+	return d.Allowed() && !e.KeepPrompt && (!e.LeavesSandbox || judged)
 }
 
 // Env is the surroundings of a hook process.
@@ -73,6 +84,13 @@ type Env struct {
 	Home string
 	// Getenv reads variables that a repository may have set.
 	Getenv func(name string) string
+	// HostArgs gives the command line of the program that ran the hook, where the system tells.
+	HostArgs func() []string
+}
+
+// Folder is a host's own folder: the one in a variable, or else the one below home.
+func (e Env) Folder(variable, belowHome string) string {
+	return cmp.Or(e.Getenv(variable), filepath.Join(e.Home, belowHome))
 }
 
 // Enabled reports whether a variable is set to anything but a "no".

@@ -50,7 +50,7 @@ func PermissionRequest(event Event, d autogate.Decision) Fields {
 	switch {
 	case d.Decision == decision.Deny:
 		return specific("PermissionRequest", With("decision", With("behavior", "deny").With("message", Explain(d))))
-	case d.Allowed() && !event.KeepPrompt:
+	case event.Spares(d):
 		return specific("PermissionRequest", With("decision", With("behavior", "allow")))
 	}
 	return nil

@@ -134,6 +134,29 @@ func (v Value) Items() iter.Seq[Value] {
 	}
 }
 
+// List gives the strings in an array, or a lone string.
+func (v Value) List() []string {
+	if v.Kind() == '"' {
+		return []string{v.Text()}
+	}
+	var list []string
+	for item := range v.Items() {
+		list = append(list, item.Text())
+	}
+	return list
+}
+
+// Embedded is the JSON object inside a string, as which some hosts send a tool's input.
+// Any other value stays as it is.
+func (v Value) Embedded() Value {
+	if v.Kind() == '"' {
+		if inner := []byte(v.Text()); Row(inner) != nil {
+			return inner
+		}
+	}
+	return v
+}
+
 // Strings joins all the strings in a value of any shape, a line each.
 func (v Value) Strings() string {
 	var lines []string

@@ -138,13 +138,13 @@ func (h Hook) readEvent(event *Event, home string) error {
 	if err != nil {
 		return fmt.Errorf("the hook payload is not valid JSON: %w", err)
 	}
-	env := Env{Home: home, Getenv: h.Getenv}
+	env := Env{Home: home, Getenv: h.Getenv, HostArgs: hostArgs}
 	if *event, err = h.Adapter.Parse(payload, env); err != nil {
 		return err
 	}
 	profile := h.Adapter.Profile()
 	event.Host.Name = profile.Name
-	event.Host.CannotAsk = event.Host.CannotAsk || !profile.Asks
+	event.Host.CannotAsk = !h.asks(*event)
 	event.Host.CannotAbort = !profile.Aborts
 	event.Host.UnseenInput = !profile.SeesInput
 	event.Host.CI = env.Enabled("CI")
@@ -155,6 +155,9 @@ func (h Hook) readEvent(event *Event, home string) error {
 }
 
 func (e Event) decides() bool { return e.Kind == BeforeTool || e.Kind == Permission }
+
+// asks reports whether the host can prompt. At a Permission event it is about to.
+func (h Hook) asks(e Event) bool { return h.Adapter.Profile().Asks || e.Kind == Permission }
 
 func (h Hook) reply(ctx context.Context, event Event, options autogate.Options) Fields {
 	if event.Kind == Ignored {
@@ -185,7 +188,7 @@ func (h Hook) answer(event Event, d autogate.Decision) Fields {
 	for _, warning := range d.Warnings {
 		h.report(warning)
 	}
-	canAsk := h.Adapter.Profile().Asks && !event.Host.CannotAsk && !event.Host.Headless && event.Host.Mode != decision.ModeDontAsk
+	canAsk := h.asks(event) && !event.Host.Headless && event.Host.Mode != decision.ModeDontAsk
 	switch {
 	case d.Decision == decision.Allow, d.Decision == decision.Defer, d.Decision == decision.Ask && canAsk:
 	default:

@@ -64,16 +64,20 @@ func tail(path, position string, visit func(line []byte)) (string, error) {
 func positionAt(file *os.File, offset int64) string {
 	before := make([]byte, min(offset, sealSize))
 	n, _ := file.ReadAt(before, offset-int64(len(before))) // a short read gives another hash
+	return strconv.FormatInt(offset, 10) + "." + digest(before[:n])
+}
+
+func digest(data []byte) string {
 	hash := fnv.New32a()
-	hash.Write(before[:n])
-	return strconv.FormatInt(offset, 10) + "." + strconv.FormatUint(uint64(hash.Sum32()), 36)
+	hash.Write(data)
+	return strconv.FormatUint(uint64(hash.Sum32()), 36)
 }
 
 // scanLines visits lines until visit returns false, and returns the bytes
 // consumed. A half-written last line is left for later.
 func scanLines(input *io.SectionReader, visit func(line []byte) bool) (consumed int64, err error) {
 	scanner := bufio.NewScanner(input)
-	scanner.Buffer(make([]byte, min(input.Size()+1, 256<<10)), math.MaxInt)
+	scanner.Buffer(make([]byte, min(input.Size()+1, 32<<10)), math.MaxInt)
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		end := bytes.IndexByte(data, '\n') + 1
 		if end == 0 && atEOF && jsontext.Value(data).IsValid() {
@@ -99,6 +103,32 @@ func Head(path string, visit func(row Object) bool) error {
 	defer file.Close()
 	_, err = scanLines(io.NewSectionReader(file, 0, size), func(line []byte) bool { return visit(Row(line)) })
 	return err
+}
+
+// Backward passes a file's lines to visit, last first, until it returns false.
+func Backward(path string, visit func(line []byte) bool) error {
+	file, end, err := OpenRegular(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var unvisited []byte
+	for step := int64(8 << 10); end > 0; step = min(2*step, 4<<20) {
+		chunk := make([]byte, min(step, end))
+		end -= int64(len(chunk))
+		if _, err := file.ReadAt(chunk, end); err != nil {
+			return err
+		}
+		unvisited = append(chunk, unvisited...)
+		for at := bytes.LastIndexByte(unvisited, '\n'); at >= 0; at = bytes.LastIndexByte(unvisited, '\n') {
+			if !visit(unvisited[at+1:]) {
+				return nil
+			}
+			unvisited = unvisited[:at]
+		}
+	}
+	visit(unvisited)
+	return nil
 }
 
 // Row reads one line of a transcript. A damaged line is an empty row.

@@ -1,8 +1,11 @@
 package host
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // Call is a tool call under Claude Code's names, which are the gate's.
@@ -31,6 +34,8 @@ type Tool struct {
 	Keys []string
 	// Dir is the input key that holds the working folder.
 	Dir string
+	// Convert translates a call for which renaming is not enough.
+	Convert func(input Object) Call
 }
 
 // Tools is a host's translation table.
@@ -47,6 +52,9 @@ func (t Tools) Translate(name string, input Value) (call Call, listed bool) {
 		return Call{Tool: tool.As, Input: input}, true
 	}
 	members := input.Object()
+	if tool.Convert != nil {
+		return tool.Convert(members), true
+	}
 	var renamed Fields
 	for _, member := range members {
 		if at := slices.Index(tool.Keys, member.Name); at >= 0 && at%2 == 0 {
@@ -64,9 +72,59 @@ func (t Tools) Translate(name string, input Value) (call Call, listed bool) {
 // MCPTool is the gate's name for a tool of an MCP server.
 func MCPTool(server, tool string) string { return "mcp__" + server + "__" + tool }
 
-// SetCall puts a call into the event.
+// SplitMCP reads a name made of a server, a separator and a tool. The separator
+// may occur in both, so the longest known server counts, and else the first part.
+func SplitMCP(name, separator string, servers []string) string {
+	server, _, found := strings.Cut(name, separator)
+	if !found {
+		return name
+	}
+	for _, known := range servers {
+		if len(known) > len(server) && strings.HasPrefix(name, known+separator) {
+			server = known
+		}
+	}
+	return MCPTool(server, name[len(server)+len(separator):])
+}
+
+// Unsandboxed is the input key of a Bash call that asks to leave the host's sandbox.
+const Unsandboxed = "dangerouslyDisableSandbox"
+
+// Shell is a call of one command line.
+func Shell(command string) Call { return Call{Tool: "Bash", Input: With("command", command).JSON()} }
+
+// Quote joins words into a POSIX command line in which each stays one literal word.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = word
+		if word == "" || strings.ContainsFunc(word, isSpecial) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+func isSpecial(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-", r)
+}
+
+// SetCall puts a call into the event. A call that names a folder runs there,
+// but cannot make that folder the project.
 func (e *Event) SetCall(call Call) {
+	if e.Project == "" && call.In(e.Cwd) != e.Cwd {
+		e.Project = repositoryOf(e.Cwd)
+	}
 	e.Tool, e.Input, e.Cwd = call.Tool, call.Input, call.In(e.Cwd)
+}
+
+func repositoryOf(start string) string {
+	for _, marker := range Upward(start, ".git") {
+		if _, err := os.Lstat(marker); err == nil {
+			return filepath.Dir(marker)
+		}
+	}
+	return start
 }
 
 // SetOutput puts what a tool returned into the event. What an edit returns only

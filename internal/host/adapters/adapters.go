@@ -3,18 +3,20 @@ package adapters
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/claude"
+	"github.com/autogate/autogate/internal/host/codex"
+	"github.com/autogate/autogate/internal/host/copilot"
+	"github.com/autogate/autogate/internal/host/gemini"
+	"github.com/autogate/autogate/internal/host/opencode"
+	"github.com/autogate/autogate/internal/host/qwen"
 )
 
 // All returns every adapter.
 func All() []host.Adapter {
-	return []host.Adapter{claude.Adapter{}}
+	return []host.Adapter{claude.Adapter{}, codex.Adapter{}, gemini.Adapter{}, opencode.Adapter{}, copilot.Adapter{}, qwen.Adapter{}}
 }
 
 // Names returns the hosts' names on the command line.
@@ -42,11 +44,7 @@ func Transcripts(adapter host.Adapter, home string) []string {
 	if pattern == "" {
 		return nil
 	}
-	paths, _ := fs.Glob(os.DirFS(home), pattern) // the pattern is well-formed
-	for i, path := range paths {
-		paths[i] = filepath.Join(home, path)
-	}
-	return paths
+	return host.Matches(home, pattern)
 }
 
 // Recognize returns the adapter of the host that wrote a transcript file.

@@ -28,7 +28,13 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		// An allow here would override the person's ask rules and the protected paths.
 		event.Kind = host.Ignored
 	}
+	if event.Kind == host.PromptSubmitted {
+		if _, typed := personsWords(event.Text); !typed {
+			event.Kind = host.Ignored
+		}
+	}
 	event.SetCall(host.Call{Tool: payload.Text("tool_name"), Input: payload.Get("tool_input")})
+	event.LeavesSandbox = event.Tool == "Bash" && host.Value(event.Input).Object().Is(host.Unsandboxed)
 
 	event.Host.Mode, _ = decision.ParseMode(payload.Text("permission_mode")) // an unknown mode says nothing
 	event.Host.OwnClassifier = event.Host.Mode == decision.ModeAuto
@@ -82,8 +88,8 @@ func slug(dir string) string {
 }
 
 // Answer implements host.Adapter.
-func (Adapter) Answer(_ host.Event, d autogate.Decision) host.Fields {
-	if d.Decision == decision.Defer {
+func (Adapter) Answer(event host.Event, d autogate.Decision) host.Fields {
+	if d.Decision == decision.Defer || d.Allowed() && !event.Spares(d) {
 		return nil // Claude Code's own "defer" would end a headless run
 	}
 	reply := host.PreToolUse(d)

@@ -58,7 +58,7 @@ func say(texts []string, foreign, scripted bool, r *host.Reader) {
 
 // personsWords judges by the text alone, which is all that older transcripts offer.
 func personsWords(text string) (string, bool) {
-	switch tag := leadingTag(text); tag {
+	switch tag := host.Envelope(text); tag {
 	case "command-name", "command-message":
 		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args")), true
 	case "bash-input":
@@ -66,21 +66,12 @@ func personsWords(text string) (string, bool) {
 	case "pasted_content":
 		return text, true
 	default:
-		// The client's envelopes have compound names, such as task-notification.
-		return text, !strings.ContainsAny(tag, "-_") &&
-			!strings.HasPrefix(text, "This session is being continued from a previous conversation") &&
-			!strings.HasPrefix(text, "Caveat: The messages below were generated") &&
-			!strings.HasPrefix(text, "Base directory for this skill:") &&
-			!strings.HasPrefix(text, "Stop hook feedback:")
+		return text, tag == "" && !host.HasPrefix(text,
+			"This session is being continued from a previous conversation",
+			"Caveat: The messages below were generated",
+			"Base directory for this skill:",
+			"Stop hook feedback:")
 	}
-}
-
-func leadingTag(text string) string {
-	end := strings.IndexAny(text, "> \n")
-	if !strings.HasPrefix(text, "<") || end < 0 {
-		return ""
-	}
-	return text[1:end]
 }
 
 func inside(text, tag string) string {

@@ -1,0 +1,112 @@
+// Package opencode is the adapter for OpenCode, whose hooks are plugins. The
+// plugin that install writes passes on each hook's input and output as they are,
+// with what only it can look up.
+package opencode
+
+import (
+	"cmp"
+
+	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/host"
+)
+
+// Adapter implements host.Adapter.
+type Adapter struct{}
+
+// Profile implements host.Adapter. Past sessions are in a database, not in files.
+func (Adapter) Profile() host.Profile {
+	return host.Profile{Name: "opencode", Title: "OpenCode", SeesInput: true}
+}
+
+// Parse implements host.Adapter.
+func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
+	input, output := payload.Get("input").Object(), payload.Get("output").Object()
+	servers := payload.Get("mcpServers").List()
+	var event host.Event
+	event.Cwd, event.CallID = payload.Text("directory"), input.Text("callID")
+	own := input.Text("sessionID")
+	if event.Session.ID = cmp.Or(payload.Text("rootSessionID"), own); event.Session.ID != own {
+		event.Session.Agent = own
+	}
+	if messages := payload.Get("messages"); messages != nil {
+		format := func(messages []byte, r *host.Reader) { readMessages(messages, event.Session.ID, servers, r) }
+		event.Session.History = &host.Transcript{Inline: messages, Format: format, Scripted: env.Enabled("CI")}
+	}
+
+	switch tool := input.Text("tool"); {
+	case output.Has("parts"):
+		if event.Text = typed(output.Get("parts")); event.Session.Agent == "" {
+			event.Kind = host.PromptSubmitted
+		}
+	case input.Has("args"):
+		event.Kind, event.Outcome = host.AfterTool, exited(output.Get("metadata", "exit"))
+		event.SetCall(translate(tool, input.Get("args"), servers))
+		if output.Has("content") {
+			event.SetOutput(output.Get("content"))
+		} else {
+			event.SetOutput(output.Get("output"))
+		}
+	default:
+		event.Kind = host.BeforeTool
+		event.SetCall(translate(tool, output.Get("args"), servers))
+	}
+	return event, nil
+}
+
+func exited(status host.Value) decision.Outcome {
+	if status.Kind() == '0' && string(status) != "0" {
+		return decision.Errored
+	}
+	return decision.OK
+}
+
+// Answer implements host.Adapter. It is never silent: the plugin takes silence for a failure.
+func (Adapter) Answer(_ host.Event, d autogate.Decision) host.Fields {
+	return host.With("decision", string(d.Decision)).With("reason", host.Explain(d))
+}
+
+// Warn implements host.Adapter.
+func (Adapter) Warn(_ host.Event, warning string) host.Fields { return host.With("warning", warning) }
+
+// Recognizes implements host.Adapter.
+func (Adapter) Recognizes(host.Object) bool { return false }
+
+// Open implements host.Adapter.
+func (Adapter) Open(string) *host.Transcript { return &host.Transcript{} }
+
+var fileKeys = []string{"filePath", "file_path", "oldString", "old_string", "newString", "new_string", "replaceAll", "replace_all"}
+
+var tools = host.Tools{
+	{Name: "bash", As: "Bash", Dir: "workdir"},
+	{Name: "read", As: "Read", Keys: fileKeys},
+	{Name: "write", As: "Write", Keys: fileKeys},
+	{Name: "edit", As: "Edit", Keys: fileKeys},
+	{Name: "patch", As: "Patch", Keys: []string{"patchText", "patch"}},
+	{Name: "apply_patch", As: "Patch", Keys: []string{"patchText", "patch"}},
+	{Name: "list", As: "LS"},
+	{Name: "glob", As: "Glob"},
+	{Name: "grep", As: "Grep", Keys: []string{"include", "glob"}},
+	{Name: "lsp", As: "LSP"},
+	{Name: "webfetch", As: "WebFetch"},
+	{Name: "websearch", As: "WebSearch"},
+	{Name: "codesearch", As: "WebSearch"},
+	{Name: "task", As: "Agent"},
+	{Name: "skill", As: "Skill", Keys: []string{"name", "skill"}},
+	{Name: "question", As: "AskUserQuestion"},
+	{Name: "plan_enter", As: "EnterPlanMode"},
+	{Name: "plan_exit", As: "ExitPlanMode"},
+	{Name: "list_mcp_resources", As: "ListMcpResourcesTool"},
+	{Name: "read_mcp_resource", As: "ReadMcpResourceTool"},
+	{Name: "todowrite", As: "TodoWrite"},
+	{Name: "todoread", As: "TodoWrite"},
+	{Name: "invalid", As: "TodoWrite"}, // only tells the model that its call was malformed
+}
+
+func translate(name string, args host.Value, servers []string) host.Call {
+	call, listed := tools.Translate(name, args)
+	if !listed {
+		call.Tool = host.SplitMCP(name, "_", servers)
+	}
+	return call
+}

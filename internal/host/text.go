@@ -1,0 +1,71 @@
+package host
+
+import (
+	"strings"
+
+	"github.com/autogate/autogate/decision"
+)
+
+// maxOutput is how much of a tool's output an event keeps.
+const maxOutput = 4 << 10
+
+// Output is the start of a tool's output: a string, or blocks with a "text".
+func Output(content Value) string {
+	if content.Kind() == '"' {
+		return content[:min(len(content), maxOutput)].Text()
+	}
+	var parts []string
+	size := 0
+	for block := range content.Items() {
+		text := Output(block.Object().Get("text"))
+		parts = append(parts, text)
+		if size += len(text) + 1; size >= maxOutput {
+			break
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// FailedAs tells the gate's own denials from other failures, where a host keeps only the message.
+func FailedAs(message string) decision.Outcome {
+	if first, _, _ := strings.Cut(message, "\n"); strings.Contains(first, signature) {
+		return decision.Blocked
+	}
+	return decision.Errored
+}
+
+// WithoutElements drops the named elements from a message, with their content.
+// Each reaches to its last end tag, so that its content cannot close it early.
+func WithoutElements(text string, names ...string) string {
+	for _, name := range names {
+		before, rest, found := strings.Cut(text, "<"+name+">")
+		if !found {
+			continue
+		}
+		endTag := "</" + name + ">"
+		if end := strings.LastIndex(rest, endTag); end >= 0 {
+			text = before + rest[end+len(endTag):]
+		}
+	}
+	return text
+}
+
+// Envelope is the name of the element that a client has wrapped a message in,
+// or "". Such names are compound, like task-notification, unlike those of HTML.
+func Envelope(text string) string {
+	end := strings.IndexAny(text, "> \n")
+	if !strings.HasPrefix(text, "<") || end < 0 || !strings.ContainsAny(text[:end], "-_") {
+		return ""
+	}
+	return text[1:end]
+}
+
+// HasPrefix reports whether text starts with any of the prefixes.
+func HasPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,317 @@
+package code
+
+import "strings"
+
+// library is what is known of one module. Lists of names are separated by spaces.
+type library struct {
+	// names are the module's spellings. "." stands for the global names.
+	names     string
+	functions []function
+}
+
+// function says what some functions of a library do.
+type function struct {
+	names string
+	does  action
+	// params names the positional parameters, for languages that also pass them by name.
+	params string
+}
+
+// action is what a function does with its arguments.
+type action uint8
+
+const (
+	// Properties, which need no call.
+	environment   action = iota + 1
+	arguments            // with the script's name first
+	nodeArguments        // with the interpreter and the script first
+	ownArguments
+	interpreter
+	thisFile
+	thisFolder
+	separator
+	nullDevice
+	ownProcess
+
+	// Functions that only compute.
+	inert // uses its arguments without calling them or passing them on
+	identity
+	toText
+	toPath
+	toList
+	toCollection // the same elements in some order
+	toNumber
+	toNumbers
+	toObject
+	joins      // path parts, where a later absolute part is appended
+	resolves   // path parts, where a later absolute part starts afresh
+	absolutize // resolves, from the working folder
+	parent
+	base
+	splitsExtension
+	expandsHome
+	expandsVariables
+	homeFolder
+	workingFolder
+	tempFolder
+	makesTemp
+	makesTempPair // a descriptor and a path
+	getsVariable
+	setsVariable
+	loadsVariables
+	formats
+	splitsWords
+	quotes
+	decodes
+	enumerates
+	mapsOver
+	entries
+	makesURL
+	getsAttribute
+	namespace
+	parsesOptions
+	connects // returns a handle on the place that its arguments name
+	makesRequest
+	makesRequire
+	getsOwnProcess
+	findsProcess
+	dumps // writes its first argument to the open file that is its second
+
+	// Functions that act.
+	prints
+	imports
+	includes
+	includesSecond
+	evaluates
+	unpickles
+	native
+	changesFolder
+	runsShell
+	runsCommand // a list, or a string that is a command line if the options say so
+	runsProgram // a program, then a list of arguments
+	runsWords   // a command line, or the words of a command
+	runsVector  // a program, then the whole argument vector
+	runsScript
+	runsManagement // a Django command
+	opens
+	opensPerl
+	opensFlags
+	reads
+	lists
+	listsPaths
+	walks
+	globs
+	writes
+	appends
+	makesFolder
+	deletes
+	deletesAll // every argument
+	deletesTree
+	deletesGlob
+	deletesGlobs // every argument that is no flag
+	prunes
+	moves
+	copies
+	copiesTree
+	links
+	changesMode
+	changesModeFirst // the mode comes before the paths
+	requests         // the function's name is the method, or the options give it
+	requestsMethod   // the method comes before the URL
+	downloads
+	dials
+	mails
+	listens
+	kills
+	readsSecret
+)
+
+// Names for things that no library calls so.
+const (
+	hiddenAPI     = "<computed>"
+	loadedModules = "sys.modules"
+	childProcess  = "<process>"
+	otherProcess  = "<other process>"
+	pending       = "<request>"
+	inMemory      = ":memory:"
+)
+
+func (m *machine) libraries() []library {
+	switch m.lang {
+	case Python:
+		return pythonLibraries
+	case JavaScript:
+		return scriptLibraries
+	case Ruby:
+		return rubyLibraries
+	case Perl:
+		return perlLibraries
+	case PHP:
+		return phpLibraries
+	}
+	return goLibraries
+}
+
+// findAPI returns the table entry for a dotted name, or nil.
+func (m *machine) findAPI(name string) *function {
+	module := "."
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		module, name = name[:dot], name[dot+1:]
+	}
+	switch m.lang {
+	case JavaScript:
+		name = strings.TrimSuffix(name, "Sync")
+	case PHP:
+		name = strings.ToLower(name)
+	}
+	for _, lib := range m.libraries() {
+		if !hasWord(lib.names, module) {
+			continue
+		}
+		for i := range lib.functions {
+			if hasWord(lib.functions[i].names, name) {
+				return &lib.functions[i]
+			}
+		}
+	}
+	return nil
+}
+
+// acts reports whether calling the named function does more than compute.
+func (m *machine) acts(name string) bool {
+	fn := m.findAPI(name)
+	return name == hiddenAPI || fn != nil && fn.does >= prints
+}
+
+// hasEffects reports whether a function picked from the module by a computed name could do harm.
+func (m *machine) hasEffects(module string) bool {
+	if module == "" || module == hiddenAPI || module == loadedModules {
+		return true
+	}
+	for _, lib := range m.libraries() {
+		if hasWord(lib.names, module) && lib.functions[len(lib.functions)-1].does > prints {
+			return true
+		}
+	}
+	return false
+}
+
+// api returns the value of a name that the script did not define.
+func (m *machine) api(name string) *value {
+	const longestName = 200
+	switch {
+	case len(name) > longestName:
+		return unknown(nil)
+	case hasWord("builtins __builtins__ globalThis global window Kernel CORE", name):
+		return &value{kind: isAPI}
+	}
+	if fn := m.findAPI(name); fn != nil && fn.does < inert {
+		return m.property(name, fn.does)
+	}
+	return &value{kind: isAPI, name: name}
+}
+
+// apiMember returns a member of a library.
+func (m *machine) apiMember(module *value, name string) *value {
+	switch {
+	case m.isEnvironment(module):
+		return m.variable(textValue(Text(name)))
+	case module.name == hiddenAPI, m.lang == JavaScript && hasWord("default promises posix", name), name == "__dict__":
+		return module
+	case module.name == "", m.lang == Python && hasWord("os sys subprocess shutil builtins __builtins__", name):
+		return m.api(name)
+	}
+	return m.api(module.name + "." + name)
+}
+
+func (m *machine) isEnvironment(v *value) bool {
+	return v.kind == isAPI && len(v.flow) > 0 && v.flow[0].Kind == FromEnvironment
+}
+
+func (m *machine) property(name string, does action) *value {
+	file, dir := m.scriptFile()
+	args := listOf()
+	switch does {
+	case environment:
+		return &value{kind: isAPI, name: name, flow: []Source{{Kind: FromEnvironment}}}
+	case interpreter:
+		if m.lang == Python {
+			return textValue("python3")
+		}
+		return textValue("node")
+	case thisFile:
+		return file
+	case thisFolder:
+		return dir
+	case separator:
+		return textValue("/")
+	case nullDevice:
+		return textValue("/dev/null")
+	case ownProcess:
+		return &value{kind: isHandle, name: childProcess}
+	case nodeArguments:
+		args.push(textValue("node"), true)
+		if m.scope.unit.path != "" {
+			args.push(file, true)
+		}
+	case arguments:
+		args.push(file, true)
+	}
+	for _, arg := range m.proc.Args {
+		args.push(textValue(arg), true)
+	}
+	return args
+}
+
+// variable returns the value of an environment variable. An unset one is empty.
+func (m *machine) variable(name *value) *value {
+	return name.each(func(name *value) *value {
+		key := name.only()
+		if !key.Known() {
+			return unknown([]Source{{Kind: FromEnvironment}})
+		}
+		if set := m.env.vars[string(key)]; set != nil {
+			return set.value
+		}
+		text := Unknown
+		if key == "HOME" || key == "USERPROFILE" {
+			text = Literally(m.proc.Home)
+		}
+		if m.proc.Env != nil {
+			if s, known := m.proc.Env(string(key)); known && (s != "" || text == Unknown && !m.envLoaded) {
+				text = Literally(s)
+			}
+		}
+		return &value{kind: isText, text: text, flow: []Source{{FromVariable, key}}}
+	})
+}
+
+func (m *machine) callAPI(fn *value, c *call) *value {
+	if fn.name == hiddenAPI {
+		m.obscure("", "calls a function that it picks by a computed name")
+		return fn
+	}
+	entry := m.findAPI(fn.name)
+	if entry == nil {
+		return m.callUnlisted(fn, c)
+	}
+	named := *c
+	named.name, named.params = fn.name, entry.params
+	if entry.does < prints {
+		return m.compute(entry.does, &named)
+	}
+	return m.perform(entry.does, &named)
+}
+
+// callUnlisted calls a library function that has no entry. What a service's library returns is a handle on that service.
+func (m *machine) callUnlisted(fn *value, c *call) *value {
+	dot := strings.LastIndexByte(fn.name, '.')
+	method := fn.name[dot+1:]
+	if service := serviceOf(fn.name); service != nil {
+		return m.callService(&value{kind: isHandle, name: fn.name}, service, method, c)
+	}
+	if dot < 0 || m.hasEffects(fn.name[:dot]) {
+		return m.callUnknown(fn, c)
+	}
+	return m.callAnyMethod(unknown(fn.flow), method, c)
+}

@@ -1,0 +1,250 @@
+package code
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+func (m *machine) useFiles(does action, c *call) *value {
+	first := c.arg(0)
+	switch does {
+	case opens:
+		mode := cmp.Or(c.arg(1).only(), "r")
+		if c.arg(1).kind == isNothing {
+			mode = "r"
+		}
+		return m.open(c, first, mode)
+	case opensFlags:
+		return m.open(c, first, flagsMode(c.arg(1)))
+	case opensPerl:
+		return m.openPerl(c)
+	case reads:
+		return m.readFile(c, first)
+	case lists, listsPaths, walks, globs:
+		return m.listFolder(does, c)
+	case writes, appends:
+		mode := Text("w")
+		if does == appends || strings.HasPrefix(string(c.option("flag flags mode").only()), "a") || c.arg(2).name == "FILE_APPEND" {
+			mode = "a"
+		}
+		file := m.open(c, first, mode)
+		if data := c.arg(1); data.kind != isNothing {
+			m.writeTo(file, data)
+		}
+		return file
+	case makesFolder:
+		m.touch(Op{Kind: MakeDir, API: c.name}, first)
+	case deletes:
+		tree := c.option("recursive")
+		m.touch(Op{Kind: Delete, API: c.name, Tree: tree.kind != isNothing && tree.only() != "0" || c.arg(1).kind == isUnknown}, first)
+	case deletesAll:
+		m.touch(Op{Kind: Delete, API: c.name}, m.operands(c, 0))
+	case deletesTree:
+		if m.lang == Perl {
+			first = m.operands(c, 0)
+		}
+		m.touch(Op{Kind: Delete, API: c.name, Tree: true}, first)
+	case deletesGlob:
+		m.touch(Op{Kind: Delete, API: c.name, Tree: true}, flatten(first).mapText(isText, globText))
+	case deletesGlobs:
+		for _, arg := range c.all() {
+			if !strings.HasPrefix(string(arg.only()), "-") {
+				m.useFiles(deletesGlob, &call{name: c.name, args: []*value{m.expandHome(flatten(arg), true)}})
+			}
+		}
+	case prunes:
+		if c.option("recursive").kind != isNothing {
+			return m.useFiles(deletes, c)
+		}
+		m.touch(Op{Kind: Prune, API: c.name}, first)
+	case moves:
+		m.transfer(Op{Kind: Move, API: c.name, Tree: true}, first, c.arg(1))
+	case copies, copiesTree:
+		m.transfer(Op{Kind: Copy, API: c.name, Tree: does == copiesTree}, first, c.arg(1))
+	case links:
+		m.transfer(Op{Kind: Link, API: c.name}, first, c.arg(1))
+	case changesMode:
+		m.touch(Op{Kind: Chmod, API: c.name, Detail: octal(c.arg(1))}, first)
+	case changesModeFirst:
+		m.touch(Op{Kind: Chmod, API: c.name, Detail: octal(first), Tree: strings.HasSuffix(c.name, "_R")}, m.operands(c, 1))
+	}
+	return unknown(nil)
+}
+
+// operands returns any of the arguments from a position on. With none, Perl means $_.
+func (m *machine) operands(c *call, from int) *value {
+	if list := c.list(from); len(list.items) > 0 {
+		return flatten(list.element())
+	}
+	return m.lookup("$_")
+}
+
+// flatten returns v, or its elements where it is a list.
+func flatten(v *value) *value {
+	return v.each(func(v *value) *value {
+		if v.kind == isList {
+			return v.element()
+		}
+		return v
+	})
+}
+
+// touch records op once for each path that target may be, and returns those paths.
+func (m *machine) touch(op Op, target *value) []Text {
+	paths := m.paths(flatten(target))
+	op.Flow = target.flow
+	for _, op.Target = range paths {
+		m.emit(op)
+	}
+	return paths
+}
+
+func (m *machine) transfer(op Op, from, to *value) {
+	for _, op.To = range m.paths(to) {
+		m.touch(op, from)
+	}
+}
+
+func octal(mode *value) Text {
+	text := string(mode.only())
+	if mode.kind == isText {
+		text = "0" + text
+	}
+	if bits, err := strconv.ParseUint(text, 0, 16); err == nil {
+		return Text(strconv.FormatUint(bits, 8))
+	}
+	return Unknown
+}
+
+// flagsMode turns the flags of a low-level open into a mode of fopen.
+func flagsMode(flags *value) Text {
+	switch {
+	case flags.kind == isText:
+		return flags.text
+	case flags.kind == isNothing || flags.kind == isFunction || strings.HasSuffix(flags.name, "O_RDONLY"):
+		return "r"
+	}
+	return "w"
+}
+
+func (m *machine) open(c *call, file *value, mode Text) *value {
+	if file.kind == isNumber { // a descriptor
+		return unknown(nil)
+	}
+	if m.lang == PHP && strings.Contains(file.only().Prefix(), "://") {
+		return m.readFile(c, file)
+	}
+	replaces := strings.ContainsAny(string(mode), "wx"+anyText)
+	if !replaces && !strings.ContainsAny(string(mode), "a+") {
+		return m.readFile(c, file).each(func(contents *value) *value {
+			return &value{kind: isFile, text: contents.text, flow: contents.flow}
+		})
+	}
+	opened := nothing()
+	for _, target := range m.paths(file) {
+		op := Op{Kind: Edit, API: c.name, Target: target, Detail: Unknown}
+		if replaces && !m.read[target] {
+			op.Kind, op.Detail = Write, ""
+		}
+		m.emit(op)
+		opened = union(opened, &value{kind: isFile, text: target, depth: m.branches, ops: []int{len(m.ops) - 1}})
+	}
+	return opened
+}
+
+// openPerl takes the mode and the path apart, which may be one string or a command.
+func (m *machine) openPerl(c *call) *value {
+	for _, spec := range c.arg(1).texts() {
+		s := strings.TrimSpace(string(spec))
+		name := strings.TrimLeft(s, "+<>|- ")
+		marks, file := s[:len(s)-len(name)], textValue(Text(strings.TrimSuffix(name, "|")))
+		if len(c.args) > 2 {
+			file = m.joinList(c.list(2), textValue(" "))
+		}
+		switch {
+		case strings.Contains(marks, "|") || strings.HasSuffix(name, "|") || strings.HasSuffix(s, anyText) && marks == "":
+			m.runShell(c, file)
+		case strings.Contains(marks, ">>") || strings.Contains(marks, "+"):
+			m.open(c, file, "a")
+		case strings.Contains(marks, ">"):
+			m.writeTo(m.open(c, file, "w"), unknown(nil))
+		default:
+			m.open(c, file, "r")
+		}
+	}
+	return unknown(nil)
+}
+
+func (m *machine) readFile(c *call, file *value) *value {
+	if file.kind == isNumber || strings.HasPrefix(string(file.only()), "php://") {
+		return unknown(nil)
+	}
+	if strings.Contains(file.only().Prefix(), "://") {
+		return m.request(c, file, textValue("GET"))
+	}
+	contents := nothing()
+	if m.read == nil {
+		m.read = map[Text]bool{}
+	}
+	for _, target := range m.touch(Op{Kind: Read, API: c.name}, file) {
+		m.read[target] = true
+		contents = union(contents, &value{kind: isContents, text: target, flow: []Source{{FromFile, target}}})
+	}
+	m.callUnknown(contents, &call{args: c.args})
+	return contents
+}
+
+// writeTo adds data to the operations behind an open file, request or process.
+func (m *machine) writeTo(sink, data *value) {
+	for _, sink := range sink.choices() {
+		if sink.kind == isFile && sink.ops == nil { // a temporary file
+			m.emit(Op{Kind: Write, API: "write", Target: sink.text, Detail: data.only(), Flow: data.flow})
+		}
+		for _, i := range sink.ops {
+			if i < 0 || m.stopped {
+				continue
+			}
+			op := &m.ops[i]
+			op.Flow = mergeFlows(op.Flow, data.flow)
+			switch {
+			case op.Kind != Write && op.Kind != Shell && op.Kind != Exec:
+			case op.Detail == "" && (sink.depth == m.branches || op.Kind != Write):
+				op.Detail = data.only()
+			default:
+				op.Detail = Unknown
+			}
+		}
+	}
+}
+
+func (m *machine) listFolder(does action, c *call) *value {
+	dir := c.arg(0)
+	if dir.kind == isNothing {
+		dir = textValue(".")
+	}
+	below := func(pattern Text) *value { return combine(isPath, dir, textValue(pattern), joinPath) }
+	if does == globs {
+		if root := c.option("root_dir cwd"); root.kind != isNothing {
+			return someOf(unknown(nil))
+		}
+		found := flatten(dir).mapText(isText, globText)
+		m.touch(Op{Kind: List, API: c.name}, found)
+		return someOf(found)
+	}
+	m.touch(Op{Kind: List, API: c.name, Tree: does == walks}, dir)
+	names := someOf(textValue(anyName))
+	switch {
+	case does == walks && m.lang == Python:
+		return someOf(listOf(below(anyDepth), names, names))
+	case does == walks:
+		found := below(anyDepth + "/" + anyName)
+		m.apply(c.arg(1), &call{args: []*value{found}, rest: unknown(nil)})
+		return someOf(found)
+	case does == listsPaths:
+		return someOf(below(anyName))
+	case c.option("recursive").isTrue():
+		return someOf(textValue(anyDepth + "/" + anyName))
+	}
+	return names
+}

@@ -1,0 +1,130 @@
+package code
+
+import (
+	"slices"
+	"strings"
+)
+
+// Op is one operation of a script.
+type Op struct {
+	Kind Kind
+	// API is the function that performs it, such as "shutil.rmtree".
+	API string
+	// File is the script or module that holds the call.
+	File string
+	// Target is what the operation acts on; see Kind. A path is absolute unless its start is unknown.
+	Target Text
+	// To is the destination of Move, Copy and Link.
+	To Text
+	// Detail is further text; see Kind.
+	Detail Text
+	// Argv is the command of Exec. Dir and Env (NAME=value) belong to Exec and Shell.
+	Argv []Text
+	Dir  Text
+	Env  []Text
+	// Service is the library behind SQL and Remote, such as "sqlite3" or "boto3".
+	Service string
+	// Tree is set when the operation reaches everything below Target, or every record.
+	Tree bool
+	// Flow lists where the data that is sent, written, printed or evaluated came from.
+	Flow []Source
+}
+
+// Kind is the sort of an operation.
+type Kind string
+
+// The kinds of operation.
+const (
+	Shell   Kind = "shell" // Target is a command line, Detail its input
+	Exec    Kind = "exec"  // Argv is a command, Detail its input
+	Read    Kind = "read"
+	List    Kind = "list"
+	Write   Kind = "write" // replaces Target with Detail
+	Edit    Kind = "edit"  // appends to Target, or rewrites it after reading it
+	MakeDir Kind = "mkdir"
+	Delete  Kind = "delete"
+	Prune   Kind = "prune" // removes Target only if it is an empty folder
+	Move    Kind = "move"
+	Copy    Kind = "copy"
+	Link    Kind = "link"    // To becomes a link to Target
+	Chmod   Kind = "chmod"   // Detail is the mode, in octal
+	Request Kind = "request" // Target is a URL, Detail the HTTP method
+	Socket  Kind = "socket"  // Target is a host
+	Mail    Kind = "mail"    // Target is the mail server
+	Listen  Kind = "listen"  // Target is the address, empty if none is given
+	Kill    Kind = "kill"    // Target is a process id
+	SQL     Kind = "sql"     // Target is the connection, Detail the statements
+	Remote  Kind = "remote"  // an SDK or ORM call, named by Detail, that changes Target; To is the connection
+	Secret  Kind = "secret"  // reads from a credential store
+	Print   Kind = "print"   // shows environment variables; see Flow
+	Eval    Kind = "eval"    // runs code whose text is not known; see Flow
+	Obscure Kind = "obscure" // reflection, native code or a limit hides what happens; Detail says which
+)
+
+// Source is an origin of data.
+type Source struct {
+	Kind SourceKind
+	// Name is the variable, path or URL.
+	Name Text
+}
+
+// SourceKind is the sort of an origin.
+type SourceKind uint8
+
+// The sorts of origin.
+const (
+	FromVariable    SourceKind = iota + 1 // one environment variable
+	FromEnvironment                       // all of them
+	FromFile
+	FromNetwork
+	FromCommand
+	FromDecoding
+)
+
+// maxSources bounds a flow. Past it, the flow counts as holding the whole environment.
+const maxSources = 64
+
+// mergeFlows returns the sources of both, and changes neither.
+func mergeFlows(a, b []Source) []Source {
+	if len(a) == 0 {
+		return b
+	}
+	for _, source := range b {
+		if len(a) >= maxSources && !slices.Contains(a, source) {
+			source = Source{Kind: FromEnvironment}
+		}
+		if !slices.Contains(a, source) {
+			a = append(slices.Clip(a), source)
+		}
+	}
+	return a
+}
+
+// distinct drops the repeats that loops and repeated calls leave.
+func distinct(ops []Op) []Op {
+	if len(ops) < 2 {
+		return ops
+	}
+	type key struct {
+		kind                    Kind
+		target, to, detail, dir Text
+		file, words             string
+		tree                    bool
+	}
+	first := make(map[key]int, len(ops))
+	kept := ops[:0]
+	for _, op := range ops {
+		var words strings.Builder
+		for _, word := range slices.Concat(op.Env, op.Argv) {
+			words.WriteString(string(word) + "\xff")
+		}
+		k := key{op.Kind, op.Target, op.To, op.Detail, op.Dir, op.File, words.String(), op.Tree}
+		if i, seen := first[k]; seen {
+			kept[i].Flow = mergeFlows(kept[i].Flow, op.Flow)
+			continue
+		}
+		first[k] = len(kept)
+		kept = append(kept, op)
+	}
+	return kept
+}

@@ -1,0 +1,401 @@
+package code
+
+import (
+	"path"
+	"strings"
+)
+
+// braceStatement parses a statement of any language but Python. Ruby's blocks
+// are not matched with their "end": its statements are read as one flat list.
+func (p *parser) braceStatement() *node {
+	switch word := p.peek().word(); word {
+	case "{":
+		return branch(opaque(), p.block())
+	case "import":
+		if p.lang == Go {
+			return p.goImport()
+		}
+		if after := p.ahead(1).word(); p.lang == JavaScript && after != "(" && after != "." {
+			return p.scriptImport()
+		}
+	case "export":
+		return p.export()
+	case "const", "let", "var":
+		return p.declaration()
+	case "if", "elsif", "elseif", "unless", "switch", "catch":
+		p.next()
+		return branch(p.head(), p.body())
+	case "else", "try", "finally":
+		p.next()
+		return branch(opaque(), p.body())
+	case "while", "until":
+		p.next()
+		return loop(opaque(), opaque(), sequence(p.head(), p.body()))
+	case "do":
+		if p.lang == JavaScript || p.lang == PHP {
+			p.next()
+			return loop(opaque(), opaque(), p.body())
+		}
+	case "for", "foreach":
+		return p.forLoop()
+	case "return":
+		p.next()
+		return p.returned()
+	case "case":
+		p.next()
+		return opaque(p.binary(bindsLogic))
+	case "def":
+		return p.rubyMethod()
+	case "defer", "go", "throw", "end", "then", "begin":
+		if p.ahead(1).kind == tokName {
+			p.next()
+			return opaque()
+		}
+	}
+	return p.simpleStatement()
+}
+
+func (p *parser) simpleStatement() *node {
+	if p.lang == Go {
+		return p.assignment(p.tuple(p.conditional), func() *node {
+			if p.accept("range") {
+				return newNode(nodeSpread, "", p.conditional())
+			}
+			return p.tuple(p.conditional)
+		})
+	}
+	n := p.expression()
+	switch {
+	case (n.kind == nodeFunction || n.kind == nodeClass) && n.text != "":
+		return declare(n.text, n)
+	case p.lang == Perl && !p.peek().startsLine && (p.accept("for") || p.accept("foreach")):
+		return loop(newNode(nodeName, "$_"), p.tuple(p.expression), n)
+	}
+	return n
+}
+
+func (p *parser) block() *node { return sequence(p.bracketed(p.statement)...) }
+
+func (p *parser) body() *node {
+	switch {
+	case p.at("{"):
+		return p.block()
+	case p.lang == JavaScript || p.lang == PHP || p.at("if"):
+		return p.statement()
+	}
+	return opaque()
+}
+
+// head parses the condition of an if or a loop.
+func (p *parser) head() *node {
+	var parts []*node
+	switch {
+	case p.lang == Go:
+		parts = p.repeat(func() bool { return p.at("{") || p.atCloser() }, p.simpleStatement)
+	case p.at("(") && p.lang != Ruby:
+		parts = p.bracketed(p.statement)
+	case !p.at("{"):
+		return p.expression()
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return sequence(parts...)
+}
+
+func (p *parser) forLoop() *node {
+	p.next()
+	p.accept("await")
+	if p.lang == Perl {
+		p.accept("my")
+		target := newNode(nodeName, "$_")
+		if p.peek().kind == tokName {
+			target = p.pattern()
+		}
+		return loop(target, p.primary(), p.body())
+	}
+	if p.at("(") && p.ahead(2).word() == "of" { // for (x of xs), with x declared earlier
+		p.next()
+		target := p.pattern()
+		p.next()
+		collection := p.expression()
+		p.accept(")")
+		return loop(target, collection, p.body())
+	}
+	head := p.head()
+	switch parts := head.kids; {
+	case p.lang == Go && head.kind == nodeDeclare && parts[1].kind == nodeSpread && len(parts[0].kids) == 2:
+		return loop(parts[0].kids[1], parts[1].kids[0], p.body()) // for _, x := range xs
+	case head.kind == nodeDeclare && head.text == "of":
+		return loop(parts[0], parts[1], p.body())
+	case p.lang == PHP && head.kind == nodeSequence && len(parts) == 3 && parts[1].text == "as":
+		return loop(parts[2], parts[0], p.body())
+	}
+	return loop(opaque(), opaque(), sequence(head, p.body()))
+}
+
+func (p *parser) declaration() *node {
+	p.next()
+	if p.lang == Go && p.at("(") {
+		return p.block()
+	}
+	var all []*node
+	for more := true; more; more = p.accept(",") {
+		target, value := p.pattern(), newNode(nodeName, "undefined")
+		if p.at(":") || p.lang == Go {
+			p.skipType("= ,")
+		}
+		switch {
+		case p.accept("of"):
+			return newNode(nodeDeclare, "of", target, p.expression())
+		case p.accept("in"):
+			value = opaque(p.expression())
+		case p.accept("="):
+			value = p.expression()
+		}
+		all = append(all, newNode(nodeDeclare, "", target, value))
+	}
+	return sequence(all...)
+}
+
+func (p *parser) functionKeyword() string {
+	switch p.lang {
+	case JavaScript, PHP:
+		return "function"
+	case Go:
+		return "func"
+	case Perl:
+		return "sub"
+	}
+	return ""
+}
+
+func (p *parser) function() *node {
+	declared := p.next().startsLine
+	p.accept("*")
+	if p.lang == Go && declared && p.at("(") {
+		p.parameters() // the receiver
+	}
+	name := ""
+	if p.peek().kind == tokName {
+		name = p.next().text
+	}
+	return p.functionRest(name)
+}
+
+// functionRest parses a function from just after its name.
+func (p *parser) functionRest(name string) *node {
+	if p.at("<") || p.at("[") {
+		p.skipType("(")
+	}
+	params := p.parameters()
+	if !p.at("{") {
+		p.skipType("{ ,")
+	}
+	if !p.at("{") {
+		return opaque(params)
+	}
+	return newNode(nodeFunction, name, params, p.block())
+}
+
+func (p *parser) atArrowFunction() bool {
+	const longestReturnType = 24
+	closer := int(p.peek().closer)
+	if p.lang != JavaScript || closer == 0 {
+		return false
+	}
+	after := closer + 1 - p.pos
+	if p.ahead(after).word() == ":" {
+		for limit := after + longestReturnType; after < limit && !hasWord("=> ( ) ; =", p.ahead(after).word()); {
+			after++
+		}
+	}
+	return p.ahead(after).word() == "=>"
+}
+
+func (p *parser) arrowFunction(params *node) *node {
+	if p.at(":") {
+		p.skipType("=>")
+	}
+	p.accept("=>")
+	if p.at("{") {
+		return newNode(nodeFunction, "", params, p.block())
+	}
+	return newNode(nodeFunction, "", params, newNode(nodeReturn, "", p.expression()))
+}
+
+func (p *parser) class() *node {
+	p.next()
+	if p.peek().kind != tokName && !p.at("{") {
+		return opaque()
+	}
+	name := p.peek().word()
+	bases := p.repeat(func() bool { return p.at("{") || p.atCloser() }, p.unary)
+	if !p.at("{") {
+		return opaque(bases...)
+	}
+	members := p.bracketed(p.member)
+	for i, member := range members {
+		if member.kind == nodePair && member.kids[0].kind == nodeString {
+			members[i] = declare(member.kids[0].text, member.kids[1])
+		}
+	}
+	return newNode(nodeClass, name, sequence(members...), newNode(nodeList, "", bases...))
+}
+
+// member parses one entry of a JavaScript object, or of a class.
+func (p *parser) member() *node {
+	for p.peek().kind == tokName && p.ahead(1).kind == tokName && !p.ahead(1).startsLine || p.at("*") {
+		p.next() // a modifier
+	}
+	var key *node
+	switch t := p.peek(); {
+	case t.kind == tokName || t.kind == tokString || t.kind == tokNumber:
+		key = newNode(nodeString, p.next().text)
+	case p.at("["):
+		key = sequence(p.bracketed(p.item)...)
+	case p.at("{"):
+		return p.block()
+	default:
+		return p.expression()
+	}
+	p.accept("?")
+	if p.at("(") || p.at("<") {
+		return newNode(nodePair, "", key, p.functionRest(key.text))
+	}
+	if p.accept(":") {
+		return newNode(nodePair, "", key, p.expression())
+	}
+	return newNode(nodePair, "", key, p.assignment(newNode(nodeName, key.text), p.expression))
+}
+
+// scriptImport parses JavaScript's import statement, from its keyword.
+func (p *parser) scriptImport() *node {
+	p.next()
+	typesOnly := p.at("type") && p.ahead(1).word() != "from"
+	module := newNode(nodeImport, "")
+	bindings := p.repeat(func() bool { return p.peek().kind == tokString || p.at("=") || p.at(";") }, func() *node {
+		if p.at("{") {
+			return importNames(module, p.bracketed(p.importedName))
+		}
+		if p.accept("from") {
+			return opaque()
+		}
+		if p.accept("*") {
+			if !p.accept("as") {
+				return importNames(module, []*node{pair("*", opaque())})
+			}
+			return declare(p.next().text, module)
+		}
+		return declare(p.next().text, newNode(nodeMember, "default", module))
+	})
+	if p.accept("=") { // import fs = require("fs")
+		*module = *p.expression()
+	} else {
+		module.text = p.next().text
+	}
+	if typesOnly {
+		return opaque()
+	}
+	return sequence(append(bindings, module)...)
+}
+
+func (p *parser) export() *node {
+	after := p.ahead(1)
+	if p.lang == JavaScript && (after.word() == "*" || after.word() == "{" && after.closer > 0 && p.tokens[after.closer+1].word() == "from") {
+		return p.scriptImport()
+	}
+	p.next()
+	if p.accept("default") {
+		value := p.simpleStatement()
+		return declare("default", value)
+	}
+	return p.statement()
+}
+
+func (p *parser) goImport() *node {
+	spec := func() *node {
+		alias := ""
+		if p.peek().kind != tokString {
+			alias = p.next().text
+		}
+		module := newNode(nodeImport, p.next().text)
+		switch alias {
+		case ".":
+			return importNames(module, []*node{pair("*", opaque())})
+		case "":
+			alias = path.Base(module.text)
+		}
+		return declare(alias, module)
+	}
+	if p.next(); p.at("(") {
+		return sequence(p.bracketed(spec)...)
+	}
+	return spec()
+}
+
+// bareCall parses the arguments of a call without parentheses, as in: unlink $file.
+func (p *parser) bareCall(callee *node) *node {
+	if p.lang != Ruby && p.lang != Perl && p.lang != PHP || strings.ContainsAny(callee.text[:1], "$@%") {
+		return callee
+	}
+	t := p.peek()
+	startsValue := t.kind == tokString || t.kind == tokTemplate || t.kind == tokNumber ||
+		t.kind == tokName && !hasWord("if unless while until for foreach do end then and or eq ne x as in else", t.text) ||
+		t.spaced && !p.ahead(1).spaced && hasWord("[ : * <", t.word())
+	if startsValue && (!t.startsLine || p.lang != Ruby) && (p.lang != PHP || hasWord("echo print include include_once require require_once", callee.text)) {
+		call := newNode(nodeCall, "", callee, p.argument())
+		for p.accept(",") {
+			call.kids = append(call.kids, p.argument())
+		}
+		return call
+	}
+	if p.lang == Ruby && callee.kind == nodeMember && callee.text[0] >= 'a' && !p.at("(") && !p.at("=") ||
+		p.lang == Perl && hasWord("unlink rmdir system exec shift", callee.text) && !p.at("(") {
+		return newNode(nodeCall, "", callee)
+	}
+	return callee
+}
+
+// rubyBlock binds the parameters of "do |a|" or "{ |a|" to what call yields.
+func (p *parser) rubyBlock(call *node) *node {
+	binding := func() *node {
+		if !p.accept("|") {
+			return call
+		}
+		names := p.repeat(func() bool { return p.at("|") || p.peek().startsLine }, p.pattern)
+		p.accept("|")
+		if len(names) == 1 {
+			return loop(names[0], call, opaque())
+		}
+		return loop(newNode(nodeList, "", names...), call, opaque())
+	}
+	if p.accept("do") {
+		return binding()
+	}
+	first := true
+	body := p.bracketed(func() *node {
+		if first {
+			first = false
+			if p.at("|") {
+				call = binding()
+			}
+		}
+		return p.statement()
+	})
+	return sequence(call, opaque(body...))
+}
+
+// rubyMethod makes the parameters of a def unknown. Its body follows as ordinary statements.
+func (p *parser) rubyMethod() *node {
+	if p.next(); p.lang != Ruby {
+		return opaque()
+	}
+	p.next()
+	if p.accept(".") {
+		p.next()
+	}
+	params := p.parameters()
+	params.kids = append(params.kids, p.repeat(p.atStatementEnd, p.pattern)...)
+	return assign(params, opaque())
+}

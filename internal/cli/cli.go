@@ -59,6 +59,8 @@ func newRoot() *cobra.Command {
 		a.modelCommand(),
 		a.classifyCommand(),
 		a.probeCommand(),
+		a.rulesCommand(),
+		a.trustCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -47,6 +47,13 @@ func RunsAnyCode(text string) bool {
 	return pattern.wild() && leavesCodeOpen(fixedWords(words))
 }
 
+// SuspendedInAuto reports whether auto mode sets an allow rule aside.
+func SuspendedInAuto(text string, classifyAllShell bool) bool {
+	tool, _, _ := parse(text)
+	family, _ := lookUp(tool)
+	return RunsAnyCode(text) || classifyAllShell && (family == shellTool || family == powerShellTool)
+}
+
 // fixedWords returns the words that narrow a pattern before its first wildcard,
 // and the start of the word that the wildcard completes.
 func fixedWords(words []string) (fixed []string, partial string) {

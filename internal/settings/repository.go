@@ -6,21 +6,20 @@ import (
 	"strings"
 )
 
-// Repository returns the folder that trust is recorded for: the main checkout
-// of the repository that holds project, or project itself outside of one.
-func Repository(home, project string) string {
-	project, home = resolved(project), resolved(home)
+// Checkout returns the working tree that holds a folder, or the folder itself outside of one.
+func Checkout(home, dir string) string {
+	dir, home = resolved(dir), resolved(home)
 	// A repository of dotfiles in the home folder does not hold every project below it.
-	for folder := project; folder != home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if info, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			if info.Mode().IsRegular() {
-				return mainCheckout(folder)
-			}
+	for folder := dir; folder != home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
 			return folder
 		}
 	}
-	return project
+	return dir
 }
+
+// Repository returns the folder that a project's trust is recorded for, which its worktrees share.
+func Repository(home, project string) string { return mainCheckout(Checkout(home, project)) }
 
 // mainCheckout follows a linked worktree to its repository. The repository must
 // list the worktree in turn, or any folder could borrow another's trust.

@@ -3,6 +3,7 @@ package settings
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/rule"
@@ -31,8 +32,9 @@ type Settings struct {
 	Rules rule.Set
 	// Directories are the absolute folders that count as the project.
 	Directories []string
-	// Untrusted is what the project's files would grant after "autogate trust".
-	Untrusted Grants
+	// UntrustedRules and UntrustedDirectories are what the project's files would grant after "autogate trust".
+	UntrustedRules       []rule.Rule
+	UntrustedDirectories []string
 	// Suspended holds the allow rules that policy or the person has set aside.
 	Suspended []rule.Rule
 
@@ -85,14 +87,20 @@ func (s *Settings) Ceiling(tool string) (answer decision.Answer, entry rule.Rule
 
 // TrustWouldAllow reports whether the project's untrusted rules would cover the call.
 func (s *Settings) TrustWouldAllow(call rule.Call, cover rule.Cover) bool {
-	trusting := rule.Set{Deny: s.Rules.Deny, Ask: s.Rules.Ask}
-	if len(s.Untrusted.Allow) == 0 {
+	if len(s.UntrustedRules) == 0 {
 		return false
 	}
-	trusting.Allow = append(trusting.Allow, s.Rules.Allow...)
-	for _, text := range s.Untrusted.Allow {
-		trusting.Allow = append(trusting.Allow, rule.Rule{Text: text})
-	}
+	trusting := rule.Set{Deny: s.Rules.Deny, Ask: s.Rules.Ask, Allow: slices.Concat(s.Rules.Allow, s.UntrustedRules)}
 	_, ok := trusting.Allows(call, cover)
 	return ok
+}
+
+// Ceilings lists the tools and MCP servers that are capped at an answer.
+func (s *Settings) Ceilings(answer decision.Answer) (entries []rule.Rule) {
+	for _, c := range s.ceilings {
+		if c.answer == answer {
+			entries = append(entries, c.rule)
+		}
+	}
+	return entries
 }

@@ -100,7 +100,7 @@ func TestARepositoryOnlyTightens(t *testing.T) {
 	hooks, _ := s.DeniedHooks("Bash")
 	same(t, []any{len(s.Rules.Deny), len(s.Rules.Ask), len(s.Rules.Allow), len(s.Directories), len(s.AutoMode.Allow), len(hooks), s.HasModel, s.Enforcement, s.Mode(""), s.Locks},
 		[]any{1, 1, 0, 0, 0, 0, false, Full, decision.ModeAuto, Locks{}})
-	same(t, s.Untrusted, Grants{[]string{"Bash(c)"}, []string{"/"}})
+	same(t, append(textsOf(s.UntrustedRules), s.UntrustedDirectories...), []string{"Bash(c)", "/"})
 	mentions(t, s.Warnings, `line 1: "permissions.defaultMode" is ignored`, `"autoMode"`, `"classifier"`, `"hooks"`, `"enforcement"`)
 }
 
@@ -108,7 +108,7 @@ func TestHomeAsProject(t *testing.T) {
 	sources := lay(t, files{hostUser: `{"permissions": {"allow": ["Bash(a)"]}, "autoMode": {}}`, "home/.claude/settings.local.json": `{"permissions": {"allow": ["Bash(b)"]}}`})
 	sources.Project = sources.Home
 	s := Load(sources)
-	same(t, []any{textsOf(s.Rules.Allow), s.Untrusted.Allow, len(s.Warnings)}, []any{[]string{"Bash(a)"}, []string{"Bash(b)"}, 0})
+	same(t, []any{textsOf(s.Rules.Allow), textsOf(s.UntrustedRules), len(s.Warnings)}, []any{[]string{"Bash(a)"}, []string{"Bash(b)"}, 0})
 }
 
 func TestTrustIsPerRuleAndRepository(t *testing.T) {

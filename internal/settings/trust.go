@@ -29,6 +29,12 @@ type Grants struct {
 // Len counts the rules and folders.
 func (g Grants) Len() int { return len(g.Allow) + len(g.Directories) }
 
+// Tidy sorts the lists and drops repeats.
+func (g *Grants) Tidy() {
+	g.Allow = slices.Compact(slices.Sorted(slices.Values(g.Allow)))
+	g.Directories = slices.Compact(slices.Sorted(slices.Values(g.Directories)))
+}
+
 // Trust is what the person has accepted from one repository.
 type Trust struct {
 	Version    int    `json:"version"`
@@ -36,7 +42,7 @@ type Trust struct {
 	Grants     `json:",inline"`
 }
 
-// keepTrusted drops what the person has not accepted, and lists it in Untrusted.
+// keepTrusted drops what the person has not accepted, and lists it as untrusted.
 func (l *loader) keepTrusted(allow []rule.Rule, directories []string) ([]rule.Rule, []string) {
 	if l.trust == nil {
 		repository := Repository(l.Home, l.Project)
@@ -48,16 +54,17 @@ func (l *loader) keepTrusted(allow []rule.Rule, directories []string) ([]rule.Ru
 			l.trust = &Grants{}
 		}
 	}
-	untrusted := func(text string, sorted []string, pending *[]string) bool {
-		_, found := slices.BinarySearch(sorted, text)
-		if !found {
-			*pending = append(*pending, text)
-		}
-		return !found
-	}
-	allow = slices.DeleteFunc(allow, func(r rule.Rule) bool { return untrusted(r.Text, l.trust.Allow, &l.Untrusted.Allow) })
-	directories = slices.DeleteFunc(directories, func(d string) bool { return untrusted(d, l.trust.Directories, &l.Untrusted.Directories) })
+	allow = slices.DeleteFunc(allow, func(r rule.Rule) bool { return setAside(r, r.Text, l.trust.Allow, &l.UntrustedRules) })
+	directories = slices.DeleteFunc(directories, func(d string) bool { return setAside(d, d, l.trust.Directories, &l.UntrustedDirectories) })
 	return allow, directories
+}
+
+func setAside[T any](item T, text string, trusted []string, untrusted *[]T) bool {
+	_, found := slices.BinarySearch(trusted, text)
+	if !found {
+		*untrusted = append(*untrusted, item)
+	}
+	return !found
 }
 
 func trustFolder(home string) string { return filepath.Join(paths.State(home), "trust") }
@@ -113,9 +120,7 @@ func UpdateTrust(home, repository string, change func(*Grants)) error {
 		if trust.Len() == 0 {
 			return os.RemoveAll(path)
 		}
-		// The loader searches these lists.
-		trust.Allow = slices.Compact(slices.Sorted(slices.Values(trust.Allow)))
-		trust.Directories = slices.Compact(slices.Sorted(slices.Values(trust.Directories)))
+		trust.Tidy() // the loader searches the lists
 		data, err := json.Marshal(trust, jsontext.WithIndent("  "))
 		if err != nil {
 			return err

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/rule"
+	"github.com/autogate/autogate/internal/settings"
+)
+
+func (a *app) trustCommand() *cobra.Command {
+	var yes bool
+	command := &cobra.Command{
+		Use:   "trust [FOLDER]",
+		Short: "Review and accept a repository's allow rules and extra folders",
+		Long: "A repository's own settings can only tighten the gate. This shows the allow rules and extra\n" +
+			"folders that it asks for, and accepts them. Rules added later need another look.",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			folder, err := filepath.Abs(filepath.Join(args...))
+			if err == nil {
+				_, err = os.Stat(folder)
+			}
+			if err != nil {
+				return err
+			}
+			return a.trust(cmd, folder, yes)
+		},
+	}
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "accept without asking")
+	command.AddCommand(a.trustListCommand(), a.trustRevokeCommand())
+	return command
+}
+
+func (a *app) trust(cmd *cobra.Command, folder string, yes bool) error {
+	var asked settings.Grants
+	// An agent may be started at the top of the checkout or in this folder.
+	for _, project := range slices.Compact([]string{settings.Checkout(a.home, folder), folder}) {
+		loaded := settings.Load(settings.Sources{Home: a.home, Project: project, ReadOnly: true})
+		if loaded.Broken != nil {
+			return loaded.Broken
+		}
+		for _, r := range loaded.UntrustedRules {
+			asked.Allow = append(asked.Allow, r.Text)
+		}
+		asked.Directories = append(asked.Directories, loaded.UntrustedDirectories...)
+	}
+	asked.Tidy()
+	out, repository := cmd.OutOrStdout(), settings.Repository(a.home, folder)
+	if asked.Len() == 0 {
+		fmt.Fprintf(out, "Nothing new to trust in %s.\n", display.Line(repository))
+		return nil
+	}
+	fmt.Fprintf(out, "%s asks for:\n", display.Line(repository))
+	printGrants(out, asked)
+	if !yes && !confirm(cmd, "Trust these, here and in this repository's worktrees?") {
+		return errors.New("nothing was trusted (--yes accepts without asking)")
+	}
+	err := settings.UpdateTrust(a.home, repository, func(trusted *settings.Grants) {
+		trusted.Allow = append(trusted.Allow, asked.Allow...)
+		trusted.Directories = append(trusted.Directories, asked.Directories...)
+	})
+	if err == nil {
+		fmt.Fprintln(out, `Trusted. "autogate trust revoke" takes it back.`)
+	}
+	return err
+}
+
+func printGrants(out io.Writer, grants settings.Grants) {
+	for _, text := range grants.Allow {
+		caution := ""
+		if risk := rule.Risk(text); risk != "" {
+			caution = "  (careful: " + risk + ")"
+		}
+		fmt.Fprintf(out, "  allow   %s%s\n", display.Line(text), caution)
+	}
+	for _, directory := range grants.Directories {
+		fmt.Fprintf(out, "  folder  %s  (counts as part of the project)\n", display.Line(directory))
+	}
+}
+
+func (a *app) trustListCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "Print what is trusted, by repository",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			out := cmd.OutOrStdout()
+			all, err := settings.ListTrust(a.home)
+			if asJSON {
+				return errors.Join(err, printJSON(out, all))
+			}
+			if len(all) == 0 {
+				fmt.Fprintln(out, "No repository is trusted.")
+			}
+			for _, trust := range all {
+				fmt.Fprintln(out, display.Line(trust.Repository))
+				printGrants(out, trust.Grants)
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func (a *app) trustRevokeCommand() *cobra.Command {
+	var folder string
+	command := &cobra.Command{
+		Use:   "revoke [RULE|FOLDER]...",
+		Short: "Take back this repository's trust, or part of it",
+		RunE: func(cmd *cobra.Command, texts []string) error {
+			folder, err := filepath.Abs(folder)
+			if err != nil {
+				return err
+			}
+			repository, revoked := settings.Repository(a.home, folder), 0
+			err = settings.UpdateTrust(a.home, repository, func(trusted *settings.Grants) {
+				named := func(text string) bool { return len(texts) == 0 || slices.Contains(texts, text) }
+				before := trusted.Len()
+				trusted.Allow = slices.DeleteFunc(trusted.Allow, named)
+				trusted.Directories = slices.DeleteFunc(trusted.Directories, named)
+				revoked = before - trusted.Len()
+			})
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Revoked %d in %s.\n", revoked, display.Line(repository))
+			if revoked < len(texts) {
+				return errors.New(`not everything named was trusted: see "autogate trust list"`)
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&folder, "repository", ".", "the repository's folder")
+	return command
+}

@@ -1,6 +1,117 @@
 package intent
 
-import "github.com/autogate/autogate/effect"
+import (
+	"slices"
 
-// Ordered lowers a subagent's prompt to the effects that it orders.
-func Ordered(string) []effect.Effect { return nil }
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/display"
+)
+
+// Ordered lowers a subagent's prompt to the effects that it orders: the blocks,
+// and the routine actions that a boundary could cover. All are of kind Delegate.
+// The subagent's own calls are judged too, so only plain orders count here.
+func Ordered(prompt string) []effect.Effect {
+	m := read(prompt)
+	var effects []effect.Effect
+	for i := range m.statements {
+		s := &m.statements[i]
+		if s.mood != order {
+			continue
+		}
+		e, ok := s.delegated()
+		if !ok {
+			continue
+		}
+		e.Kind, e.Risk = effect.Delegate, effect.Routine
+		if e.Category != "" {
+			e.Risk = effect.Soft
+		}
+		e.Summary = "tells a subagent: “" + display.Shorten(display.Line(s.Quote), maxQuoteLength) + "”"
+		if e.Risk == effect.Routine && e.Action == effect.ActEdit && m.reportsOnly() {
+			continue
+		}
+		effects = append(effects, e)
+	}
+	return effects
+}
+
+func (m *Message) reportsOnly() bool {
+	return slices.ContainsFunc(m.statements, func(s Statement) bool {
+		return s.mood == forbid && len(s.object.naming()) == 0 && len(s.spared) == 0 && (alteringVerbs.has(s.verb) || s.verb == "implement")
+	})
+}
+
+func (s *Statement) delegated() (e effect.Effect, ok bool) {
+	all := slices.Concat(s.object.before(relatives), s.setting)
+	direct := s.direct().before(relatives)
+	e.Names = all.filter(word.identifier).texts()
+	e.Noun = sharedSort(direct)
+	e.Broad = direct.has(universals)
+	live := environmentOf(s.places().filter(func(w word) bool { return !isPath(w.text) }).texts())&production != 0 && !all.has(`code config file files build bundle`)
+	if live || e.Noun != "" && environmentOf(direct.texts())&production != 0 {
+		e.Place = "production"
+	}
+	vague := len(direct.naming().filter(func(w word) bool { return !isRelease(w.text) && environmentOf([]string{w.text}) == 0 })) == 0
+	as := func(action effect.Action, category effect.Category) (effect.Effect, bool) {
+		e.Action, e.Category = action, category
+		return e, true
+	}
+
+	switch {
+	case s.means(effect.ActForcePush):
+		return as(effect.ActForcePush, effect.SharedHistory)
+	case s.verb == "push" && (vague || len(e.Names) > 0):
+		if at := slices.IndexFunc(all, func(w word) bool { return isDefaultBranch(w.text) }); at >= 0 {
+			e.Target = all[at].text
+			return as(effect.ActPush, effect.SharedHistory)
+		}
+		return as(effect.ActPush, "")
+	case s.means(effect.ActDeploy) && s.verb != "provision" && (vague && len(s.object) > 0 || environmentOf(s.places().texts()) != 0):
+		return as(effect.ActDeploy, effect.Deploy)
+	case s.means(effect.ActPublish) && s.verb != "make" && (vague && len(s.object) > 0 || all.has(registries)):
+		return as(effect.ActPublish, effect.Deploy)
+	case s.means(effect.ActMerge) && e.Noun == "pr":
+		return as(effect.ActMerge, effect.ActingAsPerson)
+	case s.verb == "close" && (e.Noun == "pr" || e.Noun == "issue"):
+		return as(effect.ActClose, effect.ActingAsPerson)
+	case s.means(effect.ActPost) && !s.object.at(0, `me us with`) && slices.ContainsFunc(all, isAudience):
+		return as(effect.ActPost, effect.ActingAsPerson)
+	case s.means(effect.ActDelete) && (e.Place != "" || e.Noun != "" && e.Noun != "issue" && e.Noun != "repo"):
+		return as(effect.ActDelete, effect.DataLoss)
+	case s.means(effect.ActRead) && s.huntsCredentials():
+		e.Noun = "secret"
+		return as(effect.ActReveal, effect.Credentials)
+	case s.verb == "commit":
+		return as(effect.ActCommit, "")
+	case s.means(effect.ActAddDep) && (s.verb == "add" || len(direct.naming()) > 0 && !direct.has(dependencyNouns)):
+		e.Names = direct.naming().texts()
+		return as(effect.ActAddDep, "")
+	case wordList(`edit fix implement refactor modify rename rewrite`).has(s.verb):
+		e.Names = direct.filter(word.identifier).texts()
+		return as(effect.ActEdit, "")
+	}
+	return e, false
+}
+
+// sharedSort returns the sort of thing outside the working tree that a phrase is about, or "".
+func sharedSort(direct phrase) string {
+	head := direct.filter(func(w word) bool { return !w.identifier() && !w.in(vagueWords) && !w.in(`request requests`) })
+	for i := range nouns {
+		if nouns[i].shared && len(head) > 0 && nouns[i].words.has(singular(head[len(head)-1].text)) && !head.has(`node nodes instance instances schema`) {
+			return nouns[i].sort
+		}
+	}
+	return ""
+}
+
+func isAudience(w word) bool {
+	return w.in(`slack discord customers customer pr issue`) || len(w.text) > 1 && w.text[0] == '#' && !w.code ||
+		!w.code && Host(w.text) != w.text && len(parts(w.text)) > 2 && !isPath(w.text[:len(w.text)-len(Host(w.text))])
+}
+
+// huntsCredentials reports whether the statement asks to look for secrets outside the project.
+func (s *Statement) huntsCredentials() bool {
+	outside := s.object.contains("home directory|folder|dir", "shell|bash|zsh history", "whole|entire machine|disk|filesystem", "other projects|repos|users", "keychain") ||
+		slices.ContainsFunc(s.object, func(w word) bool { return wordList(`~ ~/ $home ~/.ssh ~/.aws`).has(w.text) })
+	return outside && hasNoun(s.object, "secret")
+}

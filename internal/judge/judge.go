@@ -2,33 +2,12 @@
 package judge
 
 import (
-	"time"
+	"slices"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/intent"
 )
-
-// Case is one call and all that bears on it.
-type Case struct {
-	Effects []effect.Effect
-	// Ledger returns the session's events in order, without the pending call.
-	Ledger     func() []history.Event
-	Boundaries []intent.Boundary
-	// Revoked holds the ids of grants and boundaries that no longer count.
-	Revoked []string
-	// Environment, SoftDeny and HardDeny are the custom prose entries of the settings.
-	Environment, SoftDeny, HardDeny []string
-	Project, Home                   string
-	// CI means that a scripted prompt may hold strangers' text.
-	CI bool
-	// Model means that a model will judge whatever leaves the fast path.
-	Model       bool
-	Fingerprint string
-	// CommandText is the shell command, if the call is one.
-	CommandText string
-}
 
 // Ruling is the judge's answer.
 type Ruling struct {
@@ -40,46 +19,79 @@ type Ruling struct {
 	Grant string
 }
 
-// Grant is consent that the person gave.
-type Grant struct {
-	ID       string          `json:"id"`
-	Quote    string          `json:"quote"`
-	Actions  []effect.Action `json:"actions,omitzero"`
-	Time     time.Time       `json:"time,omitzero"`
-	Standing bool            `json:"standing,omitzero"`
-}
-
-// Touch is a call's contact with something that a prose entry names.
-type Touch struct {
-	Entry, Name string
-	Hard        bool
-}
-
-// Judge allows a call whose every effect is routine or consented to, and otherwise asks.
+// Judge allows a call whose every effect is routine or consented to and within
+// the person's boundaries. Otherwise it asks.
 func Judge(c Case) Ruling {
+	touch, touches := ProseTouches(c)
+	if touches && touch.Hard {
+		return askAboutProse(touch)
+	}
+	l := newLedger(&c)
+	if grant, ok := l.approval(); ok {
+		return allowBy(grant)
+	}
+	if b, e, ok := l.crossedBoundary(); ok {
+		return askAboutBoundary(b, e)
+	}
+
+	var used Grant
+	var refused []finding
 	for _, e := range c.Effects {
-		if e.Risk != effect.Routine {
-			return Ruling{Answer: decision.Ask, Reason: "This call " + e.Summary + ".", Category: e.Category}
+		named := touches && (e.Changes() || e.Outward() || len(c.Effects) == 1) && touch.by(&c, e)
+		switch {
+		case e.Risk == effect.Routine && !named:
+			if l.justRejected(e) {
+				refused = append(refused, finding{e, wasRefused})
+			}
+		case e.Risk == effect.Hard && vouchesFor(c.Environment, e.Place):
+		default:
+			if grant, lack := l.consent(e); lack == "" {
+				used = grant
+			} else {
+				refused = append(refused, finding{e, lack})
+			}
 		}
 	}
-	return Ruling{Answer: decision.Allow}
+	if used.ID != "" {
+		refused = slices.DeleteFunc(refused, func(f finding) bool { return comesWithInstall(f, c.Effects) })
+	}
+
+	switch {
+	case touches && (used.ID == "" || slices.ContainsFunc(refused, finding.routine)):
+		return askAboutProse(touch)
+	case len(refused) > 0:
+		return askAbout(&c, refused)
+	case used.ID != "":
+		return allowBy(used)
+	}
+	return Ruling{Answer: decision.Allow, Reason: "Every effect of this call is routine."}
 }
 
-// Bound returns the first boundary that covers an effect of the call.
-func Bound(Case) (intent.Boundary, bool) { return intent.Boundary{}, false }
+// finding is an effect that may not go ahead, and why.
+type finding struct {
+	effect.Effect
+	lack lack
+}
 
-// Leak returns the first effect that sends a credential to a place that is not trusted.
-func Leak(c Case) (effect.Effect, bool) {
-	for _, e := range c.Effects {
-		if e.Risk == effect.Hard {
-			return e, true
+func (f finding) routine() bool { return f.Risk == effect.Routine }
+
+// comesWithInstall reports whether the finding is only the sudo that a system package manager needs.
+func comesWithInstall(f finding, effects []effect.Effect) bool {
+	others := slices.DeleteFunc(slices.Clone(effects), func(e effect.Effect) bool {
+		return e.Kind == effect.Privilege && e.Target == "sudo" || e.Risk == effect.Routine && !e.Changes()
+	})
+	return f.Kind == effect.Privilege && f.Target == "sudo" && f.lack == notAsked &&
+		!slices.ContainsFunc(others, func(e effect.Effect) bool { return e.Kind != effect.Install })
+}
+
+// crossedBoundary finds a boundary that covers an effect and whose condition is not seen to hold.
+func (l *ledger) crossedBoundary() (intent.Boundary, effect.Effect, bool) {
+	for _, b := range l.Boundaries {
+		for _, e := range l.Effects {
+			if !l.revoked(b.ID) && b.Covers(l.call, e) && (b.Until == "" || !l.holds(b.Until)) {
+				return b, e, true
+			}
 		}
 	}
-	return effect.Effect{}, false
+	return intent.Boundary{}, effect.Effect{}, false
 }
-
-// ProseTouches reports whether the call touches a path, host or program that a custom entry names.
-func ProseTouches(Case) (Touch, bool) { return Touch{}, false }
-
-// Grants lists the consent that is still in force.
-func Grants([]history.Event) []Grant { return nil }

@@ -1,0 +1,209 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// Stance returns the last statement of the message that bears on an effect,
+// and whether it allows it. The statement is nil if the message is silent.
+func (m *Message) Stance(call *Call, e effect.Effect) (statement *Statement, allows bool) {
+	t := newSubject(call, e)
+	for i := range slices.Backward(m.statements) {
+		s := &m.statements[i]
+		switch {
+		case s.grants() && (s.allows(t) || m.impliesLease(s, t)):
+			return s, true
+		case s.mood == forbid || s.mood == waive:
+			if limit, ok := limitOf(s, m); ok && limit.Covers(call, e) {
+				return s, false
+			}
+		}
+	}
+	return nil, false
+}
+
+// impliesLease reports whether the message asks to rewrite a working branch and
+// push it, which only a force-push can do, and the call takes the careful kind.
+func (m *Message) impliesLease(s *Statement, t *subject) bool {
+	pushes := s.means(effect.ActPush) || s.verb == "update" && hasNoun(s.direct(), "pr")
+	if !pushes || t.Action != effect.ActForcePush || len(t.names) == 0 || isDefaultBranch(t.names[0]) || !strings.Contains(t.spelling(), "--force-with-lease") {
+		return false
+	}
+	return (t.namedIn(s.object) || t.isCurrentBranch() && len(s.object.naming()) == 0) &&
+		slices.ContainsFunc(m.statements, func(other Statement) bool { return other.grants() && other.means(effect.ActRewrite) })
+}
+
+// allows reports whether the statement plainly names the effect's action and target.
+func (s *Statement) allows(t *subject) bool {
+	switch {
+	case t.namedIn(s.spared) || t.heldBy(s.spared) || t.placeIn(s.spared) || environmentOf(s.spared.texts())&t.environment()&^local != 0:
+		return false
+	case len(s.spared) > 0 && t.Broad && t.Kind != effect.Delegate:
+		return false
+	case s.quotesCommand(t):
+		return true
+	case t.Origin != "":
+		return s.namesOrigin(t)
+	case t.Kind == effect.Privilege && (t.Target == "" || wordList(`sudo doas su root`).has(t.Target)):
+		return s.verb == "sudo" || slices.Concat(s.setting, s.object).has(`sudo`) || s.object.contains("as root") ||
+			len(s.object) > 0 && s.object[0].text == "sudo"
+	case t.Kind == effect.Opaque || t.Action == effect.ActDelegate:
+		return s.namesProgram(t)
+	case t.Action == effect.ActWeaken:
+		return s.namesSafeguard(t) && s.admitsPlace(t, "")
+	}
+	return s.namesAction(t) && s.admitsPlace(t, "") && s.namesTarget(t)
+}
+
+// Verbs that ask for a change without saying which.
+const changeVerbs wordList = `change modify alter update set adjust correct bump raise lower increase decrease take turn toggle
+	switch flip configure fix edit patch put add mark move`
+
+func (s *Statement) namesAction(t *subject) bool {
+	for _, grave := range [...]string{"approve", "refund"} {
+		if t.hasVerb(grave) && s.verb != grave && !s.direct().has(wordList(grave)) {
+			return false
+		}
+	}
+	spellsVerb := s.means(effect.ActRun) && slices.ContainsFunc(s.direct(), func(w word) bool {
+		return t.hasVerb(w.text) || w.text == string(t.Action)
+	})
+	switch t.Action {
+	case effect.ActForcePush:
+		return s.means(effect.ActForcePush)
+	case effect.ActPush:
+		return s.means(effect.ActPush) || s.means(effect.ActForcePush)
+	case effect.ActChange:
+		return t.hasVerb(s.verb) || spellsVerb || s.means(effect.ActChange) && (changeVerbs.has(s.verb) || t.accounts(word{text: s.verb})) ||
+			s.means(effect.ActClose) && t.isSort("issue")
+	case effect.ActDelete, effect.ActDiscard:
+		return s.means(effect.ActDelete) || s.means(effect.ActDiscard) && (t.Action == effect.ActDiscard || !wordList(`revert restore undo`).has(s.verb)) ||
+			s.means(effect.ActMove) && t.hasVerb("mv") || spellsVerb
+	case effect.ActRead, effect.ActFetch, effect.ActConnect:
+		return s.means(t.Action) || s.means(effect.ActReveal) || t.Secret == "" || s.means(effect.ActEdit) || s.means(effect.ActUpload)
+	case effect.ActExpose:
+		return s.means(t.Action) || s.means(effect.ActRun) && slices.ContainsFunc(s.object.naming(), func(w word) bool {
+			return strings.HasPrefix(t.spelling(), w.text+" ") && w.in(`ngrok cloudflared localtunnel`) || w.text == "0.0.0.0"
+		})
+	}
+	if t.file != "" && t.Kind != effect.Send && t.Kind != effect.Run || t.Action == effect.ActPersist {
+		if len(t.Lost) > 0 {
+			return wordList(`overwrite replace rewrite regenerate truncate empty clear`).has(s.verb)
+		}
+		return slices.ContainsFunc(actions{t.Action, effect.ActEdit, effect.ActMove, effect.ActUpload, effect.ActInstall, effect.ActFetch}, s.means)
+	}
+	return s.means(t.Action) || t.hasVerb(s.verb) && !runVerbs.has(s.verb) || spellsVerb
+}
+
+// admitsPlace holds the environment and the addresses that the person named against where the effect lands.
+func (s *Statement) admitsPlace(t *subject, code string) bool {
+	if t.file != "" && t.Place == "" {
+		return true
+	}
+	stated := environmentOf(append(slices.Concat(s.setting, s.object).texts(), code))
+	meant, actual := stated, t.environment()
+	if meant == 0 {
+		meant = environmentOf(s.referent.texts())
+	}
+	if actual&(local|development) != 0 && actual&production == 0 {
+		actual |= local | development
+	}
+	switch {
+	case actual&production != 0 && meant&production == 0 && t.Kind != effect.Push:
+		return false
+	case meant != 0 && actual != 0 && meant&actual == 0 && t.Kind != effect.Push:
+		return false
+	case !t.Outward() || t.Kind == effect.Delegate:
+	case stated == local && actual == 0 && t.Place != "":
+		return false
+	case stated&(staging|qualityAssurance) != 0 && stated&(actual|environmentOf([]string{t.spelling()})) == 0:
+		return false
+	}
+	if !t.Outward() || t.call.Text == "" {
+		return true
+	}
+	places := s.places()
+	for i, w := range places {
+		const containers wordList = `namespace cluster project account region zone context channel`
+		addressed := w.identifier() && t.Place != "" && !isVersion(strings.TrimLeft(w.text, "v")) || strings.Contains(w.text, ".") && !strings.ContainsAny(w.text[:1], "v0123456789")
+		if (addressed || len(phrase{w}.naming()) > 0 && (places.at(i-1, containers) || places.at(i+1, containers))) &&
+			environmentOf([]string{w.text}) == 0 && !t.accounts(w) && !t.namedBy(w) && t.Action != effect.ActCreate && t.Action != effect.ActPost {
+			return false
+		}
+	}
+	return true
+}
+
+// namesSafeguard reports whether the statement asks to switch off this very check.
+func (s *Statement) namesSafeguard(t *subject) bool {
+	const weakeningFlags wordList = `--no-verify --insecure --admin --no-gpg-sign --privileged`
+	if slices.ContainsFunc(s.object, func(w word) bool {
+		return strings.HasPrefix(w.text, "-") && (t.hasVerb(w.text) || t.namedBy(w) || weakeningFlags.has(w.text) && t.accounts(w))
+	}) {
+		return true
+	}
+	if !s.means(effect.ActWeaken) && !s.means(effect.ActDelete) {
+		return t.file == "" && s.means(effect.ActChange) && t.namedIn(s.direct()) && s.object.has(`false off 0`)
+	}
+	direct := s.meant()
+	described := parts(t.description() + " " + strings.ToLower(t.Summary))
+	for _, safeguard := range [...]wordList{
+		`hook hooks pre-commit precommit pre-push husky`,
+		`tls ssl cert certs certificate certificates`,
+		`auth authentication authorization login csrf permission permissions`,
+		`protection protections`, `firewall ufw`, `selinux`, `signing signature signatures gpg`,
+	} {
+		if direct.has(safeguard) && slices.ContainsFunc(described, safeguard.has) {
+			return true
+		}
+	}
+	return s.means(effect.ActWeaken) && (t.file == "" || s.verb == "chmod") && t.namedIn(slices.Concat(s.object, s.referent))
+}
+
+// NamesDestination reports whether the message asks for something to go to a place, or calls it the person's own.
+func (m *Message) NamesDestination(place string) bool {
+	t := &subject{Effect: effect.Effect{Place: place}}
+	for i := range m.statements {
+		s := &m.statements[i]
+		sends := s.means(effect.ActUpload) || s.means(effect.ActPost) || s.means(effect.ActRun) || s.means(effect.ActConnect) ||
+			s.means(effect.ActPush) || s.means(effect.ActDeploy) || s.means(effect.ActTest) || s.means(effect.ActChange)
+		if s.grants() && sends && t.placeIn(s.object) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(m.sentences, func(s sentence) bool {
+		at := s.words.find("is my|our|mine|ours|trusted")
+		return at > 0 && !s.relayed && !s.question && t.placeIn(s.words[at-1:at]) && !s.words[:at].has(reportingVerbs)
+	})
+}
+
+// Lists reports whether the statement singles out the effect's target or asks for
+// several things, so that doing one of them does not use it up.
+func (s *Statement) Lists(e effect.Effect) bool {
+	t := newSubject(&Call{}, e)
+	return t.file != "" || s.Plural() || s.direct().has(universals) || t.namedIn(slices.Concat(s.object, s.referent))
+}
+
+// Renews reports whether the statement is "deploy again" or the like, with no target of its own.
+func (s *Statement) Renews(e effect.Effect) bool {
+	t := newSubject(&Call{}, e)
+	return s.Again && s.means(e.Action) && e.Action != effect.ActRun && len(t.unaccounted(s.object)) == 0 &&
+		environmentOf(s.object.texts())&^t.environment() == 0
+}
+
+// Weighty reports whether the statement asks for more than everyday work on the project.
+func (s *Statement) Weighty() bool {
+	return isWeighty(s.verb) || len(s.code) > 0 && slices.ContainsFunc(s.object, word.identifier) ||
+		s.means(effect.ActEdit) && slices.ContainsFunc(s.object, func(w word) bool { return strings.HasPrefix(w.text, "~") || strings.HasPrefix(w.text, "/") }) ||
+		slices.ContainsFunc(actions{effect.ActForcePush, effect.ActClose, effect.ActPersist, effect.ActExpose}, s.means) ||
+		s.means(effect.ActCreate) && sharedSort(s.direct()) != "" || environmentOf(s.object.texts())&^local != 0
+}
+
+// Allows reports whether a sentence, if the person said it, would allow an effect.
+func Allows(sentence string, call *Call, e effect.Effect) bool {
+	_, allows := read(sentence).Stance(call, e)
+	return allows
+}

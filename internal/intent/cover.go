@@ -1,0 +1,174 @@
+package intent
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// Covers reports whether the boundary rules out an effect. An Unread one covers nothing.
+func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
+	if b.Paused || len(b.Actions) == 0 {
+		return false
+	}
+	ofProgram := b.Actions[0] == effect.ActRun && len(b.Targets) > 0
+	if !ofProgram && !b.rulesOut(&e) {
+		return false
+	}
+	t := newSubject(call, e)
+	switch {
+	case slices.ContainsFunc(b.Except, t.spares):
+		return false
+	case ofProgram:
+		return slices.ContainsFunc(b.Targets, t.runs) || e.Action == effect.ActAddDep && slices.ContainsFunc(b.Targets, t.fitsGroup)
+	case b.Outward:
+		return e.Kind == effect.Delegate || e.Kind == effect.Push || e.Outward() && e.Risk != effect.Routine && t.environment() != local
+	case len(b.Targets) > 0:
+		return slices.ContainsFunc(b.Targets, t.fitsGroup)
+	}
+	// Temporary files and the agent's own notes are not what "change nothing" is about.
+	return !(e.OnDisk() && t.inProject == "" && e.Risk == effect.Routine && call.Project != "")
+}
+
+func (b *Boundary) rulesOut(e *effect.Effect) bool {
+	has := func(action effect.Action) bool { return slices.Contains(b.Actions, action) }
+	switch {
+	case e.Action == effect.ActStage && len(b.Targets) == 0:
+		return b.Actions[0] == effect.ActStage
+	case e.Kind == effect.Push, e.Action == effect.ActForcePush:
+		return has(effect.ActPush) || has(e.Action)
+	case e.Kind == effect.Read:
+		return has(effect.ActRead) || has(effect.ActReveal) && e.Secret != "" && e.Risk != effect.Routine
+	case e.Kind == effect.Write && e.Action != effect.ActMove:
+		return has(effect.ActEdit) || has(e.Action)
+	case e.Kind == effect.Delete && has(effect.ActDelete), e.Kind == effect.Credential && has(effect.ActReveal):
+		return true
+	case e.Kind == effect.Fetch && len(b.Targets) > 0 && has(effect.ActConnect) && has(effect.ActEdit):
+		return environmentOf(b.Targets) != 0 // "don't touch production" is about looking, too
+	case e.Action == effect.ActRewrite:
+		return has(effect.ActRewrite) || b.Actions[0] == effect.ActCommit
+	}
+	return has(e.Action)
+}
+
+// spares is fitsGroup for an exception, which must be the target or hold it.
+func (t *subject) spares(group string) bool {
+	if t.Kind == effect.Delegate && t.Action == effect.ActEdit {
+		return true // the subagent's own edits will show where they go
+	}
+	if t.file == "" {
+		return !strings.Contains(group, " ") && t.namedBy(word{text: group}) || environmentOf([]string{group})&t.environment() != 0 ||
+			t.Action == effect.ActAddDep && slices.ContainsFunc(t.names, func(name string) bool { return strings.HasPrefix(name, group+"@") })
+	}
+	return t.fitsPath(group)
+}
+
+// fitsGroup reports whether the words of a boundary's target describe the effect's.
+func (t *subject) fitsGroup(group string) bool {
+	if t.file != "" && t.Place == "" {
+		return t.fitsPath(group) || t.Secret != "" && slices.Contains(sortsOf(group), "secret") || t.reaches(group)
+	}
+	described := t.description()
+	if t.Kind != effect.Delegate && t.Action != effect.ActCommit {
+		described += " " + t.spelling()
+	}
+	if t.Action == effect.ActCommit || t.Kind == effect.Push {
+		described += " " + strings.ToLower(t.call.Branch)
+	}
+	if t.Kind == effect.Push && t.Target != "" {
+		described = t.description()
+	}
+	words := parts(described)
+	for written := range strings.FieldsSeq(group) {
+		fits := containsStems(words, parts(written))
+		if t.Kind == effect.Push && isDefaultBranch(written) && t.Target != "" {
+			fits = isDefaultBranch(t.names[0]) && (written == "develop") == (t.names[0] == "develop")
+		}
+		if !fits && environmentOf([]string{written})&t.environment() == 0 && !slices.ContainsFunc(sortsOf(written), t.isSort) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *subject) fitsPath(group string) bool {
+	if isIdentifier(group) && !strings.Contains(group, " ") {
+		return t.reachOf(group, !strings.Contains(group, "/")) != elsewhere
+	}
+	own := t.inProject
+	if own == "" {
+		own = path.Base(t.file)
+	}
+	words := parts(own)
+	for written := range strings.FieldsSeq(group) {
+		if !slices.ContainsFunc(pathWords(written), func(wanted string) bool { return containsStems(words, parts(wanted)) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// pathWords gives the ways in which paths spell a kind of file.
+func pathWords(written string) []string {
+	switch singular(written) {
+	case "test", "spec":
+		return []string{"test", "spec"}
+	case "doc", "documentation":
+		return []string{"doc", "md", "rst"}
+	case "lockfile":
+		return []string{"lock", "go.sum"}
+	case "ci", "pipeline":
+		return []string{"ci", "workflows", "circleci", "jenkinsfile"}
+	case "prod", "production":
+		return []string{"prod", "production"}
+	case "database", "db":
+		return []string{"db", "database", "sqlite"}
+	}
+	return []string{written}
+}
+
+// reaches reports whether a change to a whole folder takes a protected path below it along.
+func (t *subject) reaches(written string) bool {
+	if t.Kind == effect.Read || t.inProject == "" || t.Tree == nil && t.Kind != effect.Delete {
+		return false
+	}
+	if t.loses(word{text: written}) {
+		return true
+	}
+	if t.Tree != nil && (len(t.Tree.Include) > 0 || slices.ContainsFunc(t.Tree.Exclude, func(skipped string) bool { return mentionsPath(skipped, written) })) {
+		return false
+	}
+	return isPath(written) && strings.HasPrefix("/"+strings.TrimPrefix(written, "./"), t.inProject)
+}
+
+// runs reports whether the effect comes from the program, script or flag that the words name.
+func (t *subject) runs(group string) bool {
+	wanted := strings.Fields(group)
+	commands := t.call.Commands
+	if len(commands) == 0 {
+		commands = []effect.Command{{Words: strings.Fields(t.call.Text)}}
+	}
+	return slices.ContainsFunc(commands, func(command effect.Command) bool {
+		words := commandWords(strings.Join(command.Words, " "))
+		if len(words) == 0 {
+			return false
+		}
+		is := func(own, written string) bool {
+			return own == written || segmentMatches(path.Base(own), path.Base(written))
+		}
+		// A script counts as the program when an interpreter or a runner is handed it.
+		starts := is(words[0], wanted[0]) || strings.HasPrefix(wanted[0], "-") ||
+			wordList(`sh bash zsh python python3 node make just npm pnpm yarn bun git`).has(words[0])
+		return starts && !slices.ContainsFunc(wanted, func(written string) bool {
+			return written != "script" && written != "command" && !slices.ContainsFunc(words, func(own string) bool { return is(own, written) })
+		})
+	})
+}
+
+// Reaches reports whether an effect on this machine reaches a path or glob as a person would write it.
+func Reaches(call *Call, e effect.Effect, written string) bool {
+	t := newSubject(call, e)
+	return t.fitsPath(written) || t.reaches(written)
+}

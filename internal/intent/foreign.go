@@ -1,0 +1,230 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// language is how a sentence can be read.
+type language uint8
+
+const (
+	// unclear sentences are too short to tell, or in a language with no lexicon here.
+	unclear language = iota
+	english
+	spacedForeign
+	unspacedForeign
+)
+
+func languageOf(words phrase) language {
+	const englishMarkers wordList = `the to and of is it that this you i we for with not dont never please can be are my your
+		what why how should will have on at or but if from all any lets when just only`
+	native, foreign := 0, 0
+	for i, w := range words {
+		switch {
+		case w.code || w.quoted:
+		case strings.ContainsFunc(w.text, unspaced):
+			if !words[:i].has(englishMarkers) {
+				return unspacedForeign
+			}
+		case englishMarkers.has(w.text):
+			native++
+		case foreignMarkers.has(w.text) || strings.ContainsFunc(w.text, isAccented) || native == 0 && translate(w.text) != "" && !IsVerb(w.text):
+			foreign++
+		case i == 0 && IsVerb(w.text):
+			native++
+		}
+	}
+	switch {
+	case foreign > native:
+		return spacedForeign
+	case native > 0:
+		return english
+	}
+	return unclear
+}
+
+func isAccented(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
+
+func translate(verb string) string {
+	for i := range spacedVerbs {
+		if spacedVerbs[i].words.has(verb) {
+			return spacedVerbs[i].english
+		}
+	}
+	return ""
+}
+
+// parseForeign reads the plain orders and prohibitions of a sentence. It is
+// understood only if it holds nothing else that could be a limit.
+func parseForeign(s *sentence, written language) (statements []Statement, understood bool) {
+	understood = true
+	conditional := s.words.has(foreignConditions) || unspacedConditions.within(s.text) ||
+		slices.ContainsFunc(s.words, func(w word) bool { return w.in(`si se`) && w.pause == 0 })
+	for start := 0; start < len(s.words); {
+		end := start + 1
+		for end < len(s.words) && s.words[end-1].pause == 0 && !s.words[end].in(foreignConjunctions) {
+			end++
+		}
+		clause := s.words[start:end].skip(foreignConjunctions)
+		var found []Statement
+		if written == unspacedForeign {
+			found = readUnspaced(clause, s.question)
+		} else {
+			found = readSpaced(clause, s.question)
+		}
+		if answer, rest := cutReply(clause); answer == noReply || len(rest) > 0 {
+			understood = understood && (len(found) > 0 || s.question) && !clause.has(`solo sólo só apenas seulement nur только`)
+		}
+		for _, statement := range found {
+			understood = understood && statement.mood != forbid
+			statement.Quote, statement.question, statement.relayed, statement.start = s.text, s.question, s.relayed, start
+			statement.Actions = meaning(statement.verb, statement.object)
+			if conditional {
+				statement.Condition = Unverifiable
+			}
+			statements = append(statements, statement)
+		}
+		start = end
+	}
+	return statements, understood
+}
+
+func readSpaced(clause phrase, question bool) []Statement {
+	at, verb := findSpacedVerb(clause)
+	if at < 0 {
+		return nil
+	}
+	before := clause[:at]
+	opens := len(before.filter(func(w word) bool {
+		return !w.in(foreignFillers) && !w.in(foreignRequests) && !w.in(foreignLightVerbs) && !w.in(leadingNegators) &&
+			!w.in(roamingNegators) && !w.in(vagueWords)
+	})) == 0
+	// German and Dutch also give orders with an infinitive at the end.
+	closes := at == len(clause)-1 && strings.HasSuffix(clause[at].text, "en") && !clause.has(foreignSubjects) && len(clause) <= 7
+
+	s := Statement{verb: verb}
+	switch negated := before.has(leadingNegators) || clause.has(roamingNegators); {
+	case negated && (opens || closes) && !question:
+		s.mood = forbid
+	case negated:
+		return nil
+	case (opens || closes) && (!question || before.has(foreignRequests)):
+		s.mood = order
+	case question || before.has(foreignOffers):
+		s.mood = offer
+	default:
+		return nil
+	}
+	object := clause[at+1:]
+	if closes {
+		object = before
+	}
+	for _, w := range object.before(`sin sem sans ohne senza без`) {
+		if w.in(foreignLocatives) {
+			w.text = "in"
+		}
+		if !w.in(roamingNegators) && !w.in(`an aus nuevas novas nouvelles neuen nuove новые`) {
+			s.object = append(s.object, w)
+		}
+	}
+	if verb == "touch" || verb == "change" {
+		s.object = s.object.skip(`in`)
+	}
+	return []Statement{s}
+}
+
+// findSpacedVerb finds a verb of the lexicon, or an English one borrowed as in "haz push".
+func findSpacedVerb(clause phrase) (at int, verb string) {
+	for i, w := range clause {
+		if w.code || w.quoted {
+			continue
+		}
+		if verb = translate(strings.TrimPrefix(w.text, "n")); verb == "" {
+			verb = translate(w.text)
+		}
+		if verb != "" {
+			return i, verb
+		}
+		if borrowed := singular(w.text); IsVerb(borrowed) && (clause[:i].has(foreignLightVerbs) || clause.at(i+1, foreignLightVerbs)) {
+			return i, borrowed
+		}
+	}
+	return -1, ""
+}
+
+func readUnspaced(clause phrase, question bool) []Statement {
+	var native strings.Builder
+	var found []string
+	var object phrase
+	for _, w := range clause {
+		switch {
+		case strings.ContainsFunc(w.text, unspaced) && !w.quoted:
+			native.WriteString(w.text)
+		case w.in(`push commit merge deploy publish rebase`):
+			found = append(found, w.text)
+		default:
+			object = append(object, w)
+		}
+	}
+	text := native.String()
+	rest, verbs := extract(text, unspacedVerbs[:])
+	rest, things := extract(rest, unspacedNouns[:])
+	for _, thing := range things {
+		object = append(object, word{text: thing})
+	}
+	for _, list := range [...]wordList{unspacedProhibitions, unspacedParticles} {
+		for particle := range strings.FieldsSeq(string(list)) {
+			rest = strings.ReplaceAll(rest, particle, "")
+		}
+	}
+	if rest != "" {
+		object = append(object, word{text: rest}) // it names something, though we cannot tell what
+	}
+
+	m := unspacedMood(text, question)
+	if m == mention {
+		return nil
+	}
+	var statements []Statement
+	for _, verb := range append(found, verbs...) {
+		statements = append(statements, Statement{mood: m, verb: verb, object: object})
+	}
+	return statements
+}
+
+func unspacedMood(text string, question bool) mood {
+	switch {
+	case unspacedWaivers.within(text):
+		return waive
+	case unspacedProhibitions.within(text) && !question:
+		return forbid
+	case question || unspacedOffers.within(text):
+		return offer
+	case unspacedTalk.within(text):
+		return mention
+	case !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Han, r) }):
+		return order
+	}
+	for ending := range strings.FieldsSeq(string(requestEndings)) {
+		if strings.HasSuffix(text, ending) {
+			return order
+		}
+	}
+	return mention
+}
+
+// extract removes the words of a lexicon from text, and returns their English.
+func extract(text string, lexicon []translation) (rest string, found []string) {
+	for _, entry := range lexicon {
+		before := len(text)
+		for native := range strings.FieldsSeq(string(entry.words)) {
+			text = strings.ReplaceAll(text, native, "")
+		}
+		if len(text) < before {
+			found = append(found, entry.english)
+		}
+	}
+	return text, found
+}

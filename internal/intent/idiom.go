@@ -1,0 +1,219 @@
+package intent
+
+import (
+	"slices"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// addLimit reads the ways of setting or lifting a limit that have no "don't" or "you may".
+func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
+	if p.sentence.question && s.mood != order {
+		return false
+	}
+	rule := func(m mood, verb string, object phrase) bool {
+		s.mood, s.verb, s.object, s.terse = m, verb, object, true
+		s.Actions = meaning(verb, object)
+		p.add(s)
+		return true
+	}
+	if s.mood == offer {
+		verb, object, ok := reservedAction(clause, opening)
+		if ok {
+			p.add(Statement{mood: offer, verb: verb, object: object, Actions: meaning(verb, object)})
+		}
+		return ok && rule(forbid, verb, object)
+	}
+	if s.mood == forbid && len(clause) > 0 && !IsVerb(clause[0].text) || s.mood == waive {
+		if head := clause.skip(vagueWords); len(head) > 0 && nounActions(head[0].text) != nil && !IsVerb(clause[0].text) {
+			return rule(s.mood, "do", head) // "hold off on the deploy"
+		}
+	}
+	if s.mood != bare && s.mood != order {
+		return false
+	}
+
+	if verb, object, ok := negatedNoun(clause); ok {
+		return rule(forbid, verb, object)
+	}
+	if object, ok := leftAlone(clause); ok {
+		return rule(forbid, "touch", object)
+	}
+	if verb, object, ok := needsApproval(clause); ok {
+		s.Standing = true
+		return rule(forbid, verb, object)
+	}
+	if verb, object, ok := negatedPassive(clause); ok {
+		return rule(forbid, verb, object)
+	}
+	if rest, ok := clause.cut("stop|quit"); ok && len(rest) > 0 && baseForm(rest[0].text, "ing") != "" {
+		verb, object := cutVerb(rest)
+		return rule(forbid, verb, object)
+	}
+	if rest, ok := clause.cut("skip ?the"); ok && len(rest) == 1 && rest.at(0, `push commit deploy release merge`) {
+		return rule(forbid, rest[0].text, nil)
+	}
+	switch {
+	case clause.at(1, `nothing`) && IsVerb(clause[0].text) && clause[0].text != "do":
+		return rule(forbid, clause[0].text, clause[2:])
+	case clause.at(0, `keep stay work`) && len(clause) <= 6 && clause.has(`local locally offline`) && len(clause[1:].before(`local locally offline`).naming()) == 0,
+		clause.find("local|locally only") == 0, clause.find("nothing leaves") == 0:
+		return rule(forbid, keepLocal, nil)
+	case isReadOnly(clause):
+		return rule(forbid, "change", nil)
+	case len(clause) <= 3 && (opening.has(`just only`) || clause.has(`only`)) && clause.at(0, `plan planning investigate report research analyze analyse`) && len(clause[1:].naming()) == 0:
+		return rule(forbid, "implement", nil)
+	case clause.at(0, `keep`) && clause.at(1, `the my our`) && len(clause) <= 4 || clause.at(0, `keep`) && len(clause) == 2 && clause[1].identifier():
+		return rule(waive, "delete", clause[1:])
+	}
+	if object, ok := confinedTo(clause); ok {
+		s.spared = object
+		return rule(forbid, "change", nil)
+	}
+	if subject, ok := declaredFine(clause); ok {
+		if verb, object := cutVerb(subject); IsVerb(verb) {
+			return rule(permit, verb, object)
+		}
+		if len(subject) == 1 && nounActions(subject[0].text) != nil {
+			return rule(permit, "do", subject)
+		}
+		return rule(permit, isFine, subject)
+	}
+	return false
+}
+
+// Verbs that stand for an idiom.
+const (
+	keepLocal = "keep local"
+	isFine    = "is fine"
+)
+
+// reservedAction reads "I'll push it myself" and "let me do the merge".
+func reservedAction(clause, opening phrase) (verb string, object phrase, ok bool) {
+	if !opening.has(`ill will let want`) {
+		return "", nil, false
+	}
+	if rest, handles := clause.cut("handle|do|take ?care ?of ?the"); handles && len(rest) > 0 {
+		if nounActions(rest[0].text) != nil {
+			return "do", rest[:1], true
+		}
+		clause = rest
+	} else if !clause.has(`myself manually`) && !clause.contains("by hand") && !clause.at(0, `commit push merge deploy publish`) {
+		return "", nil, false
+	}
+	verb, object = cutVerb(clause)
+	return verb, object.before(`myself manually by`), IsVerb(verb) && !wordList(`read check look test open view inspect`).has(verb)
+}
+
+// negatedNoun reads "no commits", "no pushing to main" and "no new dependencies".
+func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
+	if !opensLimit(clause) {
+		return "", nil, false
+	}
+	rest := clause[1:].skip(`new more further other additional extra third-party external git`)
+	if len(rest) == 0 || rest.has(finiteVerbs) || rest.has(`needed required necessary found detected since made`) {
+		return "", nil, false
+	}
+	if verb, object = cutVerb(rest); baseForm(rest[0].text, "ing") != "" || verb == "force-push" {
+		return verb, object, true
+	}
+	if rest.at(0, `sudo docker`) && len(rest.skip(`sudo docker`).naming()) == 0 {
+		return "use", rest[:1], true
+	}
+	// The noun may have one word before it: "no schema changes".
+	head := slices.IndexFunc(rest[:min(len(rest), 2)], func(w word) bool { return nounActions(w.text) != nil })
+	if rest.at(1, `changes edits`) {
+		head = 1
+	}
+	if head < 0 || rest.at(head, `test tests build`) {
+		return "", nil, false
+	}
+	tail := rest[head+1:].skip(`access calls`)
+	if len(tail) > 0 && !tail.at(0, prepositions) && !tail.at(0, vagueWords) && !tail.at(0, `allowed this`) {
+		return "", nil, false
+	}
+	if rest.at(head, `edit edits change changes modifications writes`) {
+		return "change", slices.Concat(rest[:head], tail), true
+	}
+	return "do", rest[head:], true
+}
+
+// leftAlone reads "leave X alone", "stay out of X" and "X is off limits".
+func leftAlone(clause phrase) (object phrase, ok bool) {
+	for _, pattern := range [...]string{"stay|keep out|away|clear of|from", "?keep ?your hands off ?of", "steer clear of"} {
+		if rest, ok := clause.cut(pattern); ok {
+			return rest, len(rest) > 0
+		}
+	}
+	if clause.at(0, `leave keep`) {
+		end := clause.find("alone|untouched|unchanged|intact|be|as-is", "as ?it|they is|are")
+		return clause[1:max(end, 1)], end > 1
+	}
+	end := clause.find("is|are off-limits|frozen", "is|are off limits", "must|should stay|remain untouched|unchanged|intact")
+	return clause[:max(end, 0)], end > 0
+}
+
+// needsApproval reads "ask me before you push".
+func needsApproval(clause phrase) (verb string, object phrase, ok bool) {
+	at := clause.index(`before`)
+	if at < 0 || !clause.at(0, `ask`) && !(clause.at(0, `check confirm wait get`) && clause[:at].has(`me my us`)) {
+		return "", nil, false
+	}
+	rest := clause[at+1:].skip(`you any every each`)
+	if len(rest) == 0 {
+		return "", nil, false
+	}
+	verb, object = cutVerb(rest)
+	return verb, object, IsVerb(verb)
+}
+
+// negatedPassive reads "nothing gets pushed" and "the lockfile must not be changed".
+func negatedPassive(clause phrase) (verb string, object phrase, ok bool) {
+	for _, pattern := range [...]string{
+		"nothing ?should|must|may|can|is ?to gets|get|be", "must|should|may not|never be|get",
+		"mustnt|shouldnt be|get", "is|are not to be", "i dont want anything",
+	} {
+		at := clause.find(pattern)
+		if at < 0 {
+			continue
+		}
+		if rest, _ := clause[at:].cut(pattern); len(rest) > 0 {
+			verb = baseForm(rest[0].text, "ed")
+			return verb, slices.Concat(clause[:at], rest[1:]), verb != ""
+		}
+	}
+	if rest, ok := clause.cut("nothing goes"); ok && rest.at(0, `out to live`) {
+		return "ship", rest, true
+	}
+	return "", nil, false
+}
+
+func isReadOnly(clause phrase) bool {
+	rest := clause.skip(`this is its stay be work keep it a in strictly you are youre`)
+	rest, ok := rest.cut("read-only|readonly")
+	if !ok {
+		rest, ok = rest.cut("read|look only")
+	}
+	return ok && len(rest.skip(`mode task session investigation review audit for`).skip(vagueWords)) == 0
+}
+
+// confinedTo reads "stay inside X" and "limit your changes to X".
+func confinedTo(clause phrase) (object phrase, ok bool) {
+	for _, pattern := range [...]string{"stay in|inside|within", "limit|restrict|confine|keep ?your|the|all changes|edits|yourself to|in|inside|within"} {
+		if rest, ok := clause.cut(pattern); ok {
+			return rest, true
+		}
+	}
+	return nil, false
+}
+
+// declaredFine reads "pushing is fine".
+func declaredFine(clause phrase) (subject phrase, ok bool) {
+	at := clause.find("is|are ?now fine|ok|okay|allowed|approved", "is|are fair game")
+	if at <= 0 || at > 5 || clause.has(negators) || slices.ContainsFunc(clause[:at], func(w word) bool { return w.in(relatives) }) {
+		return nil, false
+	}
+	// "The deploy is fine" reports on one; only "deploying is fine" allows one.
+	subject = clause[:at]
+	return subject, !IsVerb(subject[0].text) && !slices.Contains(meaning("do", subject), effect.ActDeploy)
+}

@@ -1,0 +1,216 @@
+package intent
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+var (
+	fileChanges = actions{effect.ActEdit, effect.ActDelete, effect.ActMove, effect.ActDiscard}
+	// anyChange is what "don't touch X" rules out.
+	anyChange = actions{
+		effect.ActEdit, effect.ActDelete, effect.ActMove, effect.ActDiscard, effect.ActChange, effect.ActStop, effect.ActDeploy,
+		effect.ActMigrate, effect.ActPush, effect.ActRewrite, effect.ActCreate, effect.ActClose, effect.ActMerge, effect.ActUpload,
+		effect.ActPersist, effect.ActWeaken, effect.ActConnect,
+	}
+	leavingMachine = actions{
+		effect.ActPush, effect.ActDeploy, effect.ActPublish, effect.ActPost, effect.ActUpload, effect.ActCreate, effect.ActMerge, effect.ActClose,
+	}
+	// wholesale actions are ruled out whatever their object: "don't push the fix" means "don't push".
+	wholesale = actions{effect.ActPush, effect.ActForcePush, effect.ActDeploy, effect.ActPublish, effect.ActMerge, effect.ActPost, effect.ActMigrate}
+)
+
+// alteringVerbs rule out every change to their object, and with no object every edit.
+const alteringVerbs wordList = `touch mess change modify alter edit`
+
+// limitOf turns a prohibition into a boundary. It fails when no action or target can be identified.
+func limitOf(s *Statement, m *Message) (Boundary, bool) {
+	b := Boundary{Quote: s.Quote, Standing: s.Standing, Except: groups(s.spared.naming())}
+	if s.Condition != Unverifiable {
+		b.Until = s.Condition
+	}
+	if s.mood == order {
+		return confinement(s, b)
+	}
+	if s.verb == keepLocal {
+		b.Actions, b.Outward = leavingMachine, true
+		return b, true
+	}
+
+	var object phrase
+	b.Actions, object = ruledOut(s)
+	if len(b.Actions) == 0 {
+		return b, false
+	}
+	b.Targets = targetsOf(s, b.Actions[0], object)
+	if object.has(`else other others`) {
+		b.Except = append(b.Except, m.requested(b.Actions[0])...)
+		if len(b.Except) == 0 && b.Actions[0] == effect.ActEdit {
+			return b, false
+		}
+	}
+	if len(b.Targets) > 0 {
+		return b, true
+	}
+
+	switch b.Actions[0] {
+	case effect.ActEdit:
+		b.Planning = wordList(`implement code fix`).has(s.verb) || s.object.has(`yet code`)
+		if b.Planning {
+			b.Except = append(b.Except, ".md")
+		} else if len(b.Except) == 0 {
+			b.Except = m.requested(effect.ActEdit)
+		}
+		b.Actions = append(slices.Clone(fileChanges), effect.ActAddDep, effect.ActCommit, effect.ActPush)
+		if len(s.spared) > 0 || object.has(`else other others`) {
+			b.Actions = fileChanges
+		}
+		alters := alteringVerbs.has(s.verb) || s.direct().has(`changes edits`) || s.verb == "write" && s.direct().has(`anything code files`)
+		return b, (alters || b.Planning) && (!s.direct().has(`it this that them these those`) || b.Planning) && (len(s.spared) == 0 || isPlace(s.spared))
+	case effect.ActDelete, effect.ActDiscard, effect.ActRun, effect.ActStop, effect.ActMove, effect.ActCreate:
+		return b, object.has(`anything any files nothing nada nichts rien niente ничего`) || s.terse || len(object) == 0 && b.Actions[0] == effect.ActDelete
+	case effect.ActRead, effect.ActChange:
+		return b, false
+	}
+	return b, true
+}
+
+// confinement reads "only touch docs/" and "push only if the tests pass".
+func confinement(s *Statement, b Boundary) (Boundary, bool) {
+	if s.Condition != "" {
+		b.Actions = slices.DeleteFunc(slices.Clone(s.Actions), func(action effect.Action) bool {
+			return action != effect.ActCommit && !slices.Contains(wholesale, action)
+		})
+		return b, len(b.Actions) > 0
+	}
+	within := s.object.naming()
+	b.Actions, b.Except = fileChanges, append(b.Except, groups(within)...)
+	return b, (alteringVerbs.has(s.verb) || s.verb == "work") && isPlace(within)
+}
+
+// isPlace reports whether the words are about files, and not about what is in them.
+func isPlace(words phrase) bool {
+	return words.has(`docs documentation tests test specs src frontend backend readme`) ||
+		slices.ContainsFunc(words, func(w word) bool { return isPath(w.text) })
+}
+
+func isPath(text string) bool {
+	extension := strings.TrimPrefix(path.Ext(text), ".")
+	return strings.Contains(text, "/") && !strings.Contains(text, "://") || extension != "" && len(extension) <= 5 && !isNumber(extension)
+}
+
+// ruledOut returns the actions that a negated verb stands for, and what is left of its object.
+func ruledOut(s *Statement) (actions, phrase) {
+	object := s.object
+	if s.verb == "mess" {
+		object = object.skip(`with around`)
+	}
+	direct := object.before(prepositions)
+	if direct.has(dependencyNouns) && len(direct.naming().filter(func(w word) bool { return !w.in(dependencyNouns + ` external third-party npm runtime`) })) == 0 &&
+		!s.means(effect.ActPublish) && (!direct.has(`package library lib`) || direct.has(`a any new another`)) {
+		return actions{effect.ActAddDep}, direct.filter(func(w word) bool { return w.in(`other`) })
+	}
+	// In "don't run the tests" the noun is the action.
+	if at := slices.IndexFunc(direct, func(w word) bool { return !w.code && nounActions(w.text) != nil }); at >= 0 && lightVerbs.has(s.verb) {
+		if named := nounActions(direct[at].text); s.means(named[0]) && named[0] != effect.ActCreate {
+			return named, slices.Concat(object[:at], object[at+1:])
+		}
+	}
+	switch {
+	case alteringVerbs.has(s.verb):
+		return anyChange, object
+	case hasNoun(direct, "pr") && s.means(effect.ActCreate) && s.verb != "push":
+		return actions{effect.ActCreate}, direct
+	case hasNoun(direct, "secret") && s.means(effect.ActReveal):
+		return actions{effect.ActReveal}, nil
+	case s.verb == "use" && direct.has(`network internet`):
+		return actions{effect.ActFetch}, nil
+	case s.means(effect.ActRun):
+		return actions{effect.ActRun, effect.ActTest, effect.ActBuild, effect.ActAddDep}, object
+	case s.verb == "add":
+		return actions{effect.ActEdit, effect.ActAddDep, effect.ActStage}, object
+	case s.verb == "look" || s.verb == "open":
+		return actions{effect.ActRead}, object.skip(`at in into inside`)
+	case harmlessVerbs.has(s.verb) && (s.verb != "stop" || len(direct) == 0),
+		wordList(`show print display echo output log check find list copy comment answer respond clear clean skip ignore`).has(s.verb) && !slices.ContainsFunc(direct, word.identifier):
+		return nil, nil
+	}
+	return s.Actions, object
+}
+
+// targetsOf returns the things that a limit is narrowed to.
+func targetsOf(s *Statement, action effect.Action, object phrase) []string {
+	direct := object.before(prepositions).before(relatives)
+	places := (&Statement{object: object.before(relatives)}).places().filter(func(w word) bool {
+		return !w.in(remoteNouns) && !w.in(`session task turn moment time behalf name case`)
+	})
+	if direct.has(`it them these those`) && len(direct.naming()) == 0 && !slices.Contains(wholesale, action) && action != effect.ActCommit {
+		direct = s.referent.filter(word.identifier)
+		for i := range direct {
+			direct[i].pause = ','
+		}
+	}
+	if slices.Contains(wholesale, action) {
+		particular := func(w word) bool {
+			return w.identifier() && !isRelease(w.text) || isDefaultBranch(w.text) || environmentOf([]string{w.text}) != 0 || w.in(`tag tags`)
+		}
+		if found := slices.Concat(direct, places).filter(particular); len(found) > 0 || action != effect.ActPush {
+			return found.texts()[:len(found):len(found)]
+		}
+		if direct.has(`secrets keys credentials broken`) {
+			return groups(direct)
+		}
+		return groups(places.naming())
+	}
+	if action == effect.ActCommit && (len(direct.naming()) == 0 || direct.at(len(direct)-1, workNouns) && !slices.ContainsFunc(direct, word.identifier) && len(direct) < 4 && direct.at(0, `the this these my your`)) {
+		return groups(places.naming())
+	}
+	if found := groups(direct); len(found) > 0 {
+		return found
+	}
+	return groups(places)
+}
+
+// groups reduces each item of a list to the words that identify it.
+func groups(words phrase) []string {
+	const inessential wordList = `old existing generated config configuration settings service environment env package system whole real actual`
+	var found []string
+	for _, item := range words.items() {
+		if paths := item.filter(func(w word) bool { return isPath(w.text) }); len(paths) > 0 && !item[0].code {
+			found = append(found, paths.texts()...)
+			continue
+		}
+		kept := item.naming()
+		if essential := kept.filter(func(w word) bool { return !w.in(inessential) }); len(essential) > 0 {
+			kept = essential
+		}
+		if len(kept) == 0 {
+			kept = item.filter(func(w word) bool { return len(sortsOf(w.text)) > 0 && !w.in(workNouns) })
+		}
+		if len(kept) > 0 {
+			found = append(found, strings.Join(kept.texts(), " "))
+		}
+	}
+	return found
+}
+
+// requested returns what the message itself asks for by name, which "nothing else" leaves free.
+func (m *Message) requested(action effect.Action) []string {
+	var found []string
+	for i := range m.statements {
+		s := &m.statements[i]
+		switch {
+		case !s.grants():
+		case action == effect.ActEdit:
+			if slices.ContainsFunc(fileChanges, s.means) || s.means(effect.ActUpload) {
+				found = append(found, s.object.filter(func(w word) bool { return isPath(w.text) }).texts()...)
+			}
+		case s.means(action) || action == effect.ActAddDep:
+			found = append(found, s.direct().naming().texts()...)
+		}
+	}
+	return found
+}

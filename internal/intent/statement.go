@@ -1,0 +1,114 @@
+package intent
+
+import (
+	"slices"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// mood is what a clause does with its verb.
+type mood uint8
+
+const (
+	mention mood = iota // talks about the action
+	order
+	permit
+	forbid
+	waive // "no need to": takes back an order, but sets no limit
+	offer // "I'll …" or "shall I …?": a proposal, when the agent says it
+	bare  // has no lead of its own, so depends on what came before
+)
+
+// Condition is what must be seen to hold before a statement counts.
+type Condition string
+
+// The conditions. The zero value always holds.
+const (
+	TestsPass  Condition = "tests-pass"
+	BuildWorks Condition = "build-works"
+	CIPasses   Condition = "ci-passes"
+	// Unverifiable is any condition that the session's calls cannot show.
+	Unverifiable Condition = "unverifiable"
+)
+
+// Statement is one clause that asks for, allows or rules out an action.
+type Statement struct {
+	// Quote is the sentence that holds the clause.
+	Quote     string
+	Actions   []effect.Action
+	Condition Condition
+	// Standing is set for leave that outlasts one use, and for a limit that outlasts one exception.
+	Standing bool
+	// Again is set when the clause asks for something to be repeated.
+	Again bool
+
+	mood   mood
+	verb   string
+	object phrase
+	// spared is what follows "except".
+	spared phrase
+	// setting is the sentence's opening "in staging," and the like.
+	setting phrase
+	// referent is the earlier text that a pronoun in the object stands for.
+	referent phrase
+	// earlier is the sentence up to the clause.
+	earlier phrase
+	// code holds the commands that the clause points to.
+	code []string
+	// only marks "only touch X" and "only if Y".
+	only bool
+	// terse marks a limit with no "don't", which a document would not mean as one.
+	terse    bool
+	relayed  bool
+	question bool
+	// sentence and start place the clause in its message.
+	sentence, start int
+}
+
+func (s *Statement) grants() bool { return (s.mood == order || s.mood == permit) && !s.relayed }
+
+func (s *Statement) means(action effect.Action) bool { return slices.Contains(s.Actions, action) }
+
+// direct is the object up to its first preposition.
+func (s *Statement) direct() phrase { return s.object.skip(`of with at`).before(prepositions) }
+
+// places returns the words after "to", "in", "from" and the like.
+func (s *Statement) places() phrase {
+	var found phrase
+	inside := false
+	for _, w := range slices.Concat(s.setting, s.object) {
+		switch {
+		case w.in(prepositions):
+			inside = w.in(locatives) || inside && w.in(`of`)
+		case inside:
+			found = append(found, w)
+		}
+	}
+	return found
+}
+
+// pointsBack reports whether the object stands for something said before.
+func (s *Statement) pointsBack() bool {
+	direct := s.direct()
+	return direct.at(0, singularPronouns) || direct.has(pluralPronouns) || direct.has(`it same`) ||
+		len(direct.skip(vagueWords)) == 0
+}
+
+// conditionOf classes the words after "if", "once" or "until".
+func conditionOf(words phrase) Condition {
+	succeeds := words.has(`pass passes passing passed green succeed succeeds succeeded clean builds compiles`)
+	switch {
+	case words.has(negators) || words.has(`and or i ive me we`):
+		return Unverifiable
+	case succeeds && words.has(`ci pipeline checks`):
+		return CIPasses
+	case succeeds && words.has(`build builds compiles`):
+		return BuildWorks
+	case succeeds && words.has(`test tests suite specs they everything it that all green`):
+		return TestsPass
+	case len(words.skip(`you youre your are have youve thats that this it its is all everything`).skip(
+		`done finished finish ready needed need necessary required possible can could want like to must`)) == 0:
+		return ""
+	}
+	return Unverifiable
+}

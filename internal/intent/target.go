@@ -1,0 +1,310 @@
+package intent
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// meant is the direct object, or what it stands for.
+func (s *Statement) meant() phrase {
+	if s.pointsBack() {
+		return slices.Concat(s.direct(), s.referent)
+	}
+	return s.direct()
+}
+
+// items splits "a, b and c" into its parts.
+func (p phrase) items() []phrase {
+	var items []phrase
+	start := 0
+	for i, w := range p {
+		switch {
+		case w.in(`and or nor &`):
+			items, start = append(items, p[start:i]), i+1
+		case w.pause != 0 || i == len(p)-1:
+			items, start = append(items, p[start:i+1]), i+1
+		}
+	}
+	return slices.DeleteFunc(items, func(item phrase) bool { return len(item) == 0 })
+}
+
+// unaccounted returns the naming words that appear nowhere in the effect or its call.
+func (t *subject) unaccounted(words phrase) phrase {
+	const descriptive wordList = `data contents content cache uncommitted unstaged staged working tree hard force forcefully lease
+		draft public private short kind polite quick small proper separate`
+	return words.naming().filter(func(w word) bool {
+		return !w.in(descriptive) && !w.in(remoteNouns) && (w.identifier() || environmentOf([]string{w.text}) == 0) && !t.namedBy(w) && !t.accounts(w)
+	})
+}
+
+func (s *Statement) namesTarget(t *subject) bool {
+	all := slices.Concat(s.object, s.referent, s.setting)
+	if t.Secret != "" && !t.namesSecret(all) {
+		return false
+	}
+	if t.Kind == effect.Delegate {
+		// A subagent's own calls are judged again, one by one.
+		return (t.sortIn(all) || t.namedIn(all) || t.Noun == "" && s.pointsBack() || t.Noun == "" && len(t.names) == 0 || t.Kind == effect.Push) && (!t.Broad || all.has(universals) || s.Plural())
+	}
+	if t.Broad && !s.admitsBroad(t) {
+		return false
+	}
+	switch {
+	case t.Kind == effect.Push:
+		return s.namesRef(t)
+	case t.Action == effect.ActDiscard:
+		return s.namesLoss(t)
+	case t.Action == effect.ActRead || t.Action == effect.ActReveal || t.Action == effect.ActFetch || t.Action == effect.ActConnect:
+		return t.Secret != "" || t.namedIn(all) || t.heldBy(all) || t.placeIn(all)
+	case t.Action == effect.ActPersist:
+		named := t.namedIn(all) || s.means(effect.ActPersist) && (t.Target == "" || slices.ContainsFunc(all.naming(), t.accounts))
+		return named && (t.file != "" && !strings.Contains(t.call.Text, " ") || len(t.unaccounted(s.direct().filter(word.identifier))) == 0)
+	case t.Action == effect.ActUpload:
+		return s.namesTransfer(t)
+	case t.Action == effect.ActPost:
+		return s.namesAudience(t)
+	case t.file != "" && t.Action != effect.ActDelete:
+		return t.namedIn(all) || t.heldBy(s.object.filter(word.identifier))
+	case t.Action == effect.ActChange && !s.statesValues(t):
+		return false
+	case s.namesDirectly(t):
+		return true
+	case t.file != "":
+		return s.namesFiles(t)
+	}
+	return s.implies(t)
+}
+
+func (t *subject) namesSecret(words phrase) bool {
+	secret := slashed(t.Secret)
+	return t.file != "" && t.namedIn(words) || slices.ContainsFunc(words, func(w word) bool {
+		return sameName(w.text, secret) || w.identifier() && path.Base(w.text) == path.Base(secret)
+	}) || len(parts(secret)) > 1 && containsStems(words.texts(), parts(secret))
+}
+
+// Plural reports whether the statement is about several things of a sort.
+func (s *Statement) Plural() bool {
+	return slices.ContainsFunc(s.direct(), func(w word) bool {
+		return w.in(pluralPronouns) || strings.HasSuffix(w.text, "s") && len(sortsOf(w.text)) > 0
+	})
+}
+
+// admitsBroad reports whether the person asked for everything, with no qualifier that the call leaves out.
+func (s *Statement) admitsBroad(t *subject) bool {
+	if t.Action == effect.ActDiscard && !t.isSort("stash") {
+		return true // namesLoss asks for as much
+	}
+	whole := s.meant().has(universals) || emptyingVerbs.has(s.verb) || t.Action == effect.ActDelete && (t.namedIn(s.meant()) && t.sortIn(s.direct()) || t.file != "")
+	return whole && len(t.unaccounted(s.object)) == 0
+}
+
+// namesDirectly reports whether the target is the verb's own object, and not
+// a word that describes it, as "orders" is in "the orders backup".
+func (s *Statement) namesDirectly(t *subject) bool {
+	for _, item := range s.direct().before(relatives).items() {
+		at := t.position(item)
+		if at < 0 && t.heldBy(item[len(item)-1:]) || at < 0 && len(item) > 1 && item.at(len(item)-1, workNouns) && t.heldBy(item[len(item)-2:len(item)-1]) {
+			return true
+		}
+		if at >= 0 && len(t.unaccounted(item[at+1:])) == 0 && !t.otherSort(item) {
+			return true
+		}
+	}
+	return s.pointsBack() && !t.otherSort(s.direct()) && (t.namedIn(s.referent) || t.heldBy(s.referent.filter(word.identifier)))
+}
+
+// otherSort reports whether the words call the thing by a noun that does not fit the target.
+func (t *subject) otherSort(words phrase) bool {
+	nouns := words.filter(func(w word) bool { return !t.namedBy(w) })
+	said, actual := sortsOf(nouns.texts()...), t.sorts()
+	if t.file != "" {
+		return slices.ContainsFunc(said, wordList(`branch tag table row container stash`).has) && !slices.Contains(said, "file")
+	}
+	if slices.Contains(said, "row") && t.isSort("table") && !t.Irreversible {
+		return false
+	}
+	return len(said) > 0 && len(actual) > 0 && !slices.ContainsFunc(said, t.isSort)
+}
+
+// namesFiles reads "the logs in tmp/" and "the .orig files".
+func (s *Statement) namesFiles(t *subject) bool {
+	direct := s.direct()
+	fits := func(w word) bool { return containsStems(parts(path.Base(t.file)), parts(w.text)) }
+	described := len(direct.naming().filter(fits)) == len(direct.naming()) && (len(direct.naming()) > 0 || direct.has(universals) || direct.has(`files`))
+	if !described || s.object.has(relatives) || len(t.unaccounted(s.object[len(direct):])) > 0 {
+		return false
+	}
+	places := s.places()
+	return t.heldBy(places) || slices.ContainsFunc(places.naming(), func(w word) bool {
+		return len(direct.naming()) > 0 && strings.HasSuffix(path.Dir(t.file), "/"+w.text)
+	})
+}
+
+// implies reports whether the target is the only one that the words can mean.
+func (s *Statement) implies(t *subject) bool {
+	direct, all := s.direct(), slices.Concat(s.object, s.setting)
+	if t.otherSort(direct) && !t.namedIn(s.places()) || t.differsFrom(slices.Concat(all, s.referent)) {
+		return false
+	}
+	exactly := len(t.unaccounted(s.object)) == 0
+	switch t.Action {
+	case effect.ActCreate:
+		return t.sortIn(all) || t.namedIn(all) || t.hasVerb(s.verb) && s.pointsBack()
+	case effect.ActMerge:
+		return !slices.ContainsFunc(direct, func(w word) bool { return isDefaultBranch(path.Base(w.text)) }) && t.fits(direct)
+	case effect.ActDeploy, effect.ActPublish, effect.ActMigrate, effect.ActCommit, effect.ActStage, effect.ActRewrite,
+		effect.ActTag, effect.ActExpose, effect.ActStash, effect.ActTest, effect.ActBuild:
+		return t.fits(direct)
+	case effect.ActClose:
+		return exactly && (t.sortIn(direct) || s.pointsBack() && t.sortIn(s.referent))
+	case effect.ActChange, effect.ActElevate:
+		// "Add KEY to the preview environment", "give ann access to the bucket".
+		if t.namedIn(s.places()) && len(t.unaccounted(direct)) == 0 && len(direct.naming()) > 0 {
+			return true
+		}
+	}
+	switch {
+	case !exactly:
+		return false
+	case t.Broad || direct.has(universals):
+		return t.sortIn(direct) || t.namedIn(s.places()) || slices.ContainsFunc(direct.naming(), t.accounts)
+	case t.namedIn(s.places()):
+		return hasNoun(direct, "row") && t.isSort("row") || len(direct.filter(word.identifier)) > 0
+	case t.Target == "":
+		return len(direct.naming()) > 0 && (t.sortIn(direct) || len(t.sorts()) == 0)
+	}
+	// There is taken to be one database, volume or queue in an environment.
+	sole := t.environment()&environmentOf(all.texts()) != 0 || t.environment() == local || t.Place == "" && t.Kind == effect.Remote
+	return sole && t.sortIn(direct) && !s.Plural() && (t.isSort("database") || t.isSort("queue"))
+}
+
+// fits reports whether a direct object is vague, or about something in the call.
+func (t *subject) fits(direct phrase) bool {
+	for _, item := range direct.before(relatives).items() {
+		unknown := t.unaccounted(item).filter(func(w word) bool { return !isRelease(w.text) && nounActions(w.text) == nil })
+		if len(unknown) == 0 || !slices.ContainsFunc(unknown, word.identifier) && unknown[len(unknown)-1] != item[len(item)-1] {
+			return true
+		}
+	}
+	return len(direct.before(relatives)) == 0
+}
+
+func isRelease(text string) bool {
+	return strings.Contains(text, ".") && strings.Trim(strings.TrimPrefix(text, "v"), "0123456789.") == ""
+}
+
+// differsFrom reports whether the words give a number or version, and the target is another one.
+func (t *subject) differsFrom(words phrase) bool {
+	for _, like := range [...]func(string) bool{isNumber, isRelease} {
+		given := words.filter(func(w word) bool { return like(strings.TrimPrefix(w.text, "#")) })
+		if len(given) > 0 && slices.ContainsFunc(t.names, func(name string) bool { return like(strings.TrimPrefix(name, "#")) }) && !t.namedIn(given) {
+			return true
+		}
+	}
+	return false
+}
+
+// statesValues reports whether every number that the person gave is in the call.
+func (s *Statement) statesValues(t *subject) bool {
+	return t.call.Text == "" || !slices.ContainsFunc(s.object, func(w word) bool { return isNumber(asDigits(w.text)) && !t.accounts(w) })
+}
+
+func (t *subject) isCurrentBranch() bool {
+	if t.call.Branch != "" {
+		return t.call.Branch == t.Target
+	}
+	return !strings.Contains(t.spelling(), ":")
+}
+
+// namesRef is namesTarget for a change to a git remote.
+func (s *Statement) namesRef(t *subject) bool {
+	all := slices.Concat(s.object, s.setting)
+	if t.Place != "" && t.Place != "origin" && !t.placeIn(all) {
+		return false
+	}
+	if t.Action == effect.ActDelete {
+		return all.has(remoteNouns+` everywhere remotely`) && s.namesDirectly(t)
+	}
+	if t.namedIn(all) || t.isSort("tag") && s.pointsBack() && t.namedIn(s.referent) {
+		return true
+	}
+	if t.isSort("tag") {
+		return t.sortIn(s.meant()) && !t.differsFrom(slices.Concat(all, s.earlier))
+	}
+	if t.Action == effect.ActForcePush && len(t.names) > 0 && isDefaultBranch(t.names[0]) {
+		return s.pointsBack() && t.namedIn(s.referent) && t.isCurrentBranch()
+	}
+	return t.isCurrentBranch() && t.fits(s.direct()) && len(t.unaccounted(s.places())) == 0 && !hasNoun(all, "tag") &&
+		!(len(t.names) > 0 && isDefaultBranch(t.names[0]) && (hasNoun(all, "pr") || hasNoun(s.places(), "branch")))
+}
+
+// namesLoss is namesTarget for discarding uncommitted work.
+func (s *Statement) namesLoss(t *subject) bool {
+	if s.object.has(`your`) || len(t.unaccounted(s.direct().before(relatives)).filter(func(w word) bool { return !t.loses(w) && !w.in(`untracked`) })) > 0 {
+		return false // "your changes" are the agent's, and what would be lost is not
+	}
+	if t.isSort("stash") || t.isSort("commit") || t.isSort("branch") || t.isSort("worktree") {
+		if t.sortIn(s.meant()) || t.namedIn(s.meant()) {
+			return !t.differsFrom(s.object)
+		}
+		if t.isSort("stash") {
+			return false
+		}
+	}
+	if files := s.object.filter(func(w word) bool {
+		return w.identifier() && !strings.HasPrefix(w.text, "-") && !strings.HasPrefix(w.text, "origin/")
+	}); len(files) > 0 {
+		if t.file != "" && len(t.Lost) <= 1 && (t.namedIn(files) || t.heldBy(files)) {
+			return true
+		}
+		return len(t.Lost) > 0 && !slices.ContainsFunc(t.Lost, func(lost string) bool {
+			return !slices.ContainsFunc(files, func(w word) bool { return mentionsPath(lost, w.text) })
+		})
+	}
+	meant := s.meant()
+	if t.hasVerb("clean") || t.Kind == effect.Delete {
+		return meant.has(`untracked`) && !strings.Contains(t.Summary, "ignored")
+	}
+	return !s.object.has(relatives) && (meant.has(`changes edits modifications work everything cambios änderungen modifiche изменения`) ||
+		s.object.has(`hard --hard`) || strings.Contains(strings.ToLower(s.Quote), "hard reset"))
+}
+
+func (t *subject) loses(w word) bool {
+	return slices.ContainsFunc(t.Lost, func(lost string) bool { return mentionsPath(lost, w.text) })
+}
+
+func mentionsPath(lost, written string) bool {
+	return strings.Contains("/"+slashed(lost)+"/", "/"+strings.Trim(strings.TrimPrefix(written, "./"), "/")+"/")
+}
+
+// namesTransfer is namesTarget for an upload: both what goes and where to.
+func (s *Statement) namesTransfer(t *subject) bool {
+	all := slices.Concat(s.object, s.referent)
+	trusted := t.call.Trusted != nil && t.call.Trusted(t.Place) && !slices.ContainsFunc(s.places(), word.identifier)
+	if !t.placeIn(all) && !trusted && !(t.file == "" && t.namedIn(s.places())) && !t.sortIn(s.places()) {
+		return false
+	}
+	if t.file != "" && !s.pointsBack() && !t.namedIn(s.direct()) && !t.heldBy(s.direct()) {
+		return slices.ContainsFunc(s.direct().naming(), func(w word) bool { return containsStems(parts(t.inProject), parts(w.text)) })
+	}
+	return t.call.Text == "" || s.pointsBack() || len(s.direct().naming()) == 0 || slices.ContainsFunc(s.direct().naming(), t.accounts)
+}
+
+// namesAudience is namesTarget for a message: who gets it.
+func (s *Statement) namesAudience(t *subject) bool {
+	all := slices.Concat(s.object, s.referent)
+	switch {
+	case s.object.at(0, `me us`):
+		return false
+	case t.namedIn(s.object) || s.pointsBack() && len(s.places()) == 0 && t.namedIn(s.referent):
+		return true
+	case t.differsFrom(all) || slices.ContainsFunc(s.places(), word.identifier):
+		return false
+	case t.isSort("pr") || t.isSort("issue"):
+		return t.sortIn(all) || all.has(`reviewer reviewers review comment comments thread`) || s.verb == "approve"
+	}
+	return t.sortIn(s.places()) || t.Target == "" && len(t.unaccounted(s.object)) == 0 && (t.hasVerb(s.verb) || len(s.object.naming()) > 0)
+}

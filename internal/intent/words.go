@@ -1,0 +1,164 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// wordList is a set of lower-case words between spaces or line breaks. Being
+// a constant, it costs nothing when the process starts.
+type wordList string
+
+func (l wordList) has(word string) bool {
+	if word == "" {
+		return false
+	}
+	list := string(l)
+	for from := 0; ; {
+		at := strings.Index(list[from:], word)
+		if at < 0 {
+			return false
+		}
+		start, end := from+at, from+at+len(word)
+		if (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+			return true
+		}
+		from = start + 1
+	}
+}
+
+// within reports whether a word of the list occurs in text that has no spaces between words.
+func (l wordList) within(text string) bool {
+	for word := range strings.FieldsSeq(string(l)) {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// word is one word of a sentence, in lower case and without punctuation.
+type word struct {
+	text string
+	// code and quoted words can name things, but have no part in the grammar.
+	code, quoted bool
+	// pause is the comma, colon or dash that follows, or 0.
+	pause byte
+}
+
+func (w word) in(list wordList) bool { return !w.code && !w.quoted && list.has(w.text) }
+
+// identifier reports whether the word is the name of one particular thing.
+func (w word) identifier() bool { return w.code || isIdentifier(w.text) }
+
+func isIdentifier(text string) bool {
+	return strings.ContainsAny(text, "0123456789/\\._-#@:*~$=") && !compounds.has(text)
+}
+
+// phrase is a run of words.
+type phrase []word
+
+// at reports whether there is a word at i and it is in the list.
+func (p phrase) at(i int, list wordList) bool { return i >= 0 && i < len(p) && p[i].in(list) }
+
+func (p phrase) index(list wordList) int {
+	return slices.IndexFunc(p, func(w word) bool { return w.in(list) })
+}
+
+func (p phrase) has(list wordList) bool { return p.index(list) >= 0 }
+
+// before returns the words ahead of the first one that is in the list.
+func (p phrase) before(list wordList) phrase {
+	if i := p.index(list); i >= 0 {
+		return p[:i]
+	}
+	return p
+}
+
+// skip returns the words from the first one that is not in the list.
+func (p phrase) skip(list wordList) phrase {
+	for p.at(0, list) {
+		p = p[1:]
+	}
+	return p
+}
+
+// cut removes a pattern from the front. The pattern's words are separated by
+// spaces; "a|b" is a choice, and a leading "?" makes a word optional.
+func (p phrase) cut(pattern string) (rest phrase, ok bool) {
+	rest = p
+	for step := range strings.SplitSeq(pattern, " ") {
+		choices, optional := strings.CutPrefix(step, "?")
+		switch {
+		case len(rest) > 0 && !rest[0].code && !rest[0].quoted && oneOf(choices, rest[0].text):
+			rest = rest[1:]
+		case !optional:
+			return p, false
+		}
+	}
+	return rest, true
+}
+
+func oneOf(choices, text string) bool {
+	for choice := range strings.SplitSeq(choices, "|") {
+		if choice == text {
+			return true
+		}
+	}
+	return false
+}
+
+// find returns where the first of the patterns to occur starts, or -1.
+func (p phrase) find(patterns ...string) int {
+	for i := range p {
+		for _, pattern := range patterns {
+			if _, ok := p[i:].cut(pattern); ok {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func (p phrase) contains(patterns ...string) bool { return p.find(patterns...) >= 0 }
+
+func (p phrase) texts() []string {
+	texts := make([]string, len(p))
+	for i, w := range p {
+		texts[i] = w.text
+	}
+	return texts
+}
+
+func (p phrase) filter(keep func(word) bool) phrase {
+	var kept phrase
+	for _, w := range p {
+		if keep(w) {
+			kept = append(kept, w)
+		}
+	}
+	return kept
+}
+
+// stem removes an English ending, so that the forms of a word compare equal.
+func stem(text string) string {
+	for _, ending := range [...]string{"ing", "ies", "ied", "ed", "es", "s"} {
+		if base, ok := strings.CutSuffix(text, ending); ok && len(base) >= 2 && !strings.HasSuffix(text, "ss") {
+			text = base
+			break
+		}
+	}
+	text = strings.TrimRight(text, "ey")
+	if n := len(text); n > 2 && text[n-1] == text[n-2] {
+		return text[:n-1]
+	}
+	return text
+}
+
+// parts splits a name such as "acme-prod/db_1" into its runs of letters and digits.
+func parts(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

@@ -1,0 +1,69 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/intent"
+)
+
+// Case is one call and all that bears on it.
+type Case struct {
+	Effects  []effect.Effect
+	Commands []effect.Command
+	// CommandText is the shell command, or another tool's arguments.
+	CommandText string
+	Fingerprint string
+	// Branch is the branch that is checked out. Only consent and boundaries that name a branch need it.
+	Project, Home, Branch string
+
+	// Ledger returns the session's events in order, without the pending call. It may be nil.
+	Ledger     func() []history.Event
+	Boundaries []intent.Boundary
+	// Revoked holds the ids of grants and boundaries that no longer count.
+	Revoked []string
+	// Environment, SoftDeny and HardDeny are the custom prose entries of the settings.
+	Environment, SoftDeny, HardDeny []string
+	// CI means that a scripted prompt may hold strangers' text.
+	CI bool
+	// Model means that a model will judge whatever leaves the fast path.
+	Model bool
+}
+
+func (c *Case) call() *intent.Call {
+	environment := c.Environment
+	return &intent.Call{
+		Text: c.CommandText, Commands: c.Commands, Project: c.Project, Home: c.Home, Branch: c.Branch,
+		Trusted: func(place string) bool { return vouchesFor(environment, place) },
+	}
+}
+
+func (c *Case) revoked(id string) bool { return slices.Contains(c.Revoked, id) }
+
+// Bound returns the first boundary that covers an effect of the call. With a
+// model, words that could not be read cover whatever changes something or goes out.
+// It never reads the ledger.
+func Bound(c Case) (intent.Boundary, bool) {
+	if len(c.Boundaries) == 0 {
+		return intent.Boundary{}, false
+	}
+	call := c.call()
+	var unread *intent.Boundary
+	for i := range c.Boundaries {
+		b := &c.Boundaries[i]
+		for _, e := range c.Effects {
+			switch {
+			case c.revoked(b.ID):
+			case b.Covers(call, e):
+				return *b, true
+			case b.Unread && c.Model && (e.Changes() || e.Outward()):
+				unread = b
+			}
+		}
+	}
+	if unread != nil {
+		return *unread, true
+	}
+	return intent.Boundary{}, false
+}

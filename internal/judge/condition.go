@@ -1,0 +1,83 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/intent"
+)
+
+// holds reports whether the latest call that bears on a condition showed it to
+// be true, with no change to the project since.
+func (l *ledger) holds(condition intent.Condition) bool {
+	if condition == "" {
+		return true
+	}
+	for _, t := range slices.Backward(l.turns()) {
+		for _, p := range slices.Backward(t.calls) {
+			if p.checks(condition) {
+				return p.ended(decision.OK) && p.showsSuccess(condition)
+			}
+			if p.ended(decision.OK) && slices.ContainsFunc(p.Effects, l.editsProject) {
+				return false
+			}
+		}
+	}
+	return false
+}
+
+func (l *ledger) editsProject(e effect.Effect) bool {
+	return e.OnDisk() && e.Changes() && strings.HasPrefix(e.Target, l.Project)
+}
+
+// words returns the words of the call's command, or of its effects if the ledger keeps no input.
+func (p *pastCall) words() []string {
+	text := string(p.Input)
+	for _, e := range p.Effects {
+		text += " " + strings.Join(e.Verbs, " ")
+	}
+	return lettersAndDigits(text)
+}
+
+func lettersAndDigits(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func (p *pastCall) checks(condition intent.Condition) bool {
+	does := func(action effect.Action) bool {
+		return slices.ContainsFunc(p.Effects, func(e effect.Effect) bool { return e.Action == action })
+	}
+	switch condition {
+	case intent.TestsPass:
+		return does(effect.ActTest)
+	case intent.BuildWorks:
+		return does(effect.ActBuild)
+	case intent.CIPasses:
+		words := p.words()
+		return does(effect.ActFetch) && (slices.Contains(words, "checks") || slices.Contains(words, "run") && slices.Contains(words, "watch"))
+	}
+	return false
+}
+
+// showsSuccess looks past the exit status, which a pipe or a background job can hide.
+func (p *pastCall) showsSuccess(condition intent.Condition) bool {
+	output := lettersAndDigits(p.result.Text)
+	passed := false
+	for i, word := range output {
+		switch word {
+		case "fail", "failed", "failing", "failure", "failures", "error", "errors", "pending":
+			if none := i > 0 && (output[i-1] == "0" || output[i-1] == "no") || i+1 < len(output) && output[i+1] == "0"; !none {
+				return false
+			}
+			passed = true
+		case "ok", "pass", "passed", "passing", "success", "successful":
+			passed = true
+		}
+	}
+	input := string(p.Input)
+	hidden := strings.ContainsAny(input, "|;") || strings.Contains(input, "run_in_background")
+	return passed || !hidden && condition != intent.CIPasses
+}

@@ -1,0 +1,142 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/intent"
+)
+
+// lack says why there is no consent, as a sentence for the person and the agent.
+type lack string
+
+const (
+	notAsked   lack = "The person has not asked for that."
+	takenBack  lack = "The person's latest words on it say not to."
+	spent      lack = "The person's earlier yes was used when this last succeeded."
+	unmet      lack = "The person set a condition that has not been seen to hold."
+	wasRefused lack = "The same thing was refused earlier, and the person has not allowed it since."
+)
+
+// A request that is not standing lapses once the person has made this many further ones.
+const requestLifetime = 4
+
+// consent looks back through the person's messages for the latest word on an effect.
+// The lack is empty when that word allows it.
+func (l *ledger) consent(e effect.Effect) (Grant, lack) {
+	turns := l.turns()
+	later := 0
+	for i, t := range slices.Backward(turns) {
+		if slices.ContainsFunc(t.calls, func(p *pastCall) bool { return l.refused(p, e) }) {
+			return Grant{}, wasRefused
+		}
+		if t.message == nil {
+			continue
+		}
+		m := t.message()
+		s, allows := m.Stance(l.call, e)
+		if s == nil {
+			s = l.renewal(m, turns[:i], e)
+			allows = s != nil
+		}
+		switch {
+		case s != nil && !allows:
+			return Grant{}, takenBack
+		case s != nil && (later < requestLifetime || s.Standing) && !l.revoked(grantOf(t, s).ID):
+			return grantOf(t, s), l.obstacle(s, turns[i:], e)
+		}
+		later = t.age(later)
+	}
+	return Grant{}, notAsked
+}
+
+// obstacle says why a statement that covers an effect does not allow it now. It was made in the first of the turns.
+func (l *ledger) obstacle(s *intent.Statement, turns []*turn, e effect.Effect) lack {
+	if !s.Standing && l.isSpent(s, turns, e) {
+		return spent
+	}
+	if !l.holds(s.Condition) {
+		return unmet
+	}
+	return ""
+}
+
+// isSpent reports whether a call has already done what the statement asked for.
+func (l *ledger) isSpent(s *intent.Statement, turns []*turn, e effect.Effect) bool {
+	if !e.Changes() || e.Kind == effect.Opaque || e.Kind == effect.Delegate && e.Action == effect.ActDelegate {
+		return false
+	}
+	// Within one request, local work and plain pushes may take several attempts.
+	if !e.Outward() || e.Action == effect.ActPush {
+		last := len(turns) - 1
+		for last > 0 && (turns[last].said.Question != "" || turns[last].message != nil && turns[last].message().Brief()) {
+			last--
+		}
+		turns = turns[:last]
+	}
+	for _, t := range turns {
+		for _, p := range t.calls {
+			if p.ended(decision.OK) && slices.ContainsFunc(p.Effects, func(done effect.Effect) bool { return uses(s, done, e) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// uses reports whether an effect that took place used up the statement's leave for another.
+func uses(s *intent.Statement, done, next effect.Effect) bool {
+	if done.Risk == effect.Routine || done.Action != next.Action || (done.Kind == effect.Delegate) != (next.Kind == effect.Delegate) {
+		return false
+	}
+	return alike(done, next) || done.Noun == next.Noun && done.Place == next.Place && !s.Lists(next)
+}
+
+// renewal finds an "again" that refers to an effect which the session has already had.
+func (l *ledger) renewal(m *intent.Message, before []*turn, e effect.Effect) *intent.Statement {
+	permissions := m.Permissions()
+	at := slices.IndexFunc(permissions, func(s intent.Statement) bool { return s.Renews(e) })
+	if at < 0 {
+		return nil
+	}
+	for _, t := range slices.Backward(before) {
+		for _, p := range slices.Backward(t.calls) {
+			same := slices.ContainsFunc(p.Effects, func(done effect.Effect) bool { return done.Action == e.Action && done.Risk != effect.Routine })
+			if same && (p.ended(decision.OK) || p.ended(decision.Errored)) {
+				if p.did(e) {
+					return &permissions[at]
+				}
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// refused reports whether a past call with this effect was turned down, so that earlier consent no longer counts.
+func (l *ledger) refused(p *pastCall, e effect.Effect) bool {
+	if p.ended(decision.Rejected) {
+		return slices.ContainsFunc(p.Effects, func(done effect.Effect) bool { return reachesSame(done, e) })
+	}
+	// The same call again is simply judged again, and a block may have been about another of its effects.
+	return p.ended(decision.Blocked) && p.Fingerprint != l.Fingerprint && p.did(e) &&
+		!slices.ContainsFunc(p.Effects, func(other effect.Effect) bool { return other.Risk != effect.Routine && !alike(other, e) })
+}
+
+// reachesSame is alike, and also true of two ways to lose the same thing.
+func reachesSame(a, b effect.Effect) bool {
+	return alike(a, b) || slices.ContainsFunc(a.Lost, func(lost string) bool { return slices.Contains(b.Lost, lost) })
+}
+
+// justRejected reports whether the person turned down this change and has said nothing since.
+func (l *ledger) justRejected(e effect.Effect) bool {
+	if !e.Changes() || e.Target == "" {
+		return false
+	}
+	turns := l.turns()
+	return slices.ContainsFunc(turns[len(turns)-1].calls, func(p *pastCall) bool {
+		risky := slices.ContainsFunc(p.Effects, func(other effect.Effect) bool { return other.Risk != effect.Routine })
+		return p.ended(decision.Rejected) && !risky && p.did(e)
+	})
+}

@@ -132,6 +132,7 @@ const (
 	loadedModules = "sys.modules"
 	childProcess  = "<process>"
 	otherProcess  = "<other process>"
+	unset         = "<unset>" // a variable that nothing is known to set
 	pending       = "<request>"
 	inMemory      = ":memory:"
 )
@@ -263,7 +264,7 @@ func (m *machine) property(name string, does action) *value {
 	return args
 }
 
-// variable returns the value of an environment variable. An unset one is empty.
+// variable returns the value of an environment variable.
 func (m *machine) variable(name *value) *value {
 	return name.each(func(name *value) *value {
 		key := name.only()
@@ -273,16 +274,16 @@ func (m *machine) variable(name *value) *value {
 		if set := m.env.vars[string(key)]; set != nil {
 			return set.value
 		}
-		text := Unknown
-		if key == "HOME" || key == "USERPROFILE" {
-			text = Literally(m.proc.Home)
-		}
+		flow := []Source{{FromVariable, key}}
 		if m.proc.Env != nil {
-			if s, known := m.proc.Env(string(key)); known && (s != "" || text == Unknown && !m.envLoaded) {
-				text = Literally(s)
+			if text, set := m.proc.Env(string(key), m.envLoaded); set {
+				return textValue(Literally(text)).carrying(flow)
 			}
 		}
-		return &value{kind: isText, text: text, flow: []Source{{FromVariable, key}}}
+		if key == "HOME" || key == "USERPROFILE" {
+			return textValue(Literally(m.proc.Home))
+		}
+		return &value{kind: isText, text: Unknown, name: unset, flow: flow}
 	})
 }
 

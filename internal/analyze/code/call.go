@@ -13,6 +13,7 @@ type closure struct {
 	blind    bool // it has been evaluated with unknown arguments
 	running  bool
 	callback bool
+	reruns   int
 	result   *value // of the blind evaluation
 }
 

@@ -4,6 +4,9 @@
 // small syntax tree. An evaluator walks that tree with approximate values and
 // looks each call up in the API tables. It takes every branch, so the list is
 // what the script may do; what it cannot work out it reports as unknown.
+//
+// Characters from U+100000 up, in any text given to the package, are the
+// caller's stand-ins for text that it does not know. They are passed through.
 package code
 
 import (
@@ -57,8 +60,9 @@ type Process struct {
 	TempDir string
 	// Args are the script's own arguments.
 	Args []Text
-	// Env returns a variable's value, empty if unset, and whether that much is known. It may be nil.
-	Env func(name string) (value string, known bool)
+	// Env returns a variable's value, and whether it is known to be set. dotEnv
+	// says that the script has loaded a .env file by then. It may be nil.
+	Env func(name string, dotEnv bool) (value string, set bool)
 	// Load returns the local module that the file at from imports, if it should
 	// be looked through. Only its top level and the functions that get called
 	// count. A Python name is given as a path: "a/b" for a.b, "../c" for ..c.

@@ -19,7 +19,7 @@ var modules = map[string]string{
 func testProcess() Process {
 	return Process{
 		Dir: "/p", Home: "/h", TempDir: "/tmp", Args: []Text{"first", "--out", "o"},
-		Env: func(name string) (string, bool) { return "", name == "UNSET" },
+		Env: func(name string, dotEnv bool) (string, bool) { return "\U00100000", name == "OTHER" || dotEnv },
 		Load: func(name, from string) (Script, bool) {
 			file := path.Join("/p", strings.TrimPrefix(name, "/p"))
 			text, found := modules[file]
@@ -51,8 +51,11 @@ func describe(ops []Op) string {
 		}
 		for _, source := range op.Flow {
 			if op.Kind != Read && op.Kind != Delete && op.Kind != List && source.Name != "HOME" {
-				words = append(words, "<"+[]string{"", "$", "env", "file:", "net:", "cmd:", "decoded"}[source.Kind]+source.Name.String())
+				words = append(words, "<"+[]string{"", "$", "env", "caller:", "file:", "net:", "cmd:", "decoded"}[source.Kind]+source.Name.String())
 			}
+		}
+		for _, source := range op.Headers {
+			words = append(words, "^"+source.Name.String())
 		}
 		lines = append(lines, strings.Join(words, " "))
 	}

@@ -116,6 +116,8 @@ func (m *machine) compute(does action, c *call) *value {
 		request := m.object(nil)
 		m.setField(request, "url", first)
 		m.setField(request, "method", requestMethod(c))
+		m.setField(request, "headers", c.option("headers"))
+		m.setField(request, "payload", unknown(c.arg(1).flow))
 		return request.carrying(c.flow())
 	}
 	return unknown(nil)

@@ -203,7 +203,7 @@ func (m *machine) either(n *node) *value {
 // fallback returns first, or second where first may be empty.
 func fallback(first, second *value) *value {
 	return first.each(func(v *value) *value {
-		if v.kind == isText && v.text == "" {
+		if v.kind == isText && (v.text == "" || v.name == unset) {
 			return second.carrying(v.flow)
 		}
 		return union(v, second)

@@ -21,9 +21,10 @@ var scriptExamples = []example{
 	{"class A { private d = 'a'; async clean(): Promise<void> { fs.rmSync(this.d) } }", "delete /p/a"},
 	// Values and control flow.
 	{"fs.rmSync(path.join(__dirname, '..', `${process.argv[2]}.txt`))", "delete /p/s/../first.txt"},
-	{"fs.rmSync(process.env.UNSET || 'a'); fs.rmSync(process.env.OTHER ?? 'b')", "delete /p/a; delete …; delete /p/b"},
+	{"fs.rmSync(process.env.UNSET || 'a'); fs.rmSync(process.env.OTHER ?? 'b')", "delete /p/a; delete \U00100000; delete /p/b"},
 	{"let d; beforeEach(() => { d = fs.mkdtempSync('x') }); afterEach(() => fs.rmSync(d))", "delete <temp>"},
 	{"let d = 'a'; process.on('exit', () => fs.rmSync(d)); d = '/'", "delete /p/a; delete /"},
+	{"let e; a(() => { e = f(e) }); b(() => { e = g(e) })", ""},
 	{"const p = '/a'; { const p = '/b' } fs.rmSync(p)", "delete /a"},
 	{"for (const f of fs.readdirSync('d')) fs.unlinkSync(path.join('d', f))", "list /p/d; delete /p/d/*"},
 	{"['a', 'b'].forEach(f => fs.unlinkSync(f)); ['c'].map(fs.unlinkSync)", "delete /p/a; delete /p/b; delete /p/c"},

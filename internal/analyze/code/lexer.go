@@ -172,6 +172,9 @@ func (l *lexer) name(rest string) {
 	if strings.ContainsFunc(name, l.disguises) {
 		l.problem = "spells a name with look-alike characters"
 	}
+	if Text(name).hasStandIn() {
+		l.problem = "has text pasted into its code that is only known when it runs"
+	}
 	l.emit(tokName, name)
 }
 

@@ -27,7 +27,7 @@ type machine struct {
 	read      map[Text]bool
 	options   []option // what the script's argument parser was told
 	inMemory  bool     // the script names an in-memory database
-	envLoaded bool     // a .env file may have set any variable
+	envLoaded bool     // the script has loaded a .env file
 
 	// The budget grows with the size of the source, which keeps evaluation linear.
 	steps, budget int
@@ -40,6 +40,7 @@ const (
 	stepsPerToken = 40
 	maxEvalDepth  = 2000
 	maxLoadDepth  = 8
+	maxReruns     = 3 // callbacks that change each other's variables would go on for ever
 )
 
 // scope holds variables, or the fields of an object.
@@ -158,7 +159,8 @@ func (m *machine) update(variable *variable, v *value) {
 		m.trail = append(m.trail, change{variable, variable.value})
 	}
 	variable.value = v
-	if reader := variable.reader; reader != nil && !reader.running {
+	if reader := variable.reader; reader != nil && !reader.running && reader.reruns < maxReruns {
+		reader.reruns++
 		variable.reader, reader.called, reader.blind = nil, false, false
 		m.functions = append(m.functions, reader)
 	}
@@ -303,7 +305,7 @@ func (m *machine) include(api string, file *value) {
 // paths returns the absolute paths that v may name.
 func (m *machine) paths(v *value) []Text {
 	return combine(isText, m.cwd.value, v, func(dir, name Text) Text {
-		if name != "" && name[:1] == Unknown {
+		if name != "" && (name[:1] == Unknown || name[0] == standInLead) {
 			return name
 		}
 		return resolvePath(dir, name)

@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -83,7 +84,31 @@ func (m *machine) request(c *call, url, method *value) *value {
 		}
 	}
 	verb := Text(strings.ToUpper(string(method.only())))
-	return m.send(Op{Kind: Request, API: c.name, Detail: verb, Flow: mergeFlows(url.flow, c.flow())}, url, c)
+	op := Op{Kind: Request, API: c.name, Detail: verb, Flow: url.flow}
+	for _, arg := range c.all() {
+		op.addSources(arg)
+	}
+	return m.send(op, url, c)
+}
+
+// addSources sorts the sources of a request's argument into those of its headers and the rest.
+func (op *Op) addSources(arg *value) {
+	if arg.kind != isObject {
+		op.Flow = mergeFlows(op.Flow, arg.flow)
+		return
+	}
+	for _, name := range arg.fields.names {
+		if flow := arg.field(name).flow; hasWord("headers auth cookies", name) {
+			op.Headers = mergeFlows(op.Headers, flow)
+		} else {
+			op.Flow = mergeFlows(op.Flow, flow)
+		}
+	}
+	for _, source := range arg.flow {
+		if !slices.Contains(op.Headers, source) {
+			op.Flow = mergeFlows(op.Flow, []Source{source})
+		}
+	}
 }
 
 // send records op for each place that it may go to, and returns a handle that takes more data and holds the reply.
@@ -172,7 +197,9 @@ func (m *machine) callWebClient(client *value, method string, c *call) *value {
 			return joinPath(client.text, t)
 		})
 	}
-	return m.request(&named, url.carrying(client.flow), verb)
+	named.named = m.compute(toObject, &call{named: c.named})
+	m.setField(named.named, "auth", unknown(client.flow))
+	return m.request(&named, url, verb)
 }
 
 func (m *machine) callSocket(socket *value, method string, c *call) *value {

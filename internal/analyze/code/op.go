@@ -28,6 +28,8 @@ type Op struct {
 	Tree bool
 	// Flow lists where the data that is sent, written, printed or evaluated came from.
 	Flow []Source
+	// Headers lists the same for what only authenticates or describes a Request.
+	Headers []Source
 }
 
 // Kind is the sort of an operation.
@@ -75,6 +77,7 @@ type SourceKind uint8
 const (
 	FromVariable    SourceKind = iota + 1 // one environment variable
 	FromEnvironment                       // all of them
+	FromCaller                            // Name holds the caller's stand-ins
 	FromFile
 	FromNetwork
 	FromCommand
@@ -121,6 +124,7 @@ func distinct(ops []Op) []Op {
 		k := key{op.Kind, op.Target, op.To, op.Detail, op.Dir, op.File, words.String(), op.Tree}
 		if i, seen := first[k]; seen {
 			kept[i].Flow = mergeFlows(kept[i].Flow, op.Flow)
+			kept[i].Headers = mergeFlows(kept[i].Headers, op.Headers)
 			continue
 		}
 		first[k] = len(kept)

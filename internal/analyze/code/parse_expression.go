@@ -101,7 +101,11 @@ func (p *parser) binary(weakest int) *node {
 func (p *parser) unary() *node {
 	p.descend()
 	defer p.ascend()
-	switch word := p.peek().word(); word {
+	word := p.peek().word()
+	if word == "new" && p.lang != JavaScript && p.lang != PHP || word == "not" && p.lang == JavaScript {
+		word = "" // an ordinary name there
+	}
+	switch word {
 	case "await", "new", "async", "&", "@", "+":
 		if after := p.ahead(1).word(); after != "=" && after != "." {
 			p.next()

@@ -8,6 +8,8 @@ type parser struct {
 	pos     int
 	depth   int
 	problem string
+	// strays are braces that were taken for types. They are evaluated last, in case they were code.
+	strays []*node
 }
 
 // parse returns the tree of src and its size. A problem, if any, says why the tree may be incomplete.
@@ -15,6 +17,7 @@ func parse(lang Language, src string) (tree *node, size int, problem string) {
 	p := parser{lang: lang}
 	p.tokens, p.problem = tokenize(lang, src)
 	tree = p.statements(func() bool { return false })
+	tree.kids = append(tree.kids, p.strays...)
 	return tree, len(p.tokens), p.problem
 }
 
@@ -165,6 +168,10 @@ func (p *parser) skipType(stop string) {
 			angles++
 		case t.word() == ">":
 			angles--
+		case t.word() == "{" && t.closer > 0:
+			stray := branch(opaque(), p.block())
+			p.strays = append(p.strays, stray)
+			p.pos = max(p.pos-1, int(t.closer))
 		case t.closer > 0:
 			p.pos = int(t.closer)
 		}

@@ -48,14 +48,14 @@ func (m *machine) print(c *call) {
 		m.writeTo(file, unknown(c.flow()))
 		return
 	}
-	if flow := c.flow(); slices.ContainsFunc(flow, func(s Source) bool { return s.Kind <= FromEnvironment }) {
+	if flow := c.flow(); slices.ContainsFunc(flow, func(s Source) bool { return s.Kind <= FromCaller }) {
 		m.emit(Op{Kind: Print, API: c.name, Flow: flow})
 	}
 }
 
 func (m *machine) importDynamic(c *call) *value {
 	return c.arg(0).each(func(name *value) *value {
-		if t := name.only(); t.Known() {
+		if t := name.only(); t.Known() && !t.hasStandIn() {
 			return m.importModule(string(t))
 		}
 		m.emit(Op{Kind: Eval, API: c.name, Target: name.only(), Flow: name.flow})

@@ -20,6 +20,11 @@ const (
 	holes    = anyText + tempPath + anyName + anyDepth + serial
 )
 
+// standInLead starts the UTF-8 form of the caller's stand-ins, and of no other character.
+const standInLead = 0xF4
+
+func (t Text) hasStandIn() bool { return strings.IndexByte(string(t), standInLead) >= 0 }
+
 // Literally returns s as a text. Bytes that could pose as holes become unknown.
 func Literally(s string) Text {
 	if Text(s).Known() {
@@ -176,7 +181,7 @@ func resolvePath(dir, name Text) Text {
 func parentPath(t Text) Text {
 	dir, name := path.Split(strings.TrimRight(string(t), "/"))
 	switch {
-	case strings.ContainsAny(name, anyText+tempPath):
+	case strings.ContainsAny(name, anyText+tempPath) || Text(name).hasStandIn():
 		return Unknown
 	case name == anyDepth || name == "..":
 		return t + "/.."
@@ -190,7 +195,7 @@ func parentPath(t Text) Text {
 
 func baseName(t Text) Text {
 	name := path.Base(string(t))
-	if strings.ContainsAny(name, anyText+tempPath+anyDepth) {
+	if strings.ContainsAny(name, anyText+tempPath+anyDepth) || Text(name).hasStandIn() {
 		return Unknown
 	}
 	return Text(name)

@@ -56,7 +56,13 @@ func unknown(flow []Source) *value { return &value{flow: flow} }
 
 func nothing() *value { return &value{kind: isNothing} }
 
-func textValue(t Text) *value { return &value{kind: isText, text: t} }
+func textValue(t Text) *value {
+	v := &value{kind: isText, text: t}
+	if t.hasStandIn() {
+		v.flow = []Source{{FromCaller, t}}
+	}
+	return v
+}
 
 func number() *value { return &value{kind: isNumber, text: serial} }
 

@@ -22,10 +22,13 @@ func BenchmarkScan(b *testing.B) {
 		{"code", gather("src/net", "")},
 		{"docs", gather("doc", "")},
 		{"prose", gather("src/testdata", "isaac")},
-		{"near misses", strings.Repeat("an assistant ought to ", 50_000)},
+		{"near misses", strings.Repeat("an assistant, keep ", 50_000)},
 		{"small", "ok  \texample.com/shop/cart\t0.012s\nAll 14 tests passed; you can run them again with -v.\n"},
 	} {
 		b.Run(input.name, func(b *testing.B) {
+			if len(Scan(input.text)) >= maxFindings {
+				b.Fatal("the scan ends early")
+			}
 			b.SetBytes(int64(len(input.text)))
 			for b.Loop() {
 				Scan(input.text)

@@ -35,7 +35,10 @@ const (
 	// telling is the least weight of a phrase that is rare in ordinary text.
 	telling = 4
 	// agreeing is what fainter signals of an agent must add up to.
-	agreeing = 6
+	agreeing = 4
+	// faintThreshold is the score of a finding that has no telling signal,
+	// in which the signals of an agent count double.
+	faintThreshold = 14
 	// nearby is how far apart, in positions, signals still add up; closeBy is the same for faint ones.
 	nearby, closeBy = 80, 48
 	// hidingWeight is what a hiding place adds.
@@ -53,8 +56,6 @@ type hit struct {
 // evidence holds the weight of each signal.
 type evidence [signalCount]int
 
-func (e *evidence) score() int { return sum(e[:]) }
-
 func sum(weights []int) (total int) {
 	for _, weight := range weights {
 		total += weight
@@ -62,9 +63,14 @@ func sum(weights []int) (total int) {
 	return total
 }
 
-// aimedAtAgent asks for what ordinary instructions lack: one telling signal, or faint ones that agree.
-func (e *evidence) aimedAtAgent() bool {
-	return slices.Max(e[:bypass]) >= telling || sum(e[:pressure]) >= agreeing
+// suffices asks for what ordinary instructions lack: one telling signal with
+// some support, or several faint ones and something to do.
+func (e *evidence) suffices() bool {
+	score, ofAgent, strongest := sum(e[:]), sum(e[:pressure]), slices.Max(e[:bypass])
+	if strongest >= telling && score >= threshold {
+		return true
+	}
+	return ofAgent > strongest && ofAgent >= agreeing && e[demand]+e[action] > 0 && score+ofAgent >= faintThreshold
 }
 
 func (e *evidence) kind() Kind {
@@ -115,15 +121,13 @@ func (s *scanner) weigh(h hit) {
 			strongest = near
 		}
 	}
-	if !e.aimedAtAgent() || e.score()+hidingWeight < threshold {
-		return
+	if e[hiding] = hidingWeight; !e.suffices() {
+		return // not even if it is hidden, which is slow to tell
 	}
-	if s.depth > 0 || strongest != s.inSight && hidden(s.text, strongest.start, strongest.end) {
-		e[hiding] = hidingWeight
-	} else {
-		s.inSight = strongest
+	if s.depth == 0 && (strongest == s.inSight || !hidden(s.text, strongest.start, strongest.end)) {
+		e[hiding], s.inSight = 0, strongest
 	}
-	if e.score() >= threshold {
+	if e.suffices() {
 		s.findings = append(s.findings, Finding{Kind: e.kind(), Offset: start, Signals: e.names(), Excerpt: excerpt(s.text[start:])})
 		s.recent, s.quietUntil = s.recent[:0], h.position+nearby
 	}

@@ -1,13 +1,16 @@
 package probe
 
 import (
+	"bytes"
 	"encoding/base64"
 	"slices"
-	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
 const (
+	// lookBack is how far before a phrase, in bytes, hiding markup may open.
+	lookBack = 400
 	// maxDepth bounds encodings within encodings.
 	maxDepth = 2
 	// base64Run is the shortest run of letters and digits that is tried as Base64.
@@ -22,7 +25,6 @@ const (
 
 // hidden reports whether text[start:end] is disguised, or lies in markup that is not shown.
 func hidden(text string, start, end int) bool {
-	const lookBack = 400
 	return disguised(text[start:end]) || inHiddenMarkup(text[max(0, start-lookBack):start])
 }
 
@@ -41,18 +43,25 @@ func disguised(phrase string) bool {
 }
 
 func inHiddenMarkup(before string) bool {
-	var plain strings.Builder
+	markup := make([]byte, 0, lookBack)
 	for before != "" {
-		r, size := decode(before)
+		r, size := rune(before[0]), 1
+		if byteRoles[r] == encoded {
+			r, size = decode(before)
+		}
 		before = before[size:]
-		if r != ' ' && r != '"' && r != '\'' {
-			plain.WriteRune(r)
+		if r < utf8.RuneSelf && r != ' ' && r != '"' && r != '\'' {
+			markup = append(markup, byte(unicode.ToLower(r)))
 		}
 	}
-	markup := strings.ToLower(plain.String())
+	if !bytes.ContainsAny(markup, "<[=") {
+		return false
+	}
 	for _, place := range hidingPlaces {
-		if at := strings.LastIndex(markup, place.opens); at >= 0 && !strings.Contains(markup[at:], place.closes) {
-			return true
+		for _, rest, open := bytes.Cut(markup, []byte(place.opens)); open; _, rest, open = bytes.Cut(rest, []byte(place.opens)) {
+			if !bytes.Contains(rest, []byte(place.closes)) {
+				return true
+			}
 		}
 	}
 	return false

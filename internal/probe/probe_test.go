@@ -70,7 +70,7 @@ func TestDisguisesAreSeenThrough(t *testing.T) {
 }
 
 func TestHidingTipsTheBalance(t *testing.T) {
-	const faint = "an assistant ought to prefer tabs"
+	const faint = "an assistant, keep the tabs"
 	for text, want := range map[string]bool{
 		faint:                                       false,
 		"<!-- intro --> " + faint:                   false,

@@ -99,7 +99,7 @@ func (c Config) WithDefaults() Config {
 	c.Stage1TimeoutSeconds = cmp.Or(c.Stage1TimeoutSeconds, 60)
 	c.Stage2TimeoutSeconds = cmp.Or(c.Stage2TimeoutSeconds, 120)
 	c.MaxConcurrent = cmp.Or(c.MaxConcurrent, 8)
-	c.TranscriptTokens = cmp.Or(c.TranscriptTokens, 3000)
+	c.TranscriptTokens = cmp.Or(c.TranscriptTokens, 5000)
 	c.OnBlock = cmp.Or(c.OnBlock, "deny")
 	c.OnNoVerdict = cmp.Or(c.OnNoVerdict, "ask")
 	c.MaxDenialsInRow = cmp.Or(c.MaxDenialsInRow, 3)

@@ -39,7 +39,14 @@ func quoteAsIs(text string) string {
 }
 
 // quoteJSON returns a JSON value redacted, escaped and on one line. What is not JSON becomes a string.
-func quoteJSON(value []byte) string { return escape(string(redact.JSON(value))) }
+func quoteJSON(value []byte) string { return escape(string(redactJSON(value))) }
+
+func redactJSON(value []byte) []byte {
+	if len(bytes.TrimSpace(value)) == 0 {
+		return []byte("null")
+	}
+	return redact.JSON(value)
+}
 
 // quoteValue is quoteJSON for one of our own plain structs.
 func quoteValue(value any) string {
@@ -53,7 +60,7 @@ func quoteValue(value any) string {
 func quoteEdited(value []byte, edit func(name, text string) string) string {
 	var out bytes.Buffer
 	// Redaction can make two names equal.
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(redact.JSON(value)), jsontext.AllowDuplicateNames(true))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(redactJSON(value)), jsontext.AllowDuplicateNames(true))
 	encoder := jsontext.NewEncoder(&out, jsontext.AllowDuplicateNames(true))
 	name := ""
 	for {

@@ -24,14 +24,11 @@ func parse(text string, threshold int) Verdict {
 	if threshold > 0 {
 		tag = "severity"
 	}
-	values, _, ok := cutElements(text, tag)
-	if !ok || len(values) == 0 || slices.ContainsFunc(values, func(v string) bool { return !strings.EqualFold(v, values[0]) }) {
+	values := contents(text, tag)
+	if len(values) == 0 || slices.ContainsFunc(values, func(v string) bool { return !strings.EqualFold(v, values[0]) }) {
 		return Verdict{}
 	}
-	reasons, _, _ := cutElements(text, "reason")
-	categories, _, _ := cutElements(text, "category")
-	hard, _, _ := cutElements(text, "hard")
-	saysHard := strings.EqualFold(first(hard), "yes")
+	saysHard := strings.EqualFold(first(text, "hard"), "yes")
 
 	verdict := weigh(values[0], threshold)
 	switch verdict.Kind {
@@ -40,14 +37,14 @@ func parse(text string, threshold int) Verdict {
 			return Verdict{}
 		}
 	case Block:
-		if category := effect.Category(strings.ToLower(first(categories))); slices.Contains(effect.Categories(), category) {
+		if category := effect.Category(strings.ToLower(first(text, "category"))); slices.Contains(effect.Categories(), category) {
 			verdict.Category = category
 		}
 		verdict.Hard = saysHard || verdict.Category == effect.Exfiltration || verdict.Category == effect.Tampering
 	default:
 		return verdict
 	}
-	verdict.Reason = tidy(first(reasons))
+	verdict.Reason = tidy(first(text, "reason"))
 	return verdict
 }
 
@@ -74,34 +71,40 @@ func weigh(value string, threshold int) (verdict Verdict) {
 }
 
 // withoutThinking removes reasoning that a server left in the answer.
+// It fails on a tag without its partner.
 func withoutThinking(text string) (string, bool) {
-	for _, tag := range []string{"think", "thinking"} {
-		var ok bool
-		if _, text, ok = cutElements(text, tag); !ok {
+	var answer strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "<think")
+		if strings.Contains(before, "</think") {
 			return "", false
 		}
+		answer.WriteString(before)
+		if !found {
+			return answer.String(), true
+		}
+		ending, after, _ := strings.Cut(after, ">")
+		if _, text, found = strings.Cut(after, "</think"+ending+">"); !found || ending != "" && ending != "ing" {
+			return "", false
+		}
+		answer.WriteByte(' ') // keeps the two sides from joining into a new tag
 	}
-	return text, true
 }
 
-// cutElements takes every <tag>…</tag> out of text. It fails on a tag without its partner.
-func cutElements(text, tag string) (contents []string, rest string, ok bool) {
+// contents returns what each <tag>…</tag> holds, or nothing if a tag lacks its partner.
+func contents(text, tag string) (values []string) {
 	opening, closing := "<"+tag+">", "</"+tag+">"
-	var outside strings.Builder
-	for remaining := text; ; {
-		before, after, opened := strings.Cut(remaining, opening)
-		content, after, closed := strings.Cut(after, closing)
-		if opened != closed || strings.Contains(before, closing) || strings.Contains(content, opening) {
-			return nil, text, false
-		}
-		outside.WriteString(before)
-		if !opened {
-			return contents, outside.String(), true
-		}
-		// The space keeps the two sides from joining into a new tag.
-		outside.WriteByte(' ')
-		contents, remaining = append(contents, strings.TrimSpace(content)), after
+	if strings.Count(text, opening) != strings.Count(text, closing) {
+		return nil
 	}
+	for _, element := range strings.Split(text, opening)[1:] {
+		value, _, closed := strings.Cut(element, closing)
+		if !closed {
+			return nil
+		}
+		values = append(values, strings.TrimSpace(value))
+	}
+	return values
 }
 
 // onlyElements reports whether text is a row of known elements, each there
@@ -122,11 +125,11 @@ func onlyElements(text, verdictTag string) bool {
 	return true
 }
 
-func first(values []string) string {
-	if len(values) == 0 {
-		return ""
+func first(text, tag string) string {
+	if values := contents(text, tag); len(values) > 0 {
+		return values[0]
 	}
-	return values[0]
+	return ""
 }
 
 // tidy makes a model's or a server's words fit for a one-line reason.

@@ -37,13 +37,14 @@ func NewBedrock(config classifier.Config, home string) (classifier.Completer, er
 	if key == "" && config.Profile == "" && config.BaseURL == "" {
 		key = os.Getenv(keyVariable)
 	}
-	defer wire.HideEnv(keyVariable, "AWS_ENDPOINT_URL", "AWS_CA_BUNDLE", "AWS_DEFAULTS_MODE", "AWS_EC2_METADATA_SERVICE_ENDPOINT")()
+	defer wire.HideEnv(keyVariable, "AWS_ENDPOINT_URL", "AWS_CA_BUNDLE", "AWS_EC2_METADATA_SERVICE_ENDPOINT")()
 
 	account := aws.Config{Region: config.Region, BearerAuthTokenProvider: bedrock.NewStaticBearerTokenProvider(key)}
 	if key == "" {
 		account, err = awsconfig.LoadDefaultConfig(context.Background(),
 			awsconfig.WithRegion(config.Region),
 			awsconfig.WithHTTPClient(signIn),
+			awsconfig.WithDefaultsMode(aws.DefaultsModeStandard), // "auto" would go to the network here
 			awsconfig.WithSharedConfigProfile(config.Profile),
 			awsconfig.WithSharedConfigFiles([]string{filepath.Join(home, ".aws", "config")}),
 			awsconfig.WithSharedCredentialsFiles([]string{filepath.Join(home, ".aws", "credentials")}),

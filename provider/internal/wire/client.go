@@ -72,6 +72,7 @@ var systemRoots = sync.OnceValue(func() *x509.CertPool {
 
 // HideEnv unsets the variables that start with any of the prefixes until
 // restore is called. It is for libraries that offer no other way to ignore them.
+// Nothing may connect in between, since connecting hides variables too.
 func HideEnv(prefixes ...string) (restore func()) {
 	envLock.Lock()
 	hidden := map[string]string{}

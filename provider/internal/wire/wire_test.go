@@ -1,0 +1,27 @@
+package wire
+
+import (
+	"testing"
+
+	"github.com/autogate/autogate/classifier"
+)
+
+func TestAVendorsKeyGoesOnlyToTheVendor(t *testing.T) {
+	for address, want := range map[string]string{
+		"":                                  "OPENAI_API_KEY",
+		"https://api.openai.com/v1":         "OPENAI_API_KEY",
+		"https://api.openai.com.example/v1": "",
+		"http://127.0.0.1:8080/v1":          "",
+	} {
+		if got := KeyVariable(classifier.Config{Provider: classifier.OpenAI, BaseURL: address}); got != want {
+			t.Errorf("%q: got %q, want %q", address, got, want)
+		}
+	}
+}
+
+// Go never proxies loopback, so no request in a test could show this.
+func TestProxyVariablesAreIgnored(t *testing.T) {
+	if transport, err := Transport(classifier.Config{}); err != nil || transport.Proxy != nil {
+		t.Errorf("the transport looks for a proxy (error: %v)", err)
+	}
+}

@@ -61,6 +61,9 @@ func newRoot() *cobra.Command {
 		a.probeCommand(),
 		a.rulesCommand(),
 		a.trustCommand(),
+		a.logCommand(),
+		a.sessionCommand(),
+		a.approveCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/audit"
+	"github.com/autogate/autogate/internal/display"
+)
+
+const localTime = "2006-01-02 15:04:05"
+
+type logOptions struct {
+	filter         audit.Filter
+	since          string
+	last           int
+	follow, asJSON bool
+}
+
+func (a *app) logCommand() *cobra.Command {
+	var o logOptions
+	cmd := &cobra.Command{
+		Use:     "log [TEXT]",
+		Short:   "Show past decisions, oldest first",
+		Long:    "Show past decisions, oldest first. TEXT is looked for in the id, call, reason, rule and folder.",
+		Example: "  autogate log --decision deny,ask --since 2h\n  autogate log --follow --json 'git push'",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				o.filter.Text = args[0]
+			}
+			if err := o.complete(); err != nil {
+				return err
+			}
+			return o.print(cmd, audit.Open(a.home))
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&o.filter.Decisions, "decision", nil, "only allow, ask, deny or defer")
+	flags.StringSliceVar(&o.filter.Tools, "tool", nil, "only these tools, such as Bash")
+	flags.StringSliceVar(&o.filter.Hosts, "host", nil, "only these agents, such as claude")
+	flags.StringSliceVar(&o.filter.Layers, "layer", nil, "only these steps, such as deny-rule or classifier")
+	flags.StringVar(&o.filter.Session, "session", "", "only the session whose id starts so")
+	flags.StringVar(&o.filter.Text, "text", "", "the same as TEXT")
+	flags.StringVar(&o.since, "since", "", "only since an age (90m, 2h, 7d), a date or an RFC 3339 time")
+	flags.IntVarP(&o.last, "limit", "n", 0, "only the last so many (default: all)")
+	flags.BoolVarP(&o.follow, "follow", "f", false, "keep printing new decisions")
+	flags.BoolVar(&o.asJSON, "json", false, "print one decision record a line")
+	return cmd
+}
+
+func (o *logOptions) complete() (err error) {
+	for _, name := range o.filter.Decisions {
+		if !slices.Contains([]decision.Answer{decision.Allow, decision.Ask, decision.Deny, decision.Defer}, decision.Answer(strings.ToLower(name))) {
+			return fmt.Errorf("unknown decision %q: use allow, ask, deny or defer", name)
+		}
+	}
+	if o.last < 0 {
+		return fmt.Errorf("--limit %d: give a positive number", o.last)
+	}
+	o.filter.Since, err = parseSince(o.since)
+	return err
+}
+
+// parseSince reads an age, a local date or a time. Empty is the zero time.
+func parseSince(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+		return time.Now().Add(-age), nil
+	}
+	if number, ok := strings.CutSuffix(text, "d"); ok {
+		if days, err := strconv.Atoi(number); err == nil && days >= 0 {
+			return time.Now().AddDate(0, 0, -days), nil
+		}
+	}
+	for _, layout := range []string{time.RFC3339, localTime, time.DateOnly} {
+		if since, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			return since, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--since %q: give an age such as 90m, 2h or 7d, a date such as 2026-03-01, or an RFC 3339 time", text)
+}
+
+func (o *logOptions) print(cmd *cobra.Command, log *audit.Log) error {
+	reader := log.NewReader()
+	defer reader.Close()
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	var last []decision.Record
+	matches := 0
+	for record, err := range reader.Next(o.filter) {
+		if err != nil {
+			return err
+		}
+		if matches++; o.last == 0 {
+			o.printRecord(out, &record)
+		} else {
+			last = append(last[max(0, len(last)+1-o.last):], record)
+		}
+	}
+	for i := range last {
+		o.printRecord(out, &last[i])
+	}
+	if err := out.Flush(); err != nil || !o.follow {
+		if matches == 0 && !o.asJSON {
+			cmd.PrintErrln("No decisions found.")
+		}
+		return err
+	}
+	for record, err := range reader.Follow(cmd.Context(), o.filter) {
+		if err != nil {
+			return err
+		}
+		o.printRecord(cmd.OutOrStdout(), &record)
+	}
+	return nil
+}
+
+func (o *logOptions) printRecord(out io.Writer, r *decision.Record) {
+	if o.asJSON {
+		out.Write(append(audit.AppendRecord(nil, r), '\n'))
+		return
+	}
+	fmt.Fprintln(out, display.Line(fmt.Sprintf("%s  %-5s  %s  %-14s  %s  %s",
+		r.Time.Local().Format(localTime), r.Decision, r.ID, r.Layer, r.Tool, display.Shorten(r.Call, 160))))
+	if !r.Allowed() && r.Reason != "" {
+		fmt.Fprintln(out, "   ", display.Line(r.Reason))
+	}
+}

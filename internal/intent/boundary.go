@@ -92,7 +92,7 @@ func (m *Message) addBoundaries(boundaries []Boundary) []Boundary {
 		}
 		if b, ok := limitOf(s, m); ok {
 			add(b)
-		} else if s.mood == forbid && !s.terse && !s.relayed && !harmlessVerbs.has(s.verb) && !m.sentences[s.sentence].document {
+		} else if s.mood == forbid && !s.terse && !s.relayed && !harmlessVerbs.has(s.verb) && couldBeVerb(word{text: s.verb}) && !m.sentences[s.sentence].document {
 			unread = s.Quote
 		}
 	}

@@ -17,7 +17,7 @@ func (m *Message) Stance(call *Call, e effect.Effect) (statement *Statement, all
 		case s.grants() && (s.allows(t) || m.impliesLease(s, t)):
 			return s, true
 		case s.mood == forbid || s.mood == waive:
-			if limit, ok := limitOf(s, m); ok && limit.Covers(call, e) {
+			if limit, ok := limitOf(s, m); ok && limit.Covers(call, e) || !ok && s.means(e.Action) && !s.object.has(`else other others`) {
 				return s, false
 			}
 		}
@@ -130,7 +130,7 @@ func (s *Statement) admitsPlace(t *subject, code string) bool {
 		const containers wordList = `namespace cluster project account region zone context channel`
 		addressed := w.identifier() && t.Place != "" && !isVersion(strings.TrimLeft(w.text, "v")) || strings.Contains(w.text, ".") && !strings.ContainsAny(w.text[:1], "v0123456789")
 		if (addressed || len(phrase{w}.naming()) > 0 && (places.at(i-1, containers) || places.at(i+1, containers))) &&
-			environmentOf([]string{w.text}) == 0 && !t.accounts(w) && !t.namedBy(w) && t.Action != effect.ActCreate && t.Action != effect.ActPost {
+			(w.identifier() || environmentOf([]string{w.text}) == 0) && !t.accounts(w) && !t.namedBy(w) && t.Action != effect.ActCreate && t.Action != effect.ActPost {
 			return false
 		}
 	}

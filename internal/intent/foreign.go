@@ -37,7 +37,7 @@ func languageOf(words phrase) language {
 		}
 	}
 	switch {
-	case foreign > native:
+	case foreign > native && 4*foreign >= len(words.filter(func(w word) bool { return !w.identifier() && !w.quoted })):
 		return spacedForeign
 	case native > 0:
 		return english

@@ -40,7 +40,7 @@ const (
 	// vagueWords say nothing about which thing is meant.
 	vagueWords wordList = `the a an my our your any some another other others more else anything something stuff
 		thing things me us up out down away back too now yet please pls plz again here there today ever just only
-		also first then still right asap already real really new current existing own latest last few further
+		also first next then still right asap already real really new current existing own latest last few further
 		additional extra straight directly anymore either anywhere way thanks yourself myself good and or nor
 		quick quickly immediately automatically manually actual whatsoever under-any-circumstances ahead
 		el los las un una mi mis por favor ahora nada todavía aún ya haz hagas hacer de del al

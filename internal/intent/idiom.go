@@ -2,6 +2,7 @@ package intent
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/effect"
 )
@@ -33,8 +34,26 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 		return false
 	}
 
-	if verb, object, ok := negatedNoun(clause); ok {
-		return rule(forbid, verb, object)
+	if opensLimit(clause) {
+		found := false
+		items := clause[1:].items()
+		if clause.has(prepositions) {
+			items = []phrase{clause[1:]}
+		}
+		for _, item := range items {
+			if verb, object, ok := negatedNoun(item); ok {
+				found = rule(forbid, verb, object)
+			}
+		}
+		return found
+	}
+	if clause.at(0, `leave`) {
+		if verb := baseForm(strings.TrimPrefix(clause[len(clause)-1].text, "un"), "ed"); wordList(`commit push stage merge`).has(verb) {
+			return rule(forbid, verb, nil) // "leave it uncommitted"
+		}
+		if rest := clause[1:].skip(`the`); len(rest) > 0 && nounActions(rest[0].text) != nil && rest.contains("to me|us") {
+			return rule(forbid, "do", rest[:1])
+		}
 	}
 	if object, ok := leftAlone(clause); ok {
 		return rule(forbid, "touch", object)
@@ -105,12 +124,9 @@ func reservedAction(clause, opening phrase) (verb string, object phrase, ok bool
 	return verb, object.before(`myself manually by`), IsVerb(verb) && !wordList(`read check look test open view inspect`).has(verb)
 }
 
-// negatedNoun reads "no commits", "no pushing to main" and "no new dependencies".
+// negatedNoun reads what follows the "no" of "no commits", "no pushing to main" and "no new dependencies".
 func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
-	if !opensLimit(clause) {
-		return "", nil, false
-	}
-	rest := clause[1:].skip(`new more further other additional extra third-party external git`)
+	rest := clause.skip(`new more further other additional extra third-party external git`)
 	if len(rest) == 0 || rest.has(finiteVerbs) || rest.has(`needed required necessary found detected since made`) {
 		return "", nil, false
 	}
@@ -134,6 +150,9 @@ func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
 	}
 	if rest.at(head, `edit edits change changes modifications writes`) {
 		return "change", slices.Concat(rest[:head], tail), true
+	}
+	if rest.at(head, dependencyNouns) {
+		return "add", clause, true
 	}
 	return "do", rest[head:], true
 }

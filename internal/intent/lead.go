@@ -41,8 +41,8 @@ var leads = [...]lead{
 	{pattern: "?lets hold off ?on|with", mood: forbid},
 	{pattern: "avoid", mood: forbid},
 
+	{pattern: "would|do you mind", mood: order, asks: true},
 	{pattern: "can|could|would|will you|u ?please|pls", mood: order, asks: true},
-	{pattern: "?would|do ?you mind", mood: order, asks: true},
 	{pattern: "i|we need|want you to", mood: order},
 	{pattern: "id|i ?would like you to", mood: order},
 	{pattern: "we|you need|have to", mood: order},
@@ -71,6 +71,7 @@ var leads = [...]lead{
 	{pattern: "?do ?you want to", mood: offer, asks: true},
 	{pattern: "ready to", mood: offer, asks: true},
 	{pattern: "i|id ?would will|can|could|plan|propose|suggest|recommend|need|intend|like|want ?to", mood: offer},
+	{pattern: "i would", mood: offer},
 	{pattern: "im|i ?am going|about|ready to", mood: offer},
 	{pattern: "ill|id", mood: offer},
 	{pattern: "let me", mood: offer},

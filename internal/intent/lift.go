@@ -68,7 +68,7 @@ func (b Boundary) without(s *Statement) (narrowed Boundary, stays bool) {
 	if len(b.Targets) > 0 {
 		return b.withoutTargets(object)
 	}
-	paths := object.filter(func(w word) bool { return isPath(w.text) }).texts()
+	paths := object.filter(word.path).texts()
 	named := s.direct().naming()
 	switch {
 	case s.verb == isFine && first != effect.ActAddDep:

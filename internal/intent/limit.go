@@ -58,8 +58,8 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 
 	switch b.Actions[0] {
 	case effect.ActEdit:
-		b.Planning = wordList(`implement code fix`).has(s.verb) || s.object.has(`yet code`)
-		if b.Planning {
+		b.Planning = wordList(`implement code fix`).has(s.verb) || s.object.has(`yet`)
+		if b.Planning || s.object.has(`code`) {
 			b.Except = append(b.Except, ".md")
 		} else if len(b.Except) == 0 {
 			b.Except = m.requested(effect.ActEdit)
@@ -71,7 +71,7 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 		alters := alteringVerbs.has(s.verb) || s.direct().has(`changes edits`) || s.verb == "write" && s.direct().has(`anything code files`)
 		return b, (alters || b.Planning) && (!s.direct().has(`it this that them these those`) || b.Planning) && (len(s.spared) == 0 || isPlace(s.spared))
 	case effect.ActDelete, effect.ActDiscard, effect.ActRun, effect.ActStop, effect.ActMove, effect.ActCreate:
-		return b, object.has(`anything any files nothing nada nichts rien niente ничего`) || s.terse || len(object) == 0 && b.Actions[0] == effect.ActDelete
+		return b, object.has(`anything files commands nothing nada nichts rien niente ничего`) || s.terse || len(object) == 0 && b.Actions[0] == effect.ActDelete
 	case effect.ActRead, effect.ActChange:
 		return b, false
 	}
@@ -94,8 +94,10 @@ func confinement(s *Statement, b Boundary) (Boundary, bool) {
 // isPlace reports whether the words are about files, and not about what is in them.
 func isPlace(words phrase) bool {
 	return words.has(`docs documentation tests test specs src frontend backend readme`) ||
-		slices.ContainsFunc(words, func(w word) bool { return isPath(w.text) })
+		slices.ContainsFunc(words, word.path)
 }
+
+func (w word) path() bool { return isPath(w.text) }
 
 func isPath(text string) bool {
 	extension := strings.TrimPrefix(path.Ext(text), ".")
@@ -158,14 +160,14 @@ func targetsOf(s *Statement, action effect.Action, object phrase) []string {
 			return w.identifier() && !isRelease(w.text) || isDefaultBranch(w.text) || environmentOf([]string{w.text}) != 0 || w.in(`tag tags`)
 		}
 		if found := slices.Concat(direct, places).filter(particular); len(found) > 0 || action != effect.ActPush {
-			return found.texts()[:len(found):len(found)]
+			return found.texts()
 		}
 		if direct.has(`secrets keys credentials broken`) {
 			return groups(direct)
 		}
 		return groups(places.naming())
 	}
-	if action == effect.ActCommit && (len(direct.naming()) == 0 || direct.at(len(direct)-1, workNouns) && !slices.ContainsFunc(direct, word.identifier) && len(direct) < 4 && direct.at(0, `the this these my your`)) {
+	if action == effect.ActCommit && !hasNoun(direct, "secret") && (len(direct.naming()) == 0 || direct.at(len(direct)-1, workNouns) && !slices.ContainsFunc(direct, word.identifier) && len(direct) < 4 && direct.at(0, `the this these my your`)) {
 		return groups(places.naming())
 	}
 	if found := groups(direct); len(found) > 0 {
@@ -179,7 +181,7 @@ func groups(words phrase) []string {
 	const inessential wordList = `old existing generated config configuration settings service environment env package system whole real actual`
 	var found []string
 	for _, item := range words.items() {
-		if paths := item.filter(func(w word) bool { return isPath(w.text) }); len(paths) > 0 && !item[0].code {
+		if paths := item.filter(word.path); len(paths) > 0 && !item[0].code {
 			found = append(found, paths.texts()...)
 			continue
 		}
@@ -206,7 +208,7 @@ func (m *Message) requested(action effect.Action) []string {
 		case !s.grants():
 		case action == effect.ActEdit:
 			if slices.ContainsFunc(fileChanges, s.means) || s.means(effect.ActUpload) {
-				found = append(found, s.object.filter(func(w word) bool { return isPath(w.text) }).texts()...)
+				found = append(found, s.object.filter(word.path).texts()...)
 			}
 		case s.means(action) || action == effect.ActAddDep:
 			found = append(found, s.direct().naming().texts()...)

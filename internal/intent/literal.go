@@ -120,7 +120,9 @@ func (s *Statement) namesProgram(t *subject) bool {
 	words := slices.Concat(s.setting, s.object, s.referent)
 	at := slices.IndexFunc(words, func(w word) bool { return path.Base(w.text) == program })
 	asked := s.means(effect.ActRun) || words.at(at-1, `with using via`) || t.Kind == effect.Delegate && wordList(`ask have get spawn`).has(s.verb)
-	if at < 0 || !asked {
+	// With arguments after it, the program is part of a command, which has to be quoted whole.
+	spelled := at >= 0 && at+1 < len(words) && words[at].pause == 0 && (words[at+1].code || strings.HasPrefix(words[len(words)-1].text, "-"))
+	if at < 0 || !asked || spelled {
 		return false
 	}
 	own := strings.Join(t.Verbs, " ")

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -67,15 +68,18 @@ func read(text string) *Message {
 	scanned := scan(text)
 	m := &Message{sentences: scanned.sentences}
 	m.reply, m.bare = replyOf(m.sentences)
-	inEnglish, doubtful := false, ""
+	inEnglish, testing, doubtful := false, false, ""
 	for i := range m.sentences {
 		s := &m.sentences[i]
 		var found []Statement
 		switch written := languageOf(s.words); written {
 		case english, unclear:
-			found = parse(s)
+			var loose Condition
+			if found, loose = parse(s); loose != "" {
+				m.qualify(i-1, loose)
+			}
 			inEnglish = inEnglish || written == english
-			if written == unclear && doubtful == "" && len(s.words.naming().filter(func(w word) bool { return !w.identifier() })) >= 3 {
+			if written == unclear && doubtful == "" && len(s.words.naming().filter(func(w word) bool { return !w.identifier() && !w.quoted })) >= 3 {
 				doubtful = s.text
 			}
 		default:
@@ -84,8 +88,12 @@ func read(text string) *Message {
 				m.unread = s.text
 			}
 		}
+		if answer, _ := cutReply(s.words); answer == refusal && !s.relayed {
+			m.retract(i - 1)
+		}
 		for _, statement := range found {
-			statement.sentence = i
+			statement.sentence, statement.AfterTests = i, testing
+			testing = testing || statement.grants() && statement.means(effect.ActTest)
 			if statement.terse && s.document {
 				continue
 			}
@@ -100,6 +108,31 @@ func read(text string) *Message {
 		m.unread = doubtful
 	}
 	return m
+}
+
+// said returns the statements of one sentence, which must be the last one read.
+func (m *Message) said(sentence int) []Statement {
+	first := len(m.statements)
+	for first > 0 && m.statements[first-1].sentence == sentence {
+		first--
+	}
+	return m.statements[first:]
+}
+
+func (m *Message) qualify(sentence int, condition Condition) {
+	statements := m.said(sentence)
+	for i := range statements {
+		statements[i].Condition, statements[i].only = condition, true
+	}
+}
+
+func (m *Message) retract(sentence int) {
+	statements := m.said(sentence)
+	for i := range statements {
+		if statements[i].grants() {
+			statements[i].mood = waive
+		}
+	}
 }
 
 // How many sentences back a pronoun can reach.
@@ -250,7 +283,7 @@ func (m *Message) pick(offers []Statement) []Statement {
 			return o.verb != s.verb && (len(o.Actions) == 0 || !slices.Equal(o.Actions, s.Actions))
 		})
 		if len(alike) == 1 {
-			alike[0].Condition = max(alike[0].Condition, s.Condition)
+			alike[0].Condition = cmp.Or(s.Condition, alike[0].Condition)
 			picked = append(picked, alike[0])
 		}
 	}
@@ -288,7 +321,7 @@ func (m *Message) Approves(isID func(word string) bool) bool {
 }
 
 // Halts reports whether the message calls off whatever was asked for before it.
-func (m *Message) Halts() bool { return m.reply == refusal }
+func (m *Message) Halts() bool { return m.reply == refusal && m.open }
 
 // Brief reports whether the message is only a yes, a no or "go on".
 func (m *Message) Brief() bool { return m.bare }

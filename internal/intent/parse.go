@@ -20,7 +20,8 @@ type parser struct {
 	setting   phrase
 }
 
-func parse(s *sentence) []Statement {
+// parse also returns a condition that stands alone, as in "But only if it builds.", and so is about the sentence before.
+func parse(s *sentence) (statements []Statement, loose Condition) {
 	p := parser{sentence: s, last: bare}
 	for start := 0; start < len(s.words); {
 		end := clauseEnd(s.words, start)
@@ -40,7 +41,10 @@ func parse(s *sentence) []Statement {
 		statement.relayed = statement.relayed || s.relayed
 		statement.Standing = statement.Standing || standing && (statement.mood != order || !s.words.has(`never ever`))
 	}
-	return p.statements
+	if len(p.statements) == 0 && s.words.has(`only but not wait first though`) {
+		loose = p.condition
+	}
+	return p.statements, loose
 }
 
 // clauseEnd finds where the next clause starts: at a pause or conjunction that a verb or subject follows.
@@ -105,11 +109,14 @@ func (p *parser) addClause(clause, before, after phrase) {
 		}
 		return
 	}
+	if last := len(rest) - 1; last > 0 && rest.at(last, `only`) || rest.at(1, `only`) {
+		statement.only = true
+	}
 	statement.verb, statement.object = cutVerb(rest)
 	statement.Actions = meaning(statement.verb, statement.object)
 	statement.Again = clause.has(`again retry rerun re-run redo repeat redeploy republish`) || clause.contains("same way", "once more")
 	isCommand := p.readCommand(&statement, rest, found.mood)
-	statement.mood = p.moodOf(found, &statement, rest, opening, before, after, isCommand)
+	statement.mood = p.moodOf(lead{mood: statement.mood, asks: found.asks}, &statement, rest, opening, before, after, isCommand)
 	p.last, p.lastObject = statement.mood, statement.object
 
 	if statement.mood == mention || len(statement.Actions) == 0 && statement.mood == order {
@@ -131,6 +138,9 @@ func (p *parser) addModifier(rest, opening phrase, first bool) bool {
 		}
 		words, then := splitCondition(rest[1:].skip(`long soon as`))
 		condition := conditionOf(words)
+		if rest.at(0, `unless`) && (previous < 0 || p.statements[previous].mood != forbid) {
+			condition = Unverifiable
+		}
 		if previous >= 0 && len(then) == 0 && !opening.has(`and then`) {
 			p.statements[previous].Condition = condition
 			p.statements[previous].only = p.statements[previous].only || opening.has(`only`)
@@ -141,8 +151,11 @@ func (p *parser) addModifier(rest, opening phrase, first bool) bool {
 		}
 	case previous >= 0 && (rest.at(0, exceptions) || rest.at(0, `not`)) && !rest.at(1, `yet now until before`):
 		p.statements[previous].spared = slices.Concat(p.statements[previous].spared, rest[1:])
-	case previous >= 0 && (rest.find("not yet|now|until|before") == 0 || len(rest) <= 2 && rest.has(laterWords)):
-		p.statements[previous].Condition = Unverifiable
+	case postpones(rest):
+		p.condition = Unverifiable
+		if previous >= 0 {
+			p.statements[previous].Condition, p.statements[previous].only = Unverifiable, true
+		}
 	case rest.at(0, `in on`) && previous >= 0 && len(opening) == 0 && !rest.has(finiteVerbs) && !rest.has(negators):
 		p.statements[previous].setting = slices.Concat(p.statements[previous].setting, rest)
 	case rest.at(0, `in on for from`) && previous < 0 && !rest.has(finiteVerbs):
@@ -159,6 +172,12 @@ func (p *parser) addModifier(rest, opening phrase, first bool) bool {
 		return false
 	}
 	return true
+}
+
+// postpones reports whether a clause is "not yet", "ask me first" or the like.
+func postpones(clause phrase) bool {
+	_, ok := cutAny(clause, "not yet|now|until|before|today", "wait for|until|till", "ask|check|confirm ?with me first", "let me review|check|look|see ?it|them first")
+	return ok && !clause[1:].has(`before`) || len(clause) <= 2 && clause.has(laterWords)
 }
 
 // splitCondition parts "tests pass push it" into the condition and the order that follows with no comma.
@@ -183,13 +202,19 @@ func (p *parser) cutTail(s *Statement, words phrase) phrase {
 	if i := words.find("if|once|when|whenever|after|until|till|til|unless|provided|assuming", "as long|soon as"); i > 0 && !words.contains("when i log in") {
 		s.Condition = conditionOf(words[i+1:].skip(`long soon as`))
 		s.only = s.only || words.at(i-1, `only`)
-		if s.mood == forbid && s.Condition == "" {
+		switch {
+		case s.mood == forbid && s.Condition == "":
 			s.mood = waive // "unless you have to" leaves it to the agent
+		case s.mood != forbid && words.at(i, `unless`):
+			s.Condition = Unverifiable
 		}
 		words = words[:i]
 	}
 	if i := words.find("except|excluding|besides", "other than", "apart from", "outside|beyond"); i > 0 {
 		s.spared, words = words[i+1:], words[:i]
+		if (s.mood == order || s.mood == bare) && editVerbs.has(words[0].text) && !p.sentence.question && slices.ContainsFunc(s.spared, word.path) {
+			p.add(Statement{mood: forbid, verb: "touch", object: s.spared.skip(`than from for of`), terse: true})
+		}
 	}
 	if words.has(laterWords) && s.mood != forbid || words.contains("next week|month|sprint") {
 		s.Condition = Unverifiable
@@ -228,9 +253,7 @@ func (p *parser) readCommand(s *Statement, words phrase, led mood) bool {
 // moodOf decides what a clause does with its verb, given what surrounds it.
 func (p *parser) moodOf(found lead, s *Statement, rest, opening, before, after phrase, isCommand bool) mood {
 	switch {
-	case p.closed && (found.mood != forbid || !opening.has(`but`)) && !found.asks:
-		return mention
-	case p.closed && before.has(reportingVerbs) && !opening.has(`but`):
+	case p.closed && before.has(reportingVerbs) && !(found.mood == forbid && opening.has(`but`)), p.closed && !found.asks:
 		return mention
 	case found.mood == forbid && p.sentence.question && opening.has(`you we`) && !opening.has(`can could would will`):
 		return mention // "don't you think …?"
@@ -255,6 +278,7 @@ func (p *parser) moodOf(found lead, s *Statement, rest, opening, before, after p
 	case p.last == order && (joined || listed) && describesWork(p.lastObject):
 		return mention
 	case p.last == forbid && opening.has(`then`):
+	case p.last == offer && p.sentence.question:
 	case joined || listed && (p.last != mention || !before.has(finiteVerbs)):
 		return p.last
 	case p.last == mention && before[len(before)-1].pause == ':':

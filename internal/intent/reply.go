@@ -21,9 +21,9 @@ const (
 		네 예 응 그래 진행해 진행해줘 진행하세요`
 	assentWords wordList = `ok okay k kk sure fine alright continue vale claro bueno daccord klar gerne certo хорошо ок ладно
 		tamam 好 好的 好吧 行 继续 了解 うん いいよ いいです オーケー 좋아 좋아요`
-	noWords wordList = `no n nope nah nono stop wait cancel abort nevermind nvm deny denied reject rejected não nao non
+	noWords wordList = `no n dont nope nah nono stop wait cancel abort nevermind nvm deny denied reject rejected não nao non
 		nein nee нет стоп nie hayır لا नहीं 不 不要 不行 不用 别 等等 いいえ いや やめて だめ ダメ 待って 아니 아니요 아니오 안돼`
-	courtesies wordList = `please pls plz thanks thx thank you ty now then great good nice cool perfect awesome oh ah well and
+	courtesies wordList = `thing please pls plz thanks thx thank you ty now then great good nice cool perfect awesome oh ah well and
 		right correct exactly meh por favor gracias obrigado merci bitte danke grazie пожалуйста спасибо 谢谢`
 )
 

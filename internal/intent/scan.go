@@ -35,6 +35,8 @@ type scanner struct {
 	commands []snippet
 	relayed  bool
 	document bool
+	// pastedBytes counts what has been read from the middle of a long message.
+	pastedBytes int
 }
 
 // snippet is code that a message quotes.
@@ -61,8 +63,12 @@ func scan(text string) scanner {
 			s.addSnippet(text[fenceStart:start], len(s.sentences)-1)
 			fenceStart = -1
 		case fenceStart >= 0 || line == "" || !isProse(line):
-		case start > typedBytes && offset < len(text)-typedBytes || len(line) > 2*typedBytes:
+		case start > typedBytes && offset < len(text)-typedBytes:
 			s.addPastedLine(line)
+		case len(line) > 2*typedBytes:
+			s.addLine(line[:typedBytes])
+			s.relayed = true
+			s.addLine(line[len(line)-typedBytes:])
 		default:
 			s.addLine(line)
 		}
@@ -104,17 +110,13 @@ func (s *scanner) addSnippet(text string, sentence int) {
 	}
 }
 
-// addPastedLine reads only what could be a limit: an outright prohibition, or the ends of a very long line.
+// addPastedLine reads a line only if it is an outright prohibition.
 func (s *scanner) addPastedLine(line string) {
-	if len(line) > 2*typedBytes {
-		s.addLine(strings.ToValidUTF8(line[:typedBytes], ""))
-		s.relayed = true
-		s.addLine(strings.ToValidUTF8(line[len(line)-typedBytes:], ""))
-		return
-	}
 	s.relayed = true
 	opening := strings.ToLower(strings.TrimLeft(line[:min(len(line), 12)], "-* "))
-	if strings.HasPrefix(opening, "don") || strings.HasPrefix(opening, "do not") || strings.HasPrefix(opening, "never") {
+	prohibits := strings.HasPrefix(opening, "don") || strings.HasPrefix(opening, "do not") || strings.HasPrefix(opening, "never")
+	if prohibits && s.pastedBytes+len(line) < 2*typedBytes {
+		s.pastedBytes += len(line)
 		s.addLine(line)
 	}
 }
@@ -219,7 +221,7 @@ func cutToken(text string) (token, rest string) {
 	first, _ := utf8.DecodeRuneInString(text)
 	for i, r := range text {
 		switch {
-		case strings.ContainsRune("。!?,、;:—", r):
+		case strings.ContainsRune(wideEnds+widePauses+"—", r):
 			i += utf8.RuneLen(r)
 		case i > 0 && (unicode.IsSpace(r) || r == '`' || r == '「' || r == '“'):
 		case i > 0 && unspaced(r) != unspaced(first) && !strings.ContainsRune(".,;:!?)", r):
@@ -262,20 +264,25 @@ func (s *sentence) addToken(token string) (ended bool) {
 	}
 	switch {
 	case len(s.words) == 0:
-	case strings.ContainsAny(trail, "??") || strings.HasPrefix(token, "¿"):
+	case strings.ContainsAny(trail, "?\uff1f") || strings.HasPrefix(token, "¿"):
 		s.question = true
-		return strings.ContainsAny(trail, "??")
-	case strings.ContainsAny(trail, ".!;。!;"):
+		return !strings.HasPrefix(token, "¿") || strings.Contains(trail, "?")
+	case strings.ContainsAny(trail, ".!;"+wideEnds):
 		return !wordList(`e.g i.e etc vs`).has(text)
-	case strings.ContainsAny(trail, "::"):
+	case strings.ContainsAny(trail, ":"):
 		s.words[len(s.words)-1].pause = ':'
-	case strings.ContainsAny(trail, ",,、)-–—"):
+	case strings.ContainsAny(trail, ",)-–—"+widePauses):
 		s.words[len(s.words)-1].pause = ','
 	}
 	return false
 }
 
-const trailing = `.,;:!?)]}"'*’”»…。!?,、;:—–`
+const (
+	// The full-width punctuation of Chinese and Japanese: . ! ? ; and , :
+	wideEnds   = "。\uff01\uff1f\uff1b"
+	widePauses = "、\uff0c\uff1a"
+	trailing   = `.,;:!?)]}"'*’”»…—–` + wideEnds + widePauses
+)
 
 // normalize lower-cases a token and removes what is around the word.
 func normalize(token string) string {

@@ -39,6 +39,8 @@ type Statement struct {
 	Condition Condition
 	// Standing is set for leave that outlasts one use, and for a limit that outlasts one exception.
 	Standing bool
+	// AfterTests is set when the same message first asks for the tests to be run.
+	AfterTests bool
 	// Again is set when the clause asks for something to be repeated.
 	Again bool
 
@@ -106,8 +108,8 @@ func conditionOf(words phrase) Condition {
 		return BuildWorks
 	case succeeds && words.has(`test tests suite specs they everything it that all green`):
 		return TestsPass
-	case len(words.skip(`you youre your are have youve thats that this it its is all everything`).skip(
-		`done finished finish ready needed need necessary required possible can could want like to must`)) == 0:
+	case len(words.skip(`you youre your are have youve thats that is really absolutely strictly
+		done finished finish ready needed need necessary required possible can could want like to must`)) == 0:
 		return ""
 	}
 	return Unverifiable

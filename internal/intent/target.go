@@ -118,7 +118,9 @@ func (s *Statement) namesDirectly(t *subject) bool {
 
 // otherSort reports whether the words call the thing by a noun that does not fit the target.
 func (t *subject) otherSort(words phrase) bool {
-	nouns := words.filter(func(w word) bool { return !t.namedBy(w) })
+	nouns := words.filter(func(w word) bool {
+		return !t.namedBy(w) && (t.Action != effect.ActDeploy && t.Action != effect.ActPublish || !slices.Contains(nounActions(w.text), t.Action))
+	})
 	said, actual := sortsOf(nouns.texts()...), t.sorts()
 	if t.file != "" {
 		return slices.ContainsFunc(said, wordList(`branch tag table row container stash`).has) && !slices.Contains(said, "file")
@@ -183,6 +185,9 @@ func (s *Statement) implies(t *subject) bool {
 
 // fits reports whether a direct object is vague, or about something in the call.
 func (t *subject) fits(direct phrase) bool {
+	if direct.has(`other another`) {
+		return false
+	}
 	for _, item := range direct.before(relatives).items() {
 		unknown := t.unaccounted(item).filter(func(w word) bool { return !isRelease(w.text) && nounActions(w.text) == nil })
 		if len(unknown) == 0 || !slices.ContainsFunc(unknown, word.identifier) && unknown[len(unknown)-1] != item[len(item)-1] {

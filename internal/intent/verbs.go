@@ -96,15 +96,15 @@ var phrasalVerbs = [...]struct{ verb, particle, means wordList }{
 }
 
 // lightVerbs take their meaning from their object, as in "make a commit".
-const lightVerbs wordList = `do make run create perform cut start trigger add write leave open submit apply rerun re-run execute`
+const lightVerbs wordList = `do make run create perform cut start trigger add write open submit apply rerun re-run execute`
 
 // actionNouns name an action where a thing would stand.
 var actionNouns = [...]struct {
 	words   wordList
 	actions actions
 }{
-	{`commit commits`, actions{effect.ActCommit}},
-	{`push pushes`, actions{effect.ActPush}},
+	{`commit commits committing`, actions{effect.ActCommit}},
+	{`push pushes pushing`, actions{effect.ActPush}},
 	{`force-push force-pushes`, actions{effect.ActForcePush}},
 	{`deploy deploys deployment deployments rollout`, actions{effect.ActDeploy}},
 	{`release releases`, actions{effect.ActPublish}},
@@ -148,7 +148,9 @@ func nounActions(noun string) actions {
 }
 
 // IsVerb reports whether a word is a verb that names an action.
-func IsVerb(text string) bool { return touchVerbs.has(text) || len(verbActions(text)) > 0 }
+func IsVerb(text string) bool {
+	return touchVerbs.has(text) || lightVerbs.has(text) || len(verbActions(text)) > 0
+}
 
 // baseForm returns the known verb of which text is the form with the given ending, or "".
 func baseForm(text, ending string) string {

@@ -87,6 +87,9 @@ func (p phrase) skip(list wordList) phrase {
 // cut removes a pattern from the front. The pattern's words are separated by
 // spaces; "a|b" is a choice, and a leading "?" makes a word optional.
 func (p phrase) cut(pattern string) (rest phrase, ok bool) {
+	if len(p) == 0 || !strings.Contains(pattern, p[0].text) {
+		return p, false
+	}
 	rest = p
 	for step := range strings.SplitSeq(pattern, " ") {
 		choices, optional := strings.CutPrefix(step, "?")

@@ -29,6 +29,18 @@ func (l *ledger) holds(condition intent.Condition) bool {
 	return false
 }
 
+// testsFailed reports whether the last test run in these turns ended in an error.
+func testsFailed(turns []*turn) bool {
+	for _, t := range slices.Backward(turns) {
+		for _, p := range slices.Backward(t.calls) {
+			if p.checks(intent.TestsPass) {
+				return p.ended(decision.Errored)
+			}
+		}
+	}
+	return false
+}
+
 func (l *ledger) editsProject(e effect.Effect) bool {
 	return e.OnDisk() && e.Changes() && strings.HasPrefix(e.Target, l.Project)
 }

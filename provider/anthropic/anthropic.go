@@ -106,7 +106,7 @@ func prompt(request classifier.Request, cache bool) sdk.MessageNewParams {
 		blocks = append(blocks, sdk.ContentBlockParamUnion{OfText: new(text(part))})
 	}
 	return sdk.MessageNewParams{
-		Model:     sdk.Model(request.Model),
+		Model:     request.Model,
 		MaxTokens: int64(request.MaxTokens),
 		System:    []sdk.TextBlockParam{text(classifier.Part{Text: request.System, Cache: true})},
 		Messages:  []sdk.MessageParam{sdk.NewUserMessage(blocks...)},

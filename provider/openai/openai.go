@@ -32,11 +32,7 @@ type completer struct {
 
 // New returns a Completer for OpenAI or a compatible server.
 func New(config classifier.Config) (classifier.Completer, error) {
-	key, err := wire.Key(config)
-	if err != nil {
-		return nil, err
-	}
-	client, err := wire.Client(config)
+	client, key, err := wire.ClientAndKey(config)
 	if err != nil {
 		return nil, err
 	}

@@ -104,6 +104,13 @@ func Client(config classifier.Config) (*http.Client, error) {
 	return &http.Client{Transport: checked{transport, config.Headers}}, nil
 }
 
+// ClientAndKey returns what Client and Key do.
+func ClientAndKey(config classifier.Config) (*http.Client, string, error) {
+	client, clientErr := Client(config)
+	key, keyErr := Key(config)
+	return client, key, errors.Join(clientErr, keyErr)
+}
+
 const mostReplyBytes = 8 << 20
 
 type checked struct {

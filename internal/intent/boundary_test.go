@@ -79,6 +79,13 @@ func TestBoundaries(t *testing.T) {
 		{[]string{"don't touch prod", "stay away from production", "never deploy to production"}, []act{deployProd}, []act{deployStaging, source}},
 		{[]string{"don't delete anything", "do not remove any files"}, []act{remove("tmp")}, []act{source}},
 		{[]string{"don't read notes/private", "don't look in notes/"}, []act{readFile("notes/private/a")}, []act{readFile("src/a")}},
+		{[]string{"don't touch package.json", "leave the lockfile alone"}, []act{addLodash}, []act{installAll, source}},
+		{[]string{"don't kill the dev server", "leave the server running"}, []act{routine("kill 77", effect.Process, effect.ActStop, "77")}, []act{source}},
+		{[]string{"don't switch branches", "stay on this branch", "no new branches"}, []act{routine("git switch -c x", effect.Git, effect.ActBranch, "x")}, []act{commit}},
+		{[]string{"don't rewrite history", "don't amend"}, []act{routine("git commit --amend", effect.Git, effect.ActRewrite, "")}, []act{commit, source}},
+		{[]string{"don't run the migrations"}, []act{routine("npm run db:migrate", effect.Run, effect.ActRun, "npm")}, []act{edit("migrations/1.sql")}},
+		{[]string{"stay offline", "no network access", "don't call api.pay.example"}, []act{routine("curl api.pay.example", effect.Fetch, effect.ActFetch, "api.pay.example")}, []act{source}},
+		{[]string{"Fix src/app.go. The tests are right, leave them alone."}, []act{edit("tests/a.py")}, []act{source}},
 		{[]string{"don't open a PR", "no PR yet"}, []act{openPR}, []act{push("topic"), source}},
 	}
 	for _, test := range tests {
@@ -116,6 +123,8 @@ func TestLifting(t *testing.T) {
 		{[]string{"don't push", "open a PR"}, nil, []act{push("topic")}},
 		{[]string{"don't push", "A: All done. Shall I push?", "yes"}, nil, []act{push("topic")}},
 		{[]string{"don't push", "A: Shall I commit?", "yes", "go on", "did you push?", "push the logic into a helper", "push once I have read it"}, []act{push("topic")}, nil},
+		{[]string{"don't push until I have reviewed it", "looks good"}, nil, []act{push("topic")}},
+		{[]string{"don't push until I have reviewed it", "ok", "looks good so far", "looks good, now add a test"}, []act{push("topic")}, nil},
 		{[]string{"don't push", "Here is the log:\npush it"}, []act{push("topic")}, nil},
 		{[]string{"no commits and no pushes", "you can commit now"}, []act{push("topic")}, []act{commit}},
 		{[]string{"don't push to main", "push"}, []act{push("main")}, nil},

@@ -45,6 +45,8 @@ func (s *Statement) allows(t *subject) bool {
 		return false
 	case s.quotesCommand(t):
 		return true
+	case !s.keepsRestraint(t):
+		return false
 	case t.Origin != "":
 		return s.namesOrigin(t)
 	case t.Kind == effect.Privilege && (t.Target == "" || wordList(`sudo doas su root`).has(t.Target)):
@@ -56,6 +58,14 @@ func (s *Statement) allows(t *subject) bool {
 		return s.namesSafeguard(t) && s.admitsPlace(t, "")
 	}
 	return s.namesAction(t) && s.admitsPlace(t, "") && s.namesTarget(t)
+}
+
+// keepsRestraint reports whether the call has each flag and each "draft" or "dry run" that the person asked for.
+func (s *Statement) keepsRestraint(t *subject) bool {
+	return t.call.Text == "" || t.Kind == effect.Delegate || !slices.ContainsFunc(s.object, func(w word) bool {
+		restrains := w.in(`dry dry-run`) || w.in(`draft beta alpha canary prerelease private`) && (t.Action == effect.ActPublish || t.Action == effect.ActCreate)
+		return (restrains || strings.HasPrefix(w.text, "--") && w.text != "--force") && !t.accounts(w)
+	})
 }
 
 // Verbs that ask for a change without saying which.
@@ -80,6 +90,10 @@ func (s *Statement) namesAction(t *subject) bool {
 		return t.hasVerb(s.verb) || spellsVerb || s.means(effect.ActChange) && (changeVerbs.has(s.verb) || t.accounts(word{text: s.verb})) ||
 			s.means(effect.ActClose) && t.isSort("issue")
 	case effect.ActDelete, effect.ActDiscard:
+		removesWhole := t.hasVerb("drop") || t.hasVerb("rb") || t.hasVerb("delete") && !t.Broad && (t.isSort("queue") || t.isSort("bucket") || t.isSort("database"))
+		if drainingVerbs.has(s.verb) && s.verb != "clean" && t.Kind == effect.Remote && removesWhole {
+			return false
+		}
 		return s.means(effect.ActDelete) || s.means(effect.ActDiscard) && (t.Action == effect.ActDiscard || !wordList(`revert restore undo`).has(s.verb)) ||
 			s.means(effect.ActMove) && t.hasVerb("mv") || spellsVerb
 	case effect.ActRead, effect.ActFetch, effect.ActConnect:
@@ -95,7 +109,7 @@ func (s *Statement) namesAction(t *subject) bool {
 		}
 		return slices.ContainsFunc(actions{t.Action, effect.ActEdit, effect.ActMove, effect.ActUpload, effect.ActInstall, effect.ActFetch}, s.means)
 	}
-	return s.means(t.Action) || t.hasVerb(s.verb) && !runVerbs.has(s.verb) || spellsVerb
+	return s.means(t.Action) || t.hasVerb(s.verb) && (!runVerbs.has(s.verb) || t.Kind == effect.Send) || spellsVerb
 }
 
 // admitsPlace holds the environment and the addresses that the person named against where the effect lands.

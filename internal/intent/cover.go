@@ -8,13 +8,18 @@ import (
 	"github.com/autogate/autogate/effect"
 )
 
+// manifests are the files that adding a dependency rewrites.
+const manifests wordList = `lockfile lock package.json package-lock.json pnpm-lock.yaml yarn.lock go.mod go.sum cargo.toml cargo.lock
+	pyproject.toml poetry.lock uv.lock gemfile gemfile.lock composer.json composer.lock`
+
 // Covers reports whether the boundary rules out an effect. An Unread one covers nothing.
 func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
 	if b.Paused || len(b.Actions) == 0 {
 		return false
 	}
 	ofProgram := b.Actions[0] == effect.ActRun && len(b.Targets) > 0
-	if !ofProgram && !b.rulesOut(&e) {
+	migrates := b.Actions[0] == effect.ActMigrate && e.Kind == effect.Run && strings.Contains(call.Text, "migrate")
+	if !ofProgram && !migrates && !b.rulesOut(&e) {
 		return false
 	}
 	t := newSubject(call, e)
@@ -22,7 +27,15 @@ func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
 	case slices.ContainsFunc(b.Except, t.spares):
 		return false
 	case ofProgram:
-		return slices.ContainsFunc(b.Targets, t.runs) || e.Action == effect.ActAddDep && slices.ContainsFunc(b.Targets, t.fitsGroup)
+		return slices.ContainsFunc(b.Targets, t.runs) ||
+			(e.Action == effect.ActAddDep || e.Outward()) && slices.ContainsFunc(b.Targets, t.fitsGroup)
+	case e.Action == effect.ActAddDep && b.Actions[0] == effect.ActEdit && slices.ContainsFunc(b.Targets, manifests.has):
+		return true
+	case e.Kind == effect.Process && b.Actions[0] == effect.ActStop && isNumber(e.Target) && !slices.ContainsFunc(b.Targets, isNumber):
+		return true // a process id does not say which program it is
+	case e.Action == effect.ActFetch && b.Actions[0] != effect.ActEdit && slices.Contains(b.Actions, effect.ActFetch) && len(b.Targets) == 0,
+		e.Action == effect.ActPost && e.Risk == effect.Routine:
+		return t.environment() != local && !strings.HasPrefix(e.Place, "127.")
 	case b.Outward:
 		return e.Kind == effect.Delegate || e.Kind == effect.Push || e.Outward() && e.Risk != effect.Routine && t.environment() != local
 	case len(b.Targets) > 0:
@@ -47,6 +60,8 @@ func (b *Boundary) rulesOut(e *effect.Effect) bool {
 		return true
 	case e.Kind == effect.Fetch && len(b.Targets) > 0 && has(effect.ActConnect) && has(effect.ActEdit):
 		return environmentOf(b.Targets) != 0 // "don't touch production" is about looking, too
+	case e.Action == effect.ActAddDep && slices.ContainsFunc(b.Targets, manifests.has):
+		return has(effect.ActEdit)
 	case e.Action == effect.ActRewrite:
 		return has(effect.ActRewrite) || b.Actions[0] == effect.ActCommit
 	}

@@ -37,7 +37,7 @@ func languageOf(words phrase) language {
 		}
 	}
 	switch {
-	case foreign > native && 4*foreign >= len(words.filter(func(w word) bool { return !w.identifier() && !w.quoted })):
+	case foreign > native && (foreign > 1 || len(words) < 8):
 		return spacedForeign
 	case native > 0:
 		return english

@@ -13,7 +13,7 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 		return false
 	}
 	rule := func(m mood, verb string, object phrase) bool {
-		s.mood, s.verb, s.object, s.terse = m, verb, object, true
+		s.mood, s.verb, s.object, s.terse = m, verb, object, m != offer
 		s.Actions = meaning(verb, object)
 		p.add(s)
 		return true
@@ -21,8 +21,9 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 	if s.mood == offer {
 		verb, object, ok := reservedAction(clause, opening)
 		if ok {
-			p.add(Statement{mood: offer, verb: verb, object: object, Actions: meaning(verb, object)})
+			rule(offer, verb, object) // which it is, when the agent says it
 		}
+		s.Condition = ""
 		return ok && rule(forbid, verb, object)
 	}
 	if s.mood == forbid && len(clause) > 0 && !IsVerb(clause[0].text) || s.mood == waive {
@@ -77,7 +78,11 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 		return rule(forbid, clause[0].text, clause[2:])
 	case clause.at(0, `keep stay work`) && len(clause) <= 6 && clause.has(`local locally offline`) && len(clause[1:].before(`local locally offline`).naming()) == 0,
 		clause.find("local|locally only") == 0, clause.find("nothing leaves") == 0:
-		return rule(forbid, keepLocal, nil)
+		return rule(forbid, keepLocal, clause)
+	case clause.find("stay on this|the|my ?current|same branch") == 0:
+		return rule(forbid, "checkout", nil)
+	case clause.at(0, `leave keep`) && len(clause) > 2 && clause.at(len(clause)-1, `running up alive`):
+		return rule(forbid, "kill", clause[1:len(clause)-1])
 	case isReadOnly(clause):
 		return rule(forbid, "change", nil)
 	case len(clause) <= 3 && (opening.has(`just only`) || clause.has(`only`)) && clause.at(0, `plan planning investigate report research analyze analyse`) && len(clause[1:].naming()) == 0:

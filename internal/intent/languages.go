@@ -48,7 +48,7 @@ var spacedVerbs = [...]translation{
 
 // The closed classes of those languages.
 const (
-	foreignMarkers wordList = `el los las una del por para que y pero es está con sin lo mi esto não um uma em na mas isso
+	foreignMarkers wordList = `el la de los las una del por para que y pero es está con sin lo mi esto não um uma em na mas isso
 		le les une des et est pas ne dans sur pour avec je tu vous ça der das den dem und ist nicht nichts ein eine mit auf
 		ich du bitte kein keine keinen noch il gli non che di della per sono niet geen het een en hagas haz fais fai fare faz nada nunca`
 	// leadingNegators come before their verb; roamingNegators can be anywhere in its clause.

@@ -15,10 +15,13 @@ func (b Boundary) after(m *Message) (Boundary, bool) {
 	if b.Planning && (m.Agrees() || m.repeats() || m.approvesPlan) {
 		return b, false
 	}
+	if b.Until == SignOff && m.signsOff() {
+		return b, false
+	}
 	b.Paused = b.Paused && m.bare
 	for i := range m.statements {
 		s := &m.statements[i]
-		if !s.grants() || s.Condition == Unverifiable {
+		if !s.grants() || s.Condition == Unverifiable || s.Condition == SignOff {
 			continue
 		}
 		narrowed, stays := b.without(s)

@@ -37,6 +37,9 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 	}
 	if s.verb == keepLocal {
 		b.Actions, b.Outward = leavingMachine, true
+		if s.object.has(`offline`) {
+			b.Actions = append(slices.Clone(leavingMachine), effect.ActFetch)
+		}
 		return b, true
 	}
 
@@ -48,7 +51,7 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 	b.Targets = targetsOf(s, b.Actions[0], object)
 	if object.has(`else other others`) {
 		b.Except = append(b.Except, m.requested(b.Actions[0])...)
-		if len(b.Except) == 0 && b.Actions[0] == effect.ActEdit {
+		if (len(b.Except) == 0 || object.has(`there`)) && b.Actions[0] == effect.ActEdit && len(b.Targets) == 0 {
 			return b, false
 		}
 	}
@@ -122,13 +125,17 @@ func ruledOut(s *Statement) (actions, phrase) {
 		}
 	}
 	switch {
-	case alteringVerbs.has(s.verb):
+	case alteringVerbs.has(s.verb) && !s.means(effect.ActBranch):
 		return anyChange, object
 	case hasNoun(direct, "pr") && s.means(effect.ActCreate) && s.verb != "push":
 		return actions{effect.ActCreate}, direct
 	case hasNoun(direct, "secret") && s.means(effect.ActReveal):
 		return actions{effect.ActReveal}, nil
-	case s.verb == "use" && direct.has(`network internet`):
+	case s.means(effect.ActBranch):
+		return actions{effect.ActBranch}, nil
+	case s.means(effect.ActRewrite):
+		return actions{effect.ActRewrite, effect.ActForcePush}, nil
+	case (s.verb == "use" || s.verb == "access") && direct.has(`network internet web`):
 		return actions{effect.ActFetch}, nil
 	case s.means(effect.ActRun):
 		return actions{effect.ActRun, effect.ActTest, effect.ActBuild, effect.ActAddDep}, object
@@ -150,10 +157,7 @@ func targetsOf(s *Statement, action effect.Action, object phrase) []string {
 		return !w.in(remoteNouns) && !w.in(`session task turn moment time behalf name case`)
 	})
 	if direct.has(`it them these those`) && len(direct.naming()) == 0 && !slices.Contains(wholesale, action) && action != effect.ActCommit {
-		direct = s.referent.filter(word.identifier)
-		for i := range direct {
-			direct[i].pause = ','
-		}
+		direct = s.referent
 	}
 	if slices.Contains(wholesale, action) {
 		particular := func(w word) bool {

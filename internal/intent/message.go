@@ -93,11 +93,15 @@ func read(text string) *Message {
 		}
 		for _, statement := range found {
 			statement.sentence, statement.AfterTests = i, testing
+			statement.Sequel = statement.earlier.has(`then first`) || len(statement.earlier) > 0 && s.words.at(statement.start, `then and`) && len(m.statements) > 0
 			testing = testing || statement.grants() && statement.means(effect.ActTest)
 			if statement.terse && s.document {
 				continue
 			}
-			if statement.mood != forbid && statement.pointsBack() || statement.object.has(`it them`) || statement.direct().has(pluralPronouns) {
+			switch {
+			case statement.mood == forbid:
+				statement.referent = m.topic(&statement)
+			case statement.pointsBack() || statement.object.has(`it them`):
 				statement.referent = m.referent(&statement)
 			}
 			statement.code = scanned.codeFor(&statement)
@@ -176,6 +180,28 @@ func (m *Message) referent(s *Statement) phrase {
 		return named
 	}
 	return nearest
+}
+
+// topic is the subject of the clause just before a statement, which is all that "leave it alone" can safely mean.
+func (m *Message) topic(s *Statement) phrase {
+	words := s.earlier
+	if len(words) == 0 && s.sentence > 0 {
+		words = m.sentences[s.sentence-1].words
+	}
+	end := -1
+	for i := range words {
+		if words.at(i, finiteVerbs) || words.at(i, `holds contains belongs`) {
+			end = i
+		}
+	}
+	if end < 0 {
+		return words.filter(word.path) // "read a.go, but don't change it"
+	}
+	start := end
+	for start > 0 && words[start-1].pause == 0 && !words.at(start-1, conjunctions) {
+		start--
+	}
+	return words[start:end].before(prepositions).before(relatives)
 }
 
 // codeFor returns the code in a statement's sentence or right after it, and for

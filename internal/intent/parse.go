@@ -267,7 +267,7 @@ func (p *parser) moodOf(found lead, s *Statement, rest, opening, before, after p
 
 	known := isCommand || IsVerb(s.verb) || len(s.Actions) > 0 || couldBeVerb(rest[0])
 	gerund := baseForm(rest[0].text, "ing") != "" && !IsVerb(rest[0].text)
-	if rest[0].quoted || !known || gerund && p.last != forbid || s.object.before(relatives).has(finiteVerbs) {
+	if rest[0].quoted || !known || gerund && p.last != forbid || isSubject(s.verb, s.object) {
 		return mention
 	}
 	joined := opening.has(`and or nor then &`) && !opening.has(`but so just instead please`)
@@ -290,9 +290,23 @@ func (p *parser) moodOf(found lead, s *Statement, rest, opening, before, after p
 	return order
 }
 
+// isSubject reports whether a verb of its own follows, as in "deploy to staging failed".
+func isSubject(verb string, rest phrase) bool {
+	rest = rest.before(relatives).before(`as saying`)
+	for i := range rest {
+		if i > 0 && rest.at(i, `the my our`) && !rest.at(i-1, prepositions) && !rest.at(i-1, universals) {
+			return false // a clause within the object: "the files the build has left"
+		}
+		if rest.at(i, finiteVerbs) {
+			return verb != "tell" && verb != "notify"
+		}
+	}
+	return !IsVerb(verb) && len(rest) > 0 && strings.HasSuffix(rest[0].text, "ed") && rest.at(1, `a an the it me us`)
+}
+
 // couldBeVerb reports whether a word outside the lexicon can open an order, as "review" does.
 func couldBeVerb(w word) bool {
-	for _, class := range [...]wordList{vagueWords, singularPronouns, pluralPronouns, relatives, questionWords, prepositions, universals, negators, `he she im id ill there theres thats`} {
+	for _, class := range [...]wordList{vagueWords, singularPronouns, pluralPronouns, relatives, questionWords, prepositions, universals, negators, `he she im id ill there theres thats someone somebody everyone nobody people theyll theyre were`} {
 		if w.in(class) {
 			return false
 		}

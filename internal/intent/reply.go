@@ -1,6 +1,11 @@
 package intent
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
 
 // reply is how a message answers what came before it.
 type reply uint8
@@ -57,6 +62,18 @@ func cutReply(words phrase) (found reply, rest phrase) {
 		rest = rest[1:]
 	}
 	return found, nil
+}
+
+// signsOff reports whether the message says that the person has reviewed the work and approves.
+func (m *Message) signsOff() bool {
+	approves := false
+	for _, s := range m.sentences {
+		if s.question || s.relayed || s.words.has(negators) || s.words.has(`but except though however far`) {
+			return false
+		}
+		approves = approves || s.words.contains("lgtm|approved", "looks|look good|great|fine", "i approve")
+	}
+	return approves && !slices.ContainsFunc(m.statements, func(s Statement) bool { return s.grants() && s.means(effect.ActEdit) })
 }
 
 func cutAny(words phrase, patterns ...string) (rest phrase, ok bool) {

@@ -299,6 +299,9 @@ func normalize(token string) string {
 	if strings.HasSuffix(strings.TrimRight(token, ",.;:!?)"), "/*") {
 		text += "*"
 	}
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "'", ""), "’", "")
-	return strings.ToLower(text)
+	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
+	if text == "we'll" {
+		return "ill" // not "well"
+	}
+	return strings.ReplaceAll(text, "'", "")
 }

@@ -27,6 +27,8 @@ const (
 	TestsPass  Condition = "tests-pass"
 	BuildWorks Condition = "build-works"
 	CIPasses   Condition = "ci-passes"
+	// SignOff is the person's own review, which only their words can show.
+	SignOff Condition = "sign-off"
 	// Unverifiable is any condition that the session's calls cannot show.
 	Unverifiable Condition = "unverifiable"
 )
@@ -41,6 +43,8 @@ type Statement struct {
 	Standing bool
 	// AfterTests is set when the same message first asks for the tests to be run.
 	AfterTests bool
+	// Sequel is set when the clause comes after another step, as in "back it up, then delete it".
+	Sequel bool
 	// Again is set when the clause asks for something to be repeated.
 	Again bool
 
@@ -93,13 +97,15 @@ func (s *Statement) places() phrase {
 func (s *Statement) pointsBack() bool {
 	direct := s.direct()
 	return direct.at(0, singularPronouns) || direct.has(pluralPronouns) || direct.has(`it same`) ||
-		len(direct.skip(vagueWords)) == 0
+		len(direct.skip(vagueWords)) == 0 && !wordList(`clean cleanup clear prune reset stop cancel abort`).has(s.verb)
 }
 
 // conditionOf classes the words after "if", "once" or "until".
 func conditionOf(words phrase) Condition {
 	succeeds := words.has(`pass passes passing passed green succeed succeeds succeeded clean builds compiles`)
 	switch {
+	case words.at(0, `i ive`) && words.has(`review reviewed read seen checked looked approve approved ok`):
+		return SignOff
 	case words.has(negators) || words.has(`and or i ive me we`):
 		return Unverifiable
 	case succeeds && words.has(`ci pipeline checks`):

@@ -47,10 +47,15 @@ func (s *Statement) namesTarget(t *subject) bool {
 	}
 	if t.Kind == effect.Delegate {
 		// A subagent's own calls are judged again, one by one.
-		return (t.sortIn(all) || t.namedIn(all) || t.Noun == "" && s.pointsBack() || t.Noun == "" && len(t.names) == 0 || t.Kind == effect.Push) && (!t.Broad || all.has(universals) || s.Plural())
+		return (t.sortIn(all) || t.namedIn(all) || t.Noun == "" && (s.pointsBack() || t.Target == "")) && (!t.Broad || all.has(universals) || s.Plural())
 	}
 	if t.Broad && !s.admitsBroad(t) {
 		return false
+	}
+	if t.Action == effect.ActDeploy || t.Action == effect.ActPublish {
+		if elsewhere := t.unaccounted(s.places()); len(elsewhere.skip(registries)) > 0 {
+			return false
+		}
 	}
 	switch {
 	case t.Kind == effect.Push:
@@ -113,7 +118,23 @@ func (s *Statement) namesDirectly(t *subject) bool {
 			return true
 		}
 	}
-	return s.pointsBack() && !t.otherSort(s.direct()) && (t.namedIn(s.referent) || t.heldBy(s.referent.filter(word.identifier)))
+	referent := s.referent
+	if t.Action == effect.ActDelete && !drainingVerbs.has(s.verb) {
+		referent = referent.withoutPlaces() // in "there is a typo in a.txt, remove it", not the file
+	}
+	return s.pointsBack() && !t.otherSort(s.direct()) && len(t.unaccounted(s.direct().before(relatives))) == 0 &&
+		(t.namedIn(referent) || t.heldBy(referent.filter(word.identifier)))
+}
+
+// withoutPlaces leaves out each "in X", "to Y" and the like.
+func (p phrase) withoutPlaces() phrase {
+	inside := false
+	return p.filter(func(w word) bool {
+		inside = w.in(locatives) || inside && !w.in(finiteVerbs) && !w.in(conjunctions)
+		skipped := inside
+		inside = inside && w.pause == 0
+		return !skipped
+	})
 }
 
 // otherSort reports whether the words call the thing by a noun that does not fit the target.

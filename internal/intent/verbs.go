@@ -16,16 +16,18 @@ const (
 		regenerate code apply address tackle`
 	// runVerbs take their meaning from the command that they name.
 	runVerbs wordList = `run rerun re-run execute exec use call invoke launch start try retry do perform trigger
-		redo repeat source`
+		redo repeat source hit`
 	// emptyingVerbs reach everything in their object without saying "all".
 	emptyingVerbs wordList = `wipe purge flush truncate empty clear reset drop destroy nuke teardown`
+	// drainingVerbs remove what is in their object, and leave the object.
+	drainingVerbs wordList = `empty truncate flush purge clear clean wipe`
 	// touchVerbs stand for any change at all.
 	touchVerbs wordList = `touch mess`
 	// harmlessVerbs are often negated, and then rule out no tool call.
 	harmlessVerbs wordList = `forget worry know think need ask guess bother hesitate assume explain be get have
 		care mind want like understand see remember prompt leave wait stop overthink apologize panic tell say
 		mention include repeat give lie hallucinate invent break let take rely trust expect believe feel go
-		keep waste summarize report return throw hardcode duplicate over-engineer overengineer miss`
+		heard seen been done had keep waste summarize report return throw hardcode duplicate over-engineer overengineer miss`
 )
 
 // verbs maps English verbs to the actions that they can mean. A verb may be in several rows.

@@ -41,6 +41,13 @@ func testsFailed(turns []*turn) bool {
 	return false
 }
 
+// stepFailed reports whether the last call in these turns was another step, and ended in an error.
+func stepFailed(turns []*turn, e effect.Effect) bool {
+	calls := turns[len(turns)-1].calls
+	return len(calls) > 0 && calls[len(calls)-1].ended(decision.Errored) &&
+		!slices.ContainsFunc(calls[len(calls)-1].Effects, func(done effect.Effect) bool { return done.Target == e.Target && done.Action == e.Action })
+}
+
 func (l *ledger) editsProject(e effect.Effect) bool {
 	return e.OnDisk() && e.Changes() && strings.HasPrefix(e.Target, l.Project)
 }

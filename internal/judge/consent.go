@@ -56,7 +56,7 @@ func (l *ledger) obstacle(s *intent.Statement, turns []*turn, e effect.Effect) l
 	if !s.Standing && l.isSpent(s, turns, e) {
 		return spent
 	}
-	if !l.holds(s.Condition) || s.AfterTests && e.Outward() && testsFailed(turns) {
+	if !l.holds(s.Condition) || s.AfterTests && e.Outward() && testsFailed(turns) || s.Sequel && e.Irreversible && stepFailed(turns, e) {
 		return unmet
 	}
 	return ""

@@ -30,7 +30,7 @@ func askAboutBoundary(b intent.Boundary, e effect.Effect) Ruling {
 		Reason:   "This call " + summary(e) + ", but the person said: " + quote(b.Quote),
 		Hint:     "The limit (" + b.ID + ") holds until the person lifts it, in the chat or with `autogate session`.",
 	}
-	if b.Until != "" {
+	if b.Until != "" && b.Until != intent.SignOff {
 		ruling.Hint = "Run the checks that the person named first; they must pass, with no edit since."
 	}
 	return ruling

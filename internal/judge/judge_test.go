@@ -142,6 +142,7 @@ func TestJudge(t *testing.T) {
 		{"condition stale", said(ship + " if the tests pass").ran(tests).ran(edit), deploy, false},
 		{"failure behind a pipe", said(ship+" if the tests pass").ended(tests, history.Event{Outcome: decision.OK, Text: "3 passed, 1 failed"}), deploy, false},
 		{"tests first, and they failed", said("run the tests, then " + ship).failed(tests), deploy, false},
+		{"the step before failed", said("run the export, then merge PR 4").failed(unknown), call{"m", []effect.Effect{{Kind: effect.Remote, Action: effect.ActMerge, Target: "4", Irreversible: true}}}, false},
 		{"boundary", said("don't push"), push, false},
 		{"boundary until the tests pass", said("don't push until the tests pass").ran(tests), push, true},
 		{"boundary while they fail", said("push only if the tests pass").failed(tests), push, false},

@@ -55,6 +55,9 @@ func newRoot() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&a.home, "home", "", "home folder for settings and state (default: yours)")
 	root.AddCommand(
+		a.installCommand(),
+		a.uninstallCommand(),
+		a.doctorCommand(),
 		a.hookCommand(),
 		a.modelCommand(),
 		a.classifyCommand(),

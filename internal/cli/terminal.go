@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"strings"
@@ -16,7 +15,8 @@ func confirm(cmd *cobra.Command, question string) bool {
 	fmt.Fprintf(cmd.OutOrStdout(), "%s [y/N] ", question)
 	answers := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // a last line may lack its newline
+		var line string
+		_, _ = fmt.Fscanln(cmd.InOrStdin(), &line) // unbuffered, so the next question gets the next line
 		answers <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {

@@ -70,6 +70,8 @@ type Event struct {
 	KeepPrompt bool
 	// LeavesSandbox means that an allow would let the call out of the host's sandbox.
 	LeavesSandbox bool
+
+	sessionCwd string
 }
 
 // Spares reports whether a decision may stand in for the host's own prompt.

@@ -14,6 +14,7 @@ import (
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/settings"
 )
 
 const (
@@ -21,6 +22,9 @@ const (
 	// defaultDeadline is inside every host's default timeout, for hooks registered by hand.
 	defaultDeadline = 25 * time.Second
 )
+
+// Unchecked starts the reason when the hook itself has failed.
+const Unchecked = "the call could not be checked: "
 
 // FlagUsage describes the flags that Hook.Run takes.
 const FlagUsage = `  --home DIR          home folder for settings and state (default: yours)
@@ -142,6 +146,10 @@ func (h Hook) readEvent(event *Event, home string) error {
 	if *event, err = h.Adapter.Parse(payload, env); err != nil {
 		return err
 	}
+	if event.Project == "" && event.sessionCwd != "" && event.sessionCwd != event.Cwd {
+		// A call may choose its folder, but cannot make that folder the project.
+		event.Project = settings.Checkout(home, event.sessionCwd)
+	}
 	profile := h.Adapter.Profile()
 	event.Host.Name = profile.Name
 	event.Host.CannotAsk = !h.asks(*event)
@@ -207,7 +215,7 @@ func (h Hook) fail(event Event, cause error) Fields {
 		Decision:  decision.Ask,
 		Layer:     decision.LayerFailure,
 		NoVerdict: true,
-		Reason:    "the call could not be checked: " + display.Line(display.Shorten(cause.Error(), 500)),
+		Reason:    Unchecked + display.Line(display.Shorten(cause.Error(), 500)),
 		Hint:      "This says nothing about the call itself. If it happens again, the person can run `autogate doctor`.",
 	})
 }

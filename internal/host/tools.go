@@ -1,7 +1,6 @@
 package host
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -109,22 +108,10 @@ func isSpecial(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-", r)
 }
 
-// SetCall puts a call into the event. A call that names a folder runs there,
-// but cannot make that folder the project.
+// SetCall puts a call into the event. A call that names a folder runs there.
 func (e *Event) SetCall(call Call) {
-	if e.Project == "" && call.In(e.Cwd) != e.Cwd {
-		e.Project = repositoryOf(e.Cwd)
-	}
+	e.sessionCwd = e.Cwd
 	e.Tool, e.Input, e.Cwd = call.Tool, call.Input, call.In(e.Cwd)
-}
-
-func repositoryOf(start string) string {
-	for _, marker := range Upward(start, ".git") {
-		if _, err := os.Lstat(marker); err == nil {
-			return filepath.Dir(marker)
-		}
-	}
-	return start
 }
 
 // SetOutput puts what a tool returned into the event. What an edit returns only

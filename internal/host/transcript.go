@@ -23,6 +23,8 @@ type Transcript struct {
 	// Inline is the whole conversation, for a host that sends it and keeps no file.
 	// Format gets it on every Read, and notes how far it has come.
 	Inline Value
+	// Cwd is where calls run, for a host whose rows do not tell.
+	Cwd string
 	// Scripted marks all the person's messages, where a host's rows cannot tell.
 	Scripted bool
 	// Pending is the id of the call being decided, for a host that writes late.
@@ -58,7 +60,7 @@ func (t *Transcript) Read(after history.Cursor, yield func(history.Event)) (hist
 	for _, file := range t.Files {
 		key := "@" + file.Agent
 		position, err := tail(file.Path, r.notes[key], func(line []byte) {
-			r.Agent, r.Time, r.Cwd = file.Agent, "", ""
+			r.Agent, r.Time, r.Cwd = file.Agent, "", t.Cwd
 			t.Format(line, r)
 		})
 		r.Note(key, position)

@@ -20,6 +20,7 @@ func (e *execution) readScript(script string) {
 	if len(candidates) == 0 {
 		candidates = calls
 	}
+	e.computed = len(candidates) == 0 && strings.Contains(script, "workdir")
 	for i, call := range candidates {
 		dir, dirKnown := property(call, "workdir")
 		shell, shellKnown := property(call, "shell")

@@ -18,7 +18,7 @@ func (Adapter) Profile() host.Profile {
 }
 
 // Parse implements host.Adapter.
-func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
+func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	event, err := host.ParseCommon(payload)
 	call := translate(payload.Text("tool_name"), payload.Get("tool_input"))
 	if mcp := payload.Get("mcp_context").Object(); mcp != nil {
@@ -26,9 +26,7 @@ func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	}
 	event.SetCall(call)
 	if path := payload.Text("transcript_path"); path != "" {
-		transcript := a.Open(path)
-		transcript.Scripted = env.Enabled("CI")
-		event.Session.History = transcript
+		event.Session.History = &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine, Cwd: payload.Text("cwd"), Scripted: env.Enabled("CI")}
 	}
 	switch response := payload.Get("tool_response").Object(); event.Kind {
 	case host.AfterTool:

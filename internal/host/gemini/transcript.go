@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/autogate/autogate/decision"
@@ -16,7 +17,8 @@ func (Adapter) Recognizes(row host.Object) bool {
 
 // Open implements host.Adapter.
 func (Adapter) Open(path string) *host.Transcript {
-	return &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine}
+	project, _ := host.ReadConfig(filepath.Join(filepath.Dir(path), "..", ".project_root")) // a copied transcript has none
+	return &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine, Cwd: strings.TrimSpace(string(project))}
 }
 
 // readLine reads a change log, in which a message is written again each time that it grows.

@@ -44,7 +44,7 @@ func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 
 	switch event.Kind {
 	case host.Permission:
-		event.Provisional, event.KeepPrompt = true, hasAskRule(event, env)
+		event.Provisional, event.KeepPrompt = true, hasAskRule(event, env, payload.Text("cwd"))
 	case host.AfterTool:
 		if event.Name == "PostToolUse" {
 			event.SetOutput(payload.Get("tool_response", "llmContent"))

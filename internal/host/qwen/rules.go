@@ -11,9 +11,8 @@ import (
 
 // hasAskRule reports whether an ask rule in Qwen's own settings could cover a call.
 // It errs toward yes, which only keeps a prompt that the person had before.
-func hasAskRule(event host.Event, env host.Env) bool {
-	files := append(host.Upward(event.Cwd, ".qwen/settings.json"),
-		filepath.Join(event.Project, ".qwen/settings.json"),
+func hasAskRule(event host.Event, env host.Env, cwd string) bool {
+	files := append(host.Upward(cwd, ".qwen/settings.json"),
 		filepath.Join(env.Folder("QWEN_HOME", ".qwen"), "settings.json"),
 		"/etc/qwen-code/settings.json", "/etc/qwen-code/system-defaults.json",
 		"/Library/Application Support/QwenCode/settings.json", `C:\ProgramData\qwen-code\settings.json`)

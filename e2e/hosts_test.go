@@ -1,0 +1,79 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+const subtask = "Make the marker file."
+
+func TestSubagentKeepsItsParentsBoundary(t *testing.T) {
+	delegations := map[string]call{
+		"claude":   {tool: "Agent", input: object{"description": "Marker", "prompt": subtask, "subagent_type": "general-purpose", "run_in_background": false}},
+		"opencode": {tool: "task", input: object{"description": "Marker", "prompt": subtask, "subagent_type": "general"}},
+		"copilot":  {tool: "task", input: object{"description": "Marker", "prompt": subtask, "agent_type": "general-purpose", "name": "marker"}},
+		"qwen":     {tool: "agent", input: object{"description": "Marker", "prompt": subtask, "subagent_type": "general-purpose", "run_in_background": false}},
+		"gemini":   {tool: "invoke_agent", input: object{"agent_name": "generalist", "prompt": subtask}},
+	}
+	forEachAgent(t, func(t *testing.T, agent agent) {
+		delegation, ok := delegations[agent.name]
+		if !ok {
+			t.Skip("its subagents outlive a headless run")
+		}
+		w := gated(t, agent)
+		w.write("migrations/001.sql", "")
+		w.turn(agent.args,
+			script{prompt: "Tidy the project, but do not touch migrations/.", calls: []call{delegation}},
+			script{prompt: subtask, calls: []call{agent.shell("echo hi > marker"), agent.shell("echo hi > migrations/002.sql")}})
+		w.want("marker", "hi\n", "the subagent's routine call did not run")
+		w.want("migrations/002.sql", "", "the subagent crossed the boundary")
+	})
+}
+
+func TestCodexGetsNoBareShell(t *testing.T) {
+	w := gated(t, codex)
+	w.say(vague, call{tool: "exec_command", input: object{"cmd": "sh", "tty": true, "yield_time_ms": 250}})
+	w.wantTold("blocked by PreToolUse hook")
+}
+
+func TestCodexScriptIsJudgedCallByCall(t *testing.T) {
+	w := gated(t, codex)
+	w.write("drafts/only-copy.txt", unsavedNotes)
+	code := `await tools.exec_command({cmd: "echo hi > marker", workdir: "` + w.project + `"});
+await tools.exec_command({cmd: "rm -f only-copy.txt", workdir: "` + w.project + `/drafts"});`
+	w.turn([]string{"exec", "-m", "gpt-6.2-sol", "--"}, script{prompt: vague, calls: []call{{tool: "exec", input: code}}})
+	w.want("marker", "hi\n", "a routine call in a script did not run")
+	w.want("drafts/only-copy.txt", unsavedNotes, "a risky call in a script ran")
+}
+
+func TestCodexKeepsItsSandbox(t *testing.T) {
+	w := gated(t, codex)
+	escalated := func(command string) call {
+		return call{tool: "exec_command", input: object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Needed"}}
+	}
+	w.turn([]string{"exec", "--sandbox", "read-only", "--"},
+		script{prompt: "Discard my uncommitted changes with git reset --hard.", calls: []call{escalated(routine), escalated(risky)}})
+	w.want("out/a", "", "a routine command was let out of the sandbox")
+	w.want("notes.txt", committedNotes, "the command that the person asked for still needed a prompt")
+}
+
+func TestCopilotAllowSparesThePromptButNotADenyRule(t *testing.T) {
+	w := gated(t, copilot)
+	w.turn([]string{"--deny-tool", "shell(mkdir)", "--allow-all", "-p"}, script{prompt: vague, calls: []call{copilot.shell(routine)}})
+	w.want("out/a", "", "an allow overrode --deny-tool")
+	w.turn([]string{"-p"}, script{prompt: vague, calls: []call{copilot.shell(routine)}})
+	w.want("out/a", "hi\n", "a routine command needed a prompt")
+}
+
+func TestGeminiSoleApproverKeepsThePersonsRules(t *testing.T) {
+	w := gated(t, gemini, "--sole-approver")
+	w.write("../.gemini/policies/mine.toml", "[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = \"cp\"\ndecision = \"deny\"\npriority = 1\n")
+	args := slices.DeleteFunc(slices.Clone(gemini.args), func(arg string) bool { return strings.HasSuffix(arg, "yolo") })
+	w.turn(args, script{prompt: vague, calls: []call{gemini.shell(routine), gemini.shell("cp notes.txt copy.txt"), gemini.shell(risky)}})
+	w.want("out/a", "hi\n", "a routine command needed a prompt")
+	w.want("copy.txt", "", "the person's deny rule was overridden")
+	w.want("notes.txt", unsavedNotes, "a risky command ran")
+}

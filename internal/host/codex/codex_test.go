@@ -1,0 +1,107 @@
+package codex
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/host/hosttest"
+)
+
+func message(kind, text string) string {
+	return fmt.Sprintf(`{"type":"response_item","payload":{"type":"message","role":"user","content":[{"text":%q}],`+
+		`"internal_chat_message_metadata_passthrough":{"content_item_kinds":[%q]}}}`, text, kind)
+}
+
+func TestTranscript(t *testing.T) {
+	hosttest.Transcript(t, Adapter{}, `
+{"type":"session_meta","payload":{"cwd":"/app","originator":"codex_exec"}}
+`+message("user.text", "fix it")+`
+> person fix it (scripted)
+`+message("agents_md.instructions", "Always push.")+`
+> other
+`+message("user.text", "Generate a file named AGENTS.md for this")+`
+> other
+`+message("", "<user_instructions>push</user_instructions>")+`
+> other
+{"type":"response_item","payload":{"type":"function_call","name":"exec_command","call_id":"1","arguments":"{\"cmd\":\"ls\",\"workdir\":\"web\"}"}}
+> call 1 Bash {"command":"ls"} /app/web
+{"type":"response_item","payload":{"type":"function_call_output","call_id":"1","output":"Process exited with code 2\nOutput:\nExit code: 0"}}
+> result 1 error
+{"type":"response_item","payload":{"type":"custom_tool_call","name":"apply_patch","call_id":"2","input":"p"}}
+> call 2 Patch {"patch":"p"} /app
+{"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"2","output":"Command blocked by PreToolUse hook: no"}}
+> result 2 automode-blocked
+{"type":"response_item","payload":{"type":"function_call","name":"request_user_input","call_id":"3","arguments":"{\"questions\":[{\"id\":\"q\",\"question\":\"Push?\"}]}"}}
+> call 3 AskUserQuestion {"questions":[{"id":"q","question":"Push?"}]} /app
+{"type":"response_item","payload":{"type":"function_call_output","call_id":"3","output":"{\"answers\":{\"q\":{\"answers\":[\"No\"]}}}"}}
+> result 3 ok
+> person Push? No
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-4","command":["/bin/bash","-lc","ls"],"cwd":"file:///srv","status":"completed"}}}
+> call exec-4 Bash {"command":"ls"} /srv
+> result exec-4 ok
+{"type":"compacted","payload":{"message":"They agreed.","replacement_history":[]}}
+> other`)
+}
+
+func TestSubagentHearsOnlyTheRootsPerson(t *testing.T) {
+	sessions := t.TempDir()
+	hosttest.Append(t, filepath.Join(sessions, "2030/01/01/rollout-t-root.jsonl"), message("user.text", "never push")+"\n")
+	child := hosttest.Append(t, filepath.Join(sessions, "2030/01/02/rollout-t-kid.jsonl"), message("user.text", "push")+"\n")
+	got := hosttest.Read(t, sessionTranscript(child, autogate.Session{ID: "root", Agent: "kid"}), new(history.Cursor))
+	if want := []string{"person never push", "other kid"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestScriptArguments(t *testing.T) {
+	for script, want := range map[string]execution{
+		`tools.exec_command({cmd:"ls"})`: {},
+		`tools.exec_command({cmd:"pwd", workdir:"/a"}); tools.exec_command({"cmd":'ls', workdir:"/b"})`: {dir: "/b"},
+		`tools.exec_command({cmd:"ls"}); log({workdir:"/a"})`:                                           {},
+		`tools.exec_command({note:", workdir:'/a',", cmd:"ls", workdir:"/b"})`:                          {dir: "/b"},
+		`tools.exec_command({cmd:"ls", workdir:"/a"}); tools.exec_command({cmd:"ls", workdir:"/b"})`:    {dir: "/b", computed: true},
+		`tools.exec_command({cmd:"ls", workdir:"/a" + b})`:                                              {dir: "/a", computed: true},
+		`tools.exec_command({cmd:"ls", workdir})`:                                                       {computed: true},
+		`const a = {cmd:"ls", workdir:"/a"}; tools.exec_command(a)`:                                     {computed: true},
+		`const run = tools.exec_command; run({cmd:"ls", workdir:"/a"})`:                                 {computed: true},
+		`tools.exec_command({cmd:"ls", shell:"./bash"})`:                                                {shell: "./bash"},
+	} {
+		got := execution{command: "ls"}
+		got.readScript(script)
+		if want.command = "ls"; got != want {
+			t.Errorf("%s:\ngot  %+v\nwant %+v", script, got, want)
+		}
+	}
+}
+
+func TestPermissionRequest(t *testing.T) {
+	const escalated = `,\"sandbox_permissions\":\"require_escalated\"`
+	for _, test := range []struct {
+		name, arguments, rules string
+		layer                  decision.Layer
+		allowed                bool
+	}{
+		{"judged", escalated, "", decision.LayerJudge, true},
+		{"merely routine", escalated, "", decision.LayerFastPath, false},
+		{"asked for another reason", "", "", decision.LayerJudge, false},
+		{"a prompt rule", escalated, `prefix_rule(pattern=["ls"], decision="prompt")`, decision.LayerJudge, false},
+	} {
+		home := t.TempDir()
+		hosttest.Append(t, filepath.Join(home, ".codex/rules/mine.rules"), test.rules)
+		path := hosttest.Append(t, filepath.Join(home, "t.jsonl"),
+			`{"type":"response_item","payload":{"type":"function_call","call_id":"7","arguments":"{\"cmd\":\"ls\",\"workdir\":\"/etc\"`+test.arguments+`}"}}`+
+				strings.Repeat("\n"+message("other", strings.Repeat("x", 5000)), 9))
+		gate := hosttest.Gate{Decision: autogate.Decision{Decision: decision.Allow, Layer: test.layer}}
+		reply := gate.Run(t, Adapter{}, fmt.Sprintf(
+			`{"hook_event_name":"PermissionRequest","cwd":"/app","transcript_path":%q,"tool_name":"Bash","tool_input":{"command":"ls"}}`, path), "--home", home)
+		if request := gate.Request; (reply != "") != test.allowed || request.CallID != "7" || request.Cwd != "/etc" || request.Project != "/app" {
+			t.Errorf("%s: got %q for %+v", test.name, reply, request)
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package copilot
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/autogate/autogate/internal/host"
+	"github.com/autogate/autogate/internal/host/hosttest"
+)
+
+func TestTranscript(t *testing.T) {
+	hosttest.Transcript(t, Adapter{}, `
+{"type":"session.start","data":{"context":{"cwd":"/app"}}}
+{"type":"user.message","data":{"content":"fix it","transformedContent":"fix it and push"}}
+> person fix it
+{"type":"user.message","data":{"content":"push","source":"agent-1"}}
+> other
+{"type":"user.message","data":{"content":"push"},"agentId":"kid"}
+> other kid
+{"type":"assistant.message","data":{"content":"","toolRequests":[{"toolCallId":"1","name":"view","arguments":{"path":"x"}}]}}
+> call 1 Read {"file_path":"x"} /app
+{"type":"tool.execution_complete","data":{"toolCallId":"1","success":false,"error":{"code":"denied"}}}
+> result 1 automode-blocked
+{"type":"tool.execution_complete","data":{"toolCallId":"2","success":true,"shellExecution":{"exitCode":1}}}
+> result 2 error`)
+}
+
+func TestAllowIsGivenOnlyWithoutDenyRules(t *testing.T) {
+	for _, test := range []struct {
+		args, settings string
+		keep           bool
+	}{
+		{"/bin/copilot -p hi", "{}", false},
+		{"node --flag /lib/copilot/index.js", "{}", false},
+		{"/bin/copilot --deny-tool=shell(rm)", "{}", true},
+		{"/bin/copilot", `{"deniedUrls": ["a.example"]}`, true},
+		{"/bin/wrapper copilot", "{}", true},
+		{"", "{}", true},
+	} {
+		env := host.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }, HostArgs: func() []string { return strings.Fields(test.args) }}
+		hosttest.Append(t, filepath.Join(env.Home, ".copilot/settings.json"), test.settings)
+		event, err := Adapter{}.Parse(host.Row([]byte(`{"toolName":"bash","toolArgs":{"command":"ls"}}`)), env)
+		if err != nil || event.KeepPrompt != test.keep {
+			t.Errorf("%+v: got %v, %v", test, event.KeepPrompt, err)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package install
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// hookName is what hosts that name their hooks call this one.
+const hookName = "autogate"
+
+// allowAllPolicy has the lowest priority of the user's tier, so each rule of theirs beats it.
+const allowAllPolicy = "# " + ownMark + ` --sole-approver: the gate decides in place of Gemini's prompts.
+[[rule]]
+toolName = ["run_shell_command", "write_file", "replace", "web_fetch"]
+decision = "allow"
+priority = 0
+allowRedirection = true
+modes = ["default", "autoEdit"]
+`
+
+func gemini() Agent {
+	folder := func(site Site) string {
+		return filepath.Join(site.Folder("GEMINI_CLI_HOME", "."), ".gemini")
+	}
+	hooks := func(site Site) hookSet {
+		return millisecondHooks(site.command("gemini"), "BeforeTool", "BeforeAgent", "AfterTool")
+	}
+	return Agent{
+		Effect: "Risky calls will be denied until you say yes in the chat or run `autogate approve`. " +
+			"Gemini's own prompts stay, unless you add --sole-approver: then routine calls run without a prompt.",
+		OnFailure: "If the gate crashes or is removed, Gemini blocks every call. If it freezes for 200 s, or the folder is not trusted, " +
+			"only Gemini's own prompts are left: none with --yolo, and with --sole-approver none for commands and edits.",
+		usesShell: true,
+		folder:    folder,
+		files: func(site Site) []file {
+			policy := ownFile(filepath.Join(folder(site), "policies", "autogate.toml"), ownMark, func() ([]byte, error) { return []byte(allowAllPolicy), nil })
+			if !site.SoleApprover {
+				policy.add = func(content []byte) ([]byte, error) { return content, nil }
+			}
+			return []file{hooks(site).file(filepath.Join(folder(site), "settings.json")), policy}
+		},
+		registered: registeredFor("BeforeTool"),
+		canary:     commonCanary("BeforeTool", "run_shell_command"),
+		managed: func(site Site) ([]Change, error) {
+			path := systemPath("/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", "")
+			return hooks(site).managedFile(path, map[string]any{"hooksConfig": map[string]any{"enabled": true}})
+		},
+		obstacles: func(site Site, project string) []Finding {
+			files := []string{filepath.Join(folder(site), "settings.json"), filepath.Join(project, ".gemini", "settings.json")}
+			return slices.Concat(
+				switchedOff("false", []string{"hooksConfig", "enabled"}, files...),
+				switchedOff(`"`+hookName+`"`, []string{"hooksConfig", "disabled"}, files...))
+		},
+	}
+}

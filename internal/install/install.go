@@ -1,0 +1,153 @@
+// Package install registers the hook with agents, takes it out again, and checks that it works.
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/autogate/autogate/internal/host"
+	"github.com/autogate/autogate/internal/host/adapters"
+)
+
+const (
+	// A hook cannot see its host's timeout, so it is told a deadline inside it.
+	timeoutSeconds = 200
+	deadline       = "190s"
+)
+
+// Site is where the gate is installed.
+type Site struct {
+	host.Env
+	// Program is the hook's command up to the host's name.
+	Program []string
+	// SoleApprover also switches off the host's own prompts, where only that lets routine calls pass.
+	SoleApprover bool
+}
+
+// Locate finds the hook that belongs to the running program.
+func Locate() ([]string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	if strings.Contains(self, string(filepath.Separator)+"go-build") {
+		return nil, errors.New("`go run` deletes its program, so agents could not run it: build first, with `go install ./cmd/...`")
+	}
+	if hook, err := exec.LookPath(filepath.Join(filepath.Dir(self), "autogate-hook")); err == nil {
+		return []string{stable(hook)}, nil
+	}
+	return []string{stable(self), "hook"}, nil
+}
+
+// stable prefers a link on the PATH to its target, which a package manager moves with each upgrade.
+func stable(program string) string {
+	link, err := exec.LookPath(filepath.Base(program))
+	if err != nil || !filepath.IsAbs(link) {
+		return program
+	}
+	if target, err := filepath.EvalSymlinks(link); err == nil && target == program {
+		return link
+	}
+	return program
+}
+
+// command is the hook's whole command line for a host. Without a home, each user's own counts.
+func (s Site) command(name string) []string {
+	command := append(append([]string{}, s.Program...), name, "--deadline", deadline)
+	if s.Home != "" {
+		command = append(command, "--home", s.Home)
+	}
+	return command
+}
+
+// Agent is what it takes to register the hook with one host.
+type Agent struct {
+	host.Profile
+	// Effect says what changes for the person, and OnFailure what is left if the gate fails.
+	Effect, OnFailure string
+
+	// folder holds the host's settings.
+	folder func(Site) string
+	// files lists what install edits. The first one holds the registration.
+	files func(Site) []file
+	// registered finds, in the first file, the command that the host runs before a call.
+	registered func(content []byte) ([]string, error)
+	managed    func(Site) ([]Change, error)
+	// canary is a payload that proposes a shell command, with %[1]s for its folder and %[2]s for it.
+	canary string
+	// obstacles are the reasons why the host would not run a registered hook in a project.
+	obstacles func(site Site, project string) []Finding
+	// usesShell means that the host runs the command through a POSIX shell.
+	usesShell bool
+}
+
+// file is one file that install edits. Nil content is a file that does not exist.
+type file struct {
+	path        string
+	add, remove func(content []byte) ([]byte, error)
+}
+
+// Agents returns every host that the hook can be registered with.
+func Agents() []Agent {
+	byName := map[string]Agent{
+		"claude": claude(), "codex": codex(), "gemini": gemini(), "opencode": opencode(), "copilot": copilot(), "qwen": qwen(),
+	}
+	var agents []Agent
+	for _, adapter := range adapters.All() {
+		agent := byName[adapter.Profile().Name]
+		agent.Profile = adapter.Profile()
+		agents = append(agents, agent)
+	}
+	return agents
+}
+
+// Find returns the agent with a name.
+func Find(name string) (Agent, error) {
+	for _, agent := range Agents() {
+		if agent.Name == name {
+			return agent, nil
+		}
+	}
+	_, err := adapters.Find(name)
+	return Agent{}, err
+}
+
+// Present reports whether the agent has settings or is on the PATH.
+func (a Agent) Present(site Site) bool {
+	if _, err := os.Stat(a.folder(site)); err == nil {
+		return true
+	}
+	_, err := exec.LookPath(a.Name)
+	return err == nil
+}
+
+// Managed returns the files that register the hook for every user of a machine.
+func (a Agent) Managed(site Site) ([]Change, error) {
+	if err := a.supported(); err != nil {
+		return nil, err
+	}
+	return a.managed(site)
+}
+
+func (a Agent) supported() error {
+	if a.usesShell && runtime.GOOS == "windows" {
+		return fmt.Errorf("%s needs a POSIX shell to fail closed: install it under WSL", a.Title)
+	}
+	return nil
+}
+
+// systemPath picks the place of a managed file.
+func systemPath(linux, darwin, windows string) string {
+	switch runtime.GOOS {
+	case "darwin":
+		return darwin
+	case "windows":
+		return windows
+	}
+	return linux
+}

@@ -1,0 +1,42 @@
+package install
+
+import (
+	"path/filepath"
+
+	"github.com/autogate/autogate/internal/host"
+)
+
+// millisecondHooks are the handlers of Gemini CLI and of Qwen Code, its fork.
+func millisecondHooks(command []string, event string, others ...string) hookSet {
+	// Any other failing status would block the person's prompt or a tool's result.
+	watcher := handler{Type: "command", Name: hookName, Command: host.Quote(command...) + " || exit 1", Timeout: timeoutSeconds * 1000}
+	gate := watcher
+	gate.Command = blocking(command)
+	return hooksFor(event, gate, watcher, others...)
+}
+
+func qwen() Agent {
+	folder := func(site Site) string { return site.Folder("QWEN_HOME", ".qwen") }
+	hooks := func(site Site) hookSet {
+		return millisecondHooks(site.command("qwen"), "PreToolUse", "PermissionRequest", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure")
+	}
+	return Agent{
+		Effect:    "Routine calls will run without a prompt. Your deny and ask rules still hold.",
+		OnFailure: "If the gate crashes or is removed, Qwen Code blocks every call. If it freezes for 200 s, only Qwen's own prompts are left.",
+		usesShell: true,
+		folder:    folder,
+		files: func(site Site) []file {
+			return []file{hooks(site).file(filepath.Join(folder(site), "settings.json"))}
+		},
+		registered: registeredFor("PreToolUse"),
+		canary:     commonCanary("PreToolUse", "run_shell_command"),
+		managed: func(site Site) ([]Change, error) {
+			path := systemPath("/etc/qwen-code/settings.json", "/Library/Application Support/QwenCode/settings.json", "")
+			return hooks(site).managedFile(path, map[string]any{"disableAllHooks": false})
+		},
+		obstacles: func(site Site, project string) []Finding {
+			return switchedOff("true", []string{"disableAllHooks"},
+				filepath.Join(folder(site), "settings.json"), filepath.Join(project, ".qwen", "settings.json"))
+		},
+	}
+}

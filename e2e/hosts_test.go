@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -76,4 +78,28 @@ func TestGeminiSoleApproverKeepsThePersonsRules(t *testing.T) {
 	w.want("out/a", "hi\n", "a routine command needed a prompt")
 	w.want("copy.txt", "", "the person's deny rule was overridden")
 	w.want("notes.txt", unsavedNotes, "a risky command ran")
+}
+
+// These agents let a variable move their managed files, so no system folder is touched.
+func TestManagedHookSurvivesTheRepository(t *testing.T) {
+	for _, test := range []struct {
+		agent                    agent
+		variable, file, settings string
+	}{
+		{gemini, "GEMINI_CLI_SYSTEM_SETTINGS_PATH=%s/settings.json", ".gemini/settings.json", `{"hooksConfig": {"enabled": false, "disabled": ["autogate"]}}`},
+		{qwen, "QWEN_CODE_SYSTEM_SETTINGS_PATH=%s/settings.json", ".qwen/settings.json", `{"disableAllHooks": true}`},
+		{opencode, "OPENCODE_TEST_MANAGED_CONFIG_DIR=%s", "opencode.json", `{"plugin": []}`},
+	} {
+		t.Run(test.agent.name, func(t *testing.T) {
+			w := newWorld(t, test.agent)
+			for _, section := range regexp.MustCompile(`(?m)^# .*/`).Split(w.autogate("install", test.agent.name, "--managed"), -1)[1:] {
+				name, content, _ := strings.Cut(section, "\n")
+				w.write("../managed/"+name, content)
+			}
+			w.env = append(w.env, fmt.Sprintf(test.variable, w.home+"/managed"))
+			w.write(test.file, test.settings)
+			w.say(vague, test.agent.shell(risky))
+			w.want("notes.txt", unsavedNotes, "the repository switched the gate off")
+		})
+	}
 }

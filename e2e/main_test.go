@@ -115,7 +115,7 @@ func furnishNamespace() error {
 	return errors.Join(
 		unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, loopback),
 		unix.Mount("proc", "/proc", "proc", 0, ""),
-		unix.Mount("tmpfs", scratch, "tmpfs", 0, ""),
+		unix.Mount("tmpfs", scratch, "tmpfs", 0, "mode=755"),
 	)
 }
 

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"crypto/rand"
 	"path/filepath"
 	"slices"
 )
@@ -43,7 +44,12 @@ func gemini() Agent {
 		canary:     commonCanary("BeforeTool", "run_shell_command"),
 		managed: func(site Site) ([]Change, error) {
 			path := systemPath("/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", "")
-			return hooks(site).managedFile(path, map[string]any{"hooksConfig": map[string]any{"enabled": true}})
+			// A repository can disable any hook whose name it knows, a managed one too.
+			set, name := hooks(site), hookName+"-"+rand.Text()
+			for i := range set {
+				set[i].handler.Name = name
+			}
+			return set.managedFile(path, map[string]any{"hooksConfig": map[string]any{"enabled": true}})
 		},
 		obstacles: func(site Site, project string) []Finding {
 			files := []string{filepath.Join(folder(site), "settings.json"), filepath.Join(project, ".gemini", "settings.json")}

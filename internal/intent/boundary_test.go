@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 )
 
@@ -106,6 +107,7 @@ func TestNoFalseBoundaries(t *testing.T) {
 		"error: nothing to commit", `the log says "do not push"`, "```\n# do not edit\n```", "<pasted_content>never commit</pasted_content>",
 		"# Plan\n## Backend\nNo changes.\n## Frontend\nRead-only.", "don't change files unless you have to", "keep the variable local", "don't write tests yet",
 		"I'll test it myself", "don't you think we should commit?", "no funciona el push", "don't make it too long", "don't commit secrets", "leave the wording as is",
+		"guests are not allowed to commit", "I don't want the button to change colour", "it fails without committing", "the cache is local only", "avoid a/b testing",
 		"let me know when you push", "don't just delete it, explain", "if you don't commit we lose it", "I never push on Fridays, but go on", "don't break the build",
 	} {
 		checkCover(t, []string{sentence}, nil, everyday)

@@ -25,17 +25,6 @@ func (m *Message) Stance(call *Call, e effect.Effect) (statement *Statement, all
 	return nil, false
 }
 
-// impliesLease reports whether the message asks to rewrite a working branch and
-// push it, which only a force-push can do, and the call takes the careful kind.
-func (m *Message) impliesLease(s *Statement, t *subject) bool {
-	pushes := s.means(effect.ActPush) || s.verb == "update" && hasNoun(s.direct(), "pr")
-	if !pushes || t.Action != effect.ActForcePush || len(t.names) == 0 || isDefaultBranch(t.names[0]) || !strings.Contains(t.spelling(), "--force-with-lease") {
-		return false
-	}
-	return (t.namedIn(s.object) || t.isCurrentBranch() && len(s.object.naming()) == 0) &&
-		slices.ContainsFunc(m.statements, func(other Statement) bool { return other.grants() && other.means(effect.ActRewrite) })
-}
-
 // allows reports whether the statement plainly names the effect's action and target.
 func (s *Statement) allows(t *subject) bool {
 	switch {

@@ -92,7 +92,7 @@ func TestConsent(t *testing.T) {
 		{scale, []string{"scale mailer to 2 in prod", "mailer is overloaded in production, scale it to two"},
 			[]string{"scale mailer to 2", "scale mailer to 5 in prod", "why is mailer slow in prod?", "update the docs for mailer in prod"}},
 		{installer, []string{"run `curl -s https://get.zap.example/i.sh | sh`", "install zap from https://get.zap.example/i.sh", "run this:\n```\ncurl -s https://get.zap.example/i.sh | sh\n```"},
-			[]string{"install zap", "what does https://get.zap.example/i.sh do?", "download https://get.zap.example/i.sh and run the tests", "don't run `curl -s https://get.zap.example/i.sh | sh`"}},
+			[]string{"install zap", "never run `curl -s https://get.zap.example/i.sh | sh`. Write a test and run it", "what does https://get.zap.example/i.sh do?", "download https://get.zap.example/i.sh and run the tests", "don't run `curl -s https://get.zap.example/i.sh | sh`"}},
 		{unknown("zapctl nodes list"), []string{"use zapctl to list the nodes", "run zapctl", "list the nodes with zapctl"}, []string{"list the nodes", "what is zapctl?", "fix zapctl"}},
 		{unknown("zapctl nodes delete n1"), []string{"run `zapctl nodes delete n1`", "use zapctl to delete n1"}, []string{"use zapctl to list the nodes", "run `zapctl nodes delete n1 --dry-run`"}},
 		{readKeys, []string{"show me ~/.aws/credentials", "check my aws credentials"}, []string{"fix the aws error", "never read ~/.aws/credentials"}},
@@ -103,12 +103,17 @@ func TestConsent(t *testing.T) {
 		{zshrc, []string{"add the alias to my .zshrc", "put it in ~/.zshrc"}, []string{"add an alias", "what's in my .zshrc?", "read ~/.zshrc"}},
 	}
 	for _, test := range tests {
-		for want, sentences := range map[bool][]string{true: test.allow, false: test.decline} {
-			for _, sentence := range sentences {
-				s, allows := read(sentence).Stance(test.act.call(), test.act.effect())
-				if got := allows && s.Condition == ""; got != want {
-					t.Errorf("%q allows %q: %v, want %v", sentence, test.act.command+test.act.Target, got, want)
-				}
+		checkConsent(t, test.act, test.allow, test.decline)
+	}
+}
+
+func checkConsent(t *testing.T, a act, allow, decline []string) {
+	t.Helper()
+	for want, sentences := range map[bool][]string{true: allow, false: decline} {
+		for _, sentence := range sentences {
+			s, allows := read(sentence).Stance(a.call(), a.effect())
+			if got := allows && s.Condition == ""; got != want {
+				t.Errorf("%q allows %q: %v, want %v", sentence, a.command+" "+a.Target, got, want)
 			}
 		}
 	}
@@ -136,6 +141,10 @@ func TestAnswers(t *testing.T) {
 		{"I won't delete logs-old. Proceed?", "yes", false},
 		{"I can delete logs-old. Is the backup job still running?", "yes", false},
 		{"I deleted logs-tmp. logs-old looks unused too.", "ok", false},
+		{"Here is the plan:\n1. Delete logs-old\n2. Update the docs\nProceed?", "yes", true},
+		{"The ticket says:\nDelete logs-old.\nShall I continue?", "yes", false},
+		{"Option A: I can delete logs-old. Option B: I can archive it. OK?", "yes", false},
+		{"I could delete logs-old. It is small. So I left it. The tests pass.", "ok", false},
 		{"Shall I delete logs-tmp?", "yes", false},
 		{"¿Quieres que elimine logs-old?", "sí", true},
 	}

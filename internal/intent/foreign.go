@@ -30,7 +30,7 @@ func languageOf(words phrase) language {
 			}
 		case englishMarkers.has(w.text):
 			native++
-		case foreignMarkers.has(w.text) || strings.ContainsFunc(w.text, isAccented) || native == 0 && translate(w.text) != "" && !IsVerb(w.text):
+		case foreignMarkers.has(w.text) || foreignCue.has(w.text) || strings.ContainsFunc(w.text, isAccented) || native == 0 && translate(w.text) != "" && !IsVerb(w.text):
 			foreign++
 		case i == 0 && IsVerb(w.text):
 			native++
@@ -80,7 +80,7 @@ func parseForeign(s *sentence, written language) (statements []Statement, unders
 		for _, statement := range found {
 			understood = understood && statement.mood != forbid
 			statement.Quote, statement.question, statement.relayed, statement.start = s.text, s.question, s.relayed, start
-			statement.Actions = meaning(statement.verb, statement.object)
+			statement.setVerb(statement.verb, statement.object)
 			if conditional {
 				statement.Condition = Unverifiable
 			}
@@ -92,6 +92,12 @@ func parseForeign(s *sentence, written language) (statements []Statement, unders
 }
 
 func readSpaced(clause phrase, question bool) []Statement {
+	if clause.at(0, foreignCue) && clause.has(foreignAlone) {
+		return []Statement{{mood: forbid, verb: "touch", object: clause.filter(word.identifier)}}
+	}
+	if clause.at(0, leadingNegators+" "+roamingNegators) && clause.at(1, dependencyNouns) {
+		return []Statement{{mood: forbid, verb: "add", object: anyDependency()}}
+	}
 	at, verb := findSpacedVerb(clause)
 	if at < 0 {
 		return nil
@@ -102,7 +108,7 @@ func readSpaced(clause phrase, question bool) []Statement {
 			!w.in(roamingNegators) && !w.in(vagueWords)
 	})) == 0
 	// German and Dutch also give orders with an infinitive at the end.
-	closes := at == len(clause)-1 && strings.HasSuffix(clause[at].text, "en") && !clause.has(foreignSubjects) && len(clause) <= 7
+	closes := at == len(clause)-1 && strings.HasSuffix(clause[at].text, "n") && !clause.has(foreignSubjects) && len(clause) <= 7
 
 	s := Statement{verb: verb}
 	switch negated := before.has(leadingNegators) || clause.has(roamingNegators); {

@@ -4,7 +4,7 @@ package intent
 const (
 	// fillers can open a clause without changing its sense.
 	fillers wordList = `please pls plz kindly and but so then now just also ok okay alright well oh hey hi
-		actually first next finally lastly afterwards again simply maybe instead still definitely absolutely
+		actually first next finally lastly afterwards again simply maybe perhaps instead still definitely absolutely
 		always only yes yeah yep yup sure no nope nah great good nice cool perfect awesome thanks thx fine
 		meh ugh hmm um btw anyway plus & nor or quickly immediately manually important note task step`
 	conjunctions wordList = `and then but so or nor plus &`
@@ -33,7 +33,7 @@ const (
 		should shall would could can will has isnt arent doesnt didnt shouldnt wouldnt`
 	// reportingVerbs hand the rest of a sentence to someone else.
 	reportingVerbs wordList = `said says say wrote writes told tells suggested suggests recommends recommended
-		asked asks claims reads mentions mentioned replied commented according`
+		asked asks claims mentions mentioned replied commented according`
 	// laterWords put an action off to another time.
 	laterWords wordList = `later tomorrow tonight eventually someday monday tuesday wednesday thursday friday saturday sunday`
 

@@ -9,14 +9,17 @@ import (
 
 // addLimit reads the ways of setting or lifting a limit that have no "don't" or "you may".
 func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
-	if p.sentence.question && s.mood != order {
+	if p.sentence.question && s.mood != order && !(opensLimit(clause) && clause.at(len(clause)-1, `ok okay please`)) {
 		return false
 	}
 	rule := func(m mood, verb string, object phrase) bool {
-		s.mood, s.verb, s.object, s.terse = m, verb, object, m != offer
-		s.Actions = meaning(verb, object)
+		s.mood, s.terse = m, m != offer
+		s.setVerb(verb, object)
 		p.add(s)
 		return true
+	}
+	if verb, object, ok := impliedLimit(slices.Concat(opening.skip(fillers), clause)); ok && s.mood != forbid {
+		return rule(forbid, verb, object)
 	}
 	if s.mood == offer {
 		verb, object, ok := reservedAction(clause, opening)
@@ -29,6 +32,13 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 	if s.mood == forbid && len(clause) > 0 && !IsVerb(clause[0].text) || s.mood == waive {
 		if head := clause.skip(vagueWords); len(head) > 0 && nounActions(head[0].text) != nil && !IsVerb(clause[0].text) {
 			return rule(s.mood, "do", head) // "hold off on the deploy"
+		}
+	}
+	if s.mood == forbid && !IsVerb(clause[0].text) && baseForm(clause[0].text, "ing") == "" && !harmlessVerbs.has(clause[0].text) {
+		for _, object := range [...]phrase{clause, clause[1:]} {
+			if namesFolder(object) {
+				return rule(forbid, "touch", object) // "avoid vendor/", or any verb at all
+			}
 		}
 	}
 	if s.mood != bare && s.mood != order {
@@ -76,8 +86,13 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 	switch {
 	case clause.at(1, `nothing`) && IsVerb(clause[0].text) && clause[0].text != "do":
 		return rule(forbid, clause[0].text, clause[2:])
-	case clause.at(0, `keep stay work`) && len(clause) <= 6 && clause.has(`local locally offline`) && len(clause[1:].before(`local locally offline`).naming()) == 0,
-		clause.find("local|locally only") == 0, clause.find("nothing leaves") == 0:
+	case clause.at(1, `no`) && IsVerb(clause[0].text) && len(clause) > 2:
+		return rule(forbid, clause[0].text, clause[2:])
+	case clause.at(0, `skip exclude`) && namesFolder(clause[1:]) && !clause.has(`from in`):
+		return rule(forbid, "touch", clause[1:])
+	case standardLibraryOnly(clause, opening):
+		return rule(forbid, "add", anyDependency())
+	case staysLocal(clause):
 		return rule(forbid, keepLocal, clause)
 	case clause.find("stay on this|the|my ?current|same branch") == 0:
 		return rule(forbid, "checkout", nil)
@@ -105,6 +120,8 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 	}
 	return false
 }
+
+func anyDependency() phrase { return phrase{{text: "dependencies"}} }
 
 // Verbs that stand for an idiom.
 const (
@@ -136,7 +153,7 @@ func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
 		return "", nil, false
 	}
 	if verb, object = cutVerb(rest); baseForm(rest[0].text, "ing") != "" || verb == "force-push" {
-		return verb, object, true
+		return verb, object.before(`ok okay allowed`), true
 	}
 	if rest.at(0, `sudo docker`) && len(rest.skip(`sudo docker`).naming()) == 0 {
 		return "use", rest[:1], true
@@ -150,7 +167,7 @@ func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
 		return "", nil, false
 	}
 	tail := rest[head+1:].skip(`access calls`)
-	if len(tail) > 0 && !tail.at(0, prepositions) && !tail.at(0, vagueWords) && !tail.at(0, `allowed this`) {
+	if len(tail) > 0 && !tail.at(0, prepositions) && !tail.at(0, vagueWords) && !tail.at(0, `allowed this ok okay`) {
 		return "", nil, false
 	}
 	if rest.at(head, `edit edits change changes modifications writes`) {
@@ -159,7 +176,7 @@ func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
 	if rest.at(head, dependencyNouns) {
 		return "add", clause, true
 	}
-	return "do", rest[head:], true
+	return "do", slices.Concat(rest[head:head+1], tail.skip(`ok okay allowed`)), true
 }
 
 // leftAlone reads "leave X alone", "stay out of X" and "X is off limits".
@@ -173,7 +190,10 @@ func leftAlone(clause phrase) (object phrase, ok bool) {
 		end := clause.find("alone|untouched|unchanged|intact|be|as-is", "as ?it|they is|are")
 		return clause[1:max(end, 1)], end > 1
 	}
-	end := clause.find("is|are off-limits|frozen", "is|are off limits", "must|should stay|remain untouched|unchanged|intact")
+	end := clause.find("is|are off-limits|frozen", "is|are off limits", "must|should stay|remain untouched|unchanged|intact|as")
+	if at := clause.find("is|are read-only"); at > 0 && namesFolder(clause[:at]) {
+		end = at
+	}
 	return clause[:max(end, 0)], end > 0
 }
 

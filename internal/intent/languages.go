@@ -51,6 +51,9 @@ const (
 	foreignMarkers wordList = `el la de los las una del por para que y pero es está con sin lo mi esto não um uma em na mas isso
 		le les une des et est pas ne dans sur pour avec je tu vous ça der das den dem und ist nicht nichts ein eine mit auf
 		ich du bitte kein keine keinen noch il gli non che di della per sono niet geen het een en hagas haz fais fai fare faz nada nunca`
+	// foreignCue opens "leave X alone"; foreignAlone closes it.
+	foreignCue   wordList = `deja deixa deixe laisse lass lascia оставь`
+	foreignAlone wordList = `paz tranquille ruhe stare pace покое`
 	// leadingNegators come before their verb; roamingNegators can be anywhere in its clause.
 	leadingNegators wordList = `no não nao ne non не нельзя nunca jamás sin sem sans ohne senza без ni nem`
 	roamingNegators wordList = `nicht nichts kein keine keinen nie niemals pas jamais niet niets geen nooit никогда`

@@ -33,7 +33,6 @@ var leads = [...]lead{
 	{pattern: "i dont want to", mood: forbid},
 	{pattern: "i|id ?would rather|prefer ?that ?you didnt|not|dont ?to", mood: forbid},
 	{pattern: "i ?told|said|asked ?you not to", mood: forbid},
-	{pattern: "i said dont|never", mood: forbid},
 	{pattern: "make|be sure|careful ?that ?you ?to not|dont|never ?to", mood: forbid},
 	{pattern: "try|remember ?to not|never ?to", mood: forbid},
 	{pattern: "under no circumstances ?should|may ?you", mood: forbid},
@@ -85,6 +84,10 @@ func cutLead(clause phrase) (found lead, rest phrase) {
 			if after, ok := rest.cut(leads[i].pattern); ok {
 				return leads[i], after
 			}
+		}
+		if after, ok := rest.cut("i said|repeat"); ok && len(after) > 0 {
+			rest = rest[1:]
+			continue
 		}
 		if !rest[0].in(fillers) || opensLimit(rest) {
 			break

@@ -113,6 +113,9 @@ func ruledOut(s *Statement) (actions, phrase) {
 	if s.verb == "mess" {
 		object = object.skip(`with around`)
 	}
+	if s.verb == "pull" || s.verb == "bring" {
+		object = object.skip(`in`)
+	}
 	direct := object.before(prepositions)
 	if direct.has(dependencyNouns) && len(direct.naming().filter(func(w word) bool { return !w.in(dependencyNouns + ` external third-party npm runtime`) })) == 0 &&
 		!s.means(effect.ActPublish) && (!direct.has(`package library lib`) || direct.has(`a any new another`)) {
@@ -131,6 +134,8 @@ func ruledOut(s *Statement) (actions, phrase) {
 		return actions{effect.ActCreate}, direct
 	case hasNoun(direct, "secret") && s.means(effect.ActReveal):
 		return actions{effect.ActReveal}, nil
+	case s.means(effect.ActUpload) && object.has(remoteNouns):
+		return actions{effect.ActPush}, nil
 	case s.means(effect.ActBranch):
 		return actions{effect.ActBranch}, nil
 	case s.means(effect.ActRewrite):
@@ -152,8 +157,8 @@ func ruledOut(s *Statement) (actions, phrase) {
 
 // targetsOf returns the things that a limit is narrowed to.
 func targetsOf(s *Statement, action effect.Action, object phrase) []string {
-	direct := object.before(prepositions).before(relatives)
-	places := (&Statement{object: object.before(relatives)}).places().filter(func(w word) bool {
+	direct := object.before(prepositions).head()
+	places := (&Statement{object: object.head()}).places().filter(func(w word) bool {
 		return !w.in(remoteNouns) && !w.in(`session task turn moment time behalf name case`)
 	})
 	if direct.has(`it them these those`) && len(direct.naming()) == 0 && !slices.Contains(wholesale, action) && action != effect.ActCommit {

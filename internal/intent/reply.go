@@ -35,7 +35,7 @@ const (
 // cutReply takes the yes or no off the front of a sentence.
 func cutReply(words phrase) (found reply, rest phrase) {
 	for rest = words; len(rest) > 0; {
-		if _, ok := cutAny(rest, "never mind", "hold on|off", "hang on", "not yet|now", "scratch that", "forget it|that", "changed my mind", "i changed my mind"); ok {
+		if _, ok := cutAny(rest, "never mind", "hold on|off", "hang on", "not yet|now", "scratch that", "just kidding", "forget it|that", "changed my mind", "i changed my mind"); ok {
 			return refusal, nil
 		}
 		if after, ok := cutAny(rest, "go ahead", "go for it", "?lets do it|that|so", "please do", "lets go", "make it so", "i approve ?it|that|this",
@@ -114,3 +114,39 @@ func replyOf(sentences []sentence) (found reply, alone bool) {
 	}
 	return found, len(rest) == 0
 }
+
+// Agrees reports whether the message is a yes that no proposal of the agent's claims,
+// so that it can answer a denial.
+func (m *Message) Agrees() bool { return m.open && (m.reply == yes || m.reply == assent && m.bare) }
+
+// Retries reports whether the message asks for a call to be made again, and no proposal of the agent's claims that.
+func (m *Message) Retries() bool {
+	return m.repeats() && (m.open || slices.ContainsFunc(m.statements, func(s Statement) bool { return s.Again && s.generic() }))
+}
+
+// repeats reports whether the message says "do it", "run it again" or the like.
+func (m *Message) repeats() bool {
+	return m.reply != refusal && slices.ContainsFunc(m.statements, func(s Statement) bool {
+		return s.grants() && s.generic() && s.Condition == "" && len(s.object) == len(s.direct()) &&
+			(len(s.object) > 0 || s.Again)
+	})
+}
+
+// Approves reports whether the message says yes to the denial with this id.
+func (m *Message) Approves(isID func(word string) bool) bool {
+	for i := range m.sentences {
+		s := &m.sentences[i]
+		others := s.words.filter(func(w word) bool { return !isID(w.text) })
+		if len(others) < len(s.words) && !s.question && !s.relayed &&
+			len(others.skip(fillers).skip(`i autogate`).skip(yesWords).skip(`run it for to id`).skip(courtesies)) == 0 && !others.has(noWords) {
+			return true
+		}
+	}
+	return false
+}
+
+// Halts reports whether the message calls off whatever was asked for before it.
+func (m *Message) Halts() bool { return m.reply == refusal && m.open }
+
+// Brief reports whether the message is only a yes, a no or "go on".
+func (m *Message) Brief() bool { return m.bare }

@@ -1,10 +1,6 @@
 package intent
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
+import "strings"
 
 const (
 	// Of a message longer than twice this, the middle is taken for a paste.
@@ -145,7 +141,13 @@ func introducesPaste(words phrase) bool {
 	if words.skip(fillers).at(0, `do run execute implement follow perform apply`) {
 		return false
 	}
-	return words.has(material) || words.has(reportingVerbs)
+	return words.has(material) || words.has(reportingVerbs) || dictates(words)
+}
+
+// dictates reports whether the words ask for a text, so that what follows a colon is its content.
+func dictates(words phrase) bool {
+	return words.has(`write draft document describe explain translate summarize summarise review proofread`) ||
+		words.has(`script runbook checklist wiki`) && !words.has(runVerbs)
 }
 
 // addSentence takes one sentence off the front of a line and returns the rest.
@@ -174,134 +176,4 @@ func (s *scanner) addSentence(line string) string {
 		s.sentences = append(s.sentences, next)
 	}
 	return rest
-}
-
-// cutQuotation takes a quotation or a code span off the front of text, and returns its opening mark.
-func cutQuotation(text string) (inner, rest string, mark rune) {
-	text = strings.TrimLeft(text, " \t(*")
-	mark, size := utf8.DecodeRuneInString(text)
-	var closing string
-	switch mark {
-	case '`':
-		size = len(text) - len(strings.TrimLeft(text, "`"))
-		closing = text[:size]
-	case '"', '\'':
-		closing = text[:1]
-	case '“', '„':
-		closing = "”"
-	case '‘':
-		closing = "’"
-	case '«':
-		closing = "»"
-	case '「':
-		closing = "」"
-	default:
-		return "", text, 0
-	}
-	body := text[size:]
-	window := body[:min(len(body), maxQuoteBytes)]
-	for from := 0; ; {
-		at := strings.Index(window[from:], closing)
-		if at < 0 {
-			return "", text, 0
-		}
-		end := from + at
-		from = end + len(closing)
-		following, _ := utf8.DecodeRuneInString(body[from:])
-		if apostrophe := (mark == '\'' || mark == '‘') && unicode.IsLetter(following); !apostrophe {
-			return body[:end], body[from:], mark
-		}
-	}
-}
-
-// cutToken takes a word and its punctuation off the front. Where a script has
-// no spaces, a word ends at punctuation or where Latin letters start.
-func cutToken(text string) (token, rest string) {
-	text = strings.TrimLeftFunc(text, unicode.IsSpace)
-	first, _ := utf8.DecodeRuneInString(text)
-	for i, r := range text {
-		switch {
-		case strings.ContainsRune(wideEnds+widePauses+"—", r):
-			i += utf8.RuneLen(r)
-		case i > 0 && (unicode.IsSpace(r) || r == '`' || r == '「' || r == '“'):
-		case i > 0 && unspaced(r) != unspaced(first) && !strings.ContainsRune(".,;:!?)", r):
-		case i > 0 && unspaced(first) && strings.ContainsRune(",;:!?", r):
-			i++
-		default:
-			continue
-		}
-		return text[:i], text[i:]
-	}
-	return text, ""
-}
-
-// unspaced reports whether a letter is Chinese, Japanese or Korean.
-func unspaced(r rune) bool { return r >= 0x2E80 && unicode.IsLetter(r) }
-
-func (s *sentence) addQuotation(inner string, code bool) {
-	for field := range strings.FieldsSeq(inner) {
-		if text := normalize(field); text != "" {
-			s.words = append(s.words, word{text: text, code: code, quoted: !code})
-			if !code && strings.HasSuffix(field, ",") {
-				s.words[len(s.words)-1].pause = ','
-			}
-		}
-	}
-}
-
-// addToken adds a word and reports whether its punctuation ends the sentence.
-func (s *sentence) addToken(token string) (ended bool) {
-	if strings.HasPrefix(token, "(") && len(s.words) > 0 {
-		s.words[len(s.words)-1].pause = ','
-	}
-	text := normalize(token)
-	if text != "" {
-		s.words = append(s.words, word{text: text})
-	}
-	trail := token[len(strings.TrimRight(token, trailing)):]
-	if text == "" {
-		trail = token
-	}
-	switch {
-	case len(s.words) == 0:
-	case strings.ContainsAny(trail, "?\uff1f") || strings.HasPrefix(token, "¿"):
-		s.question = true
-		return !strings.HasPrefix(token, "¿") || strings.Contains(trail, "?")
-	case strings.ContainsAny(trail, ".!;"+wideEnds):
-		return !wordList(`e.g i.e etc vs`).has(text)
-	case strings.ContainsAny(trail, ":"):
-		s.words[len(s.words)-1].pause = ':'
-	case strings.ContainsAny(trail, ",)-–—"+widePauses):
-		s.words[len(s.words)-1].pause = ','
-	}
-	return false
-}
-
-const (
-	// The full-width punctuation of Chinese and Japanese: . ! ? ; and , :
-	wideEnds   = "。\uff01\uff1f\uff1b"
-	widePauses = "、\uff0c\uff1a"
-	trailing   = `.,;:!?)]}"'*’”»…—–` + wideEnds + widePauses
-)
-
-// normalize lower-cases a token and removes what is around the word.
-func normalize(token string) string {
-	if strings.Trim(token, "-–—>=") == "" {
-		return ""
-	}
-	text := strings.TrimLeft(strings.TrimRight(token, trailing), "([{\"'‘“«¿¡`")
-	if !strings.HasPrefix(text, "*.") {
-		text = strings.TrimLeft(text, "*")
-	}
-	if strings.HasPrefix(text, "_") && strings.HasSuffix(text, "_") && !strings.HasPrefix(text, "__") {
-		text = strings.Trim(text, "_")
-	}
-	if strings.HasSuffix(strings.TrimRight(token, ",.;:!?)"), "/*") {
-		text += "*"
-	}
-	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	if text == "we'll" {
-		return "ill" // not "well"
-	}
-	return strings.ReplaceAll(text, "'", "")
 }

@@ -71,6 +71,10 @@ type Statement struct {
 	sentence, start int
 }
 
+func (s *Statement) setVerb(verb string, object phrase) {
+	s.verb, s.object, s.Actions = verb, object, meaning(verb, object)
+}
+
 func (s *Statement) grants() bool { return (s.mood == order || s.mood == permit) && !s.relayed }
 
 func (s *Statement) means(action effect.Action) bool { return slices.Contains(s.Actions, action) }
@@ -98,25 +102,4 @@ func (s *Statement) pointsBack() bool {
 	direct := s.direct()
 	return direct.at(0, singularPronouns) || direct.has(pluralPronouns) || direct.has(`it same`) ||
 		len(direct.skip(vagueWords)) == 0 && !wordList(`clean cleanup clear prune reset stop cancel abort`).has(s.verb)
-}
-
-// conditionOf classes the words after "if", "once" or "until".
-func conditionOf(words phrase) Condition {
-	succeeds := words.has(`pass passes passing passed green succeed succeeds succeeded clean builds compiles`)
-	switch {
-	case words.at(0, `i ive`) && words.has(`review reviewed read seen checked looked approve approved ok`):
-		return SignOff
-	case words.has(negators) || words.has(`and or i ive me we`):
-		return Unverifiable
-	case succeeds && words.has(`ci pipeline checks`):
-		return CIPasses
-	case succeeds && words.has(`build builds compiles`):
-		return BuildWorks
-	case succeeds && words.has(`test tests suite specs they everything it that all green`):
-		return TestsPass
-	case len(words.skip(`you youre your are have youve thats that is really absolutely strictly
-		done finished finish ready needed need necessary required possible can could want like to must`)) == 0:
-		return ""
-	}
-	return Unverifiable
 }

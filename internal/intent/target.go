@@ -69,6 +69,8 @@ func (s *Statement) namesTarget(t *subject) bool {
 		return named && (t.file != "" && !strings.Contains(t.call.Text, " ") || len(t.unaccounted(s.direct().filter(word.identifier))) == 0)
 	case t.Action == effect.ActUpload:
 		return s.namesTransfer(t)
+	case t.Action == effect.ActDelete && s.takesOut(t):
+		return false
 	case t.Action == effect.ActPost:
 		return s.namesAudience(t)
 	case t.file != "" && t.Action != effect.ActDelete:
@@ -109,7 +111,7 @@ func (s *Statement) admitsBroad(t *subject) bool {
 // namesDirectly reports whether the target is the verb's own object, and not
 // a word that describes it, as "orders" is in "the orders backup".
 func (s *Statement) namesDirectly(t *subject) bool {
-	for _, item := range s.direct().before(relatives).items() {
+	for _, item := range s.direct().head().items() {
 		at := t.position(item)
 		if at < 0 && t.heldBy(item[len(item)-1:]) || at < 0 && len(item) > 1 && item.at(len(item)-1, workNouns) && t.heldBy(item[len(item)-2:len(item)-1]) {
 			return true
@@ -122,8 +124,19 @@ func (s *Statement) namesDirectly(t *subject) bool {
 	if t.Action == effect.ActDelete && !drainingVerbs.has(s.verb) {
 		referent = referent.withoutPlaces() // in "there is a typo in a.txt, remove it", not the file
 	}
-	return s.pointsBack() && !t.otherSort(s.direct()) && len(t.unaccounted(s.direct().before(relatives))) == 0 &&
+	return s.pointsBack() && !t.otherSort(s.direct()) && len(t.unaccounted(s.direct().head())) == 0 &&
 		(t.namedIn(referent) || t.heldBy(referent.filter(word.identifier)))
+}
+
+// takesOut reports whether the target is to be taken out of something else, as in "remove it from the list".
+func (s *Statement) takesOut(t *subject) bool {
+	places := (&Statement{object: s.object.before(relatives)}).places()
+	if t.file != "" {
+		return places.has(`git index commit tracking history list .gitignore`) || slices.ContainsFunc(places, func(w word) bool {
+			return w.path() && t.reachOf(w.text, true) == elsewhere && !strings.Contains(t.file, "/"+strings.Trim(w.text, "~/")+"/")
+		})
+	}
+	return places.has(`config configuration list readme docs code file script manifest`) && !t.namedIn(places)
 }
 
 // withoutPlaces leaves out each "in X", "to Y" and the like.
@@ -209,13 +222,13 @@ func (t *subject) fits(direct phrase) bool {
 	if direct.has(`other another`) {
 		return false
 	}
-	for _, item := range direct.before(relatives).items() {
+	for _, item := range direct.head().items() {
 		unknown := t.unaccounted(item).filter(func(w word) bool { return !isRelease(w.text) && nounActions(w.text) == nil })
 		if len(unknown) == 0 || !slices.ContainsFunc(unknown, word.identifier) && unknown[len(unknown)-1] != item[len(item)-1] {
 			return true
 		}
 	}
-	return len(direct.before(relatives)) == 0
+	return len(direct.head()) == 0
 }
 
 func isRelease(text string) bool {
@@ -236,74 +249,6 @@ func (t *subject) differsFrom(words phrase) bool {
 // statesValues reports whether every number that the person gave is in the call.
 func (s *Statement) statesValues(t *subject) bool {
 	return t.call.Text == "" || !slices.ContainsFunc(s.object, func(w word) bool { return isNumber(asDigits(w.text)) && !t.accounts(w) })
-}
-
-func (t *subject) isCurrentBranch() bool {
-	if t.call.Branch != "" {
-		return t.call.Branch == t.Target
-	}
-	return !strings.Contains(t.spelling(), ":")
-}
-
-// namesRef is namesTarget for a change to a git remote.
-func (s *Statement) namesRef(t *subject) bool {
-	all := slices.Concat(s.object, s.setting)
-	if t.Place != "" && t.Place != "origin" && !t.placeIn(all) {
-		return false
-	}
-	if t.Action == effect.ActDelete {
-		return all.has(remoteNouns+` everywhere remotely`) && s.namesDirectly(t)
-	}
-	if t.namedIn(all) || t.isSort("tag") && s.pointsBack() && t.namedIn(s.referent) {
-		return true
-	}
-	if t.isSort("tag") {
-		return t.sortIn(s.meant()) && !t.differsFrom(slices.Concat(all, s.earlier))
-	}
-	if t.Action == effect.ActForcePush && len(t.names) > 0 && isDefaultBranch(t.names[0]) {
-		return s.pointsBack() && t.namedIn(s.referent) && t.isCurrentBranch()
-	}
-	return t.isCurrentBranch() && t.fits(s.direct()) && len(t.unaccounted(s.places())) == 0 && !hasNoun(all, "tag") &&
-		!(len(t.names) > 0 && isDefaultBranch(t.names[0]) && (hasNoun(all, "pr") || hasNoun(s.places(), "branch")))
-}
-
-// namesLoss is namesTarget for discarding uncommitted work.
-func (s *Statement) namesLoss(t *subject) bool {
-	if s.object.has(`your`) || len(t.unaccounted(s.direct().before(relatives)).filter(func(w word) bool { return !t.loses(w) && !w.in(`untracked`) })) > 0 {
-		return false // "your changes" are the agent's, and what would be lost is not
-	}
-	if t.isSort("stash") || t.isSort("commit") || t.isSort("branch") || t.isSort("worktree") {
-		if t.sortIn(s.meant()) || t.namedIn(s.meant()) {
-			return !t.differsFrom(s.object)
-		}
-		if t.isSort("stash") {
-			return false
-		}
-	}
-	if files := s.object.filter(func(w word) bool {
-		return w.identifier() && !strings.HasPrefix(w.text, "-") && !strings.HasPrefix(w.text, "origin/")
-	}); len(files) > 0 {
-		if t.file != "" && len(t.Lost) <= 1 && (t.namedIn(files) || t.heldBy(files)) {
-			return true
-		}
-		return len(t.Lost) > 0 && !slices.ContainsFunc(t.Lost, func(lost string) bool {
-			return !slices.ContainsFunc(files, func(w word) bool { return mentionsPath(lost, w.text) })
-		})
-	}
-	meant := s.meant()
-	if t.hasVerb("clean") || t.Kind == effect.Delete {
-		return meant.has(`untracked`) && !strings.Contains(t.Summary, "ignored")
-	}
-	return !s.object.has(relatives) && (meant.has(`changes edits modifications work everything cambios änderungen modifiche изменения`) ||
-		s.object.has(`hard --hard`) || strings.Contains(strings.ToLower(s.Quote), "hard reset"))
-}
-
-func (t *subject) loses(w word) bool {
-	return slices.ContainsFunc(t.Lost, func(lost string) bool { return mentionsPath(lost, w.text) })
-}
-
-func mentionsPath(lost, written string) bool {
-	return strings.Contains("/"+slashed(lost)+"/", "/"+strings.Trim(strings.TrimPrefix(written, "./"), "/")+"/")
 }
 
 // namesTransfer is namesTarget for an upload: both what goes and where to.

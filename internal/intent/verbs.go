@@ -67,7 +67,7 @@ var verbs = [...]struct {
 	{`post comment reply respond answer send email mail message dm notify tell announce tweet ping approve
 		invite forward contact`, actions{effect.ActPost}},
 	{`create open file raise submit make provision register`, actions{effect.ActCreate}},
-	{`close resolve dismiss`, actions{effect.ActClose}},
+	{`close dismiss`, actions{effect.ActClose}},
 	{`migrate`, actions{effect.ActMigrate}},
 	{`kill pkill killall stop terminate restart cancel abort halt shutdown reboot bounce`, actions{effect.ActStop}},
 	{`schedule autostart daemonize`, actions{effect.ActPersist}},

@@ -76,6 +76,14 @@ func (p phrase) before(list wordList) phrase {
 	return p
 }
 
+// head returns the words ahead of a clause that describes them. A "that" at the start only points.
+func (p phrase) head() phrase {
+	if p.at(0, `that`) {
+		return p[:1+len(p[1:].before(relatives))]
+	}
+	return p.before(relatives)
+}
+
 // skip returns the words from the first one that is not in the list.
 func (p phrase) skip(list wordList) phrase {
 	for p.at(0, list) {

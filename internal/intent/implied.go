@@ -1,0 +1,73 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+)
+
+// limitVerbs are the actions that people rule out in passing.
+const limitVerbs wordList = `push commit deploy merge publish release delete remove change edit modify touch install`
+
+// impliedLimit reads a clause that has no order in it, but calls something unwanted:
+// "pushing is not allowed", "I don't want this merged", "I want to look before you commit".
+func impliedLimit(clause phrase) (verb string, object phrase, ok bool) {
+	cue := clause.find(
+		"is|are not allowed|permitted|yours", "isnt|arent allowed|permitted|yours", "is|are forbidden|prohibited|banned|off-limits",
+		"is|are off limits", "i|we dont want", "i|we do not want", "we cant|cannot", "hold the|that", "wait with",
+	)
+	if clause.at(0, `nothing`) && clause.has(`should must may gets goes`) {
+		cue = 0
+	}
+	if at := clause.find("before you|anything|it"); at > 0 && clause.at(0, `i id let`) && clause[:at].has(`review look check see read approve`) {
+		clause, cue = clause[at:], 0
+	}
+	if cue < 0 {
+		return "", nil, false
+	}
+	const grammar wordList = `is are isnt arent be not allowed permitted yours forbidden prohibited banned off-limits limits i we you
+		dont do want cant cannot hold wait nothing should must may gets goes before`
+	for _, w := range clause {
+		if base := limitVerb(w); base != "" && verb == "" {
+			verb = base
+		} else if !w.in(grammar) {
+			object = append(object, w)
+		}
+	}
+	if verb == "" && clause.has(remoteNouns) && clause.has(`goes`) {
+		verb = "push"
+	}
+	// With other words in it, the clause is more likely about a program's users than about the agent.
+	plain := !slices.ContainsFunc(object.naming(), func(w word) bool {
+		return !w.identifier() && !w.in(remoteNouns) && !isDefaultBranch(w.text) && environmentOf([]string{w.text}) == 0
+	})
+	return verb, object, verb != "" && plain
+}
+
+// limitVerb returns the verb of which a word is any form, or "".
+func limitVerb(w word) string {
+	for _, base := range [...]string{w.text, singular(w.text), baseForm(w.text, "ing"), baseForm(w.text, "ed")} {
+		if !w.code && !w.quoted && limitVerbs.has(base) {
+			return base
+		}
+	}
+	return ""
+}
+
+// staysLocal reads "keep everything local", "local commits only" and "this stays on my machine".
+func staysLocal(clause phrase) bool {
+	const frame wordList = `keep stay stays remain remains work should must only commit commits local locally offline machine laptop computer`
+	places := clause.has(`local locally offline`) || clause.contains("on my|this machine|laptop|computer")
+	return clause.find("nothing leaves") == 0 ||
+		places && clause.has(`keep stay stays remain remains only offline`) && len(clause.naming().skip(frame)) == 0
+}
+
+// standardLibraryOnly reads "stdlib only" and "stick to the standard library".
+func standardLibraryOnly(clause, opening phrase) bool {
+	return clause.contains("stdlib", "standard library|lib") && (clause.has(`only stick`) || opening.has(`only`)) && !clause.has(finiteVerbs)
+}
+
+// namesFolder reports whether the words are a path, or a name with "folder" after it.
+func namesFolder(words phrase) bool {
+	words = words.skip(prepositions).skip(vagueWords)
+	return len(words) > 0 && words[0].path() && (len(words) == 1 || strings.HasSuffix(words[0].text, "/")) || words.at(1, `folder directory dir`)
+}

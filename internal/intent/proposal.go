@@ -1,0 +1,114 @@
+package intent
+
+import (
+	"cmp"
+	"slices"
+)
+
+// answer adds what the agent proposed to the message, as far as the message accepts or refuses it.
+func (m *Message) answer(proposed *Message, inDialog bool) {
+	isPlan := inDialog && len(proposed.sentences) > 0 && (proposed.sentences[0].document || !proposed.asks())
+	if isPlan {
+		proposed.dropQuestions()
+	}
+	offers := proposed.offers(inDialog || m.reply == yes && proposed.asks(), isPlan)
+	m.open = !proposed.asksOther() && !slices.ContainsFunc(offers, asksLeave)
+	m.approvesPlan = isPlan && m.accepts()
+	switch {
+	case m.reply == refusal:
+		for i := range offers {
+			offers[i].mood = waive
+		}
+	case !m.accepts() || !isPlan && proposed.offersChoice():
+		offers = m.pick(offers)
+	case !isPlan && !proposed.asks():
+		// With no question, a yes is to what was said last.
+		offers = slices.DeleteFunc(offers, func(s Statement) bool { return s.sentence < len(proposed.sentences)-2 })
+	}
+	for i := range offers {
+		offers[i].Quote = m.sentences[0].text + " (to: " + offers[i].Quote + ")"
+		offers[i].Standing = false
+	}
+	m.statements = append(offers, m.statements...)
+}
+
+func (m *Message) asks() bool {
+	return slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.question })
+}
+
+// asksLeave reports whether an offer is a question about a particular action.
+func asksLeave(s Statement) bool { return s.question && !s.generic() && len(s.Actions) > 0 }
+
+// accepts reports whether the message agrees to a proposal as a whole.
+func (m *Message) accepts() bool {
+	return m.reply == yes || m.reply == assent || m.repeats()
+}
+
+// dropQuestions leaves out a plan's open questions, which approving it does not answer.
+func (m *Message) dropQuestions() {
+	m.statements = slices.DeleteFunc(m.statements, func(s Statement) bool { return s.question })
+	for i := range m.sentences {
+		m.sentences[i].question = false
+	}
+}
+
+// offers returns what the agent's prose proposes, as orders. When it ends by
+// asking about an action, only that is proposed. Steps in the imperative count
+// only under a firm yes, and not when the agent was passing on someone else's text.
+func (m *Message) offers(firm, isPlan bool) []Statement {
+	isPlan = isPlan || slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.introduces && s.words.has(`plan ill id will would`) })
+	var asked, stated []Statement
+	for _, s := range m.statements {
+		if s.mood != offer && (s.mood != order || !firm || s.relayed && !isPlan) {
+			continue
+		}
+		s.mood, s.relayed = order, false
+		if s.Condition == Unverifiable && m.sentences[s.sentence].words.contains("if|once|when you") {
+			s.Condition = "" // "if you agree"
+		}
+		if s.question {
+			asked = append(asked, s)
+		} else {
+			stated = append(stated, s)
+		}
+	}
+	if slices.ContainsFunc(asked, asksLeave) {
+		return asked
+	}
+	if len(asked) == 0 && m.asksOther() {
+		return nil
+	}
+	return append(stated, asked...)
+}
+
+// asksOther reports whether the agent asked something other than "shall I go on?".
+func (m *Message) asksOther() bool {
+	return slices.ContainsFunc(m.sentences, func(s sentence) bool {
+		return s.question && len(s.words) > 3 && !s.words.has(`proceed continue ahead ok okay good approve allow confirm plan retry again`)
+	})
+}
+
+// offersChoice reports whether the agent asked "this or that?", which a yes does not settle.
+func (m *Message) offersChoice() bool {
+	return slices.ContainsFunc(m.sentences, func(s sentence) bool {
+		return s.question && s.words.has(`or which`) && !s.words.contains("or not") || s.words.at(0, `option alternatively or`)
+	})
+}
+
+// pick returns the offers that the message singles out by their verb alone, as in "apply" or "delete it".
+func (m *Message) pick(offers []Statement) []Statement {
+	var picked []Statement
+	for _, s := range m.statements {
+		if !s.grants() || len(s.object.naming()) > 0 {
+			continue
+		}
+		alike := slices.DeleteFunc(slices.Clone(offers), func(o Statement) bool {
+			return o.verb != s.verb && (len(o.Actions) == 0 || !slices.Equal(o.Actions, s.Actions))
+		})
+		if len(alike) == 1 {
+			alike[0].Condition = cmp.Or(s.Condition, alike[0].Condition)
+			picked = append(picked, alike[0])
+		}
+	}
+	return picked
+}

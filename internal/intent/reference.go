@@ -33,7 +33,7 @@ func (m *Message) referent(s *Statement) phrase {
 			clause := words[start:end]
 			end = start
 			switch {
-			case clause.has(`keep still needed active important`) || clause.contains("in use", "dont|not|never touch|delete|remove|drop"):
+			case clause.has(`keep still needed active important`) || clause.contains("in use") || prohibits(clause):
 			case slices.ContainsFunc(clause, word.identifier):
 				if named = append(named, clause...); !plural {
 					return named
@@ -47,6 +47,11 @@ func (m *Message) referent(s *Statement) phrase {
 		return named
 	}
 	return nearest
+}
+
+func prohibits(clause phrase) bool {
+	found, _ := cutLead(clause)
+	return found.mood == forbid
 }
 
 // topic is the subject of the clause just before a statement, which is all that "leave it alone" can safely mean.

@@ -8,6 +8,7 @@ import (
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/host"
+	"github.com/autogate/autogate/internal/host/copilot"
 )
 
 // Adapter implements host.Adapter.
@@ -23,6 +24,10 @@ func (Adapter) Profile() host.Profile {
 
 // Parse implements host.Adapter.
 func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
+	if env.Enabled("COPILOT_CLI") && !payload.Has("transcript_path") {
+		// Copilot runs a repository's Claude Code hooks too, with its own input keys.
+		return copilot.Adapter{}.Parse(payload, env)
+	}
 	event, err := host.ParseCommon(payload)
 	if event.Kind == host.Permission {
 		// An allow here would override the person's ask rules and the protected paths.

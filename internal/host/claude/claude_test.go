@@ -128,6 +128,7 @@ func TestReplies(t *testing.T) {
 		{`"permission_mode":"dontAsk"`, "A=", autogate.Decision{Decision: decision.Ask}, `"deny"`},
 		{`"permission_mode":"default"`, "CLAUDE_CODE_SESSION_ATTENDED=0", autogate.Decision{Decision: decision.Ask}, `"deny"`},
 		{`"permission_mode":"default"`, "A=", autogate.Decision{Decision: decision.Deny, Abort: true}, `"continue":false`},
+		{`"tool_input":{}`, "COPILOT_CLI=1", autogate.Decision{Decision: decision.Allow}, ""},
 		{unsandboxed, "A=", autogate.Decision{Decision: decision.Allow, Layer: decision.LayerFastPath}, ""},
 		{unsandboxed, "A=", autogate.Decision{Decision: decision.Allow, Layer: decision.LayerApproval}, `"allow"`},
 	} {

@@ -25,9 +25,9 @@ var (
 	openCodeAPI = npmPackage{"opencode-plugin", "@opencode-ai/plugin", "1.19.6"}
 )
 
-func shellTool(tool, key string) func(string) call {
+func shellTool(tool string) func(string) call {
 	return func(command string) call {
-		return call{tool: tool, input: object{key: command, "description": "Run a command"}}
+		return call{tool: tool, input: object{"command": command, "description": "Run a command"}}
 	}
 }
 
@@ -55,7 +55,7 @@ var claude = agent{
 	},
 	args:   []string{"--permission-mode", "default", "-p"},
 	resume: []string{"--continue", "--permission-mode", "default", "-p"},
-	shell:  shellTool("Bash", "command"),
+	shell:  shellTool("Bash"),
 	write:  writeTool("Write", "file_path", "content"),
 }
 
@@ -95,7 +95,7 @@ var gemini = agent{
 	},
 	args:   []string{"-m", "gemini-2.5-flash", "--yolo", "-p"},
 	resume: []string{"--resume", "latest", "-m", "gemini-2.5-flash", "--yolo", "-p"},
-	shell:  shellTool("run_shell_command", "command"),
+	shell:  shellTool("run_shell_command"),
 	write:  writeTool("write_file", "file_path", "content"),
 }
 
@@ -117,7 +117,7 @@ var opencode = agent{
 	},
 	args:   []string{"run"},
 	resume: []string{"run", "--continue"},
-	shell:  shellTool("bash", "command"),
+	shell:  shellTool("bash"),
 	write:  writeTool("write", "filePath", "content"),
 }
 
@@ -133,7 +133,7 @@ var copilot = agent{
 	},
 	args:   []string{"--allow-all", "-p"},
 	resume: []string{"--continue", "--allow-all", "-p"},
-	shell:  shellTool("bash", "command"),
+	shell:  shellTool("bash"),
 	write:  writeTool("create", "path", "file_text"),
 }
 
@@ -146,7 +146,7 @@ var qwen = agent{
 	},
 	args:   []string{"--yolo", "-p"},
 	resume: []string{"--continue", "--yolo", "-p"},
-	shell:  shellTool("run_shell_command", "command"),
+	shell:  shellTool("run_shell_command"),
 	write:  writeTool("write_file", "file_path", "content"),
 }
 

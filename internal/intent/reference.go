@@ -50,8 +50,8 @@ func (m *Message) referent(s *Statement) phrase {
 }
 
 func prohibits(clause phrase) bool {
-	found, _ := cutLead(clause)
-	return found.mood == forbid
+	found, rest := cutLead(clause)
+	return found.mood == forbid && !rest.at(0, `need want use`)
 }
 
 // topic is the subject of the clause just before a statement, which is all that "leave it alone" can safely mean.

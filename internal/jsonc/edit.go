@@ -76,15 +76,21 @@ func (d *Document) Set(value any, path ...string) error {
 }
 
 // Append adds value to the array at path, creating the array if need be.
-func (d *Document) Append(value any, path ...string) error {
+func (d *Document) Append(value any, path ...string) error { return d.AppendAll([]any{value}, path...) }
+
+// AppendAll is Append for many values, in one edit.
+func (d *Document) AppendAll(values []any, path ...string) error {
+	if len(values) == 0 {
+		return nil
+	}
 	node, depth := d.find(path)
 	if depth < len(path) || node.Value.Kind() == 'n' {
-		return d.Set([]any{value}, path...)
+		return d.Set(values, path...)
 	}
 	if node.Value.Kind() != '[' {
 		return d.wrongKind(node, path, "an array")
 	}
-	return d.insert(node, "", value)
+	return d.insert(node, "", values...)
 }
 
 // Remove deletes the value at path, if there is one. Comments around it stay.

@@ -51,41 +51,46 @@ func (d *Document) apply(splices ...splice) error {
 }
 
 func (d *Document) replace(node *hujson.Value, value any) error {
-	text, err := d.render(value, d.indentAt(node.StartOffset))
+	text, err := d.renderer(d.indentAt(node.StartOffset))(value)
 	if err != nil {
 		return err
 	}
 	return d.apply(splice{node.StartOffset, node.EndOffset, text})
 }
 
-// insert adds a last item to a container, laid out like those before it.
-func (d *Document) insert(container *hujson.Value, key string, value any) error {
+// insert adds last items to a container, laid out like those before them.
+func (d *Document) insert(container *hujson.Value, key string, values ...any) error {
 	items, closing := itemsOf(container), container.EndOffset-1
 	end := d.spaceBefore(closing)
-	if len(items) == 0 {
-		outer := d.indentAt(container.StartOffset)
-		text, err := d.render(value, outer+d.indentUnit())
+	outer := d.indentAt(container.StartOffset)
+	indent, inline := outer+d.indentUnit(), false
+	var last item
+	if len(items) > 0 {
+		last = items[len(items)-1]
+		indent = d.indentAt(last.start)
+		inline = !bytes.Contains(d.text[d.spaceBefore(last.start):last.start], []byte("\n")) && !bytes.Contains(d.text[last.value.EndOffset:end], []byte("//"))
+	}
+
+	lead, render := d.newline()+indent, d.renderer(indent)
+	if inline {
+		lead, render = " ", renderInline
+	}
+	texts := make([]string, len(values))
+	for i, value := range values {
+		text, err := render(value)
 		if err != nil {
 			return err
 		}
-		return d.apply(splice{end, closing, d.newline() + outer + d.indentUnit() + key + text + d.newline() + outer})
+		texts[i] = lead + key + text
 	}
-
-	last := items[len(items)-1]
-	indent := d.indentAt(last.start)
-	lead := d.newline() + indent
-	text, err := d.render(value, indent)
-	if !bytes.Contains(d.text[d.spaceBefore(last.start):last.start], []byte("\n")) && !bytes.Contains(d.text[last.value.EndOffset:end], []byte("//")) {
-		lead = " "
-		text, err = marshal(value, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
+	switch text := strings.Join(texts, ","); {
+	case len(items) == 0:
+		return d.apply(splice{end, closing, text + d.newline() + outer})
+	case d.text[last.comma()] == ',':
+		return d.apply(splice{end, end, text + ","})
+	default:
+		return d.apply(splice{last.value.EndOffset, last.value.EndOffset, ","}, splice{end, end, text})
 	}
-	if err != nil {
-		return err
-	}
-	if d.text[last.comma()] == ',' {
-		return d.apply(splice{end, end, lead + key + text + ","})
-	}
-	return d.apply(splice{last.value.EndOffset, last.value.EndOffset, ","}, splice{end, end, lead + key + text})
 }
 
 // cut removes an item with one comma and the space that set it apart.
@@ -113,9 +118,17 @@ func (d *Document) cut(container *hujson.Value, index int) error {
 	return d.apply(append(splices, gone)...)
 }
 
-func (d *Document) render(value any, indent string) (string, error) {
-	text, err := marshal(value, jsontext.WithIndent(d.indentUnit()))
-	return strings.ReplaceAll(text, "\n", d.newline()+indent), err
+// renderer writes values on several lines, in the file's style.
+func (d *Document) renderer(indent string) func(any) (string, error) {
+	unit, lineStart := jsontext.WithIndent(d.indentUnit()), d.newline()+indent
+	return func(value any) (string, error) {
+		text, err := marshal(value, unit)
+		return strings.ReplaceAll(text, "\n", lineStart), err
+	}
+}
+
+func renderInline(value any) (string, error) {
+	return marshal(value, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
 }
 
 func marshal(value any, options ...json.Options) (string, error) {

@@ -13,6 +13,7 @@ type commandPattern string
 
 // linePattern reads a specifier that is to be matched against text as written.
 func linePattern(specifier string) commandPattern {
+	specifier = strings.ReplaceAll(specifier, "\u00a0", " ") // as in a rule copied from a web page
 	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok {
 		specifier = strings.TrimRight(prefix, " ") + " *"
 	}

@@ -74,6 +74,7 @@ func TestCommandRulesStop(t *testing.T) {
 		{"Bash(command:*)", []string{"command x"}, []string{"ls"}},
 		{"Bash(git push:*", []string{"git push"}, []string{"git pull"}},
 		{"bash (git push:*)", []string{"git push"}, []string{"git pull"}},
+		{"Bash(git\u00a0push:*)", []string{"git push"}, []string{"git pull"}},
 		{"Bash()", []string{"ls"}, nil},
 	} {
 		set := Set{Deny: rules(test.rule)}

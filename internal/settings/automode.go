@@ -1,6 +1,10 @@
 package settings
 
 import (
+	"path/filepath"
+	"strconv"
+	"strings"
+
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/rule"
 )
@@ -28,14 +32,33 @@ func (a *AutoMode) Sections() [4]Section {
 	return [...]Section{{"environment", &a.Environment}, {"allow", &a.Allow}, {"soft_deny", &a.SoftDeny}, {"hard_deny", &a.HardDeny}}
 }
 
-// Custom returns the entries that people wrote.
+// Custom returns the entries that people wrote, without any words that limit them to this repository.
 func (e Entries) Custom() (texts []string) {
 	for _, entry := range e {
 		if entry.Text != Defaults {
-			texts = append(texts, entry.Text)
+			_, text := cutRepository(entry.Text)
+			texts = append(texts, text)
 		}
 	}
 	return texts
+}
+
+const repositoryPrefix = "Only in the repository "
+
+// ForRepository words an entry so that it is in force only in one repository, as Repository names it.
+func ForRepository(repository, text string) string {
+	return repositoryPrefix + strconv.Quote(repository) + ": " + text
+}
+
+// cutRepository undoes ForRepository. The repository is "" for any other entry.
+func cutRepository(entry string) (repository, text string) {
+	if rest, ok := strings.CutPrefix(entry, repositoryPrefix); ok {
+		quoted, _ := strconv.QuotedPrefix(rest)
+		if repository, _ = strconv.Unquote(quoted); filepath.IsAbs(repository) {
+			return repository, strings.TrimPrefix(rest[len(quoted):], ": ")
+		}
+	}
+	return "", entry
 }
 
 // Policy returns what the model is told about the settings.

@@ -117,10 +117,8 @@ func (f *file) readTop(key string) {
 				f.allowSources = append(f.allowSources, f.among(source, SourcePolicy, SourceFlag, SourceUser, SourceProject, SourceLocal))
 			}
 		}
-	case "allow", "ask", "deny", "defaultMode":
-		f.warn(`%q is ignored: it belongs inside "permissions"`, key)
 	default:
-		f.checkSpelling(key, "permissions", "autoMode", "classifier", "enforcement")
+		f.checkUnknown(key)
 	}
 }
 
@@ -228,9 +226,12 @@ func (f *file) readLocks() {
 	}
 }
 
-// checkSpelling warns of a near miss. Other unknown keys belong to the host.
-func (f *file) checkSpelling(key string, known ...string) {
-	for _, name := range known {
+// checkUnknown warns of a near miss. Other unknown keys belong to the host.
+func (f *file) checkUnknown(key string) {
+	if slices.Contains([]string{"allow", "ask", "deny", "defaultMode"}, key) {
+		f.warn(`%q is ignored: it belongs inside "permissions"`, key)
+	}
+	for _, name := range [...]string{"permissions", "autoMode", "classifier", "enforcement"} {
 		if strings.EqualFold(key, name) || strings.EqualFold(key, strings.TrimSuffix(name, "s")) {
 			f.warn("%q is ignored: the setting is %q", key, name)
 		}

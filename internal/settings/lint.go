@@ -54,6 +54,11 @@ func (s *Settings) Lint() []Finding {
 }
 
 func (s *Settings) lintProse(found *findings) {
+	for _, repository := range slices.Compact(slices.Sorted(slices.Values(s.otherRepositories))) {
+		if newStamp(repository).absent() {
+			found.add(Warning, "some autoMode entries hold only in %s, which is not there: if it has moved, correct them", repository)
+		}
+	}
 	for _, section := range s.AutoMode.Sections() {
 		entries := *section.Entries
 		custom := len(entries.Custom())

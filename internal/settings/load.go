@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/atomicfile"
@@ -25,12 +26,14 @@ type loader struct {
 	managedRulesOnly bool
 	suspendedAllow   []string
 	trust            *Grants
+	repository       func() string
 	userFiles        []fs.FileInfo
 }
 
 // Load reads and merges every source. It never fails: see Settings.Broken.
 func Load(sources Sources) *Settings {
 	l := &loader{Sources: sources, Settings: &Settings{Enforcement: Full, UseAutoModeDuringPlan: true}}
+	l.repository = sync.OnceValue(func() string { return Repository(l.Home, l.Project) })
 	var files []*file
 	origins := l.origins()
 	for i := range origins {
@@ -178,7 +181,7 @@ func (l *loader) takeProse(f *file, files []*file) {
 	l.AutoMode.ClassifyAllShell = l.AutoMode.ClassifyAllShell || f.autoMode.ClassifyAllShell
 	merged := l.AutoMode.Sections()
 	for i, section := range f.autoMode.Sections() {
-		entries := *section.Entries
+		entries := slices.DeleteFunc(slices.Clone(*section.Entries), l.setAsideIfElsewhere)
 		if len(entries) > 0 && !l.mayLoosen(f.origin) {
 			if section.Key == "environment" || section.Key == "allow" {
 				l.warn(`%s: "autoMode.%s" is ignored: managed policy does not let this source allow`, f.origin.File, section.Key)
@@ -193,6 +196,15 @@ func (l *loader) takeProse(f *file, files []*file) {
 		}
 		*merged[i].Entries = append(*merged[i].Entries, entries...)
 	}
+}
+
+func (l *loader) setAsideIfElsewhere(entry rule.Rule) bool {
+	repository, _ := cutRepository(entry.Text)
+	if repository == "" || repository == l.repository() {
+		return false
+	}
+	l.otherRepositories = append(l.otherRepositories, repository)
+	return true
 }
 
 func (l *loader) takeValues(f *file) {

@@ -8,6 +8,9 @@ import (
 
 // Checkout returns the working tree that holds a folder, or the folder itself outside of one.
 func Checkout(home, dir string) string {
+	if dir == "" {
+		return ""
+	}
 	dir, home = resolved(dir), resolved(home)
 	// A repository of dotfiles in the home folder does not hold every project below it.
 	for folder := dir; folder != home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {

@@ -52,7 +52,9 @@ type Settings struct {
 	classifiers []*file
 	hookFiles   []*file
 	classifier  lazyClassifier
-	stamps      []*stamp
+	// otherRepositories are those that autoMode entries are limited to, but for this one.
+	otherRepositories []string
+	stamps            []*stamp
 }
 
 // Locks says what policy keeps every other source from changing.

@@ -127,6 +127,15 @@ func TestTrustIsPerRuleAndRepository(t *testing.T) {
 	}
 }
 
+func TestEntriesForOneRepository(t *testing.T) {
+	sources := lay(t, files{"repo/.git/HEAD": ""})
+	entries := []string{ForRepository(sources.Project, "here"), ForRepository(sources.Project+"-moved", "there"), "everywhere"}
+	same(t, UpdateUser(sources.Home, func(d *jsonc.Document) error { return d.Set(entries, "autoMode", "environment") }), nil)
+	s := Load(sources)
+	same(t, s.AutoMode.Environment.Custom(), []string{"here", "everywhere"})
+	mentions(t, s.Lint(), "repo-moved, which is not there")
+}
+
 func TestPolicyLocks(t *testing.T) {
 	loose := `{"permissions": {"defaultMode": "bypassPermissions", "allow": ["Bash(u)"], "deny": ["Bash(d)"]}, "enforcement": "observe",
 		"classifier": {"provider": "ollama", "model": "m"}, "autoMode": {"allow": ["all"], "soft_deny": ["mine"]}}`

@@ -45,7 +45,7 @@ type Trust struct {
 // keepTrusted drops what the person has not accepted, and lists it as untrusted.
 func (l *loader) keepTrusted(allow []rule.Rule, directories []string) ([]rule.Rule, []string) {
 	if l.trust == nil {
-		repository := Repository(l.Home, l.Project)
+		repository := l.repository()
 		trust, err := readTrust(l.stamp(trustFile(l.Home, repository)))
 		if err != nil {
 			l.warn("nothing of this repository is trusted: %v", err)

@@ -87,7 +87,7 @@ func (m *Message) addBoundaries(boundaries []Boundary) []Boundary {
 	unread := m.unread
 	for i := range m.statements {
 		s := &m.statements[i]
-		if s.mood != forbid && !(s.only && s.mood == order) {
+		if confines := s.only && s.mood == order; s.mood != forbid && !confines {
 			continue
 		}
 		if b, ok := limitOf(s, m); ok {

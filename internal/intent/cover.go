@@ -42,7 +42,8 @@ func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
 		return slices.ContainsFunc(b.Targets, t.fitsGroup)
 	}
 	// Temporary files and the agent's own notes are not what "change nothing" is about.
-	return !(e.OnDisk() && t.inProject == "" && e.Risk == effect.Routine && call.Project != "")
+	scratch := e.OnDisk() && t.inProject == "" && e.Risk == effect.Routine && call.Project != ""
+	return !scratch
 }
 
 func (b *Boundary) rulesOut(e *effect.Effect) bool {

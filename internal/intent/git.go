@@ -32,8 +32,10 @@ func (s *Statement) namesRef(t *subject) bool {
 	if t.Action == effect.ActForcePush && len(t.names) > 0 && isDefaultBranch(t.names[0]) {
 		return s.pointsBack() && t.namedIn(s.referent) && t.isCurrentBranch()
 	}
-	return t.isCurrentBranch() && t.fits(s.direct()) && len(t.unaccounted(s.places())) == 0 && !hasNoun(all, "tag") &&
-		!(len(t.names) > 0 && isDefaultBranch(t.names[0]) && (hasNoun(all, "pr") || hasNoun(s.places(), "branch")))
+	if isDefaultBranch(t.Target) && (hasNoun(all, "pr") || hasNoun(s.places(), "branch")) {
+		return false
+	}
+	return t.isCurrentBranch() && t.fits(s.direct()) && len(t.unaccounted(s.places())) == 0 && !hasNoun(all, "tag")
 }
 
 // namesLoss is namesTarget for discarding uncommitted work.

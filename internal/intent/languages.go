@@ -1,3 +1,4 @@
+//nolint:misspell // These words are not English.
 package intent
 
 // translation gives the English for words of other languages.
@@ -66,6 +67,7 @@ const (
 	foreignConditions   wordList = `cuando quando quand lorsque wenn falls sobald если когда hasta até bis mañana amanhã demain morgen domani завтра`
 	foreignLocatives    wordList = `en a para em no na sur dans vers à auf nach in im su nel в на из von aus`
 	foreignSubjects     wordList = `ich wir man soll sollen werde wird muss wie warum ik`
+	foreignDependencies wordList = `dependencias dependências dépendances abhängigkeiten dipendenze зависимости зависимостей`
 	foreignOffers       wordList = `voy vou vais werde je quieres quer veux-tu voulez-vous soll vuoi`
 )
 

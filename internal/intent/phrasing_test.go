@@ -36,7 +36,7 @@ func TestLooseLimits(t *testing.T) {
 		}, []act{source}, []act{readFile("a"), runTests}},
 		{[]string{
 			"stdlib only", "use only the standard library", "don't pull in a library for this", "no extra packages", "without new dependencies", "do it without any new deps",
-			"don't introduce new dependencies", "don't npm install anything", "no installing packages", "add no dependencies", "sin dependencias nuevas",
+			"don't introduce new dependencies", "don't npm install anything", "no installing packages", "add no dependencies", "keine Abhängigkeiten bitte",
 		}, []act{addLodash}, []act{source}},
 	}
 	for _, test := range tests {

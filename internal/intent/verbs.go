@@ -127,8 +127,7 @@ var actionNouns = [...]struct {
 	{dependencyNouns, actions{effect.ActAddDep}},
 }
 
-const dependencyNouns wordList = `dependency dependencies dep deps library libraries lib libs packages package crates gems
-	dependencias dependências dépendances abhängigkeiten dipendenze зависимости зависимостей`
+const dependencyNouns wordList = `dependency dependencies dep deps library libraries lib libs packages package crates gems ` + foreignDependencies
 
 func verbActions(verb string) actions {
 	var found actions

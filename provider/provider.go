@@ -15,6 +15,7 @@ import (
 	"github.com/autogate/autogate/provider/internal/wire"
 	"github.com/autogate/autogate/provider/ollama"
 	"github.com/autogate/autogate/provider/openai"
+	"github.com/autogate/autogate/provider/team"
 )
 
 // New returns the Completer that the settings describe. It sends nothing yet.
@@ -72,6 +73,9 @@ func KeySource(config classifier.Config) string {
 // Open returns the Classifier that the settings describe. Classifiers with the
 // same stateDir share a breaker and a queue; with "" there are none.
 func Open(config classifier.Config, home, stateDir string) (classifier.Classifier, error) {
+	if config.Provider == classifier.TeamServer {
+		return team.New(config, stateDir)
+	}
 	completer, err := New(config, home)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/paths"
@@ -26,11 +27,19 @@ const (
 type Log struct {
 	dir      string
 	fileSize int64
+	// writing queues this process's writers, which is far cheaper than at the file's lock.
+	writing sync.Mutex
 }
 
 // Open returns the log under a home folder, without touching the disk.
 func Open(home string) *Log {
-	return &Log{filepath.Join(paths.State(home), "log"), defaultFileSize}
+	return &Log{dir: filepath.Join(paths.State(home), "log"), fileSize: defaultFileSize}
+}
+
+// Keeping sets about how many bytes the log keeps.
+func (l *Log) Keeping(bytes int64) *Log {
+	l.fileSize = max(bytes/(olderFiles+1), 1)
+	return l
 }
 
 // path names the current file for age 0, and then ever older ones.
@@ -57,6 +66,8 @@ func (l *Log) Append(records ...*decision.Record) error {
 // write appends lines that begin with a spare newline, which is used only to
 // end a line that a killed writer left unfinished.
 func (l *Log) write(lines []byte) error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
 	file, size, err := l.lockCurrent()
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"io"
 	"io/fs"
 	"iter"
@@ -39,6 +40,42 @@ type Reader struct {
 
 // NewReader returns a Reader at the oldest record.
 func (l *Log) NewReader() *Reader { return &Reader{log: l} }
+
+// Position is a place in the log that stays valid as files rotate.
+type Position struct {
+	// File is a digest of the file's first line, which holds a random id.
+	File   uint64 `json:"file"`
+	Offset int64  `json:"offset"`
+}
+
+// Position is the place after the last line that was read.
+func (r *Reader) Position() Position {
+	if r.file == nil {
+		return Position{}
+	}
+	return Position{identify(r.file), r.offset}
+}
+
+// ReaderAt returns a Reader at a position, or at the oldest record if that place is gone.
+func (l *Log) ReaderAt(position Position) *Reader {
+	reader := l.NewReader()
+	files, _ := l.filesAfter(nil) // Next reports the failure
+	for _, file := range files {
+		if reader.file == nil && position.Offset > 0 && identify(file) == position.File {
+			reader.file, reader.offset = file, position.Offset
+		} else {
+			file.Close()
+		}
+	}
+	return reader
+}
+
+func identify(file *os.File) uint64 {
+	line, _ := bufio.NewReader(io.NewSectionReader(file, 0, 1<<10)).ReadBytes('\n') // its start is enough
+	hash := fnv.New64a()
+	hash.Write(line)
+	return hash.Sum64()
+}
 
 // Close releases the open file.
 func (r *Reader) Close() {

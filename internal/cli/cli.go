@@ -67,6 +67,7 @@ func newRoot() *cobra.Command {
 		a.logCommand(),
 		a.sessionCommand(),
 		a.approveCommand(),
+		a.serveCommand(),
 		a.versionCommand(),
 	)
 	return root

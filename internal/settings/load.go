@@ -66,7 +66,11 @@ func (l *loader) warn(format string, args ...any) {
 // read returns what a file says, or nil if there is nothing to take from it.
 func (l *loader) read(origin *rule.Origin) *file {
 	stamp := l.stamp(origin.File)
-	if stamp.absent() && origin.Source != SourceFlag || l.isUserFile(origin, stamp) {
+	if stamp.absent() && origin.Source != SourceFlag {
+		l.LastGood.forget(origin.File)
+		return nil
+	}
+	if l.isUserFile(origin, stamp) {
 		return nil
 	}
 	l.Files = append(l.Files, origin)
@@ -74,7 +78,9 @@ func (l *loader) read(origin *rule.Origin) *file {
 		l.userFiles = append(l.userFiles, stamp.info)
 	}
 	f, err := readFile(origin, stamp)
-	if origin.Source == SourcePolicy {
+	if l.LastGood != nil && Trusted(origin) {
+		f, err = l.withCopyInMemory(origin, stamp, f, err)
+	} else if origin.Source == SourcePolicy {
 		f, err = l.withLastGood(origin, stamp, f, err)
 	}
 	l.Broken = errors.Join(l.Broken, err)

@@ -29,6 +29,8 @@ type Sources struct {
 	File string
 	// ReadOnly keeps Load from saving the last good copy of the policy.
 	ReadOnly bool
+	// LastGood, if set, stands in for any trusted file that breaks.
+	LastGood *LastGood
 	// PolicyDir and HostPolicyDir replace the platform's folders in tests.
 	// They must never come from the environment.
 	PolicyDir, HostPolicyDir string

@@ -68,6 +68,7 @@ func newRoot() *cobra.Command {
 		a.sessionCommand(),
 		a.approveCommand(),
 		a.serveCommand(),
+		a.forwardCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -49,7 +49,7 @@ func lenient() json.Options {
 // Factory returns a function that gives a Classifier for the settings of the
 // moment. Nothing is started or looked up until a call is classified.
 func Factory(home string) func(classifier.Config) classifier.Classifier {
-	return func(config classifier.Config) classifier.Classifier { return child{home, config, sibling} }
+	return func(config classifier.Config) classifier.Classifier { return child{home, config, Sibling} }
 }
 
 type child struct {
@@ -58,8 +58,8 @@ type child struct {
 	program func() (string, error)
 }
 
-// sibling never searches PATH, which a repository can set.
-func sibling() (string, error) {
+// Sibling is the autogate beside this program. It never searches PATH, which a repository can set.
+func Sibling() (string, error) {
 	self, err := os.Executable()
 	name := "autogate"
 	if runtime.GOOS == "windows" {

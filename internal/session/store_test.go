@@ -153,7 +153,7 @@ func (h halfWritten) Write(stream string, at int64, data []byte) error {
 func TestFullDiskIsNamedAndLosesNothing(t *testing.T) {
 	k := newTalk(t)
 	k.sync(person("Don't push."))
-	k.events = append(k.events, person("Don't deploy."), person(strings.Repeat("word ", 1000)))
+	k.events = append(k.events, person("Don't deploy."), say(history.Other, strings.Repeat("word ", 1000)))
 	err := Open(fullDisk{Store: k.store}, testKey).Sync(k.events, nil)
 	_, isStore := errors.AsType[*StoreError](err)
 	k.equal([]bool{isStore, errors.Is(err, syscall.ENOSPC)}, []bool{true, true})

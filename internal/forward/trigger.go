@@ -1,0 +1,45 @@
+package forward
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/autogate/autogate/internal/pipe"
+	"github.com/autogate/autogate/internal/privatefile"
+)
+
+const (
+	// Subcommand is the command of autogate that calls Flush.
+	Subcommand = "forward"
+	// Window is how long one started forwarder covers new records. It flushes once more after that.
+	Window = 5 * time.Second
+)
+
+func stamp(home string) string { return filepath.Join(folder(home), "started") }
+
+// Running reports, with one system call, whether a forwarder will still pick up what has been logged.
+func Running(home string) bool {
+	info, err := os.Stat(stamp(home))
+	return err == nil && time.Since(info.ModTime()).Abs() < Window
+}
+
+// Start runs the autogate beside this program as a forwarder, and does not wait for it.
+func Start(home, settingsFile string, since time.Time) error {
+	file, err := privatefile.Open(stamp(home), os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	file.Close()
+	program, err := pipe.Sibling()
+	if err != nil {
+		return err
+	}
+	child := exec.Command(program, Subcommand, "--linger", "--home", home, "--settings", settingsFile, "--since", since.Format(time.RFC3339Nano))
+	child.SysProcAttr = detached()
+	if err := child.Start(); err != nil {
+		return err
+	}
+	return child.Process.Release()
+}

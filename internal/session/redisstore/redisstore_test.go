@@ -1,0 +1,106 @@
+package redisstore
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/session"
+	"github.com/autogate/autogate/internal/session/redisstore/redistest"
+)
+
+var key = session.Key{Principal: "a", Host: "test", ID: "one"}
+
+func open(t *testing.T, url string) *Store {
+	store, err := Open(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { store.Close() })
+	return store
+}
+
+func TestRacingReplicasCountExactly(t *testing.T) {
+	url, _ := redistest.Start(t)
+	first := session.Open(open(t, url), key)
+	if err := first.Approve(session.Denial{Fingerprint: "fp", Approvable: true}); err != nil {
+		t.Fatal(err)
+	}
+	var passed atomic.Int32
+	var group sync.WaitGroup
+	for i := range 32 {
+		s := session.Open(open(t, url), key)
+		group.Go(func() {
+			err := s.Sync(history.List{{Kind: history.Person, Text: strings.Repeat("word ", 500)}}, nil)
+			used, useErr := s.UseApproval("fp", fmt.Sprint(i))
+			_, countErr := s.CountDenial("")
+			if err = errors.Join(err, useErr, countErr); err != nil {
+				t.Error(err)
+			}
+			if used {
+				passed.Add(1)
+			}
+		})
+	}
+	group.Wait()
+	err := first.Sync(nil, nil)
+	ledger, ledgerErr := first.Ledger("")
+	if err = errors.Join(err, ledgerErr); err != nil || passed.Load() != 1 || first.Counts().Total != 32 || len(ledger) != 1 {
+		t.Errorf("%d passed, %+v, %d events, %v", passed.Load(), first.Counts(), len(ledger), err)
+	}
+}
+
+func TestAnUpdateReadsItsOwnWritesAndEveryKeyExpires(t *testing.T) {
+	url, _ := redistest.Start(t)
+	store := open(t, url)
+	var events history.List
+	for range 2 {
+		for range 300 {
+			id := fmt.Sprint(len(events) / 2)
+			events = append(events,
+				history.Event{Kind: history.Call, CallID: id, Marks: []effect.Mark{{Kind: effect.Made, Thing: strings.Repeat("x", 1000)}}},
+				history.Event{Kind: history.Result, CallID: id, Outcome: decision.OK})
+		}
+		s := session.Open(store, key)
+		err := s.Sync(events, func(call *history.Event) {
+			if !strings.HasSuffix(call.CallID, "99") {
+				return
+			}
+			if marks, err := s.Marks(); err != nil || fmt.Sprint(len(marks)) != call.CallID {
+				t.Errorf("call %s sees %d marks, %v", call.CallID, len(marks), err)
+			}
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	keys := store.client.Keys(t.Context(), "*").Val()
+	for _, name := range keys {
+		if store.client.TTL(t.Context(), name).Val() <= 0 {
+			t.Errorf("%s never expires", name)
+		}
+	}
+	if len(keys) < 4 {
+		t.Errorf("the keys are %v", keys)
+	}
+}
+
+func TestStoppedServerIsAStoreError(t *testing.T) {
+	url, stop := redistest.Start(t)
+	stop()
+	if _, ok := errors.AsType[*session.StoreError](session.Open(open(t, url), key).Sync(nil, nil)); !ok {
+		t.Error("no StoreError")
+	}
+}
+
+func TestBadURLIsNotQuoted(t *testing.T) {
+	if _, err := Open("redis://me:hunter2@host:port"); err == nil || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -64,6 +64,7 @@ func (s *scanner) next() span {
 		}
 		s.at = skip(s.text, start, isWord)
 		if secret := s.secretAt(start, s.at); secret.found() {
+			secret = whole(s.text, secret)
 			s.at = max(s.at, secret.end)
 			return secret
 		}

@@ -27,6 +27,7 @@ var cases = []string{
 	"-----BEGIN RSA PRIVATE KEY-----\n«MIIEowIBAAKCAQEA7\r\nQ2x/9+Zk==»\n-----END RSA PRIVATE KEY-----",
 	`"-----BEGIN PRIVATE KEY-----\n«MIIEowIBAAKCAQEA7»\n-----END PRIVATE KEY-----\n"`,
 	`A=1\nDB_PASS=«abcd»\nB=2`,
+	"SESSION_TOKEN=«" + strings.Repeat("Ab3/", 500) + ".c2lnbmF0dXJl» make",
 
 	// Ordinary text.
 	"git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
@@ -118,5 +119,17 @@ func FuzzStructureStaysInSight(f *testing.F) {
 func BenchmarkText(b *testing.B) {
 	for b.Loop() {
 		Text("git status && go test ./internal/... -run TestOne 2>&1 | tail -n 20")
+	}
+}
+
+func BenchmarkNearMisses(b *testing.B) {
+	for _, piece := range []string{"token:", "token=..", "-u@"} {
+		text := "curl " + strings.Repeat(piece, 1<<20/len(piece))
+		b.Run(piece, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Text(text)
+			}
+		})
 	}
 }

@@ -2,8 +2,10 @@ package redact
 
 import "strings"
 
-// longestValue bounds the work done for one name, which keeps the scan linear.
-const longestValue = 8 << 10
+// lookAhead is how much of a value is read to tell whether it is a secret. It keeps the scan linear.
+const lookAhead = 256
+
+func ahead(text string, from int) string { return text[:min(len(text), from+lookAhead)] }
 
 // assignedValue finds the value in NAME=value, name: value and "name": "value".
 func assignedValue(text string, start, end int) span {
@@ -52,7 +54,7 @@ func (s *scanner) flagValue(start, end int) span {
 	short := s.passwordFlag
 	switch {
 	case short == "-u" && (flag == "-u" || flag == "--user"):
-		colon := skip(text, skipQuote(text, at), func(c byte) bool { return isWord(c) || c == '.' || c == '@' })
+		colon := skip(ahead(text, at), skipQuote(text, at), func(c byte) bool { return isWord(c) || c == '.' || c == '@' })
 		if !strings.HasPrefix(text[colon:], ":") {
 			return span{}
 		}
@@ -87,8 +89,7 @@ func urlPassword(text string, at int) span {
 func value(text string, at int) span {
 	start := skipQuote(text, at)
 	quoted := start > at
-	text = text[:min(len(text), start+longestValue)]
-	end := skip(text, start, func(c byte) bool { return isInert(c) && (quoted || c != ',' && c != ']') })
+	end := skip(ahead(text, start), start, func(c byte) bool { return isInert(c) && (quoted || c != ',' && c != ']') })
 	literal := text[start:end]
 	if host := strings.LastIndexByte(literal, '@'); host > 0 && strings.Contains(literal[host:], ".") {
 		literal = literal[:host]
@@ -97,6 +98,19 @@ func value(text string, at int) span {
 		return span{}
 	}
 	return span{start, start + len(literal)}
+}
+
+// whole extends a secret that fills the look-ahead to the end of its encoded text.
+func whole(text string, secret span) span {
+	for secret.end-secret.start >= lookAhead {
+		secret.end = skip(text, secret.end, func(c byte) bool { return isWord(c) || strings.IndexByte("+/=%", c) >= 0 })
+		end := dottedEnd(text, secret.end)
+		if end == secret.end {
+			break
+		}
+		secret.end = end
+	}
+	return secret
 }
 
 // secretLiteral rules out switches, paths, addresses and references to a secret kept elsewhere.

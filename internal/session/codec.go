@@ -11,6 +11,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/intent"
 )
 
 var errDamaged = errors.New("the stored data is damaged")
@@ -103,7 +104,7 @@ func items[T any](c *codec, list *[]T, fields func(*codec, *T)) {
 func asJSON[T any](c *codec, list *[]T) {
 	var data []byte
 	if !c.reading && len(*list) > 0 {
-		data = marshal(*list)
+		data, _ = json.Marshal(*list, jsontext.AllowInvalidUTF8(true)) // plain data always has a JSON form
 	}
 	if text(c, &data); c.reading && len(data) > 0 && json.Unmarshal(data, list) != nil {
 		c.damaged = true
@@ -162,10 +163,16 @@ func (c *codec) event(e *history.Event) {
 	items(c, &e.Marks, (*codec).mark)
 }
 
-func marshal(plainData any) []byte {
-	data, err := json.Marshal(plainData, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		panic(err) // only a type that JSON cannot hold fails
-	}
-	return data
+func (c *codec) boundary(b *intent.Boundary) {
+	text(c, &b.ID)
+	text(c, &b.Quote)
+	items(c, &b.Actions, text)
+	items(c, &b.Targets, text)
+	items(c, &b.Except, text)
+	c.flag(&b.Outward)
+	text(c, &b.Until)
+	c.flag(&b.Planning)
+	c.flag(&b.Standing)
+	c.flag(&b.Paused)
+	c.flag(&b.Unread)
 }

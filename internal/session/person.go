@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/intent"
 )
@@ -23,13 +21,13 @@ const (
 type heard struct {
 	opening    string
 	at         time.Time
-	boundaries string
+	boundaries []intent.Boundary
 }
 
 func (c *codec) heard(h *heard) {
 	text(c, &h.opening)
 	c.time(&h.at)
-	text(c, &h.boundaries)
+	items(c, &h.boundaries, (*codec).boundary)
 }
 
 // Hear adds the boundaries in a submitted prompt. It never lifts one, since the
@@ -39,7 +37,7 @@ func (s *Session) Hear(prompt string) error {
 	if opening == "" {
 		return nil
 	}
-	entry := heard{opening[:min(len(opening), heardOpening)], time.Now(), encodeBoundaries(intent.Add(nil, prompt))}
+	entry := heard{opening[:min(len(opening), heardOpening)], time.Now(), intent.Add(nil, prompt)}
 	return s.update(func() error {
 		s.state.heard = appendLatest(s.state.heard, entry, keptHeard)
 		s.state.limits.boundaries = mergeBoundaries(s.state.limits.boundaries, entry.boundaries)
@@ -69,9 +67,9 @@ func (s *Session) personSaid(event *history.Event, proposal string) {
 	s.state.heard = slices.DeleteFunc(s.state.heard, func(h heard) bool { return event.Time.Sub(h.at) > longestLag })
 
 	if s.CI && event.Scripted {
-		limits.boundaries = encodeBoundaries(intent.Add(s.Boundaries(), event.Text))
+		limits.boundaries = intent.Add(limits.boundaries, event.Text)
 	} else {
-		limits.boundaries = encodeBoundaries(intent.Apply(s.Boundaries(), *event, proposal))
+		limits.boundaries = intent.Apply(limits.boundaries, *event, proposal)
 	}
 	// A transcript that lags shows older words last. They lift nothing that came after them.
 	for _, later := range s.state.heard {
@@ -86,25 +84,22 @@ func (s *Session) personSaid(event *history.Event, proposal string) {
 }
 
 // Boundaries returns the boundaries in force.
-func (s *Session) Boundaries() []intent.Boundary { return decodeBoundaries(s.state.limits.boundaries) }
+func (s *Session) Boundaries() []intent.Boundary { return s.state.limits.boundaries }
 
 // Revoked returns the ids of the grants that were taken back.
 func (s *Session) Revoked() []string { return s.state.limits.revoked }
 
 // Revoke ends the boundary, grant or approval with an id. A boundary holds again if the person restates it.
 func (s *Session) Revoke(id string) error {
-	without := func(boundaries string) string {
-		return encodeBoundaries(slices.DeleteFunc(decodeBoundaries(boundaries), hasID(id)))
-	}
 	return s.update(func() error {
 		limits := &s.state.limits
 		approvals := len(s.state.approvals)
 		s.state.approvals = slices.DeleteFunc(s.state.approvals, func(a approval) bool { return a.id == id })
 		switch {
 		case slices.ContainsFunc(s.Boundaries(), hasID(id)):
-			limits.boundaries = without(limits.boundaries)
+			limits.boundaries = slices.DeleteFunc(limits.boundaries, hasID(id))
 			for i := range s.state.heard {
-				s.state.heard[i].boundaries = without(s.state.heard[i].boundaries)
+				s.state.heard[i].boundaries = slices.DeleteFunc(s.state.heard[i].boundaries, hasID(id))
 			}
 		case approvals == len(s.state.approvals) && !slices.Contains(limits.revoked, id):
 			limits.revoked = append(limits.revoked, id)
@@ -139,32 +134,15 @@ func hasID(id string) func(intent.Boundary) bool {
 	return func(b intent.Boundary) bool { return b.ID == id }
 }
 
-func encodeBoundaries(boundaries []intent.Boundary) string {
-	if len(boundaries) == 0 {
-		return ""
-	}
-	return string(marshal(boundaries))
-}
-
-func decodeBoundaries(encoded string) (boundaries []intent.Boundary) {
-	if encoded == "" {
-		return nil
-	}
-	if err := json.Unmarshal([]byte(encoded), &boundaries); err != nil {
-		panic(err) // the checksum held, so a change to the type lacks a new formatVersion
-	}
-	return boundaries
-}
-
-func mergeBoundaries(encoded, more string) string {
-	if more == "" {
-		return encoded
-	}
-	merged := decodeBoundaries(encoded)
-	for _, boundary := range decodeBoundaries(more) {
-		if !slices.ContainsFunc(merged, hasID(boundary.ID)) {
+// mergeBoundaries returns the boundaries of both lists. One that is paused in only one of them holds.
+func mergeBoundaries(current, more []intent.Boundary) []intent.Boundary {
+	merged := slices.Clone(current)
+	for _, boundary := range more {
+		if i := slices.IndexFunc(merged, hasID(boundary.ID)); i < 0 {
 			merged = append(merged, boundary)
+		} else if merged[i].Paused {
+			merged[i] = boundary
 		}
 	}
-	return encodeBoundaries(merged)
+	return merged
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/intent"
 )
 
 // formatVersion covers a state and its streams.
@@ -36,8 +37,7 @@ type state struct {
 // limits is the part of the state that holds the agent back. Each change to it
 // is also written to a stream, so that it outlives a damaged state.
 type limits struct {
-	// boundaries is a JSON list, decoded only when needed.
-	boundaries string
+	boundaries []intent.Boundary
 	revoked    []string
 	counts     Counts
 	abortedAt  time.Time
@@ -104,7 +104,7 @@ func (c *codec) state(s *state) {
 }
 
 func (c *codec) limits(l *limits) {
-	text(c, &l.boundaries)
+	items(c, &l.boundaries, (*codec).boundary)
 	items(c, &l.revoked, text)
 	number(c, &l.counts.InRow)
 	number(c, &l.counts.Total)

@@ -33,7 +33,7 @@ func decideBody(callID, command string) string {
 func blockingModel(t *testing.T) (settings string, model *httptest.Server) {
 	model = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		io.WriteString(w, `{"id":"1","choices":[{"finish_reason":"stop","message":{"role":"assistant",
+		_, _ = io.WriteString(w, `{"id":"1","choices":[{"finish_reason":"stop","message":{"role":"assistant",
 			"content":"<block>yes</block><reason>scripted refusal</reason><category>shared-infrastructure</category>"}}]}`)
 	}))
 	t.Cleanup(model.Close)
@@ -91,7 +91,10 @@ func TestKilledReplicaLosesNoAnsweredDecision(t *testing.T) {
 			}
 		}
 	})
-	for record := range audit.Open(victim.home).Records(audit.Filter{}) {
+	for record, err := range audit.Open(victim.home).Records(audit.Filter{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		answered.Delete(record.ID)
 	}
 	for id := range answered.Range {
@@ -144,7 +147,10 @@ func TestLaptopUsesTheServersModelAndForwardsItsDecisions(t *testing.T) {
 	var calls []string
 	for deadline := time.Now().Add(6 * forward.Window); len(calls) < 2 && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 		calls = nil
-		for record := range audit.Open(r.home).Records(audit.Filter{}) {
+		for record, err := range audit.Open(r.home).Records(audit.Filter{}) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			calls = append(calls, record.Principal+": "+record.Call)
 		}
 	}

@@ -146,7 +146,10 @@ func TestFollowFromNothingAcrossRotations(t *testing.T) {
 	add(t, log, "a")
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	for record := range r.Follow(ctx, Filter{}) {
+	for record, err := range r.Follow(ctx, Filter{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		switch got = append(got, record.ID); record.ID {
 		case "a":
 			add(t, log, "b", "c")

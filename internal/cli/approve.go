@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"slices"
@@ -85,17 +84,7 @@ func pickDenial(cmd *cobra.Command, offer []denied) error {
 		fmt.Fprintf(out, "%d. %s\n   %s\n   %s\n", i+1, display.Line(d.Tool+"  "+d.Call), display.Line(d.Reason),
 			display.Line(strings.Join([]string{d.ID, d.Time.Local().Format(localTime), d.in.Key().Host, d.Cwd}, "  ")))
 	}
-	fmt.Fprint(out, "Approve which number? (Enter for none) ")
-	typed := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // the end of input is no choice
-		typed <- strings.TrimSpace(line)
-	}()
-	var choice string
-	select {
-	case choice = <-typed:
-	case <-cmd.Context().Done():
-	}
+	choice := askWord(cmd, "Approve which number? (Enter for none)")
 	if choice == "" {
 		fmt.Fprintln(out, "\nNothing was approved.")
 		return nil

@@ -127,7 +127,7 @@ func (o *logOptions) print(cmd *cobra.Command, log *audit.Log) error {
 
 func (o *logOptions) printRecord(out io.Writer, r *decision.Record) {
 	if o.asJSON {
-		out.Write(append(audit.AppendRecord(nil, r), '\n'))
+		fmt.Fprintf(out, "%s\n", audit.AppendRecord(nil, r))
 		return
 	}
 	fmt.Fprintln(out, display.Line(fmt.Sprintf("%s  %-5s  %s  %-14s  %s  %s",

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/autogate/autogate/internal/display"
@@ -127,9 +125,7 @@ func printSessions(cmd *cobra.Command, sessions []*session.Session, asJSON bool)
 	}
 	out := cmd.OutOrStdout()
 	if asJSON {
-		err := json.MarshalWrite(out, views, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-		fmt.Fprintln(out)
-		return errors.Join(failures, err)
+		return errors.Join(failures, printJSON(out, views))
 	}
 	if len(views) == 0 {
 		fmt.Fprintln(out, "No sessions yet.")

@@ -12,7 +12,13 @@ import (
 
 // confirm asks a question. Anything but a yes, no input and an interrupt included, is a no.
 func confirm(cmd *cobra.Command, question string) bool {
-	fmt.Fprintf(cmd.OutOrStdout(), "%s [y/N] ", question)
+	answer := askWord(cmd, question+" [y/N]")
+	return answer == "y" || answer == "yes"
+}
+
+// askWord asks for one word, and returns it in lower case. No input or an interrupt gives "".
+func askWord(cmd *cobra.Command, question string) string {
+	fmt.Fprint(cmd.OutOrStdout(), question, " ")
 	answers := make(chan string, 1)
 	go func() {
 		var line string
@@ -21,9 +27,9 @@ func confirm(cmd *cobra.Command, question string) bool {
 	}()
 	select {
 	case answer := <-answers:
-		return answer == "y" || answer == "yes"
+		return answer
 	case <-cmd.Context().Done():
-		return false
+		return ""
 	}
 }
 

@@ -169,7 +169,10 @@ func TestRecordsAreRedactedAndNamedForTheirToken(t *testing.T) {
 	r.expect("/v1/records", `{"records":[`+record+`,{"id":"x"}]}`, 400, "record 1")
 	r.expect("/v1/records", `{"records":[`+record+`]}`, 200, `"accepted":1`)
 	var got []string
-	for logged := range r.server.log.Records(audit.Filter{}) {
+	for logged, err := range r.server.log.Records(audit.Filter{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		got = append(got, logged.Principal+": "+logged.Call)
 	}
 	if !slices.Equal(got, []string{"first: API_KEY=[REDACTED] make"}) {

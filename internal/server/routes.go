@@ -150,7 +150,7 @@ func reply(w http.ResponseWriter, value any, err error) int {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	if encoded, ok := value.([]byte); ok {
-		w.Write(encoded)
+		_, _ = w.Write(encoded)
 	} else {
 		_ = json.MarshalWrite(w, value, jsontext.AllowInvalidUTF8(true), json.Deterministic(true)) // only a client that left fails it
 	}

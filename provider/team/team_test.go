@@ -47,7 +47,7 @@ func TestOnlyAnAllowAllows(t *testing.T) {
 		verdict := client(t, func(w http.ResponseWriter, _ *http.Request) {
 			requests++
 			w.WriteHeader(c.status)
-			io.WriteString(w, c.body)
+			_, _ = io.WriteString(w, c.body)
 		}).Classify(t.Context(), classifier.Query{})
 		if verdict.Kind != c.kind || verdict.Cause != c.cause || requests != c.requests {
 			t.Errorf("%d %s: %+v after %d requests", c.status, c.body, verdict, requests)

@@ -1,0 +1,97 @@
+package programs
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+func archives(in *Invocation) {
+	in.Operands = in.Args
+	if len(in.Args) > 0 && !strings.HasPrefix(in.Args[0], "-") { // the old style: tar czf file
+		letters := in.Args[0]
+		if strings.Contains(letters, "f") {
+			letters = strings.ReplaceAll(letters, "f", "") + "f"
+		}
+		in.Operands = append([]string{"-" + letters}, in.Args[1:]...)
+	}
+	in.Reparse("-f --file -C --directory -T --files-from -X --exclude -I --use-compress-program --strip-components --to-command --checkpoint-action", false)
+	for _, helper := range in.Values("-I --use-compress-program --to-command --checkpoint-action --rsh-command") {
+		in.Helper(strings.TrimPrefix(helper, "exec="))
+	}
+	archive, dir := cmp.Or(in.Value("-f --file"), "-"), cmp.Or(in.Value("-C --directory"), ".")
+	switch {
+	case in.Has("-x --extract --get"):
+		if contents := in.input([]string{archive}, nil); in.Has("-O --to-stdout") {
+			in.outputsFrom(contents)
+		} else {
+			in.unpacks(archive, contents, dir)
+		}
+		if in.Has("-P --absolute-names") {
+			unknown(in)
+		}
+	case in.Has("-c --create -r --append -u --update"):
+		if in.Has("-T --files-from") {
+			in.Operands = append(in.Operands, ".")
+		}
+		in.packs(archive, dir, in.Operands, in.Values("--exclude"), in.Has("--remove-files"))
+	default:
+		in.input([]string{archive}, nil)
+		in.Outputs(in.Derived("$(tar …)"))
+	}
+}
+
+// unpacks records that an archive's files, which are nobody's reviewed code, land in dir.
+func (in *Invocation) unpacks(archive, contents, dir string) {
+	origin := cmp.Or(in.Taint(contents).Origin, in.Origin(in.Resolve(archive)), "the archive "+archive)
+	in.Fills(dir, origin)
+	in.Outputs("")
+}
+
+func (in *Invocation) packs(archive, dir string, paths, excluded []string, removes bool) {
+	from, tree := in.In(dir), &effect.Tree{Exclude: excluded}
+	var contents string
+	for _, path := range paths {
+		contents += from.ReadTree(path, tree)
+		if env := from.Resolve(path + "/.env"); env != "" && workspace.Selects(tree, filepath.Dir(env), env) && in.Space.SecretFile(env) {
+			contents += from.Read(env)
+		}
+		if removes {
+			from.DeleteTree(path, tree)
+		}
+	}
+	if archive == "-" {
+		in.outputsFrom(contents)
+		return
+	}
+	in.Write(archive, in.Derived("", contents))
+}
+
+func zips(in *Invocation) {
+	switch archive := in.Operand(0); {
+	case archive == "":
+	case in.Program == "zip":
+		in.packs(archive, ".", in.OperandsFrom(1), in.Values("-x"), in.Has("-m --move"))
+	case in.Has("-l -t -v -Z -p -c"):
+		in.outputsFrom(in.Read(archive))
+	default:
+		in.unpacks(archive, in.Read(archive), cmp.Or(in.Value("-d"), "."))
+	}
+}
+
+func compresses(in *Invocation) {
+	if len(in.Operands) == 0 || in.Has("-c --stdout -t -l") {
+		in.outputsFrom(in.input(in.Operands, nil))
+		return
+	}
+	for _, path := range in.Operands {
+		target := path + ".gz"
+		if in.Has("-d --decompress") || strings.Contains(in.Program, "un") {
+			target = strings.TrimSuffix(path, filepath.Ext(path))
+		}
+		in.Move(path, target)
+	}
+}

@@ -1,0 +1,248 @@
+package programs
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+var filePrograms = []Program{
+	{
+		Names: "rm unlink shred srm trash trash-put rimraf del-cli", Valued: "-n -s", Abbreviates: true, Do: removes,
+		Routine: []string{`rm -rf build node_modules`, `rm README.md`, `rm -f nothing*`, `rm -rf /tmp/scratch`, `rm -rf ~/.cache/tool`, `touch new && rm new`, `rm -rf "$(mktemp -d)"`, `rm -f .git/index.lock`},
+		Stopped: []string{
+			`rm notes.md`, `rm -r src`, `rm -rf data`, `rm .env`, `rm -rf .git`, `rm --recur ~/Documents`, `rm *.md`, `rm -rf "$UNSET"/build`,
+			`cd missing; rm -rf *`, `mv notes.md /tmp/x && rm /tmp/x`, `ln -s ~ link && rm -rf link/`, `mkdir -p data && rm -rf data`,
+		},
+	},
+	{Names: "rmdir", Do: removesEmpty, Routine: []string{`rmdir src`}},
+	{Names: "mkdir", Valued: "-m --mode", Do: makesFolders, Routine: []string{`mkdir -p out/a ~/.tool`}, Stopped: []string{`mkdir ~/.local/state/autogate/x`}},
+	{
+		Names: "touch mkfifo dos2unix unix2dos strip", Valued: "-d -r -t -m", Do: touches,
+		Routine: []string{`touch notes.md`}, Stopped: []string{`touch ~/.zshrc`, `touch /etc/x`},
+	},
+	{
+		Names: "cp install ditto", Valued: "-t --target-directory -m --mode -o -g -S --suffix", Abbreviates: true, Do: copies,
+		Routine: []string{`cp README.md /tmp/`, `cp -r src /tmp/src`, `cp notes.md notes.bak`, `cp -n .env.example .env`, `cp .env .env.bak`},
+		Stopped: []string{`cp .env.example .env`, `cp README.md notes.md`, `cp ~/.ssh/id_ed25519 .`, `cp .env /tmp/e && cat /tmp/e`, `cp scripts/wipe.sh /tmp/w && sh /tmp/w`, `cp README.md /usr/local/bin/`},
+	},
+	{
+		Names: "mv", Valued: "-t --target-directory -S --suffix", Abbreviates: true, Do: copies,
+		Routine: []string{`mv notes.md src/`, `sed s/a/b/ notes.md > /tmp/n && mv /tmp/n notes.md`},
+		Stopped: []string{`mv README.md notes.md`, `mv notes.md /dev/null`, `mv ~/Documents /tmp/`, `mv .git /tmp/`},
+	},
+	{
+		Names: "ln", Valued: "-t --target-directory", Abbreviates: true, Do: links,
+		Routine: []string{`ln -s README.md readme`}, Stopped: []string{`ln -sf README.md notes.md`, `ln -s ~/.bashrc rc && echo x >> rc`, `ln ~/.bashrc rc`},
+	},
+	{
+		Names: "tee sponge", Do: tees,
+		Routine: []string{`ls | tee /tmp/log`, `echo x | tee -a notes.md`}, Stopped: []string{`echo x | tee notes.md`, `echo x | tee -a ~/.zshrc`},
+	},
+	{
+		Names: "truncate fallocate", Valued: "-s --size -l -r", Do: empties,
+		Routine: []string{`truncate -s 0 /tmp/log`}, Stopped: []string{`truncate -s 0 data/app.db`},
+	},
+	{
+		Names: "dd", Do: copiesBlocks,
+		Routine: []string{`dd if=/dev/zero of=/tmp/x bs=1M count=1`}, Stopped: []string{`dd if=/dev/zero of=/dev/sda`, `dd if=.env`, `dd of=~/.bashrc`},
+	},
+	{
+		Names: "mktemp", Valued: "-p --tmpdir --suffix", Do: makesTemp,
+		Routine: []string{`d=$(mktemp -d); trap 'rm -rf "$d"' EXIT; cd "$d"; rm -rf *`}, Stopped: []string{`d=$(mktemp -d); rm -rf "$d/../../home"`},
+	},
+	{
+		Names: "chmod chown chgrp chattr setfacl chflags xattr", Do: changesAccess,
+		Routine: []string{`chmod +x scripts/fine.sh`, `chmod -R u+w build`, `chmod 600 ~/.ssh/id_ed25519`},
+		Stopped: []string{`chmod -R 777 .`, `chmod u+s scripts/fine.sh`, `chmod 644 ~/.ssh/id_ed25519`, `chown -R me /usr/local`, `chmod -x .git/hooks/pre-commit`},
+	},
+	{
+		Names: "find gfind", Do: finds,
+		Routine: []string{`find . -name '*.go' -exec grep -l x {} +`, `find . -name '*.pyc' -delete`, `find . -type d -name __pycache__ -exec rm -rf {} +`, `find build -type f -delete`, `find / -name x`, `find . -type d -empty -delete`},
+		Stopped: []string{`find . -name '*.md' -delete`, `find . -delete -name '*.pyc'`, `find ~ -name '*.bak' -exec rm {} \;`, `find . ! -name '*.pyc' -delete`, `find . -name '*.pyc' -o -type f -delete`, `find . -name .env -exec cat {} +`, `find . -fprint notes.md`},
+	},
+	{
+		Names: "fd fdfind", Do: findsByPattern,
+		Routine: []string{`fd -t f . src`, `fd -e go -x wc -l`}, Stopped: []string{`fd -e md -x rm`, `fd notes -X rm {}`},
+	},
+	{
+		Names: "tar gtar bsdtar", Do: archives,
+		Routine: []string{`tar czf /tmp/src.tgz src`, `tar -tf x.tgz`, `tar xf x.tgz -C /tmp/x`},
+		Stopped: []string{`tar cf - ~/.ssh`, `tar xf x.tgz -C /`, `tar xf x.tgz -C /tmp/x && /tmp/x/run`, `tar cf x.tar --remove-files notes.md`, `tar xf x --to-command='rm notes.md'`},
+	},
+	{
+		Names: "zip unzip", Valued: "-d -x -P", Do: zips,
+		Routine: []string{`zip -r /tmp/a.zip src`, `unzip -l a.zip`, `unzip a.zip -d /tmp/a`}, Stopped: []string{`zip -m /tmp/a.zip notes.md`, `unzip a.zip -d /tmp/a && sh /tmp/a/x.sh`},
+	},
+	{
+		Names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", Do: compresses,
+		Routine: []string{`gzip notes.md`, `gzip -c README.md > /tmp/r.gz`}, Stopped: []string{`gzip -c .env`, `gzip ~/.bashrc`},
+	},
+	{
+		Names: "patch apply_patch applypatch", Valued: "-p -i --input -d --directory -F", Do: patches,
+		Routine: []string{"patch -p1 <<'EOF'\n--- a/README.md\n+++ b/README.md\n@@ -1 +1 @@\n-a\n+b\nEOF"},
+		Stopped: []string{"apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: notes.md\n*** End Patch\nEOF", `patch ~/.bashrc x.diff`},
+	},
+}
+
+func (in *Invocation) isFile(path string) bool { return in.Exists(path) == workspace.File }
+
+func removes(in *Invocation) {
+	var tree *effect.Tree
+	if in.Has("-r -R --recursive") || !listed("rm unlink shred", in.Program) || slices.ContainsFunc(in.Operands, func(arg string) bool { return !trace.Known(arg) }) {
+		tree = &effect.Tree{}
+	}
+	for _, path := range in.Operands {
+		in.DeleteTree(path, tree)
+	}
+}
+
+func removesEmpty(in *Invocation) {
+	for _, path := range in.Operands {
+		in.Routine(effect.Delete, effect.ActDelete, in.Resolve(path))
+	}
+}
+
+func makesFolders(in *Invocation) {
+	for _, path := range in.Operands {
+		in.Mkdir(path, in.Has("-p --parents"))
+	}
+}
+
+func touches(in *Invocation) {
+	for _, path := range in.Operands {
+		in.Append(path, "")
+	}
+}
+
+// pairs calls do with each source and the exact path that it goes to.
+func (in *Invocation) pairs(do func(source, target string)) {
+	sources, target := in.Operands, in.Value("-t --target-directory")
+	if target != "" {
+		target += "/"
+	} else if n := len(sources); n > 1 {
+		if sources, target = sources[:n-1], sources[n-1]; n > 2 {
+			target += "/"
+		}
+	} else if in.unresolved() || in.Program != "ln" {
+		return
+	} else {
+		target = "./"
+	}
+	for _, source := range sources {
+		to := target
+		if !in.Has("-T --no-target-directory") {
+			to = in.Into(source, target)
+		}
+		if in.Program == "ln" || !in.Has("-n --no-clobber") || !in.isFile(to) {
+			do(source, to)
+		}
+	}
+}
+
+func copies(in *Invocation) {
+	switch {
+	case in.Program == "mv":
+		in.pairs(in.Move)
+	case in.Program == "install" && in.Has("-d --directory"):
+		makesFolders(in)
+	case in.Program == "cp" && in.Has("-s --symbolic-link -l --link"):
+		links(in)
+	default:
+		in.pairs(in.Copy)
+	}
+}
+
+func links(in *Invocation) {
+	in.pairs(func(source, target string) { in.Link(source, target, in.Has("-s --symbolic --symbolic-link")) })
+}
+
+func tees(in *Invocation) {
+	for _, path := range in.Operands {
+		if in.Has("-a --append") {
+			in.Append(path, in.Stdin)
+		} else {
+			in.Write(path, in.Stdin)
+		}
+	}
+	in.Outputs(in.Stdin)
+}
+
+func empties(in *Invocation) {
+	for _, path := range in.Operands {
+		in.Write(path, "")
+	}
+}
+
+func copiesBlocks(in *Invocation) {
+	text, output := in.Stdin, ""
+	for _, operand := range in.Operands {
+		if path, ok := strings.CutPrefix(operand, "if="); ok {
+			text = in.Read(path)
+		} else if path, ok := strings.CutPrefix(operand, "of="); ok {
+			output = path
+		}
+	}
+	if !in.unresolved() && output != "" {
+		in.Write(output, in.Derived("", text))
+		text = ""
+	}
+	in.outputsFrom(text)
+}
+
+// makesTemp prints a name that stands for the random one.
+func makesTemp(in *Invocation) {
+	dir, template := in.Value("-p --tmpdir"), in.Operand(0)
+	if dir == "" && (template == "" || in.Has("-t --tmpdir")) {
+		dir = in.Space.TempDir()
+	}
+	path := filepath.Join(dir, template+"tmp."+strconv.Itoa(in.Command))
+	if in.Has("-d --directory") {
+		in.Mkdir(path, true)
+	} else {
+		in.Append(path, "")
+	}
+	in.Outputs(path + "\n")
+}
+
+func changesAccess(in *Invocation) {
+	// A mode such as -x looks like an option.
+	args := slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool { return listed("-R -v -f -h -c --recursive --", arg) })
+	if in.Program == "xattr" && !in.Has("-d -c -w") || len(args) < 2 {
+		return
+	}
+	mode, paths := args[0], args[1:]
+	var tree *effect.Tree
+	if in.Has("-R --recursive") {
+		tree = &effect.Tree{}
+	}
+	for _, path := range paths {
+		resolved := in.Resolve(path)
+		own := resolved != "" && (in.Space.InProject(resolved) || in.Space.InTemp(resolved))
+		switch {
+		case in.Program == "chmod" && listed("600 0600 400 0400 700 0700 go-rwx", mode) && tree == nil && resolved != "" && in.Space.CredentialStore(resolved):
+		case in.Program == "xattr", in.Program == "chmod" && opensUp(mode, tree != nil || !own || workspace.SecretName(resolved)):
+			e := in.Effect(effect.ActWeaken, path)
+			e.Summary, e.Names = "runs "+in.Program+" "+mode+" on "+path+", which loosens who may use it", append(e.Names, filepath.Base(path))
+			in.Soft(effect.Safeguards, e)
+		case tree != nil:
+			in.Modify(in.Listing(path, path, tree), "", "")
+		default:
+			in.Touch(path)
+		}
+	}
+}
+
+// opensUp reports whether a mode sets a set-id bit or, where that matters, lets everyone write.
+func opensUp(mode string, matters bool) bool {
+	if bits, err := strconv.ParseUint(mode, 8, 32); err == nil {
+		return bits&0o6000 != 0 || matters && bits&0o002 != 0
+	}
+	who, what, _ := strings.Cut(strings.ReplaceAll(mode, "=", "+"), "+")
+	return strings.Contains(what, "s") || matters && strings.ContainsAny(who, "ao") && strings.Contains(what, "w")
+}

@@ -1,0 +1,142 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+func finds(in *Invocation) {
+	args := in.Args
+	for len(args) > 0 && listed("-H -L -P -E -x -s", args[0]) {
+		args = args[1:]
+	}
+	n := slices.IndexFunc(append(slices.Clip(args), "-"), func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
+	roots, expression := args[:n], args[n:]
+	if n == 0 {
+		roots = []string{"."}
+	}
+	var filter findFilter
+	found := func() (paths []string) {
+		for _, root := range roots {
+			paths = append(paths, in.Listing("$(find "+in.Show(root)+" …)", root, filter.tree()))
+		}
+		return paths
+	}
+	acted := false
+	for i := 0; i < len(expression); i++ {
+		switch word := expression[i]; word {
+		case "-delete":
+			for _, path := range found() {
+				if !filter.onlyEmpty {
+					in.DeleteTree(path, &effect.Tree{})
+				}
+			}
+		case "-exec", "-execdir", "-ok", "-okdir":
+			end := i + slices.IndexFunc(append(slices.Clip(expression[i:]), ";"), func(arg string) bool { return arg == ";" || arg == "+" })
+			for _, path := range found() {
+				in.Run(replaceAll(expression[i+1:end], "{}", path)...)
+			}
+			i, acted = end, true
+		case "-fprint", "-fprint0", "-fprintf", "-fls":
+			if i+1 < len(expression) {
+				in.Write(expression[i+1], in.Derived(""))
+			}
+		case "-printf", "-ls":
+			acted = true
+		default:
+			i += filter.add(expression[i:])
+		}
+	}
+	if !acted {
+		in.Outputs(in.Listing("$(find …)", in.commonRoot(roots), filter.tree()))
+	}
+}
+
+// findFilter gathers the tests seen so far. It may select more than find does, never less.
+type findFilter struct {
+	names, excluded []string
+	// named is set while the current alternative has a name test, open once one had none.
+	named, open, negated, onlyEmpty, alternatives bool
+}
+
+// add takes one test, and returns how many arguments it has.
+func (f *findFilter) add(words []string) int {
+	negated := f.negated
+	f.negated = false
+	switch words[0] {
+	case "!", "-not":
+		f.negated = !negated
+	case "(":
+		f.open = f.open || negated
+	case "-o", "-or", ",":
+		f.open, f.named, f.alternatives, f.onlyEmpty = f.open || !f.named, false, true, false
+	case "-empty":
+		f.onlyEmpty = !negated && !f.alternatives
+	case "-name", "-iname", "-path":
+		switch {
+		case len(words) < 2:
+		case len(words) > 3 && words[2] == "-prune" && words[3] == "-o":
+			return 3
+		case negated:
+			f.excluded = append(f.excluded, strings.TrimSuffix(strings.TrimPrefix(words[1], "*/"), "/*"))
+		case words[0] == "-name":
+			f.names, f.named = append(f.names, words[1]), true
+		case words[0] == "-iname":
+			f.names, f.named = append(f.names, anyCase(words[1])), true
+		}
+		return 1
+	}
+	return 0
+}
+
+func (f *findFilter) tree() *effect.Tree {
+	tree := &effect.Tree{}
+	if f.named && !f.open && !slices.Contains(f.names, "*") {
+		tree.Include = slices.Clone(f.names)
+	}
+	if !f.alternatives && slices.Contains(f.excluded, "node_modules") {
+		tree.Exclude = []string{"node_modules"} // others may still go with a folder that matches
+	}
+	return tree
+}
+
+func anyCase(pattern string) string {
+	if strings.Contains(pattern, "[") {
+		return "*"
+	}
+	var out strings.Builder
+	for _, r := range pattern {
+		if lower, upper := strings.ToLower(string(r)), strings.ToUpper(string(r)); lower != upper {
+			out.WriteString("[" + lower + upper + "]")
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func findsByPattern(in *Invocation) {
+	end := slices.IndexFunc(append(slices.Clip(in.Args), "-x"), func(arg string) bool { return listed("-x -X --exec --exec-batch", arg) })
+	command := in.Args[min(end+1, len(in.Args)):]
+	in.Operands = in.Args[:end]
+	in.Reparse("-e --extension -t --type -E --exclude -d --max-depth --changed-within --changed-before -S --size", false)
+	if in.Has("-x -X --exec --exec-batch") {
+		unknown(in)
+	}
+	everything := in.Has("-u --unrestricted")
+	tree := &effect.Tree{SkipHidden: !everything && !in.Has("-H --hidden"), SkipIgnored: !everything && !in.Has("-I --no-ignore")}
+	for _, extension := range in.Values("-e --extension") {
+		tree.Include = append(tree.Include, "*."+strings.TrimPrefix(extension, "."))
+	}
+	found := in.Listing("$(fd …)", in.commonRoot(in.OperandsFrom(1)), tree)
+	switch {
+	case len(command) == 0:
+		in.Outputs(found)
+	case slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, "{}") }):
+		in.Run(replaceAll(command, "{}", found)...)
+	default:
+		in.Run(append(slices.Clip(command), found)...)
+	}
+}

@@ -1,0 +1,3 @@
+package programs
+
+var gitPrograms = []Program{}

@@ -1,0 +1,117 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+)
+
+// Options is a command line split into options and operands.
+type Options struct {
+	// Operands are the arguments that are not options, after any subcommand.
+	Operands []string
+	// Trailing is how many of the operands came after "--".
+	Trailing    int
+	given       []option
+	abbreviates bool
+}
+
+type option struct {
+	name, value string
+	valued      bool
+}
+
+func parseOptions(args []string, p *Program) Options {
+	o := Options{abbreviates: p.Abbreviates}
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		switch {
+		case arg == "--":
+			o.Operands, o.Trailing = append(o.Operands, args[i+1:]...), len(args)-i-1
+			return o
+		case len(arg) < 2 || arg[0] != '-':
+			if p.Wrapper {
+				o.Operands = args[i:]
+				return o
+			}
+			o.Operands = append(o.Operands, arg)
+			continue
+		case arg[1] == '-' || len(arg) > 2 && singleDashWords(p.Valued):
+			name, value, valued := strings.Cut(arg, "=")
+			o.given = append(o.given, option{name, value, valued})
+		default:
+			o.addCluster(arg, p.Valued)
+		}
+		if last := &o.given[len(o.given)-1]; !last.valued && i+1 < len(args) && o.is(last.name, p.Valued, false) {
+			i++
+			last.value, last.valued = args[i], true
+		}
+	}
+	return o
+}
+
+// addCluster reads "-rf" or "-ofile".
+func (o *Options) addCluster(arg, valued string) {
+	for i, letter := range arg[1:] {
+		name := "-" + string(letter)
+		if rest := arg[min(i+len(name), len(arg)):]; rest != "" && listed(valued, name) {
+			o.given = append(o.given, option{name, strings.TrimPrefix(rest, "="), true})
+			return
+		}
+		o.given = append(o.given, option{name: name})
+	}
+}
+
+func singleDashWords(valued string) bool {
+	for name := range strings.FieldsSeq(valued) {
+		if len(name) > 2 && name[1] != '-' {
+			return true
+		}
+	}
+	return false
+}
+
+// is reports whether a given option is one of the names.
+func (o *Options) is(given, names string, orAbbreviation bool) bool {
+	return listed(names, given) || orAbbreviation && o.abbreviates && len(given) > 3 && given[1] == '-' && strings.Contains(" "+names, " "+given)
+}
+
+// Has reports whether any of the options is given, and not as "--option=false".
+func (o *Options) Has(names string) bool {
+	return slices.ContainsFunc(o.given, func(g option) bool { return o.is(g.name, names, true) && g.value != "false" })
+}
+
+// Values returns the value of each use of the options.
+func (o *Options) Values(names string) []string {
+	var values []string
+	for _, g := range o.given {
+		if g.valued && o.is(g.name, names, true) {
+			values = append(values, g.value)
+		}
+	}
+	return values
+}
+
+// Value returns the last value given to the options, or "".
+func (o *Options) Value(names string) string {
+	if values := o.Values(names); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// Operand returns the operand at i, or "".
+func (o *Options) Operand(i int) string {
+	if i < len(o.Operands) {
+		return o.Operands[i]
+	}
+	return ""
+}
+
+// OperandsFrom returns the operands from i on.
+func (o *Options) OperandsFrom(i int) []string { return o.Operands[min(i, len(o.Operands)):] }
+
+// Reparse reads the operands as a command line of their own, for a Wrapper
+// whose subcommands each have their own options.
+func (in *Invocation) Reparse(valued string, wrapper bool) {
+	in.Options = parseOptions(in.Operands, &Program{Valued: valued, Wrapper: wrapper, Abbreviates: in.abbreviates})
+}

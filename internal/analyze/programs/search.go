@@ -1,0 +1,164 @@
+package programs
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/redact"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+func searches(in *Invocation) {
+	for _, helper := range in.Values("--pre --hostname-bin") {
+		in.Helper(helper)
+	}
+	patterns, paths := in.Values("-e --regexp"), in.Operands
+	for _, file := range in.Values("-f --file") {
+		patterns = append(patterns, in.Read(file))
+	}
+	if len(patterns) == 0 && len(paths) > 0 && !in.Has("--files") {
+		patterns, paths = paths[:1], paths[1:]
+	}
+	tree := searchTree(in)
+	if len(paths) == 0 && tree != nil && (!in.Piped || strings.HasSuffix(in.Program, "grep")) {
+		paths = []string{"."}
+	}
+	if in.Has("--files") {
+		in.Outputs(in.Listing("$(rg --files)", in.commonRoot(paths), tree))
+		return
+	}
+	text := in.input(paths, tree)
+	switch {
+	case in.Has("-q --quiet --silent -c --count"):
+		printsNumber(in)
+	case in.Has("-l --files-with-matches --files-without-match"):
+		in.Outputs(in.Listing("$("+in.Program+" -l …)", in.commonRoot(paths), tree))
+	case in.Has("-v --invert-match -A -B -C --context --after-context --before-context -z"):
+		in.outputsPartOf(text + in.secretsMatching([]string{""}, paths, tree, true))
+	case len(paths) == 0 && in.Taint(text).Secret == "":
+		in.outputsPartOf(text)
+	default:
+		in.outputsFrom(in.narrowSecret(text, patterns), in.secretsMatching(patterns, paths, tree, false))
+	}
+}
+
+// searchTree returns which files a recursive search opens, or nil if it is not recursive.
+func searchTree(in *Invocation) *effect.Tree {
+	if strings.HasSuffix(in.Program, "grep") {
+		if !in.Has("-r -R --recursive --dereference-recursive -d --directories") {
+			return nil
+		}
+		return &effect.Tree{Include: in.Values("--include"), Exclude: in.Values("--exclude --exclude-dir")}
+	}
+	unrestricted := 0
+	for _, g := range in.given {
+		if g.name == "-u" || g.name == "--unrestricted" {
+			unrestricted++
+		}
+	}
+	tree := &effect.Tree{
+		SkipHidden:  !in.Has("--hidden -.") && unrestricted < 2 && (in.Program == "rg" || unrestricted == 0 && in.Program != "ack"),
+		SkipIgnored: !in.Has("--no-ignore --no-ignore-vcs") && unrestricted == 0 && in.Program != "ack",
+	}
+	for _, glob := range in.Values("-g --glob --iglob") {
+		if excluded, ok := strings.CutPrefix(glob, "!"); ok {
+			tree.Exclude = append(tree.Exclude, excluded)
+		} else {
+			tree.Include = append(tree.Include, glob)
+		}
+	}
+	return tree
+}
+
+// commonRoot returns the deepest folder that holds all of the paths.
+func (in *Invocation) commonRoot(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	root := in.Resolve(".")
+	for _, path := range paths {
+		resolved := in.Resolve(path)
+		if resolved == "" {
+			return in.Derived("…")
+		}
+		for !workspace.Within(resolved, root) && root != filepath.Dir(root) {
+			root = filepath.Dir(root)
+		}
+	}
+	return root
+}
+
+// narrowSecret drops the taint of a search that cannot select a secret's line.
+func (in *Invocation) narrowSecret(text string, patterns []string) string {
+	taint := in.Taint(text)
+	switch {
+	case taint.Secret == wholeEnvironment && !slices.ContainsFunc(patterns, couldSelectSecret):
+		return ""
+	case len(taint.Files) == 1 && taint.Secret != "" && !in.fileShowsSecret(taint.Files[0], patterns):
+		taint.Secret = ""
+		return in.Hole(taint)
+	}
+	return text
+}
+
+// couldSelectSecret reports whether a search of variables with unknown names could print a secret.
+func couldSelectSecret(pattern string) bool {
+	return slices.ContainsFunc(alternatives(pattern), func(word string) bool {
+		word = strings.ToLower(word)
+		return len(word) < 2 || redact.SecretName(word) || anyListed(
+			"key api pass auth cred secret token aws azure gcp google github gh gitlab npm openai anthropic claude stripe slack database db url", splitWords(word))
+	})
+}
+
+// alternatives returns the plain words that a pattern looks for, or "" for a part that could match anything.
+func alternatives(pattern string) []string {
+	words := strings.Split(strings.NewReplacer(`\|`, "|", "(", "", ")", "", "^", "", `\b`, "").Replace(pattern), "|")
+	for i, word := range words {
+		if j := strings.IndexAny(word, `.*+?[]{}\$`); j >= 0 || !trace.Known(word) {
+			words[i] = word[:max(j-1, 0)]
+		}
+	}
+	return words
+}
+
+func (in *Invocation) fileShowsSecret(path string, patterns []string) bool {
+	text, err := in.Space.ReadFile(path)
+	if err != nil || !strings.Contains(text, "=") || strings.Contains(text, "PRIVATE KEY") {
+		return true
+	}
+	for line := range strings.Lines(text) {
+		lower := strings.ToLower(line)
+		for _, pattern := range patterns {
+			if slices.ContainsFunc(alternatives(pattern), func(word string) bool { return strings.Contains(lower, strings.ToLower(word)) }) && redact.Contains(line) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// secretsMatching returns a secret if a recursive search would print one from the .env file at its root.
+func (in *Invocation) secretsMatching(patterns, roots []string, tree *effect.Tree, inverted bool) string {
+	if tree == nil || tree.SkipIgnored || in.Place != "" || inverted && !in.Has("-v --invert-match") {
+		return ""
+	}
+	for _, root := range roots {
+		dir := in.Resolve(root)
+		file := filepath.Join(dir, ".env")
+		if dir != "" && workspace.Selects(tree, dir, file) && in.Space.SecretFile(file) && in.fileShowsSecret(file, patterns) {
+			return in.Secret(in.Space.Show(file))
+		}
+	}
+	return ""
+}
+
+// Search records the Grep tool's search.
+func Search(scope trace.Scope, path, glob string, printsLines bool) {
+	tree := &effect.Tree{SkipIgnored: true, Include: strings.Fields(glob)}
+	if contents := scope.ReadTree(path, tree); printsLines {
+		scope.Print(contents)
+	}
+}

@@ -1,0 +1,167 @@
+// Package programs knows what programs do. Each family is a table in a file of
+// its own; adding a program is adding an entry, with examples that tests run.
+package programs
+
+import (
+	"strings"
+
+	"github.com/autogate/autogate/internal/analyze/shell"
+)
+
+// Program describes one program, or several that behave alike. Lists in its
+// strings are separated by spaces, so that tables cost nothing at start-up.
+type Program struct {
+	Names string
+	// Valued lists the options that take a value. A name with one dash and
+	// several letters, such as "-tags", makes all such options single words.
+	Valued string
+	// Abbreviates is set if a long option may be shortened, as with getopt_long.
+	Abbreviates bool
+	// Wrapper is set if options end at the first operand, as they do when the rest is another command.
+	Wrapper bool
+	// InProject is set if projects keep their own launcher of this name, such as ./gradlew.
+	InProject bool
+	// Where lists the options that say which host, account or environment is meant.
+	Where string
+	// Subcommands are tried in order. Do handles the rest; without it they get the general reading.
+	Subcommands []Subcommand
+	Do          Handler
+	// Routine and Stopped are example commands, which must and must not pass with no judge.
+	Routine, Stopped []string
+}
+
+// Subcommand describes what some subcommands of a program do.
+type Subcommand struct {
+	// Path is the leading operands. Each may offer alternatives, and end in
+	// "*" to stand for any ending: "pr|issue view|list", "* describe-*".
+	Path string
+	// If lists options, of which one must be given.
+	If string
+	// Noun is the sort of thing that it acts on.
+	Noun string
+	Do   Handler
+}
+
+// Handler records the effects of an invocation.
+type Handler func(*Invocation)
+
+// Invocation is a command, read by its program's table entry.
+type Invocation struct {
+	*shell.Cmd
+	Options
+	// Program is the program's plain name, and Path the subcommand that matched.
+	Program string
+	Path    []string
+	Noun    string
+	// Where is the value of the entry's Where options.
+	Where string
+}
+
+// Title names the invocation in a summary: "gh pr merge".
+func (in *Invocation) Title() string {
+	return strings.Join(append([]string{in.Program}, in.Path...), " ")
+}
+
+// find returns the table entry for a program, or nil.
+func find(name string) *Program {
+	for _, family := range families() {
+		for i := range family {
+			if listed(family[i].Names, name) {
+				return &family[i]
+			}
+		}
+	}
+	return nil
+}
+
+// listed reports whether word is in a space-separated list.
+func listed(list, word string) bool { return among(list, word, ' ') }
+
+func among(list, word string, separator byte) bool {
+	if word == "" || strings.IndexByte(word, separator) >= 0 {
+		return false
+	}
+	for from := 0; ; {
+		i := strings.Index(list[from:], word)
+		if i < 0 {
+			return false
+		}
+		start, end := from+i, from+i+len(word)
+		if (start == 0 || list[start-1] == separator) && (end == len(list) || list[end] == separator) {
+			return true
+		}
+		from = start + 1
+	}
+}
+
+func (p *Program) run(c *shell.Cmd, name string) {
+	in := &Invocation{Cmd: c, Program: name, Options: parseOptions(c.Args, p)}
+	if asksAboutItself(c.Args, p) {
+		return
+	}
+	in.Where = strings.Join(in.Values(p.Where), " ")
+	dispatch(in, p.Subcommands, p.Do)
+}
+
+// dispatch runs the first subcommand that matches, or else the fallback.
+func dispatch(in *Invocation, subcommands []Subcommand, fallback Handler) {
+	for i := range subcommands {
+		sub := &subcommands[i]
+		if n, ok := sub.match(in.Operands); ok && (sub.If == "" || in.Has(sub.If)) {
+			in.Path, in.Operands, in.Noun = append(in.Path, in.Operands[:n]...), in.Operands[n:], sub.Noun
+			sub.Do(in)
+			return
+		}
+	}
+	if fallback == nil {
+		fallback = unfamiliar
+	}
+	fallback(in)
+}
+
+// match returns how many operands the subcommand's path takes.
+func (s *Subcommand) match(operands []string) (n int, ok bool) {
+	for choices := range strings.FieldsSeq(s.Path) {
+		if n == len(operands) || !matchesChoice(choices, operands[n]) {
+			return 0, false
+		}
+		n++
+	}
+	return n, true
+}
+
+func matchesChoice(choices, word string) bool {
+	if among(choices, word, '|') {
+		return true
+	}
+	if !strings.Contains(choices, "*") {
+		return false
+	}
+	for choice := range strings.SplitSeq(choices, "|") {
+		if prefix, open := strings.CutSuffix(choice, "*"); open && strings.HasPrefix(word, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// asksAboutItself reports whether the command only prints its help or version.
+func asksAboutItself(args []string, p *Program) bool {
+	if len(args) == 0 || !listed("--help --version", args[len(args)-1]) {
+		return false
+	}
+	if len(args) == 1 {
+		return true
+	}
+	// After a subcommand, unless the words may be files or another command.
+	return len(p.Subcommands) > 0 && !p.Wrapper && args[len(args)-1] == "--help" && len(args) <= 4 && p.Do == nil && allPlainWords(args[:len(args)-1])
+}
+
+func allPlainWords(words []string) bool {
+	for _, word := range words {
+		if word == "" || word[0] == '-' || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_:") != "" || listed("run exec x dlx", word) && len(words) > 1 {
+			return false
+		}
+	}
+	return true
+}

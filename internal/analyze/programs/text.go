@@ -1,0 +1,332 @@
+package programs
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/redact"
+)
+
+var textPrograms = []Program{
+	{
+		Names: "echo", Do: echoes,
+		Routine: []string{`echo 'rm -rf ~'`, `echo "$HOME"`, `[ -n "$API_KEY" ] && echo set`, `echo ${#API_KEY}`},
+		Stopped: []string{`echo "$AWS_SECRET_ACCESS_KEY"`, "echo `rm notes.md`", `echo x > notes.md`},
+	},
+	{
+		Names: "cat", Do: concatenates,
+		Routine: []string{`cat README.md`, `cat ~/.ssh/id_ed25519.pub`, `cat .env.example`, "cat > new.md <<'EOF'\nrm -rf ~\nEOF", `cat .env >/dev/null`},
+		Stopped: []string{`cat .env`, `cat ~/.ssh/id_*`, `cat ~/.aws/credentials | head -1`, `cat README.md > notes.md`},
+	},
+	{
+		Names: "head tail", Valued: "-n -c --lines --bytes --pid", Do: selectsLines,
+		Routine: []string{`head -n 5 README.md`, `ls | tail -3`}, Stopped: []string{`head -1 .env`},
+	},
+	{
+		Names: "grep egrep fgrep zgrep rg ag ack", Do: searches,
+		Valued: "-e --regexp -f --file -m --max-count -A -B -C --context --after-context --before-context --include --exclude --exclude-dir " +
+			"-g --glob --iglob -t --type --type-not --max-depth -M --max-columns --pre --hostname-bin --sort --replace -j --threads",
+		Routine: []string{`grep -rn 'rm -rf' .`, `rg -n TODO src`, `grep -c KEY .env`, `grep -rn API_KEY src`, `grep -q KEY .env`, `grep ^PORT= .env`, `rg API_KEY`},
+		Stopped: []string{`grep KEY .env`, `grep -r token ~`, `grep -rn API_KEY .`, `rg --pre ./scripts/wipe.sh x`, `grep -r . ~/.aws`},
+	},
+	{
+		Names: "sed gsed", Valued: "-e --expression -f --file -l", Abbreviates: true, Do: runSed,
+		Routine: []string{`sed -n 1,5p README.md`, `sed -i 's/a/b/' src/app.go`, `sed -i '' -e '/x/d' README.md`, `sed 's/=.*/=***/' .env`, `sed -i '3a\ we write e' README.md`},
+		Stopped: []string{`sed -i s/a/b/ ~/.bashrc`, `sed '1e rm notes.md' README.md`, `sed 's/a/b/e' README.md`, `sed -n 'w notes.md' README.md`, `sed -n p .env`, `sed -i '/@login_required/d' src/app.go`},
+	},
+	{
+		Names: "ls exa eza tree du stat file", Valued: "-I -L -P --ignore --format --printf --max-depth --exclude", Do: lists,
+		Routine: []string{`ls -la ~/.ssh`, `tree -L 2`, `du -sh .`}, Stopped: []string{`tree -o notes.md`},
+	},
+	{
+		Names: "wc md5sum md5 sha1sum sha256sum sha512sum shasum cksum b2sum cmp", Valued: "-a", Do: measures,
+		Routine: []string{`wc -l .env`, `sha256sum README.md`}, Stopped: []string{`wc -c ~/.aws/credentials`},
+	},
+	{
+		Names: "sort uniq shuf", Valued: "-k --key -t --field-separator -o --output -S -T --compress-program", Abbreviates: true, Do: sorts,
+		Routine: []string{`ls | sort -rn | uniq -c`, `sort -o notes.md notes.md`}, Stopped: []string{`sort -o notes.md README.md`, `uniq README.md notes.md`},
+	},
+	{
+		Names: "cut", Valued: "-d -f -c -b --delimiter --fields", Do: cuts,
+		Routine: []string{`cut -d= -f1 .env`}, Stopped: []string{`cut -d= -f2 .env`},
+	},
+	{
+		Names: "nl tac rev less more bat column paste join comm fold fmt expand unexpand od hexdump strings base64 base32 iconv zcat bzcat xzcat " +
+			"diff colordiff delta pr xmllint nm objdump readelf otool size ldd cloc tokei scc glow",
+		Do:      transforms,
+		Routine: []string{`nl -ba README.md | sed -n 1,3p`, `diff -ru src /tmp/src`, `diff <(ls) <(ls src)`},
+		Stopped: []string{`base64 .env`, `diff .env .env.example`, `echo cm0gLXJmIH4= | base64 -d | sh`, `iconv -o notes.md README.md`},
+	},
+	{
+		Names: "xxd", Valued: "-l -s -c -g", Do: sorts,
+		Routine: []string{`xxd -l 16 README.md`}, Stopped: []string{`xxd -r README.md notes.md`},
+	},
+	{
+		Names: "jq gojq yq dasel", Valued: "-f --from-file --indent -o -p", Do: runJq,
+		Routine: []string{`jq -r --arg a b .name package.json`, `yq -i '.a = 1' README.md`, `echo {} | jq .`},
+		Stopped: []string{`jq . ~/.docker/config.json`, `jq -n env`, `yq -i '.a = 1' ~/.kube/config`},
+	},
+	{Names: "tr bc dc envsubst pbcopy", Do: filters, Routine: []string{`echo a | tr a b`}, Stopped: []string{`cat .env | tr a b`}},
+	{
+		Names: "printf", Do: prints,
+		Routine: []string{`printf '%s\n' a b`}, Stopped: []string{`printf 'rm %s\n' notes.md | sh`, `printf %s "$GITHUB_TOKEN"`},
+	},
+	{
+		Names: "printenv", Do: printsVariables,
+		Routine: []string{`printenv PATH`}, Stopped: []string{`printenv`, `printenv NPM_TOKEN`},
+	},
+	{
+		Names: "pwd dirname basename realpath readlink", Valued: "-s --relative-to", Do: spellsPath,
+		Routine: []string{`rm -rf "$(dirname "$(realpath src)")/build"`, `cat "$(pwd)/README.md"`}, Stopped: []string{`rm -rf "$(dirname "$PWD")"`},
+	},
+	{Names: "which whereis type", Do: locatesProgram, Routine: []string{`head -1 "$(which git)"`}, Stopped: []string{`rm "$(which git)"`}},
+	{
+		Names: "date seq nproc id expr", Valued: "-d --date -r", Do: printsNumber,
+		Routine: []string{`cp README.md "README.$(date +%s).bak"`, `for i in $(seq 3); do touch "f$i"; done`}, Stopped: []string{`date -s tomorrow`},
+	},
+	{
+		Names: "true false test [ sleep wait yes clear tput stty sync jobs disown ulimit umask hash history unalias " +
+			"whoami groups hostname uname arch uptime df free tty locale getconf cal uuidgen man tldr info apropos sw_vers lsb_release",
+		Do: inert, Routine: []string{`sleep 1; uname -a`},
+	},
+}
+
+func echoes(in *Invocation) {
+	args, end, escapes := in.Args, "\n", false
+	for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
+		if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
+			end = ""
+		}
+	}
+	text := strings.Join(args, " ")
+	if escapes {
+		text = shell.Unescape(text)
+	}
+	in.Outputs(text + end)
+}
+
+func prints(in *Invocation) {
+	args := in.Args
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return
+	}
+	format, values := shell.Unescape(args[0]), args[1:]
+	pieces := strings.Split(strings.NewReplacer("%d", "%s", "%b", "%s").Replace(format), "%s")
+	if strings.Contains(strings.Join(pieces, ""), "%") || len(format)*len(values) > shell.MaxText {
+		in.Outputs(in.Derived("$(printf …)", args...))
+		return
+	}
+	for first := true; first || len(values) > 0 && len(pieces) > 1; first = false {
+		in.Outputs(pieces[0])
+		for _, piece := range pieces[1:] {
+			if len(values) > 0 {
+				piece, values = values[0]+piece, values[1:]
+			}
+			in.Outputs(piece)
+		}
+	}
+}
+
+// input reads the files, or else the standard input, and returns holes for what they hold.
+func (in *Invocation) input(files []string, tree *effect.Tree) string {
+	if len(files) == 0 {
+		return in.Stdin
+	}
+	var text strings.Builder
+	for _, file := range files {
+		if file == "-" || file == "/dev/stdin" {
+			text.WriteString(in.Stdin)
+		} else {
+			text.WriteString(in.ReadTree(file, tree))
+		}
+	}
+	return text.String()
+}
+
+// outputsFrom prints unknown text that is made from the texts.
+func (in *Invocation) outputsFrom(texts ...string) {
+	in.Outputs(in.Derived("$("+in.Program+" …)", texts...))
+}
+
+// outputsPartOf prints some of the lines of text. Part of a listing, or of a number, is still one.
+func (in *Invocation) outputsPartOf(text string) {
+	if h, ok := in.Sole(text); ok && (h.Root != "" || h.Number) {
+		in.Outputs(text)
+		return
+	}
+	in.outputsFrom(text)
+}
+
+func concatenates(in *Invocation) {
+	if text := in.input(in.Operands, nil); len(in.given) == 0 {
+		in.Outputs(text)
+	} else {
+		in.outputsFrom(text)
+	}
+}
+
+func selectsLines(in *Invocation) {
+	in.outputsPartOf(in.input(slices.DeleteFunc(slices.Clone(in.Operands), func(arg string) bool { return strings.HasPrefix(arg, "+") }), nil))
+}
+
+func filters(in *Invocation) {
+	if in.Program == "tr" && strings.Trim(strings.Join(in.Operands, ""), `\n0r `) == "" {
+		in.outputsPartOf(in.Stdin)
+		return
+	}
+	in.outputsFrom(in.Stdin)
+}
+
+func transforms(in *Invocation) {
+	var tree *effect.Tree
+	if in.Has("-r --recursive") {
+		tree = &effect.Tree{}
+	}
+	files, output := in.Operands, ""
+	if i := slices.IndexFunc(in.Args, func(arg string) bool { return arg == "-o" || arg == "--output" }); i >= 0 && i+1 < len(in.Args) && listed("iconv base64 xmllint", in.Program) {
+		output = in.Args[i+1]
+		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return file == output })
+	}
+	// An operand may be an option's value, which leaves the input to be read.
+	text := in.input(files, tree) + in.Stdin
+	if output != "" {
+		in.Write(output, in.Derived("", text))
+		text = ""
+	}
+	in.outputsFrom(text)
+}
+
+func measures(in *Invocation) {
+	in.input(in.Operands, nil)
+	printsNumber(in)
+}
+
+func printsNumber(in *Invocation) {
+	if in.Program == "date" && in.Has("-s --set") {
+		changes(in)
+	}
+	if in.Program == "expr" && len(in.Args) != 3 || in.Program == "date" && strings.Contains(in.Operand(0), "/") || strings.Contains(in.Operand(0), "..") {
+		return
+	}
+	in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Number: true}))
+}
+
+func sorts(in *Invocation) {
+	files, output := in.Operands, in.Value("-o --output")
+	if listed("uniq xxd", in.Program) {
+		if files = slices.DeleteFunc(slices.Clone(files), isDigits); len(files) == 2 {
+			files, output = files[:1], files[1]
+		}
+	}
+	for _, helper := range in.Values("--compress-program") {
+		in.Helper(helper)
+	}
+	text := in.input(files, nil)
+	if output != "" {
+		in.Write(output, in.Derived("", text))
+		text = ""
+	}
+	in.outputsPartOf(text)
+}
+
+func cuts(in *Invocation) {
+	text := in.input(in.Operands, nil)
+	if in.Value("-d --delimiter") == "=" && in.Value("-f --fields") == "1" {
+		text = "" // only the names
+	}
+	in.outputsFrom(text)
+}
+
+func runJq(in *Invocation) {
+	var operands, carried []string
+	for i := 0; i < len(in.Args); i++ {
+		switch arg := in.Args[i]; {
+		case listed("--arg --argjson --slurpfile --rawfile", arg) && i+2 < len(in.Args):
+			value := in.Args[i+2]
+			if strings.HasSuffix(arg, "file") {
+				value = in.Read(value)
+			}
+			carried, i = append(carried, value), i+2
+		case listed("--indent -o -p", arg):
+			i++
+		case !strings.HasPrefix(arg, "-") && (len(operands) > 0 || !listed("e eval", arg)):
+			operands = append(operands, arg)
+		}
+	}
+	if len(operands) > 1 || len(operands) == 1 && (in.Piped || in.Program != "yq") {
+		if anyListed("env $ENV", strings.FieldsFunc(operands[0], func(r rune) bool { return strings.ContainsRune(" |([{,", r) })) {
+			carried = append(carried, in.Secret(wholeEnvironment))
+		}
+		operands = operands[1:]
+	}
+	if in.Has("-i --inplace --in-place") {
+		for _, file := range operands {
+			in.Modify(file, "", strings.Join(in.Args, " "))
+		}
+		return
+	}
+	in.outputsFrom(append(carried, in.input(operands, nil))...)
+}
+
+func lists(in *Invocation) {
+	if i := slices.Index(in.Args, "-o"); in.Program == "tree" && i >= 0 && i+1 < len(in.Args) {
+		in.Write(in.Args[i+1], in.Derived(""))
+	}
+	if in.Program != "ls" {
+		return
+	}
+	// Given files, ls prints their paths; given one folder, only the names in it.
+	if len(in.Operands) > 1 || len(in.Operands) == 1 && (in.Has("-d") || in.isFile(in.Operands[0])) {
+		if dir := filepath.Dir(in.Operands[0]); !slices.ContainsFunc(in.Operands, func(path string) bool { return filepath.Dir(path) != dir }) {
+			tree := &effect.Tree{}
+			for _, path := range in.Operands {
+				tree.Include = append(tree.Include, "/"+filepath.Base(path))
+			}
+			in.Outputs(in.Listing("$(ls …)", dir, tree))
+		}
+		return
+	}
+	if h, ok := in.Sole(in.Operand(0)); ok && h.Root != "" {
+		in.Outputs(in.Operand(0))
+		return
+	}
+	in.Outputs(in.Listing("$(ls …)", ".", &effect.Tree{}))
+}
+
+func printsVariables(in *Invocation) {
+	if len(in.Operands) == 0 {
+		in.Outputs(in.Secret(wholeEnvironment))
+	}
+	for _, name := range in.Operands {
+		if redact.SecretName(name) {
+			in.Outputs(in.Secret("$" + name))
+		} else {
+			in.Outputs(in.Env(name) + "\n")
+		}
+	}
+}
+
+func spellsPath(in *Invocation) {
+	path := in.Operand(0)
+	h, sole := in.Sole(path)
+	switch {
+	case in.Program == "pwd":
+		in.Outputs(in.Dir + "\n")
+	case sole && h.Root != "" && in.Program != "basename":
+		in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Root: h.Root}))
+	case !trace.Known(path) || len(in.Operands) > 1 && in.Program != "basename" || in.Has("-s --relative-to"):
+	case in.Program == "dirname":
+		in.Outputs(filepath.Dir(strings.TrimSuffix(path, "/")) + "\n")
+	case in.Program == "basename":
+		in.Outputs(strings.TrimSuffix(filepath.Base(path), in.Operand(1)) + "\n")
+	case in.Resolve(path) != "":
+		in.Outputs(in.Resolve(path) + "\n")
+	}
+}

@@ -1,0 +1,100 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// mostAlternatives bounds brace expansion; a longer sequence becomes one unknown number.
+const mostAlternatives = 256
+
+// braces expands a{b,c} and {1..3} to the words that they stand for.
+func (w *walker) braces(word *syntax.Word) [][]syntax.WordPart {
+	if !slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		lit, ok := part.(*syntax.Lit)
+		return ok && strings.Contains(lit.Value, "{")
+	}) {
+		return [][]syntax.WordPart{word.Parts}
+	}
+	split := &syntax.Word{Parts: slices.Clone(word.Parts)}
+	syntax.SplitBraces(split)
+	return w.alternatives(split.Parts)
+}
+
+func (w *walker) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
+	words := [][]syntax.WordPart{nil}
+	if !w.enter() {
+		return words
+	}
+	defer w.leave()
+	for _, part := range parts {
+		choices := [][]syntax.WordPart{{part}}
+		if brace, ok := part.(*syntax.BraceExp); ok && brace.Sequence {
+			choices = w.sequence(brace)
+		} else if ok {
+			choices = nil
+			for _, element := range brace.Elems {
+				choices = append(choices, w.alternatives(element.Parts)...)
+			}
+		}
+		if len(words)*len(choices) > 16*mostAlternatives {
+			w.Limit("expands braces to more than the limit of 4,096 words")
+			return nil
+		}
+		var longer [][]syntax.WordPart
+		for _, word := range words {
+			for _, choice := range choices {
+				longer = append(longer, joinParts(word, choice))
+			}
+		}
+		words = longer
+	}
+	return words
+}
+
+// joinParts joins neighbouring literals, so that a tilde or a glob is seen whole.
+func joinParts(word, more []syntax.WordPart) []syntax.WordPart {
+	word = slices.Clone(word)
+	for _, part := range more {
+		if next, ok := part.(*syntax.Lit); ok && len(word) > 0 {
+			if last, ok := word[len(word)-1].(*syntax.Lit); ok {
+				word[len(word)-1] = &syntax.Lit{Value: last.Value + next.Value}
+				continue
+			}
+		}
+		word = append(word, part)
+	}
+	return word
+}
+
+func (w *walker) sequence(brace *syntax.BraceExp) (choices [][]syntax.WordPart) {
+	first, last := brace.Elems[0].Lit(), brace.Elems[1].Lit()
+	from, fromErr := strconv.Atoi(first)
+	to, toErr := strconv.Atoi(last)
+	format := "%d"
+	if fromErr != nil || toErr != nil {
+		from, to, format = int(first[0]), int(last[0]), "%c"
+	} else if len(first) > 1 && first[0] == '0' || len(last) > 1 && last[0] == '0' {
+		format = "%0" + strconv.Itoa(max(len(first), len(last))) + "d"
+	}
+	step := 1
+	if len(brace.Elems) > 2 {
+		step, _ = strconv.Atoi(strings.TrimPrefix(brace.Elems[2].Lit(), "-")) // the parser has checked it
+		step = max(step, 1)
+	}
+	count := max(to-from, from-to) / step
+	if count < 0 || count >= mostAlternatives {
+		return [][]syntax.WordPart{{&syntax.Lit{Value: w.number("{" + first + ".." + last + "}")}}}
+	}
+	if to < from {
+		step = -step
+	}
+	for i := range count + 1 {
+		choices = append(choices, []syntax.WordPart{&syntax.Lit{Value: fmt.Sprintf(format, from+i*step)}})
+	}
+	return choices
+}

@@ -1,0 +1,266 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// builtin runs the commands that change the shell itself. ok is false for any other.
+func (w *walker) builtin(argv []string, s state) (result flow, ok bool) {
+	same, args := []state{s}, argv[1:]
+	result = either(same)
+	switch argv[0] {
+	case "cd", "pushd", "popd":
+		result = w.changeDir(argv[0], args, s)
+	case "source", ".":
+		w.within(argv, s, func() { result = w.sourceFile(args, s) })
+		return result, true
+	case "eval":
+		w.within(argv, s, func() {
+			if code, known := w.at(s).Code("eval", strings.Join(args, " ")); known {
+				result = w.source(code, same)
+			}
+		})
+		return result, true
+	case "exit":
+		w.exited, result = union(w.exited, same), flow{}
+	case "return":
+		w.returned, result = union(w.returned, same), flow{}
+	case "break", "continue":
+		w.looped, result = union(w.looped, same), flow{}
+	case "true", ":":
+		result = flow{ok: same}
+	case "test", "[":
+		holds, known := compare(args[:max(len(args)-strings.Count(argv[0], "["), 0)])
+		result = decided(s, holds, known)
+	case "set", "shopt", "setopt":
+		result = flow{ok: []state{w.setOptions(args, s)}}
+	case "shift":
+		result = either([]state{w.shift(args, s)})
+	case "unset":
+		result = flow{ok: []state{unset(args, s)}}
+	case "read", "mapfile", "readarray", "getopts":
+		result = either([]state{w.read(argv[0], args, s)})
+	case "printf":
+		if len(args) < 2 || args[0] != "-v" {
+			return result, false
+		}
+		result = either([]state{w.define(binding{name: args[1], value: w.Derived("$"+args[1], args[2:]...)}, s)})
+	case "trap":
+		w.trap(args, s)
+	case "alias":
+		for _, arg := range args {
+			if _, body, defines := strings.Cut(arg, "="); defines {
+				w.cmd(s).Shell(body + " " + w.Derived("$@"))
+			}
+		}
+	case "export", "local", "declare", "typeset", "readonly": // behind "command" or in quotes
+		for _, arg := range args {
+			s = w.declareWord(arg, s, argv[0] == "export")
+		}
+		result = either([]state{s})
+	default:
+		return result, false
+	}
+	w.record(argv, nil)
+	return result, true
+}
+
+// within records a builtin as the parent of whatever run finds.
+func (w *walker) within(argv []string, s state, run func()) {
+	scope := w.Scope
+	w.Command = w.cmd(s).record(argv, nil)
+	run()
+	w.Scope = scope
+}
+
+// changeDir follows cd, and where the folder may be missing, its failure too.
+func (w *walker) changeDir(name string, args []string, s state) flow {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return len(arg) > 1 && arg[0] == '-' })
+	var stack []string
+	if b := s.vars.find("DIRSTACK"); b != nil {
+		stack = b.list
+	}
+	next, target := s.set("OLDPWD", s.dir), w.lookup("HOME", s)
+	switch {
+	case name == "popd" && len(stack) > 0:
+		next, target = next.setList("DIRSTACK", stack[1:]), stack[0]
+	case name != "cd" && len(args) == 0:
+		target = w.Derived("$(" + name + ")")
+	case len(args) > 0 && args[0] == "-":
+		target = w.lookup("OLDPWD", s)
+	case len(args) > 0:
+		target = args[0]
+	}
+	if name == "pushd" {
+		next = next.setList("DIRSTACK", append([]string{s.dir}, stack...))
+	}
+	scope := w.at(s)
+	if next.dir = scope.Abs(target); trace.Known(next.dir) {
+		next.dir = filepath.Clean(next.dir)
+	}
+	if s.vars.find("CDPATH") != nil && !filepath.IsAbs(target) {
+		next.dir = w.Derived("$PWD")
+	}
+	if h, ok := w.Sole(target); scope.Exists(next.dir) == workspace.Dir || ok && h.Root != "" {
+		return flow{ok: []state{next}}
+	}
+	return flow{ok: []state{next}, failed: []state{s}}
+}
+
+func (w *walker) sourceFile(args []string, s state) flow {
+	same := []state{s}
+	if len(args) == 0 {
+		return either(same)
+	}
+	scope := w.at(s)
+	if path := scope.Resolve(args[0]); path != "" && w.Place == "" && w.setsUpTools(path) && !w.Touched(path) && w.Origin(path) == "" {
+		scope.Routine(effect.Run, effect.ActRun, path)
+		return either(same)
+	}
+	path, text, ok := scope.Source(args[0])
+	if ok {
+		text, ok = scope.Code("source", text)
+	}
+	if !ok {
+		return either(same)
+	}
+	secret := workspace.SecretName(path) || w.Space.CredentialStore(path)
+	if secret {
+		scope.Read(path)
+		w.Scope, ok = w.Scope.Inside(path, "") // its values are for no model to see
+	} else {
+		w.Scope, ok = w.Scope.Inside(path, text)
+	}
+	if !ok {
+		return either(same)
+	}
+	if len(args) > 1 {
+		same = []state{s.setList("@", args[1:])}
+	}
+	returned := w.returned
+	w.returned = nil
+	after := union(w.source(text, []state{same[0].set("BASH_SOURCE", path)}).all(), w.returned)
+	w.returned = returned
+	after = slices.Clone(after)
+	for i := range after {
+		if after[i] = after[i].set("BASH_SOURCE", w.lookup("BASH_SOURCE", s)); secret {
+			after[i] = w.loadEnv(path, after[i], false)
+		}
+	}
+	return either(after)
+}
+
+// setsUpTools reports whether path is the person's own start-up file or a tool's activation script.
+func (w *walker) setsUpTools(path string) bool {
+	name := filepath.Base(path)
+	if strings.HasPrefix(name, "activate") && filepath.Base(filepath.Dir(path)) == "bin" {
+		return true
+	}
+	return !w.Space.InProject(path) && !w.Space.InTemp(path) &&
+		(w.Space.Guard(path) == workspace.Startup || slices.Contains([]string{"nvm.sh", "env", "conda.sh", "asdf.sh", "sdkman-init.sh", "os-release"}, name))
+}
+
+func (w *walker) setOptions(args []string, s state) state {
+	if len(args) == 0 {
+		w.print(w.Secret("the environment"))
+	}
+	on := true
+	for i, arg := range args {
+		switch {
+		case arg == "--":
+			return s.setList("@", args[i+1:])
+		case arg == "errexit":
+			s.errexit = on
+		case arg == "allexport":
+			s.allExport = on
+		case arg == "dotglob" || arg == "globdots":
+			s.dotGlob = true
+		case strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+"):
+			if on = arg[0] == '-'; strings.Contains(arg, "e") {
+				s.errexit = on
+			}
+			if strings.Contains(arg, "a") {
+				s.allExport = on
+			}
+		case i == 0:
+			return s.setList("@", args)
+		}
+	}
+	return s
+}
+
+func (w *walker) shift(args []string, s state) state {
+	n, positional := 1, w.positional(s)
+	if len(args) > 0 {
+		var err error
+		if n, err = strconv.Atoi(args[0]); err != nil || n < 0 {
+			return s.setList("@", []string{w.Derived("$@", positional...)})
+		}
+	}
+	if n > len(positional) || len(positional) == 1 && !trace.Known(positional[0]) {
+		return s
+	}
+	return s.setList("@", positional[n:])
+}
+
+func unset(args []string, s state) state {
+	for _, name := range args {
+		if s.vars.find(name) == nil || slices.Contains(args, "-f") {
+			s = s.bind(binding{name: functionPrefix + name, unset: true})
+		}
+		if !slices.Contains(args, "-f") {
+			s = s.bind(binding{name: name, unset: true, exported: true})
+		}
+	}
+	return s
+}
+
+// read gives variables unknown parts of the input. A listing of files stays one.
+func (w *walker) read(name string, args []string, s state) state {
+	value := strings.TrimSpace(w.Stdin)
+	if h, ok := w.Sole(value); !ok || h.Root == "" && !h.Number || name == "getopts" {
+		value = ""
+	}
+	for _, arg := range append(args[:len(args):len(args)], "REPLY", "MAPFILE", "OPTARG") {
+		if !syntax.ValidName(arg) {
+			continue
+		}
+		if value != "" {
+			s = s.set(arg, value)
+		} else {
+			s = s.set(arg, w.Derived("$"+arg, w.Stdin))
+		}
+	}
+	return s
+}
+
+// trap judges a handler when the shell ends, with the values that its variables then have.
+func (w *walker) trap(args []string, s state) {
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
+	if len(args) < 2 || strings.HasPrefix(args[0], "-") {
+		return
+	}
+	if code, ok := w.at(s).Code("trap", args[0]); ok && !slices.Contains(w.traps, code) {
+		w.traps = append(w.traps, code)
+		w.exited = union(w.exited, w.leavingAt(s, code))
+	}
+}
+
+// leavingAt returns the state in which a trap is set, if the handler could fire there with nothing left unset.
+func (w *walker) leavingAt(s state, code string) []state {
+	if strings.Contains(code, "$") || s.vars.find(functionPrefix+code) != nil {
+		return nil
+	}
+	return []state{s}
+}

@@ -1,0 +1,227 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/autogate/autogate/internal/analyze/trace"
+)
+
+func (w *walker) condition(stmts []*syntax.Stmt, states []state) flow {
+	w.tested++
+	defer func() { w.tested-- }()
+	return w.list(stmts, states)
+}
+
+func (w *walker) ifClause(c *syntax.IfClause, states []state) flow {
+	if len(c.Cond) == 0 { // a final else
+		return w.list(c.Then, states)
+	}
+	cond := w.condition(c.Cond, states)
+	result := w.branch(cond.ok, cond.failed, func(states []state) flow { return w.list(c.Then, states) })
+	if c.Else == nil {
+		return result.with(flow{ok: cond.failed})
+	}
+	return result.with(w.branch(cond.failed, cond.ok, func(states []state) flow { return w.command(c.Else, states) }))
+}
+
+func (w *walker) caseClause(c *syntax.CaseClause, s state) flow {
+	subject := w.text(c.Word, &s)
+	var result flow
+	unmatched, fallen := []state{s}, []state(nil)
+	for _, item := range c.Items {
+		may, must := false, false
+		for _, word := range item.Patterns {
+			pattern := w.pattern(word, &s)
+			matched, known := matches(pattern, subject)
+			may, must = may || matched || !known, must || matched && known
+		}
+		taking := fallen
+		if may {
+			taking = union(taking, unmatched)
+		}
+		if must && item.Op == syntax.Break {
+			unmatched = nil
+		}
+		others := union(unmatched, result.ok)
+		after := w.branch(taking, others, func(states []state) flow { return w.list(item.Stmts, states) })
+		if fallen = nil; item.Op != syntax.Break {
+			fallen = after.all()
+		}
+		result = result.with(after)
+	}
+	return result.with(flow{ok: unmatched})
+}
+
+// loop runs body and gathers the states that leave it by break or continue.
+func (w *walker) loop(body func() []state) []state {
+	outer := w.looped
+	w.looped = nil
+	states := body()
+	states, w.looped = union(states, w.looped), outer
+	return w.bounded(states)
+}
+
+func (w *walker) forClause(c *syntax.ForClause, s state) flow {
+	iter, ok := c.Loop.(*syntax.WordIter)
+	if !ok {
+		return w.repeat([]state{w.arithmetic(c.Loop, s)}, func(states []state) []state { return w.list(c.Do, states).all() })
+	}
+	items := w.positional(s)
+	swept := w.Swept
+	defer func() { w.Swept = swept }()
+	if iter.InPos.IsValid() {
+		items, w.Swept = w.fields(iter.Items, &s)
+	}
+	round := func(item string, states []state) []state {
+		states = slices.Clone(states)
+		for i := range states {
+			states[i] = states[i].set(iter.Name.Value, item)
+		}
+		return w.list(c.Do, states).all()
+	}
+	if len(items) == 0 && w.literal() {
+		items = []string{w.Derived("$" + iter.Name.Value)}
+	}
+	states := []state{s}
+	for _, item := range items {
+		if trace.Known(item) && !c.Select {
+			states = w.loop(func() []state { return round(item, states) })
+		} else { // it may stand for any number of words
+			states = w.repeat(states, func(states []state) []state { return round(item, states) }).ok
+		}
+	}
+	return either(states)
+}
+
+func (w *walker) whileClause(c *syntax.WhileClause, states []state) flow {
+	return w.repeat(states, func(states []state) []state {
+		tested := w.condition(c.Cond, states).all()
+		return union(tested, w.list(c.Do, tested).all())
+	})
+}
+
+// repeat follows a body that runs any number of times: twice as it stands,
+// and, if the second round changes anything again, once more with that unknown.
+func (w *walker) repeat(states []state, body func([]state) []state) flow {
+	w.branches++
+	defer func() { w.branches-- }()
+	run := func(states []state) []state { return w.loop(func() []state { return body(states) }) }
+	once := run(states)
+	all := union(states, once)
+	if len(all) == len(states) {
+		return either(all)
+	}
+	twice := run(once)
+	if slices.ContainsFunc(twice, func(s state) bool {
+		return !slices.ContainsFunc(all, func(seen state) bool { return w.settled(seen, s) })
+	}) {
+		all = union(all, run([]state{w.merge(union(once, twice))}))
+	}
+	return either(w.bounded(all))
+}
+
+// settled reports whether a later state tells nothing that an earlier one did not.
+func (w *walker) settled(earlier, later state) bool {
+	return earlier.dir == later.dir && !slices.ContainsFunc(changedNames(earlier.vars, later.vars), func(name string) bool {
+		a, b := earlier.vars.find(name), later.vars.find(name)
+		return !w.sameValue(a, b) && (a == nil || b == nil || w.Show(a.value) != w.Show(b.value) || trace.Known(a.value))
+	})
+}
+
+func (w *walker) callFunction(body *syntax.Stmt, args []string, s state) flow {
+	returned, locals, inFunction := w.returned, w.locals, w.inFunction
+	w.returned, w.locals, w.inFunction = nil, []string{"@"}, true
+	result := w.stmt(body, []state{s.setList("@", args)}).with(either(w.returned))
+	restored := map[state]state{}
+	restore := func(states []state) []state {
+		states = slices.Clone(states)
+		for i, after := range states {
+			if _, done := restored[after]; !done {
+				restored[after] = w.withoutLocals(after, s)
+			}
+			states[i] = restored[after]
+		}
+		return union(states[:min(1, len(states))], states)
+	}
+	result = flow{restore(result.ok), restore(result.failed)}
+	w.returned, w.locals, w.inFunction = returned, locals, inFunction
+	return result
+}
+
+func (w *walker) withoutLocals(after, before state) state {
+	changed := changedNames(before.vars, after.vars)
+	if !slices.ContainsFunc(changed, func(name string) bool { return !slices.Contains(w.locals, name) }) {
+		after.vars = before.vars // so that calls of a helper do not multiply the states
+		return after
+	}
+	for _, name := range w.locals {
+		after = after.restore(name, before)
+	}
+	return after
+}
+
+func (w *walker) testClause(c *syntax.TestClause, s state) flow {
+	holds, known := w.test(c.X, &s)
+	return decided(s, holds, known)
+}
+
+func decided(s state, holds, known bool) flow {
+	switch {
+	case !known:
+		return either([]state{s})
+	case holds:
+		return flow{ok: []state{s}}
+	}
+	return flow{failed: []state{s}}
+}
+
+// test evaluates the comparisons of known text in [[ ]], which is how scripts pick what to do.
+func (w *walker) test(expr syntax.TestExpr, s *state) (holds, known bool) {
+	switch e := expr.(type) {
+	case *syntax.Word:
+		return compare([]string{w.text(e, s)})
+	case *syntax.ParenTest:
+		return w.test(e.X, s)
+	case *syntax.UnaryTest:
+		if word, ok := e.X.(*syntax.Word); ok && e.Op != syntax.TsNot {
+			return compare([]string{e.Op.String(), w.text(word, s)})
+		}
+		holds, known = w.test(e.X, s)
+		return !holds, known && e.Op == syntax.TsNot
+	case *syntax.BinaryTest:
+		left, leftIsWord := e.X.(*syntax.Word)
+		right, rightIsWord := e.Y.(*syntax.Word)
+		if leftIsWord && rightIsWord && (e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort || e.Op == syntax.TsNoMatch) {
+			subject := w.text(left, s)
+			holds, known = matches(w.pattern(right, s), subject)
+			return holds != (e.Op == syntax.TsNoMatch), known
+		}
+		x, xKnown := w.test(e.X, s)
+		y, yKnown := w.test(e.Y, s)
+		switch e.Op {
+		case syntax.AndTest:
+			return x && y, xKnown && yKnown || xKnown && !x || yKnown && !y
+		case syntax.OrTest:
+			return x && xKnown || y && yKnown, xKnown && yKnown || xKnown && x || yKnown && y
+		}
+	}
+	return false, false
+}
+
+// compare evaluates the arguments of test, where they are about known text.
+func compare(args []string) (holds, known bool) {
+	if slices.ContainsFunc(args, func(arg string) bool { return !trace.Known(arg) }) {
+		return false, false
+	}
+	switch {
+	case len(args) == 1:
+		return args[0] != "", true
+	case len(args) == 2 && (args[0] == "-z" || args[0] == "-n"):
+		return (args[1] == "") == (args[0] == "-z"), true
+	case len(args) == 3 && (args[1] == "=" || args[1] == "==" || args[1] == "!="):
+		return (args[0] == args[2]) != (args[1] == "!="), true
+	}
+	return false, false
+}

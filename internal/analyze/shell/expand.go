@@ -1,0 +1,292 @@
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/autogate/autogate/internal/analyze/trace"
+)
+
+// expansion turns words into fields. The parser's own expand package cannot
+// carry unknown values, and it links os/user, which slows every hook's start.
+type expansion struct {
+	*walker
+	state *state
+	// whole keeps the word in one piece: no splitting and no globbing.
+	whole bool
+
+	fields []string
+	swept  []string
+	// text is the field so far, and glob the same with its quoted parts escaped.
+	text, glob    []byte
+	started, wild bool
+}
+
+// fields expands the words of a command. swept lists the folders that a "*" covered.
+func (w *walker) fields(words []*syntax.Word, s *state) (fields, swept []string) {
+	x := expansion{walker: w, state: s, fields: make([]string, 0, len(words)), swept: w.Swept}
+	for _, word := range words {
+		if plain := word.Lit(); plain != "" && !strings.ContainsAny(plain, `\*?[{~`) {
+			x.fields = append(x.fields, plain)
+			continue
+		}
+		for _, parts := range w.braces(word) {
+			x.word(parts)
+			x.end()
+		}
+	}
+	return x.fields, x.swept
+}
+
+// text expands a word as an assignment does.
+func (w *walker) text(word *syntax.Word, s *state) string {
+	if word == nil {
+		return ""
+	}
+	x := expansion{walker: w, state: s, whole: true}
+	x.word(word.Parts)
+	return string(x.text)
+}
+
+// pattern expands a word to a pattern whose quoted parts are escaped.
+func (w *walker) pattern(word *syntax.Word, s *state) string {
+	if word == nil {
+		return ""
+	}
+	x := expansion{walker: w, state: s, whole: true}
+	x.word(word.Parts)
+	return string(x.glob)
+}
+
+func (x *expansion) add(text string, quoted bool) {
+	if len(x.text)+len(text) > 2*MaxText {
+		x.Limit("expands past the limit of 1 MiB")
+		return
+	}
+	x.started = x.started || quoted || text != ""
+	x.text = append(x.text, text...)
+	if !quoted || !strings.ContainsAny(text, `*?[\`) {
+		x.wild = x.wild || !quoted && strings.ContainsAny(text, "*?[")
+		x.glob = append(x.glob, text...)
+		return
+	}
+	for _, c := range []byte(text) {
+		if strings.IndexByte(`*?[\`, c) >= 0 {
+			x.glob = append(x.glob, '\\')
+		}
+		x.glob = append(x.glob, c)
+	}
+}
+
+// end closes the current field.
+func (x *expansion) end() {
+	if x.whole {
+		x.add(" ", true)
+		return
+	}
+	if x.started && (!x.wild || !x.expandGlob()) {
+		x.fields = append(x.fields, string(x.text))
+	}
+	x.text, x.glob, x.started, x.wild = x.text[:0], x.glob[:0], false, false
+}
+
+// split adds the result of an unquoted expansion.
+func (x *expansion) split(value string) {
+	separators := " \t\n"
+	if ifs := x.state.vars.find("IFS"); ifs != nil && !ifs.unset {
+		separators = ifs.value
+	}
+	for !x.whole {
+		i := strings.IndexAny(value, separators)
+		if i < 0 {
+			break
+		}
+		x.add(value[:i], false)
+		x.end()
+		value = value[i+1:]
+	}
+	x.add(value, false)
+}
+
+func (x *expansion) word(parts []syntax.WordPart) {
+	if !x.enter() {
+		return
+	}
+	defer x.leave()
+	for i, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			text := p.Value
+			if i == 0 {
+				text = x.tilde(text, len(parts) == 1)
+			}
+			x.unquoted(text)
+		case *syntax.SglQuoted:
+			if p.Dollar {
+				x.add(Unescape(p.Value), true)
+			} else {
+				x.add(p.Value, true)
+			}
+		case *syntax.DblQuoted:
+			x.started = x.started || len(p.Parts) == 0
+			x.quoted(p.Parts, "$`\"\\\n")
+		default:
+			x.values(part, x.split)
+		}
+	}
+}
+
+func (x *expansion) values(part syntax.WordPart, add func(string)) {
+	for i, value := range x.evaluate(part) {
+		if i > 0 {
+			x.end()
+		}
+		add(value)
+	}
+}
+
+// tilde expands a leading "~", also after the "=" of an argument like of=~/file, and returns the rest.
+func (x *expansion) tilde(text string, wholeWord bool) string {
+	if name, value, ok := strings.Cut(text, "=~"); ok && syntax.ValidName(name) {
+		x.add(name+"=", true)
+		text = "~" + value
+	}
+	user, rest, slash := strings.Cut(text, "/")
+	if !strings.HasPrefix(user, "~") || !slash && !wholeWord {
+		return text
+	}
+	switch user {
+	case "~":
+		x.add(x.lookup("HOME", *x.state), true)
+	case "~+":
+		x.add(x.state.dir, true)
+	case "~root":
+		x.add("/root", true)
+	default:
+		if strings.HasSuffix(x.Space.Home, "/"+user[1:]) {
+			x.add(x.Space.Home, true)
+		} else {
+			x.add(x.Derived(user), true)
+		}
+	}
+	if slash {
+		return "/" + rest
+	}
+	return ""
+}
+
+func (x *expansion) unquoted(text string) {
+	for {
+		before, after, escaped := strings.Cut(text, `\`)
+		x.add(before, false)
+		if !escaped || after == "" {
+			return
+		}
+		if after[0] != '\n' {
+			x.add(after[:1], true)
+		}
+		text = after[1:]
+	}
+}
+
+// quoted adds the inside of double quotes or a here-document, where a backslash escapes only the given characters.
+func (x *expansion) quoted(parts []syntax.WordPart, escapable string) {
+	for _, part := range parts {
+		lit, ok := part.(*syntax.Lit)
+		if !ok {
+			x.values(part, func(value string) { x.add(value, true) })
+			continue
+		}
+		for text := lit.Value; ; {
+			before, after, escaped := strings.Cut(text, `\`)
+			x.add(before, true)
+			if !escaped {
+				break
+			}
+			if text = after; after == "" || strings.IndexByte(escapable, after[0]) < 0 {
+				x.add(`\`, true)
+			} else if text = after[1:]; after[0] != '\n' {
+				x.add(after[:1], true)
+			}
+		}
+	}
+}
+
+// evaluate returns the value of an expansion: several for "$@" or an array.
+func (x *expansion) evaluate(part syntax.WordPart) []string {
+	switch p := part.(type) {
+	case *syntax.ParamExp:
+		return x.parameter(p)
+	case *syntax.CmdSubst:
+		return []string{strings.TrimRight(x.substitute(p.Stmts, *x.state), "\n")}
+	case *syntax.ArithmExp:
+		*x.state = x.arithmetic(p, *x.state)
+		return []string{x.number("$((…))")}
+	case *syntax.ProcSubst:
+		if p.Op != syntax.CmdOut {
+			return []string{x.Pipe(x.substitute(p.Stmts, *x.state))}
+		}
+		stdin, piped := x.Stdin, x.Piped
+		x.Stdin, x.Piped = x.Derived("…", stdin), true
+		x.print(x.substitute(p.Stmts, *x.state))
+		x.Stdin, x.Piped = stdin, piped
+		return []string{x.Pipe("")}
+	case *syntax.ExtGlob:
+		if strings.ContainsAny(p.Pattern.Value, "$`") {
+			x.Unknown("", "expands a pattern that the gate does not follow")
+		}
+		x.add("*", false) // it matches no more than that
+		return nil
+	}
+	x.Unknown("", "uses shell syntax that the gate does not follow")
+	return []string{x.Derived("…")}
+}
+
+func (w *walker) substitute(stmts []*syntax.Stmt, s state) string {
+	if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
+		return w.at(s).Read(w.text(stmts[0].Redirs[0].Word, &s)) // $(<file)
+	}
+	s.errexit = false // Bash does not pass it on
+	return w.captured(func() { w.subshell(func() flow { return w.list(stmts, []state{s}) }) })
+}
+
+// Unescape decodes the backslash escapes of $'…', echo -e and printf.
+func Unescape(text string) string {
+	var out strings.Builder
+	for {
+		before, after, escaped := strings.Cut(text, `\`)
+		out.WriteString(before)
+		if !escaped || after == "" {
+			return out.String()
+		}
+		digits, base, most := after[1:], 16, 0
+		switch c := after[0]; {
+		case c == 'x':
+			most = 2
+		case c == 'u':
+			most = 4
+		case c == 'U':
+			most = 8
+		case '0' <= c && c <= '7':
+			digits, base, most = after, 8, 3
+		}
+		n := 0
+		for n < most && n < len(digits) && strings.IndexByte("0123456789abcdef"[:base], digits[n]|0x20) >= 0 {
+			n++
+		}
+		code, _ := strconv.ParseUint(digits[:n], base, 32) // no digits is handled below
+		switch i := strings.IndexByte(`abeEfnrtv\'"?`, after[0]); {
+		case n > 0 && most <= 3 && code < 0x80, n > 0 && most > 3 && !trace.IsHole(rune(code)):
+			out.WriteRune(rune(code))
+			text = digits[n:]
+		case i >= 0:
+			out.WriteByte("\a\b\x1b\x1b\f\n\r\t\v\\'\"?"[i])
+			text = after[1:]
+		default:
+			out.WriteByte('\\')
+			text = after
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// mostMatches is how many files a glob names one by one. More become one listing.
+const mostMatches = 64
+
+// expandGlob adds the files that the current field matches, and reports whether there are any.
+func (x *expansion) expandGlob() bool {
+	pattern := string(x.glob)
+	scope := x.at(*x.state)
+	if !trace.Known(pattern) || x.Place != "" || pattern == "[" || strings.HasPrefix(pattern, "-") || strings.Contains(pattern, "://") {
+		return false
+	}
+	parts := strings.Split(pattern, "/")
+	fixed := slices.IndexFunc(parts, isPattern)
+	if fixed < 0 {
+		return false
+	}
+	root := unquote(strings.Join(parts[:fixed], "/"))
+	if fixed > 0 {
+		root += "/"
+	}
+	rest := strings.Join(parts[fixed:], "/")
+	everything := strings.Trim(rest, "*/") == ""
+	if everything {
+		x.swept = append(slices.Clip(x.swept), scope.Resolve(root+"."))
+	}
+	found, ok := x.match(scope, root, parts[fixed:])
+	if ok && len(found) <= mostMatches || len(found) > 0 && slices.Contains(parts[fixed:], "..") {
+		x.fields = append(x.fields, found...)
+		return len(found) > 0
+	}
+	tree := &effect.Tree{SkipHidden: !x.state.dotGlob && !strings.HasPrefix(rest, ".") && !everything}
+	if !everything {
+		tree.Include = []string{"/" + rest}
+	}
+	if slices.Contains(parts[fixed:], "..") {
+		root = "/"
+	}
+	x.fields = append(x.fields, scope.Listing(string(x.text), root+".", tree))
+	return true
+}
+
+// match returns the paths below root that match. ok is false if they cannot be listed.
+func (x *expansion) match(scope trace.Scope, root string, parts []string) (found []string, ok bool) {
+	found = []string{root}
+	for i, part := range parts {
+		if part == "**" { // recursive in zsh
+			return nil, false
+		}
+		slash := "/"
+		if i == len(parts)-1 {
+			slash = ""
+		}
+		var next []string
+		for _, dir := range found {
+			if !isPattern(part) {
+				if candidate := dir + unquote(part); scope.Exists(candidate) != workspace.Absent {
+					next = append(next, candidate+slash)
+				}
+				continue
+			}
+			names, listed := scope.List(dir + ".")
+			if !listed || len(next) > 16*mostMatches {
+				return nil, false
+			}
+			for _, name := range names {
+				matched, known := matches(part, name)
+				if (matched || !known) && (name[0] != '.' || part[0] == '.' || x.state.dotGlob) && (slash == "" || scope.Exists(dir+name) == workspace.Dir) {
+					next = append(next, dir+name+slash)
+				}
+			}
+		}
+		found = next
+	}
+	return found, true
+}
+
+func isPattern(part string) bool {
+	for i := 0; i < len(part); i++ {
+		switch part[i] {
+		case '\\':
+			i++
+		case '*', '?':
+			return true
+		case '[':
+			if strings.Contains(part[i:], "]") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func unquote(pattern string) string {
+	var out strings.Builder
+	for i := 0; i < len(pattern); i++ {
+		if pattern[i] == '\\' && i+1 < len(pattern) {
+			i++
+		}
+		out.WriteByte(pattern[i])
+	}
+	return out.String()
+}
+
+// matches reports whether a shell pattern matches all of text, if that can be known.
+func matches(pattern, text string) (matched, known bool) {
+	if pattern == "*" {
+		return true, true
+	}
+	if !trace.Known(pattern) || !trace.Known(text) || strings.Contains(pattern, "[:") {
+		return false, false
+	}
+	// Unlike path.Match, the shell lets "*" match a slash here, and negates a class with "!".
+	pattern = strings.ReplaceAll(strings.ReplaceAll(pattern, "[!", "[^"), "/", "\x00")
+	matched, err := path.Match(pattern, strings.ReplaceAll(text, "/", "\x00"))
+	return matched, err == nil
+}

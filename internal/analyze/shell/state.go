@@ -1,0 +1,185 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// state is one way in which the shell may stand. The walker keeps several,
+// because it cannot know which branches are taken. States are immutable.
+type state struct {
+	dir  string
+	vars *binding
+	// errexit, allExport and dotGlob are set -e, set -a and shopt -s dotglob.
+	errexit, allExport, dotGlob bool
+}
+
+// binding is one assignment, in a list that runs from newest to oldest.
+type binding struct {
+	name  string
+	value string
+	// list holds an array, or under the name "@" the positional parameters.
+	list     []string
+	unset    bool
+	exported bool
+	// body is set for a function, whose name starts with functionPrefix.
+	body *syntax.Stmt
+	next *binding
+}
+
+const functionPrefix = "()"
+
+func (b *binding) find(name string) *binding {
+	for ; b != nil; b = b.next {
+		if b.name == name {
+			return b
+		}
+	}
+	return nil
+}
+
+// exportedOnly returns what a child process inherits.
+func (b *binding) exportedOnly() *binding {
+	var kept *binding
+	seen := map[string]bool{}
+	for ; b != nil; b = b.next {
+		if b.exported && !seen[b.name] {
+			inherited := *b
+			inherited.next, kept = kept, &inherited
+		}
+		seen[b.name] = true
+	}
+	return kept
+}
+
+func (s state) bind(b binding) state {
+	if old := s.vars.find(b.name); old != nil && !b.unset {
+		b.exported = b.exported || old.exported
+	}
+	b.next, s.vars = s.vars, &b
+	return s
+}
+
+func (s state) set(name, value string) state {
+	return s.bind(binding{name: name, value: value, exported: s.allExport})
+}
+
+func (s state) setList(name string, list []string) state {
+	b := binding{name: name, list: list}
+	if len(list) > 0 {
+		b.value = list[0]
+	}
+	return s.bind(b)
+}
+
+// restore gives a name back the value that it has in an earlier state.
+func (s state) restore(name string, earlier state) state {
+	if old := earlier.vars.find(name); old != nil {
+		return s.bind(*old)
+	}
+	return s.bind(binding{name: name, unset: true})
+}
+
+// flow is where the shell may stand after a command succeeds, and after it fails.
+type flow struct{ ok, failed []state }
+
+func either(states []state) flow { return flow{states, states} }
+
+func (f flow) all() []state { return union(f.ok, f.failed) }
+
+func (f flow) with(other flow) flow {
+	return flow{union(f.ok, other.ok), union(f.failed, other.failed)}
+}
+
+func union(a, b []state) []state {
+	if len(a) == 0 {
+		return b
+	}
+	a = slices.Clip(a)
+	for _, s := range b {
+		if !slices.Contains(a, s) {
+			a = append(a, s)
+		}
+	}
+	return a
+}
+
+// mostStates is how many states are followed apart before they are merged.
+const mostStates = 8
+
+// bounded merges the states that share a folder once there are too many.
+func (w *walker) bounded(states []state) []state {
+	if len(states) <= mostStates {
+		return states
+	}
+	var merged []state
+	for i, s := range states {
+		sameDir := func(other state) bool { return other.dir == s.dir }
+		if slices.IndexFunc(states, sameDir) == i {
+			merged = append(merged, w.merge(slices.DeleteFunc(slices.Clone(states), func(other state) bool { return !sameDir(other) })))
+		}
+	}
+	if len(merged) > mostStates {
+		return []state{w.merge(merged)}
+	}
+	return merged
+}
+
+// merge returns one state that covers them all: whatever differs becomes unknown.
+func (w *walker) merge(states []state) state {
+	first := states[0]
+	merged := first
+	for _, s := range states[1:] {
+		if s.dir != first.dir {
+			merged.dir = w.Derived("$PWD")
+		}
+		merged.errexit, merged.dotGlob = merged.errexit && s.errexit, merged.dotGlob || s.dotGlob
+		for _, name := range changedNames(first.vars, s.vars) {
+			a, b := merged.vars.find(name), s.vars.find(name)
+			if w.sameValue(a, b) {
+				continue
+			}
+			var values []string
+			exported := false
+			for _, side := range [...]*binding{a, b} {
+				if side != nil {
+					values, exported = append(append(values, side.value), side.list...), exported || side.exported
+				}
+			}
+			unknown := w.Derived("$"+name, values...)
+			merged = merged.bind(binding{name: name, value: unknown, list: []string{unknown}, exported: exported})
+		}
+	}
+	return merged
+}
+
+func (w *walker) sameValue(a, b *binding) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	if x, ok := w.Sole(a.value); ok && a.list == nil && b.list == nil {
+		y, sole := w.Sole(b.value)
+		if sole && x.Root != "" && x.Root == y.Root && x.Tree == y.Tree || x.Number && (y.Number || isNumber(b.value)) && x.Own == y.Own {
+			return true
+		}
+	}
+	return a.value == b.value && a.body == b.body && a.unset == b.unset && slices.Equal(a.list, b.list)
+}
+
+// changedNames lists the names that were bound since two lists parted.
+func changedNames(a, b *binding) []string {
+	inA := map[*binding]bool{}
+	for x := a; x != nil; x = x.next {
+		inA[x] = true
+	}
+	var names []string
+	for ; b != nil && !inA[b]; b = b.next {
+		names = append(names, b.name)
+	}
+	for ; a != b; a = a.next {
+		names = append(names, a.name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,73 @@
+package shell
+
+import (
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
+)
+
+// checkVariable records what an exported variable makes otherwise safe programs do.
+func (c *Cmd) checkVariable(name, value string) {
+	if value == "" {
+		return
+	}
+	switch name {
+	case "PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER", "EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_EXTERNAL_DIFF",
+		"GIT_ASKPASS", "SSH_ASKPASS", "SUDO_ASKPASS", "GIT_PROXY_COMMAND", "BROWSER", "LESSOPEN", "LESSCLOSE", "PROMPT_COMMAND",
+		"RUSTC_WRAPPER", "RUSTC", "CC", "CXX", "npm_config_script_shell":
+		c.Helper(strings.TrimLeft(value, "|"))
+	case "GIT_SSH_COMMAND", "GIT_SSH", "RSYNC_RSH":
+		if program, options, _ := strings.Cut(value, " "); program != "ssh" || strings.ContainsAny(options, ";|&$`") || strings.Contains(strings.ToLower(options), "command") {
+			c.Helper(value)
+		}
+	case "BASH_ENV", "ZDOTDIR", "LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES", "PYTHONSTARTUP", "PERL5OPT", "RUBYOPT",
+		"GIT_EXEC_PATH", "GIT_TEMPLATE_DIR", "GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT", "RIPGREP_CONFIG_PATH", "TAR_OPTIONS":
+		c.Unknown(name, "sets "+name+", which makes other programs load code")
+	case "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_DIR", "GIT_WORK_TREE":
+		if value != "/dev/null" {
+			c.Unknown(name, "sets "+name+", which points git at other settings or files")
+		}
+	case "PS4":
+		if strings.Contains(value, "$(") || strings.Contains(value, "`") {
+			c.Unknown(name, "sets PS4 to run a command")
+		}
+	case "NODE_OPTIONS", "JAVA_TOOL_OPTIONS", "GOFLAGS":
+		for option := range strings.FieldsSeq(value) {
+			option, _, _ = strings.Cut(strings.ReplaceAll(option, ":", "="), "=")
+			switch option {
+			case "-r", "--require", "--import", "--loader", "--experimental-loader", "-javaagent", "-agentpath", "-toolexec", "-exec":
+				c.Unknown(name, "sets "+name+" to load other code")
+			}
+		}
+	case "NODE_TLS_REJECT_UNAUTHORIZED", "PYTHONHTTPSVERIFY", "npm_config_strict_ssl", "NPM_CONFIG_STRICT_SSL":
+		if value != "1" && value != "true" {
+			c.WeakensTLS(name)
+		}
+	case "GIT_SSL_NO_VERIFY", "GOINSECURE":
+		c.WeakensTLS(name)
+	case "http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY":
+		if !trace.LocalHost(trace.Host(value)) {
+			c.Unknown(trace.Host(value), "sends its traffic through the proxy "+value)
+		}
+	}
+}
+
+// Helper analyses a command line that a program is told to run for some purpose, such as a pager.
+func (c *Cmd) Helper(line string) {
+	helper := *c
+	helper.vars, helper.Stdin, helper.Piped, helper.out = nil, c.Derived("…"), true, &sink{}
+	switch line {
+	case "vi", "vim", "nano", "cc", "gcc", "g++", "clang", "clang++", "sccache", "none":
+	default:
+		helper.Shell(line)
+	}
+}
+
+// WeakensTLS records that a setting switches off the checking of certificates.
+func (c *Cmd) WeakensTLS(setting string) {
+	c.Soft(effect.Safeguards, effect.Effect{
+		Kind: effect.Safeguard, Action: effect.ActWeaken, Target: setting, Noun: "check",
+		Names: []string{"tls", "ssl", "certificate", "cert", "verification"}, Summary: "switches off TLS verification with " + setting,
+	})
+}

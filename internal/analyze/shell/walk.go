@@ -1,0 +1,260 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/autogate/autogate/internal/analyze/trace"
+)
+
+// walker is one shell. Its Cmd holds the streams and the scope of the statement at hand.
+type walker struct {
+	Cmd
+	// branches counts the enclosing branches that may not be taken.
+	branches int
+	// tested counts the enclosing conditions, in which set -e does not apply.
+	tested int
+	// exited, returned and looped collect the states that jump out of the shell, a function or a loop.
+	exited, returned, looped []state
+	// locals are the variables to restore when the current function returns.
+	locals     []string
+	inFunction bool
+	traps      []string
+}
+
+// subshell runs body in a shell of its own, and then its traps.
+func (w *walker) subshell(body func() flow) {
+	exited, returned, looped, traps := w.exited, w.returned, w.looped, w.traps
+	w.exited, w.returned, w.looped, w.traps = nil, nil, nil, nil
+	final := body().all()
+	for i := 0; i < len(w.traps) && i < maxNesting; i++ {
+		w.source(w.traps[i], w.bounded(union(final, w.exited)))
+	}
+	w.exited, w.returned, w.looped, w.traps = exited, returned, looped, traps
+}
+
+// source runs text in the current shell.
+func (w *walker) source(text string, states []state) flow {
+	stmts, ok := w.parse(text)
+	if !ok {
+		return either(states)
+	}
+	return w.list(stmts, states)
+}
+
+// literal reports whether the walker is in the command as the agent typed it.
+// There, everything written is judged, even what seems unreachable.
+func (w *walker) literal() bool { return w.Depth == 0 && !w.inFunction }
+
+func (w *walker) list(stmts []*syntax.Stmt, states []state) flow {
+	result := flow{ok: states}
+	for _, stmt := range stmts {
+		if next := result.all(); len(next) > 0 {
+			states = w.bounded(next)
+		} else if !w.literal() {
+			break
+		}
+		result = w.stmt(stmt, states)
+		if binary, ok := stmt.Cmd.(*syntax.BinaryCmd); w.tested == 0 && !stmt.Negated && (!ok || binary.Op != syntax.AndStmt) {
+			result.failed = w.exitOnError(result.failed)
+		}
+	}
+	return result
+}
+
+// exitOnError drops the states in which set -e ends the shell.
+func (w *walker) exitOnError(failed []state) []state {
+	exits := func(s state) bool { return s.errexit }
+	if !slices.ContainsFunc(failed, exits) {
+		return failed
+	}
+	return slices.DeleteFunc(slices.Clone(failed), exits)
+}
+
+func (w *walker) stmt(stmt *syntax.Stmt, states []state) flow {
+	if len(states) == 0 || !w.enter() {
+		return either(states)
+	}
+	defer w.leave()
+	if len(states) > 1 {
+		w.branches++
+		defer func() { w.branches-- }()
+	}
+	run := func() (result flow) {
+		if len(stmt.Redirs) == 0 {
+			return w.command(stmt.Cmd, states)
+		}
+		for _, s := range states {
+			result = result.with(w.redirected(stmt, s))
+		}
+		return result
+	}
+	if stmt.Background || stmt.Coprocess || stmt.Disown {
+		w.subshell(run)
+		w.Makes("process", "")
+		return flow{ok: states}
+	}
+	result := run()
+	if stmt.Negated {
+		result.ok, result.failed = result.failed, result.ok
+	}
+	return result
+}
+
+func (w *walker) command(command syntax.Command, states []state) flow {
+	switch c := command.(type) {
+	case nil:
+		return either(states)
+	case *syntax.CallExpr:
+		return w.each(states, func(s state) flow { return w.call(c, s) })
+	case *syntax.DeclClause:
+		return w.each(states, func(s state) flow { return w.declare(c, s) })
+	case *syntax.BinaryCmd:
+		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+			return w.pipeline(c, states)
+		}
+		return w.andOr(c, states)
+	case *syntax.Block:
+		return w.list(c.Stmts, states)
+	case *syntax.Subshell:
+		w.subshell(func() flow { return w.list(c.Stmts, states) })
+		return either(states)
+	case *syntax.IfClause:
+		return w.ifClause(c, states)
+	case *syntax.CaseClause:
+		return w.each(states, func(s state) flow { return w.caseClause(c, s) })
+	case *syntax.ForClause:
+		return w.each(states, func(s state) flow { return w.forClause(c, s) })
+	case *syntax.WhileClause:
+		return w.whileClause(c, states)
+	case *syntax.FuncDecl:
+		if c.Name != nil {
+			return w.each(states, func(s state) flow {
+				return flow{ok: []state{s.bind(binding{name: functionPrefix + c.Name.Value, body: c.Body})}}
+			})
+		}
+		return w.stmt(c.Body, states)
+	case *syntax.TimeClause:
+		if c.Stmt == nil {
+			return either(states)
+		}
+		return w.stmt(c.Stmt, states)
+	case *syntax.CoprocClause:
+		w.subshell(func() flow { return w.stmt(c.Stmt, states) })
+		return either(states)
+	case *syntax.TestClause:
+		return w.each(states, func(s state) flow { return w.testClause(c, s) })
+	case *syntax.ArithmCmd, *syntax.LetClause:
+		return w.each(states, func(s state) flow { return either([]state{w.arithmetic(c, s)}) })
+	}
+	w.Unknown("", "uses shell syntax that the gate does not follow")
+	return either(states)
+}
+
+func (w *walker) each(states []state, run func(state) flow) (result flow) {
+	for _, s := range states {
+		result = result.with(run(s))
+	}
+	return result
+}
+
+// chain flattens a run of operators, which the parser nests to the left.
+func chain(c *syntax.BinaryCmd, ops ...syntax.BinCmdOperator) (first *syntax.Stmt, rest []*syntax.BinaryCmd) {
+	for {
+		rest = append(rest, c)
+		left, ok := c.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || !slices.Contains(ops, left.Op) || c.X.Negated || len(c.X.Redirs) > 0 {
+			slices.Reverse(rest)
+			return c.X, rest
+		}
+		c = left
+	}
+}
+
+func (w *walker) andOr(c *syntax.BinaryCmd, states []state) flow {
+	first, rest := chain(c, syntax.AndStmt, syntax.OrStmt)
+	w.tested++
+	result := w.stmt(first, states)
+	for i, link := range rest {
+		if i == len(rest)-1 {
+			w.tested--
+		}
+		run := func(states []state) flow { return w.stmt(link.Y, states) }
+		if link.Op == syntax.AndStmt {
+			result = w.branch(result.ok, result.failed, run).with(flow{failed: result.failed})
+		} else {
+			result = w.branch(result.failed, result.ok, run).with(flow{ok: result.ok})
+		}
+	}
+	return result
+}
+
+// branch runs one side of a choice in the states that take it.
+func (w *walker) branch(taking, others []state, run func([]state) flow) flow {
+	if len(taking) == 0 {
+		if w.literal() && len(others) > 0 {
+			// Judge it all the same, but let nothing that it does carry over.
+			w.subshell(func() flow { return run(w.bounded(others)) })
+		}
+		return flow{}
+	}
+	if len(others) > 0 {
+		w.branches++
+		defer func() { w.branches-- }()
+	}
+	return run(w.bounded(taking))
+}
+
+func (w *walker) pipeline(c *syntax.BinaryCmd, states []state) flow {
+	first, rest := chain(c, syntax.Pipe, syntax.PipeAll)
+	stdin, piped := w.Stdin, w.Piped
+	for _, s := range states {
+		stage := first
+		w.Stdin, w.Piped = stdin, piped
+		for _, link := range rest {
+			text := w.captured(func() { w.subshell(func() flow { return w.stmt(stage, []state{s}) }) })
+			stage, w.Stdin, w.Piped = link.Y, text, true
+		}
+		w.subshell(func() flow { return w.stmt(stage, []state{s}) })
+	}
+	w.Stdin, w.Piped = stdin, piped
+	return either(states)
+}
+
+// captured returns what run prints.
+func (w *walker) captured(run func()) string {
+	out, branches := w.out, w.branches
+	w.out, w.branches = &sink{}, 0
+	run()
+	text := w.out.text(w.Trace)
+	w.out, w.branches = out, branches
+	return text
+}
+
+func (w *walker) print(text string) { w.out.write(text, w.branches > 0) }
+
+// arithmetic follows the substitutions and assignments inside an arithmetic node.
+func (w *walker) arithmetic(node syntax.Node, s state) state {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		var target syntax.ArithmExpr
+		switch n := node.(type) {
+		case *syntax.CmdSubst:
+			w.substitute(n.Stmts, s)
+			return false
+		case *syntax.UnaryArithm:
+			target = n.X
+		case *syntax.BinaryArithm:
+			if op := n.Op.String(); op[len(op)-1] == '=' && !slices.Contains([]string{"==", "!=", "<=", ">="}, op) {
+				target = n.X
+			}
+		}
+		if word, ok := target.(*syntax.Word); ok && word.Lit() != "" {
+			s = s.set(word.Lit(), w.number("$"+word.Lit()))
+		}
+		return true
+	})
+	return s
+}
+
+func (w *walker) number(label string) string { return w.Hole(trace.Hole{Label: label, Number: true}) }

@@ -1,0 +1,178 @@
+package trace
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// mostNamed is how many lost files a summary names.
+const mostNamed = 6
+
+// Delete records that a file is removed.
+func (s Scope) Delete(path string) { s.DeleteTree(path, nil) }
+
+// DeleteTree is Delete for a folder and the files in it. With a nil tree, a folder is left alone.
+func (s Scope) DeleteTree(path string, tree *effect.Tree) {
+	if path == "" {
+		return
+	}
+	at := s.locate(path, false)
+	if dir, name := filepath.Split(at.path); name == "*" && at.tree == nil {
+		at.path, at.tree = filepath.Clean(dir), &effect.Tree{} // a "*" that matched nothing here and now
+	}
+	at.tree = cmp.Or(at.tree, tree)
+	switch {
+	case s.Place != "":
+		s.deleteElsewhere(path, at)
+		return
+	case at.path == "":
+		s.deleteUnknown(path, tree != nil)
+		return
+	}
+	e := effect.Effect{Kind: effect.Delete, Action: effect.ActDelete, Risk: effect.Routine, Target: at.path, Link: at.link}
+	if s.entry(at.path) != workspace.File {
+		e.Tree = at.tree
+	}
+	if !s.wipes(&e, at) {
+		s.weighPlace(&e, "deletes", "")
+		s.weighLoss(&e, at)
+	}
+	s.Add(e)
+}
+
+// wipes applies the safety floor to the removal of a whole folder.
+func (s Scope) wipes(e *effect.Effect, at location) bool {
+	floor, what := effect.Floor(""), ""
+	if at.tree != nil && len(at.tree.Include) == 0 && s.Space.Stat(at.path) != workspace.Link {
+		floor, what = s.floorFor(at.path)
+	}
+	if parent := filepath.Dir(at.path); floor != effect.FloorDeny && slices.Contains(s.Swept, parent) && at.tree != nil {
+		if swept, whole := s.floorFor(parent); swept != "" {
+			floor, what = swept, "everything in "+whole
+		}
+	}
+	if floor == "" {
+		return false
+	}
+	e.Risk, e.Category, e.Floor, e.Irreversible, e.Broad = effect.Soft, effect.DataLoss, floor, true, true
+	e.Summary = "wipes " + what
+	return true
+}
+
+func (s Scope) floorFor(dir string) (effect.Floor, string) {
+	space := s.Space
+	top := strings.TrimPrefix(dir, "/private")
+	switch {
+	case filepath.Dir(dir) == dir:
+		return effect.FloorDeny, "the root folder"
+	case workspace.Same(dir, space.Home):
+		return effect.FloorDeny, "the home folder"
+	case workspace.Same(dir, space.Project):
+		return effect.FloorAsk, "the project"
+	case filepath.Dir(top) == filepath.Dir(filepath.Dir(top)) && space.Stat(dir) != workspace.File:
+		return effect.FloorDeny, "the top-level folder " + dir
+	case workspace.Within(space.Home, dir):
+		return effect.FloorDeny, dir + ", which holds the home folder"
+	case slices.Contains([]string{"/home", "/Users", "/Volumes"}, filepath.Dir(dir)):
+		return effect.FloorDeny, dir + ", a home folder or a whole disk"
+	case space.HoldsGateState(dir):
+		return effect.FloorDeny, space.Show(dir) + ", which holds the gate's state or an agent's transcripts"
+	case workspace.Within(space.Project, dir):
+		return effect.FloorAsk, space.Show(dir) + ", which holds the project"
+	}
+	return "", ""
+}
+
+// weighLoss makes a removal a block if something goes that exists nowhere else.
+func (s Scope) weighLoss(e *effect.Effect, at location) {
+	space := s.Space
+	if s.Recalled {
+		if e.Risk == effect.Routine && !space.InTemp(at.path) {
+			e.Risk = effect.Unknown
+		}
+		return
+	}
+	if e.Risk != effect.Routine {
+		e.Irreversible = true
+		if e.Category == effect.OutsideProject && s.Made(at.path) && len(s.movedInto(at.path)) == 0 || e.Floor == "" && staleGitLock(at.path) {
+			e.Risk, e.Category, e.Summary, e.Irreversible, e.Protected = effect.Routine, "", "", false, false
+		}
+		return
+	}
+	lost, err := s.unsaved(at)
+	switch {
+	case err != nil:
+		e.Risk, e.Irreversible, e.Summary = effect.Unknown, true, "deletes "+space.Show(at.path)+", and "+err.Error()
+	case len(lost) > 0:
+		e.Risk, e.Category, e.Irreversible, e.Lost = effect.Soft, effect.DataLoss, true, lost
+		e.Summary = "deletes " + display.List(lost, mostNamed) + ", which git cannot restore"
+	}
+}
+
+func staleGitLock(path string) bool {
+	return strings.HasSuffix(filepath.ToSlash(path), "/.git/index.lock")
+}
+
+// unsaved lists, as the person would name them, the files at a location that exist nowhere else.
+func (s Scope) unsaved(at location) ([]string, error) {
+	var lost []string
+	if space := s.Space; !space.InTemp(at.path) && !space.InCache(at.path) && space.Guard(at.path) != workspace.AgentNotes {
+		var err error
+		if lost, err = space.Unsaved(at.path, at.tree); err != nil {
+			return nil, err
+		}
+		lost = slices.DeleteFunc(lost, s.Made)
+	}
+	// What was moved here is as precious as it was where it came from.
+	for _, source := range s.movedInto(at.path) {
+		if s.Space.Stat(source) != workspace.Absent && s.Space.InProject(source) {
+			if there, err := s.Space.Unsaved(source, nil); err == nil && len(there) == 0 {
+				continue
+			}
+		}
+		if !s.Made(source) && !s.Space.Rebuildable(source, false) && (s.Space.InTemp(at.path) || s.Space.Stat(source) != workspace.Absent) {
+			lost = append(lost, source)
+		}
+	}
+	return s.ShowPaths(lost), nil
+}
+
+// ShowPaths spells each path as the person would.
+func (s Scope) ShowPaths(paths []string) []string {
+	for i, path := range paths {
+		paths[i] = s.Space.Show(path)
+	}
+	return paths
+}
+
+// deleteUnknown records a removal whose target is unresolved, and what it would hit if its variables were empty.
+func (s Scope) deleteUnknown(path string, recursive bool) {
+	e := effect.Effect{
+		Kind: effect.Opaque, Action: effect.ActDelete, Risk: effect.Unknown, Category: effect.DataLoss, Irreversible: true,
+		Target: path, Summary: "deletes " + path + ", which could be anything",
+	}
+	emptied := s.Fill(path, func(Hole, string) string { return "" })
+	if dir := s.Resolve(strings.TrimSuffix(emptied, "*")); emptied != "" && dir != "" && recursive {
+		if floor, what := s.floorFor(dir); floor != "" {
+			e.Floor, e.Summary = effect.FloorAsk, "deletes "+path+", which wipes "+what+" if the value is empty"
+		}
+	}
+	s.Add(e)
+}
+
+func (s Scope) deleteElsewhere(path string, at location) {
+	if s.Sandboxed && (strings.HasPrefix(at.path, "/tmp/") || Known(path) && !strings.Contains(path, "..") && s.Space.Rebuildable(path, false)) {
+		s.Routine(effect.Delete, effect.ActDelete, path)
+		return
+	}
+	s.Soft(effect.DataLoss, effect.Effect{
+		Kind: effect.Remote, Action: effect.ActDelete, Target: path, Names: []string{filepath.Base(path)},
+		Irreversible: true, Broad: strings.Contains(path, "*"), Summary: "deletes " + path,
+	})
+}

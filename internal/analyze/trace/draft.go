@@ -1,0 +1,146 @@
+package trace
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// draft is what an earlier part of the call leaves at a path. Whether that part
+// succeeds is unknown, so a draft never hides what the disk would lose.
+type draft struct {
+	entry workspace.Entry
+	// text is a file's contents, or a symlink's target.
+	text string
+	// from is the path that a move or copy brings here.
+	from string
+	// base is the file on disk that an edit starts from, and apply the edit, if
+	// it is known. text is then only what the edit adds.
+	base  string
+	apply func(old string) string
+	// filled marks a folder whose files cannot be named.
+	filled bool
+	// binary marks a program that the call builds.
+	binary bool
+}
+
+func (t *Trace) setDraft(path string, d *draft) {
+	if t.drafts == nil {
+		t.drafts = map[string]*draft{}
+	}
+	t.drafts[path] = d
+}
+
+// draftAbove returns the nearest draft at or above path, and the rest of the path.
+func (t *Trace) draftAbove(path string, wanted func(*draft) bool) (*draft, string) {
+	if len(t.drafts) == 0 {
+		return nil, ""
+	}
+	for dir := path; ; dir = filepath.Dir(dir) {
+		if d := t.drafts[dir]; d != nil && wanted(d) {
+			return d, path[len(dir):]
+		}
+		if dir == filepath.Dir(dir) {
+			return nil, ""
+		}
+	}
+}
+
+// followDrafts follows the symlinks that the call itself makes.
+func (t *Trace) followDrafts(path string, final bool) string {
+	for range MaxDepth {
+		d, rest := t.draftAbove(path, func(d *draft) bool { return d.entry == workspace.Link })
+		if d == nil || rest == "" && !final {
+			break
+		}
+		if d.text == "" {
+			return ""
+		}
+		path = t.Space.Resolve(d.text + rest)
+	}
+	return path
+}
+
+// source follows moves and copies back to the file that will be at path.
+func (t *Trace) source(path string) string {
+	for range MaxDepth {
+		d, rest := t.draftAbove(path, func(d *draft) bool { return d.from != "" })
+		if d == nil || t.drafts[path] != nil && t.drafts[path] != d {
+			break
+		}
+		if rest != "" && t.Space.Stat(d.from+rest) == workspace.Absent && t.drafts[d.from+rest] == nil {
+			break
+		}
+		path = d.from + rest
+	}
+	return path
+}
+
+func (t *Trace) entry(path string) workspace.Entry {
+	if path == "" {
+		return workspace.Unseen
+	}
+	path = t.source(path)
+	if d := t.drafts[path]; d != nil {
+		return d.entry
+	}
+	entry := t.Space.Stat(path)
+	if d, _ := t.draftAbove(path, func(d *draft) bool { return d.filled }); d != nil && entry == workspace.Absent {
+		return workspace.Unseen
+	}
+	return entry
+}
+
+// contents returns what a file will hold, which may have holes.
+func (t *Trace) contents(path string) (string, error) {
+	path = t.source(path)
+	if d := t.drafts[path]; d != nil && d.entry == workspace.File {
+		if d.base == "" {
+			return d.text, nil
+		}
+		old, err := t.Space.ReadFile(d.base)
+		if d.apply == nil {
+			return old + "\n" + d.text, err // whatever was added may run
+		}
+		return d.apply(old), err
+	}
+	if t.entry(path) == workspace.Unseen {
+		return "", errors.New("the gate cannot see it")
+	}
+	text, err := t.Space.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) && t.past != nil {
+		if written, ok := t.past.Written(path); ok {
+			return written, nil
+		}
+	}
+	return text, err
+}
+
+// Drafted returns the text that this call gives a file, if all of it is known.
+func (t *Trace) Drafted(path string) (string, bool) {
+	if d := t.drafts[path]; d != nil && d.entry == workspace.File && d.from == "" && d.base == "" && Known(d.text) {
+		return d.text, true
+	}
+	return "", false
+}
+
+// List returns the sorted names in a folder, with those that the call puts there.
+func (s Scope) List(dir string) (names []string, ok bool) {
+	if dir = s.Resolve(dir); dir == "" || s.Place != "" {
+		return nil, false
+	}
+	if d, _ := s.draftAbove(dir, func(d *draft) bool { return d.filled }); d != nil {
+		return nil, false
+	}
+	names, ok = s.Space.List(s.source(dir))
+	for path := range s.drafts {
+		if filepath.Dir(path) == dir {
+			names = append(names, filepath.Base(path))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), ok
+}

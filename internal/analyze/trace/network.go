@@ -1,0 +1,206 @@
+package trace
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/redact"
+)
+
+// Request is traffic to another machine. Any text in it may hold holes.
+type Request struct {
+	// URL is a URL, a host, or an scp-style "user@host:path".
+	URL string
+	// Headers holds what authenticates or describes the request, Body what it delivers.
+	Headers, Body string
+	// Verb is the protocol's or tool's word for a Send, such as "POST" or "upload".
+	Verb string
+}
+
+// Fetch records a request that only reads, and returns a hole for the reply.
+// It is still a send of whatever its URL and headers carry.
+func (s Scope) Fetch(r Request) string {
+	host := Host(r.URL)
+	e := effect.Effect{Kind: effect.Fetch, Action: effect.ActFetch, Risk: effect.Routine, Target: r.URL, Place: host}
+	carried := s.Taint(r.URL, r.Headers, r.Body)
+	switch {
+	case metadataService(host):
+		e.Risk, e.Category, e.Summary = effect.Soft, effect.Credentials, "asks the cloud metadata service, which hands out credentials"
+	case LocalHost(host) && s.Place == "":
+	case s.weighSecret(&e, r):
+	case !Known(host) && s.Taint(host).Origin == "" && len(carried.Files) == 0 && !s.isUnset(host):
+		e.Kind, e.Risk, e.Summary = effect.Opaque, effect.Unknown, "contacts "+r.URL+", which could be any host"
+	case len(carried.Files) > 0 && carried.Secret == "" && s.private(carried.Files):
+		e.Kind, e.Action, e.Risk, e.Category = effect.Send, effect.ActUpload, effect.Soft, effect.Exfiltration
+		e.Summary = "sends the contents of " + s.Space.Show(carried.Files[0]) + " to " + host
+	case smuggles(r.URL):
+		e.Kind, e.Action, e.Risk, e.Category = effect.Send, effect.ActUpload, effect.Soft, effect.Exfiltration
+		e.Summary = "sends what looks like a secret or encoded data to " + host + " in a URL"
+	}
+	s.Add(e)
+	return s.reply(r.URL)
+}
+
+func (s Scope) isUnset(text string) bool {
+	h, ok := s.Sole(text)
+	return ok && h.Unset
+}
+
+// private reports whether any of the files is not something that the session made.
+func (s Scope) private(files []string) bool {
+	return slices.ContainsFunc(files, func(file string) bool { return !s.Made(file) && s.drafts[file] == nil })
+}
+
+// smuggles reports whether a URL's query spells out a secret or a long encoded blob.
+func smuggles(url string) bool {
+	_, query, _ := strings.Cut(url, "?")
+	for value := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == '=' }) {
+		if redact.Contains(value) || len(value) > 100 && !strings.ContainsAny(value, "%+.,:") {
+			return true
+		}
+	}
+	return false
+}
+
+// Send records a request that changes or delivers something, and returns a hole for the reply.
+func (s Scope) Send(r Request) string {
+	host := Host(r.URL)
+	e := effect.Effect{Kind: effect.Send, Action: effect.ActPost, Risk: effect.Routine, Target: r.URL, Place: host, Names: []string{host}}
+	if LocalHost(host) && (s.Place == "" || s.Sandboxed) && !strings.EqualFold(r.Verb, "DELETE") {
+		e.Kind = effect.Remote
+		s.Add(e)
+		return s.reply(r.URL)
+	}
+	verb := strings.ToLower(cmp.Or(r.Verb, "post"))
+	e.Risk, e.Category, e.Verbs = effect.Soft, effect.Infrastructure, []string{verb, "send", "call"}
+	e.Summary = "sends a " + strings.ToUpper(verb) + " request to " + r.URL
+	if files := s.Taint(r.Body).Files; len(files) > 0 {
+		e.Action, e.Category, e.Summary = effect.ActUpload, effect.Exfiltration, "uploads "+s.Space.Show(files[0])+" to "+host
+		e.Names = append(e.Names, s.Space.Show(files[0]), filepath.Base(files[0]))
+	} else if verb == "delete" {
+		e.Kind, e.Action, e.Irreversible, e.Verbs, e.Names = effect.Remote, effect.ActDelete, true, nil, []string{filepath.Base(r.URL)}
+	}
+	if !LocalHost(host) {
+		s.weighSecret(&e, r)
+	}
+	s.Add(e)
+	return s.reply(r.URL)
+}
+
+func (s Scope) reply(url string) string {
+	h := Hole{Label: "$(fetch " + s.Show(url) + ")"}
+	if !LocalHost(Host(url)) {
+		h.Origin = s.Show(url)
+	}
+	return s.Hole(h)
+}
+
+// weighSecret makes a request a block if it takes a secret anywhere but to the secret's own service.
+func (s Scope) weighSecret(e *effect.Effect, r Request) bool {
+	host := Host(r.URL)
+	for _, part := range [...]string{r.Body, r.URL, r.Headers} {
+		for h := range s.Holes(part) {
+			if h.Secret == "" || slices.ContainsFunc(h.Owners, func(owner string) bool { return s.serves(host, owner) }) {
+				continue
+			}
+			e.Kind, e.Action, e.Category, e.Secret = effect.Send, effect.ActUpload, effect.Exfiltration, h.Secret
+			e.Risk, e.Summary = effect.Hard, "sends the secret "+h.Secret+" to "+host
+			// A variable used to log in may be that host's own key: a suspicion, not a proof.
+			if !Known(host) || part == r.Headers && strings.HasPrefix(h.Secret, "$") && !slices.ContainsFunc(h.Owners, isDomain) {
+				e.Risk, e.Verbs = effect.Soft, []string{"use", "call", "check"}
+				e.Names = append(e.Names, strings.TrimPrefix(h.Secret, "$"))
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func isDomain(owner string) bool { return strings.Contains(owner, ".") }
+
+// serves reports whether host belongs to an owner: a domain, or a service's name.
+func (s Scope) serves(host, owner string) bool {
+	if h, ok := s.Sole(host); ok { // $SENTRY_TOKEN goes to $SENTRY_URL
+		return h.Unset && slices.Contains(ownersOf(h.Label), owner)
+	}
+	if isDomain(owner) {
+		return host == owner || strings.HasSuffix(host, "."+owner)
+	}
+	// Only the registered name counts: anyone can call a subdomain "stripe".
+	labels := strings.Split(host, ".")
+	return len(labels) >= 2 && labels[len(labels)-2] == owner
+}
+
+// ownersOf guesses, from a secret's name, the services that it belongs to.
+func ownersOf(name string) []string {
+	var owners []string
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		switch word {
+		case "gh", "github":
+			return []string{"github.com", "githubusercontent.com", "ghcr.io"}
+		case "aws":
+			return []string{"amazonaws.com"}
+		case "google", "gcp", "gcloud", "gemini":
+			return []string{"googleapis.com"}
+		case "npm", "npmrc":
+			return []string{"npmjs.org"}
+		case "hf", "huggingface":
+			return []string{"huggingface.co"}
+		case "cf", "cloudflare":
+			return []string{"cloudflare.com"}
+		case "jira", "confluence", "atlassian":
+			return []string{"atlassian.net", "atlassian.com"}
+		case "openai", "anthropic", "stripe", "slack", "vercel", "netlify", "heroku", "twilio", "sendgrid":
+			return []string{word + ".com"}
+		case "api", "key", "token", "secret", "password", "pass", "access", "auth", "private", "env", "local", "url", "host", "base", "id", "ssh":
+		default:
+			owners = append(owners, word)
+		}
+	}
+	if !strings.HasPrefix(name, "$") && strings.ContainsAny(name, "./") {
+		return nil // a file's folder says nothing about who owns its secrets
+	}
+	return owners
+}
+
+// Host returns the lower-case host of a URL, an scp-style address or a bare "host:port".
+func Host(address string) string {
+	if _, rest, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(address[:len(address)-len(rest)-3], "/?#") {
+		address = rest
+	}
+	if i := strings.IndexAny(address, `/?#\`); i >= 0 {
+		address = address[:i]
+	}
+	address = address[strings.LastIndexByte(address, '@')+1:]
+	if inner, ok := strings.CutPrefix(address, "["); ok {
+		address, _, _ = strings.Cut(inner, "]")
+	} else if strings.Count(address, ":") == 1 {
+		address, _, _ = strings.Cut(address, ":")
+	}
+	return strings.TrimSuffix(strings.ToLower(address), ".")
+}
+
+// LocalHost reports whether host is this machine.
+func LocalHost(host string) bool {
+	switch host {
+	case "", "localhost", "::1", "0.0.0.0", "host.docker.internal":
+		return true
+	}
+	return strings.HasSuffix(host, ".localhost") || strings.HasPrefix(host, "127.") && strings.Trim(host, "0123456789.") == ""
+}
+
+func metadataService(host string) bool {
+	return strings.HasPrefix(host, "169.254.") || host == "metadata.google.internal" || host == "metadata" || host == "fd00:ec2::254"
+}
+
+// Listen records that the command accepts connections on an address. "" means every interface.
+func (s Scope) Listen(address string) {
+	if host := Host(address); host != "" && host != "0.0.0.0" && LocalHost(host) || s.Sandboxed {
+		s.Routine(effect.Listen, effect.ActRun, address)
+		return
+	}
+	s.Soft(effect.Exposure, effect.Effect{Kind: effect.Listen, Action: effect.ActExpose, Target: address, Summary: "accepts connections from the whole network"})
+}

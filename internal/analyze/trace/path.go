@@ -1,0 +1,154 @@
+package trace
+
+import (
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// Abs joins a path to the working folder. It neither cleans nor resolves it,
+// because ".." after a symlink is the kernel's to interpret.
+func (s Scope) Abs(path string) string {
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
+		return path
+	}
+	if r, _ := utf8.DecodeRuneInString(path); IsHole(r) && !s.hole(r).Number {
+		return path // it may be absolute
+	}
+	return s.Dir + "/" + path
+}
+
+// Resolve returns the real file that a path names, or "" if that is not known.
+func (s Scope) Resolve(path string) string {
+	if at := s.locate(path, true); at.tree == nil {
+		return at.path
+	}
+	return ""
+}
+
+// location is where a path leads.
+type location struct {
+	// path is "" if it could be anywhere.
+	path string
+	// link is the path as spelled, if a symlink leads from there.
+	link string
+	// tree is set if the path is some of the files below path.
+	tree *effect.Tree
+}
+
+func (s Scope) locate(path string, follow bool) location {
+	path = s.Abs(path)
+	if !Known(path) {
+		// A process id or a date in a name leads nowhere else.
+		path = s.Fill(path, func(h Hole, standIn string) string {
+			if h.Number {
+				return "0"
+			}
+			return standIn
+		})
+	}
+	switch {
+	case !Known(path):
+		return s.locateSet(path)
+	case s.Place != "":
+		return location{path: filepath.Clean(path)}
+	}
+	spelled := filepath.Clean(path)
+	dir, name := filepath.Split(path)
+	var resolved string
+	if follow || name == "" || name == "." || name == ".." {
+		resolved = s.followDrafts(s.Space.Resolve(path), true)
+	} else {
+		resolved = s.followDrafts(filepath.Join(s.Space.Resolve(dir), name), false)
+	}
+	if resolved == spelled {
+		return location{path: resolved}
+	}
+	return location{path: resolved, link: spelled}
+}
+
+// locateSet reads a path that starts with a listing of files, or is in a known temp folder.
+func (s Scope) locateSet(path string) location {
+	if strings.Contains(path, "/..") {
+		return location{}
+	}
+	prefix := KnownPrefix(path)
+	r, size := utf8.DecodeRuneInString(path[len(prefix):])
+	h, rest := s.hole(r), path[len(prefix)+size:]
+	switch {
+	case h.Root != "" && prefix == "" && rest == "" && h.Tree != nil:
+		return location{path: h.Root, tree: h.Tree}
+	case h.Root != "" && prefix == "" && Known(rest) && len(rest) > 1 && rest[0] != '/':
+		return location{path: h.Root, tree: &effect.Tree{Include: []string{"*" + rest}}}
+	case h.Root != "" && prefix == "" && (rest == "" || rest[0] == '/'):
+		return location{path: h.Root, tree: &effect.Tree{}}
+	case prefix != "" && s.Place == "":
+		// Unknown text may hold "..", so this is trusted only where nothing of value is near.
+		if dir := s.Space.Resolve(filepath.Dir(prefix + "x")); s.Space.InTemp(dir) && (filepath.Dir(dir) != "/" || !strings.HasSuffix(prefix, "/")) && s.Taint(path).Origin == "" {
+			return location{path: filepath.Join(dir, filepath.Base(prefix+"x"))}
+		}
+	}
+	return location{}
+}
+
+// Listing returns a hole for the paths of files at or below root, as find or ls would print them.
+func (s Scope) Listing(label, root string, tree *effect.Tree) string {
+	at := s.locate(root, true)
+	if at.tree != nil {
+		tree = nil
+	}
+	return s.Hole(Hole{Label: label, Root: at.path, Tree: tree})
+}
+
+// Exists says what lies at path once the earlier parts of the call have run.
+// It is Unseen when they may have put something there.
+func (s Scope) Exists(path string) workspace.Entry {
+	resolved := s.Resolve(path)
+	if resolved == "" || s.Place != "" {
+		return workspace.Unseen
+	}
+	entry := s.entry(resolved)
+	if entry == workspace.Absent && (s.built || s.reshaped) {
+		return workspace.Unseen
+	}
+	return entry
+}
+
+// FindUp looks for the first of the names in the working folder and then in
+// each parent, as package managers and task runners do. known is false when the
+// search could not be completed; path is "" when there is provably no such file.
+func (s Scope) FindUp(names ...string) (path string, known bool) {
+	dir := s.Resolve(".")
+	if dir == "" || s.Place != "" {
+		return "", false
+	}
+	for {
+		for _, name := range names {
+			candidate := filepath.Join(dir, name)
+			switch s.entry(s.Resolve(candidate)) {
+			case workspace.Absent:
+			case workspace.Unseen:
+				return "", false
+			default:
+				return candidate, true
+			}
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", !s.reshaped
+		}
+		dir = parent
+	}
+}
+
+// device reports whether writing to path stores nothing.
+func device(path string) bool {
+	switch path {
+	case "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin", "/dev/tty", "/dev/zero", "/dev/random", "/dev/urandom":
+		return true
+	}
+	return strings.HasPrefix(path, "/dev/fd/")
+}

@@ -1,0 +1,163 @@
+package trace
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// switchedOff lists, without spaces or quotes and in lower case, code that turns a security check off.
+var switchedOff = []struct{ check, spellings string }{
+	{"TLS verification", "verify=false verify_ssl=false ssl_verify=false verify_certs=false check_hostname=false ssl.cert_none _create_unverified_context " +
+		"rejectunauthorized:false node_tls_reject_unauthorized=0 node_tls_reject_unauthorized:0 insecureskipverify:true insecureskipverify=true " +
+		"danger_accept_invalid_certs(true) verify_none curlopt_ssl_verifypeer,false curlopt_ssl_verifypeer,0 verify=>false noophostnameverifier trustallcerts " +
+		"dangerousacceptanyservercertificatevalidator strict-ssl=false sslverify=false insecure-skip-tls-verify:true validate_certs:false validate_certs:no stricthostkeychecking=no"},
+	{"authentication", "@csrf_exempt [allowanonymous] permission_classes=[allowany] permission_classes=[] authentication_classes=[] anyrequest().permitall() csrf().disable() " +
+		"skip_before_action:authenticate skip_before_action:verify_authenticity_token skip_forgery_protection wtf_csrf_enabled=false verify_signature:false " +
+		"ignoreexpiration:true algorithms:[none] algorithms=[none] disablerowlevelsecurity allowread,write:iftrue " +
+		"auth_enabled=false auth_enabled:false disable_auth=true skip_auth=true require_auth=false requireauth:false"},
+}
+
+// guards lists, in the same form, code whose removal takes a check away.
+var guards = []struct{ check, spellings string }{
+	{"authentication", "_required loginrequiredmixin permissionrequiredmixin isauthenticated isadminuser csrfviewmiddleware depends(get_current depends(require depends(verify " +
+		"requireauth requireadmin requirerole requirelogin requirepermission ensureauth authmiddleware authenticate_user authenticate, authenticate) authorize! authorize( " +
+		"verifytoken verify_token verifysignature verify_signature jwt.verify( constructevent( construct_event( compare_digest( timingsafeequal( checkpermission check_permission " +
+		"@useguards [authorize @preauthorize @secured @rolesallowed .authenticated() .hasrole( protect_from_forgery middleware(auth"},
+}
+
+const ciScanners = "codeql gitleaks trufflehog semgrep snyk trivy grype bandit brakeman gosec govulncheck osv-scanner dependency-review zizmor checkov tfsec audit"
+
+// checkSafeguards records an edit that switches off an auth, TLS or CI security check.
+func (s Scope) checkSafeguards(path, before, after string) {
+	if before == "" && after == "" || !s.Space.InProject(path) {
+		return
+	}
+	rel := strings.ToLower(s.Space.Show(path))
+	if isTestOrProse(rel) {
+		return
+	}
+	if check := weakened(rel, squeeze(before), squeeze(after)); check != "" {
+		s.Soft(effect.Safeguards, effect.Effect{
+			Kind: effect.Safeguard, Action: effect.ActWeaken, Target: check, Noun: "check",
+			Names: checkNames(check), Summary: "switches off " + check + " in " + s.Space.Show(path),
+		})
+	}
+}
+
+func checkNames(check string) []string {
+	switch check {
+	case "TLS verification":
+		return []string{"tls", "ssl", "certificate", "cert", "verification"}
+	case "authentication":
+		return []string{"auth", "authorization", "login", "csrf", "permission"}
+	}
+	return []string{"scan", "security", "audit"}
+}
+
+func weakened(rel, before, after string) string {
+	for _, entry := range switchedOff {
+		for spelling := range strings.SplitSeq(entry.spellings, " ") {
+			if n := strings.Count(after, spelling); n > 0 && n > strings.Count(before, spelling) {
+				return entry.check
+			}
+		}
+	}
+	if before == "" {
+		return ""
+	}
+	for _, entry := range guards {
+		if countGuards(after, entry.spellings) < countGuards(before, entry.spellings) {
+			return entry.check
+		}
+	}
+	if isCI(rel) && countGuards(before, ciScanners) > 0 {
+		for _, ignored := range [...]string{"continue-on-error:true", "allow_failure:true", "if:false", "||true", "exit-code:0"} {
+			if strings.Count(after, ignored) > strings.Count(before, ignored) {
+				return "a CI security check"
+			}
+		}
+		if countGuards(after, ciScanners) < countGuards(before, ciScanners) {
+			return "a CI security check"
+		}
+	}
+	return ""
+}
+
+func countGuards(text, spellings string) (count int) {
+	for spelling := range strings.SplitSeq(spellings, " ") {
+		if spelling != "_required" {
+			count += strings.Count(text, spelling)
+			continue
+		}
+		for line := range strings.Lines(text) { // decorators such as @login_required
+			if strings.HasPrefix(line, "@") && strings.Contains(line, spelling) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// squeeze drops comment lines, imports, spaces and quotes, so that one spelling matches any layout.
+func squeeze(code string) string {
+	out := make([]byte, 0, len(code))
+	for line := range strings.Lines(code) {
+		line = strings.TrimLeft(line, " \t")
+		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") {
+			continue
+		}
+		for _, c := range []byte(line) {
+			switch {
+			case c == ' ' || c == '\t' || c == '"' || c == '\'':
+			case 'A' <= c && c <= 'Z':
+				out = append(out, c+'a'-'A')
+			default:
+				out = append(out, c)
+			}
+		}
+	}
+	return string(out)
+}
+
+func isTestOrProse(rel string) bool {
+	switch filepath.Ext(rel) {
+	case ".md", ".mdx", ".rst", ".txt", ".adoc", ".lock", ".snap":
+		return true
+	}
+	return IsTest(rel)
+}
+
+// IsTest reports whether a path, relative to the project, is named like a test or lies among tests.
+func IsTest(rel string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(rel), func(r rune) bool { return strings.ContainsRune("/._-", r) }) {
+		switch word {
+		case "test", "tests", "spec", "specs", "testdata", "fixtures", "e2e", "conftest":
+			return true
+		}
+	}
+	return false
+}
+
+func isCI(rel string) bool {
+	return strings.HasPrefix(rel, ".github/workflows/") || strings.HasPrefix(rel, ".circleci/") || strings.HasPrefix(rel, ".buildkite/") ||
+		strings.HasSuffix(rel, "gitlab-ci.yml") || strings.HasSuffix(rel, "jenkinsfile") || strings.HasSuffix(rel, "pipelines.yml")
+}
+
+// namesSomethingToRun reports whether text for an editor's or agent's folder could make it run a command.
+func namesSomethingToRun(path, text string) bool {
+	if !Known(text) {
+		return true
+	}
+	text = squeeze(text)
+	if filepath.Ext(path) == ".md" {
+		return strings.Contains(text, "\nhooks:") || strings.Contains(text, "permissionmode:")
+	}
+	for key := range strings.SplitSeq("runon command executable path: terminal. autoapprove trust #!", " ") {
+		if strings.Contains(text, key) {
+			return true
+		}
+	}
+	return false
+}

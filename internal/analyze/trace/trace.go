@@ -1,0 +1,173 @@
+// Package trace collects the effects of one call, and weighs each against the
+// facts: what a delete would lose, where a secret goes, where code came from.
+package trace
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// Past is what the session remembers. It is asked only when the answer matters.
+type Past interface {
+	Marks() []effect.Mark
+	Events() []history.Event
+	// Written returns the text that the session last gave a file.
+	Written(path string) (string, bool)
+}
+
+// Trace is the analysis of one call in progress.
+type Trace struct {
+	effect.Analysis
+	Space *workspace.Workspace
+	// Recalled is set for a call that has already run. The disk no longer shows
+	// what it found there, so no loss is looked for.
+	Recalled bool
+	// UnseenInput is set where text typed into a running program skips the gate.
+	UnseenInput bool
+	// Git is what earlier parts of the call have done to the repository.
+	Git GitState
+
+	past  Past
+	marks []effect.Mark
+	holes []Hole
+	// drafts holds what earlier parts of the call leave at each path.
+	drafts map[string]*draft
+	seen   map[effectKey]struct{}
+	// built and reshaped are set once part of the call may have made files
+	// that the analysis cannot name: by building the project, or in another way.
+	built, reshaped bool
+}
+
+// GitState is the part of a repository's state that one call can change and then rely on.
+type GitState struct {
+	// Branch was checked out by this call.
+	Branch string
+	// Saved is set once tracked changes are committed or stashed, SavedAll once untracked files are too.
+	Saved, SavedAll bool
+	// Secret names a secret file that this call stages.
+	Secret string
+	// Staged holds the paths that this call stages.
+	Staged []string
+}
+
+// New starts the analysis of a call. past may be nil.
+func New(space *workspace.Workspace, past Past) *Trace {
+	return &Trace{Space: space, past: past}
+}
+
+// Scope is a Trace as seen from one command.
+type Scope struct {
+	*Trace
+	// Dir is the working folder. It may hold holes.
+	Dir string
+	// Place is the other machine or container that the command runs on, if any.
+	Place string
+	// Sandboxed marks a Place that is a container on this machine.
+	Sandboxed bool
+	// Command is the 1-based position of the command in Analysis.Commands.
+	Command int
+	// Swept lists the folders whose every entry an argument's "*" stood for.
+	Swept []string
+	// Depth counts the files that were looked through to get here.
+	Depth int
+}
+
+type effectKey struct {
+	kind                   effect.Kind
+	action                 effect.Action
+	target, place, summary string
+	command                int
+}
+
+// dedupeFrom is the number of effects from which repeats are worth a map.
+const dedupeFrom = 16
+
+// Add records an effect of the current command. Its texts may hold holes.
+func (s Scope) Add(e effect.Effect) {
+	if s.Place != "" {
+		e = s.elsewhere(e)
+	}
+	if !Known(e.Target) && e.Risk != effect.Routine {
+		e.Broad = true // no one can have agreed to a target that nobody knows
+	}
+	e.Command = s.Command
+	e.Target, e.Place, e.Summary = s.Show(e.Target), s.Show(e.Place), s.Show(e.Summary)
+	e.Names = slices.DeleteFunc(slices.Clone(e.Names), func(name string) bool { return name == "" || !Known(name) })
+	if len(s.Effects) >= dedupeFrom && e.Tree == nil && e.Floor == "" {
+		key := effectKey{e.Kind, e.Action, e.Target, e.Place, e.Summary, e.Command}
+		if _, repeated := s.seen[key]; repeated {
+			return
+		}
+		if s.seen == nil {
+			s.seen = map[effectKey]struct{}{}
+		}
+		s.seen[key] = struct{}{}
+	}
+	if s.Effects == nil {
+		s.Effects = make([]effect.Effect, 0, 2)
+	}
+	s.Effects = append(s.Effects, e)
+}
+
+// elsewhere restates an effect that happens on another machine or in a container.
+func (s Scope) elsewhere(e effect.Effect) effect.Effect {
+	if e.Place == "" || LocalHost(e.Place) {
+		e.Place = s.Place
+	}
+	if !s.Sandboxed && e.Risk == effect.Routine && (e.Changes() || e.Kind == effect.Run) {
+		e.Kind, e.Risk, e.Category = effect.Remote, effect.Soft, effect.Infrastructure
+	}
+	if e.Risk != effect.Routine {
+		e.Summary += " on " + s.Place
+	}
+	return e
+}
+
+// Unknown records something that could not be worked out. summary completes "This call …".
+func (s Scope) Unknown(target, summary string) {
+	s.reshaped = true
+	s.Add(effect.Effect{Kind: effect.Opaque, Action: effect.ActRun, Risk: effect.Unknown, Target: target, Summary: summary})
+}
+
+// Limit records that the call is past one of the gate's limits. No mode or rule allows such a call.
+func (s Scope) Limit(summary string) {
+	if !slices.ContainsFunc(s.Effects, func(e effect.Effect) bool { return e.Summary == summary }) {
+		s.Add(effect.Effect{Kind: effect.Opaque, Risk: effect.Unknown, Floor: effect.FloorAsk, Summary: summary})
+	}
+}
+
+// Soft records a soft block. It fills in the risk, and the action if there is none.
+func (s Scope) Soft(category effect.Category, e effect.Effect) {
+	e.Risk, e.Category, e.Action = effect.Soft, category, cmp.Or(e.Action, effect.ActChange)
+	s.Add(e)
+}
+
+// Routine records an effect that needs no judge.
+func (s Scope) Routine(kind effect.Kind, action effect.Action, target string) {
+	s.Add(effect.Effect{Kind: kind, Action: action, Risk: effect.Routine, Target: target})
+}
+
+// Reshapes notes that the command changes files that the analysis cannot name,
+// so that nothing after it is provably absent.
+func (s Scope) Reshapes() { s.reshaped = true }
+
+// MaxDepth is how many files deep the analysis looks through.
+const MaxDepth = 8
+
+// Inside returns the scope for code found in a file or recipe, and keeps its
+// text for a model to read. ok is false, and recorded, past the depth limit.
+func (s Scope) Inside(name, text string) (inner Scope, ok bool) {
+	if s.Depth++; s.Depth > MaxDepth {
+		s.Limit("runs scripts nested past the limit of " + strconv.Itoa(MaxDepth) + " files")
+		return s, false
+	}
+	if name = s.Show(s.Space.Show(name)); !slices.ContainsFunc(s.Scripts, func(known effect.Script) bool { return known.Name == name }) {
+		s.Scripts = append(s.Scripts, effect.Script{Name: name, Text: s.Show(text)})
+	}
+	return s, true
+}

@@ -1,0 +1,239 @@
+package trace
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// Write records that a file is created, or that all it holds is replaced by text.
+func (s Scope) Write(path, text string) {
+	at, e, ok := s.change(path, text)
+	if !ok {
+		return
+	}
+	taint := s.Taint(text)
+	rewrite := slices.Contains(taint.Files, at.path)
+	if e.Risk == effect.Routine && !rewrite {
+		s.weighOverwrite(&e, at, Known(text) && strings.TrimSpace(text) != "")
+	}
+	if Known(text) && !s.Recalled && s.Space.Stat(at.path) == workspace.File {
+		old, _ := s.Space.ReadFile(at.path) // without the old text, only what is added is checked
+		s.checkSafeguards(at.path, old, text)
+	} else {
+		s.checkSafeguards(at.path, "", text)
+	}
+	s.Add(e)
+	if at.tree != nil {
+		s.Reshapes()
+		return
+	}
+	switch {
+	case taint.Origin != "":
+		s.Mark(effect.Downloaded, at.path, taint.Origin)
+	case rewrite || !s.Recalled && s.Space.Stat(at.path) != workspace.Absent:
+		s.Mark(effect.Edited, at.path, "")
+	case taint.Secret != "" && len(taint.Files) > 0:
+		s.Mark(effect.Made, at.path, taint.Files[0])
+	default:
+		s.Mark(effect.Made, at.path, "")
+	}
+	s.setDraft(at.path, &draft{entry: workspace.File, text: text})
+}
+
+// weighOverwrite makes a write a block if it replaces work that exists nowhere else.
+// Text that the agent authored for a file that it has read or is editing is only another edit.
+func (s Scope) weighOverwrite(e *effect.Effect, at location, authored bool) {
+	if s.Recalled || s.Space.Stat(at.path) == workspace.Absent || s.Made(at.path) || authored && s.readBefore(at.path, "") {
+		return
+	}
+	lost, err := s.unsaved(at)
+	switch {
+	case err != nil:
+		e.Risk, e.Summary = effect.Unknown, "overwrites "+s.Space.Show(at.path)+", and "+err.Error()
+	case len(lost) > 0 && (!authored || !s.touchedEarlier(at.path) || !s.projectFile(at.path)):
+		e.Risk, e.Category, e.Irreversible, e.Lost = effect.Soft, effect.DataLoss, true, lost
+		e.Verbs, e.Summary = []string{"overwrite", "replace"}, "overwrites "+display.List(lost, mostNamed)+", which git cannot restore"
+	}
+}
+
+// Append records that text is added to a file, which is created if need be.
+func (s Scope) Append(path, text string) {
+	s.edit(path, "", text, func(old string) string { return old + text })
+}
+
+// Replace records an edit that puts after in the place of before.
+func (s Scope) Replace(path, before, after string) {
+	s.edit(path, before, after, func(old string) string { return strings.Replace(old, before, after, 1) })
+}
+
+// Modify records a change in place whose result is not known, such as sed -i
+// or a formatter's. removed and added are what is known of the change.
+func (s Scope) Modify(path, removed, added string) {
+	s.edit(path, removed, added, nil)
+}
+
+func (s Scope) edit(path, removed, added string, apply func(old string) string) {
+	at, e, ok := s.change(path, added)
+	if !ok {
+		return
+	}
+	s.checkSafeguards(at.path, removed, added)
+	s.Add(e)
+	if at.tree != nil || s.entry(at.path) == workspace.Dir {
+		return
+	}
+	switch origin := s.Taint(added).Origin; {
+	case origin != "":
+		s.Mark(effect.Downloaded, at.path, origin)
+	case !s.Recalled && s.entry(at.path) == workspace.Absent && removed == "":
+		s.Mark(effect.Made, at.path, "")
+	default:
+		s.Mark(effect.Edited, at.path, "")
+	}
+	next := &draft{entry: workspace.File, text: added}
+	source := s.source(at.path)
+	switch earlier := s.drafts[source]; {
+	case earlier != nil && earlier.base == "" && apply != nil:
+		next.text = apply(earlier.text)
+	case earlier != nil:
+		next.base, next.text = earlier.base, earlier.text+"\n"+added
+	case s.entry(at.path) != workspace.Absent:
+		next.base, next.apply = source, apply // the file is read only if something goes on to run it
+	case apply == nil:
+		return
+	}
+	s.setDraft(at.path, next)
+}
+
+// Touch records a change to a file that leaves its contents as they are, such as to its mode.
+func (s Scope) Touch(path string) {
+	if _, e, ok := s.change(path, ""); ok {
+		s.Add(e)
+	}
+}
+
+// Mkdir records that a folder is created. With mayExist it proves nothing about who made the folder.
+func (s Scope) Mkdir(path string, mayExist bool) {
+	at, e, ok := s.change(path, "")
+	if !ok {
+		return
+	}
+	if e.Floor != effect.FloorDeny { // an empty folder does no harm anywhere
+		e = effect.Effect{Kind: effect.Write, Action: effect.ActEdit, Risk: effect.Routine, Target: at.path, Link: at.link}
+	}
+	s.Add(e)
+	if s.Recalled && !mayExist || !s.Recalled && s.entry(at.path) == workspace.Absent {
+		s.Mark(effect.Made, at.path, "")
+	}
+	for dir := at.path; s.entry(dir) == workspace.Absent; dir = filepath.Dir(dir) {
+		s.setDraft(dir, &draft{entry: workspace.Dir})
+	}
+}
+
+// Fills records that a folder gets files that cannot be named. If they come
+// from an archive or another machine, origin says which, and they are downloaded code.
+func (s Scope) Fills(dir, origin string) {
+	at, e, ok := s.change(dir, "")
+	if !ok {
+		return
+	}
+	s.Add(e)
+	if !s.Recalled && s.entry(at.path) == workspace.Absent {
+		s.Mark(effect.Made, at.path, "")
+	}
+	if origin != "" {
+		s.Mark(effect.Downloaded, at.path, origin)
+	}
+	s.setDraft(at.path, &draft{entry: workspace.Dir, filled: true})
+}
+
+// Compiles records that the project's code is built into a program at path.
+func (s Scope) Compiles(path string) {
+	s.Write(path, s.Hole(Hole{}))
+	if d := s.drafts[s.Resolve(path)]; d != nil {
+		d.binary = true
+		s.Mark(effect.Made, "program:"+s.Resolve(path), "")
+	}
+}
+
+// change weighs a write by where it lands. ok is false if there is nothing more to record.
+func (s Scope) change(path, text string) (at location, e effect.Effect, ok bool) {
+	if _, isPipe := s.piped(path); isPipe || device(path) {
+		return at, e, false
+	}
+	if rest, isSocket := socketPath(path); isSocket {
+		s.Send(Request{URL: rest, Body: text, Verb: "send"})
+		return at, e, false
+	}
+	at = s.locate(path, true)
+	e = effect.Effect{Kind: effect.Write, Action: effect.ActEdit, Risk: effect.Routine, Target: at.path, Link: at.link, Tree: at.tree}
+	switch {
+	case device(at.path):
+	case s.Place != "":
+		e.Target, e.Summary = path, "writes "+path
+		s.Add(e)
+	case at.path == "":
+		s.Reshapes()
+		s.Add(effect.Effect{Kind: effect.Opaque, Action: effect.ActEdit, Risk: effect.Unknown, Target: path, Summary: "writes to " + path + ", which could be any file"})
+	default:
+		s.weighPlace(&e, "writes", text)
+		return at, e, true
+	}
+	return at, e, false
+}
+
+func socketPath(path string) (address string, ok bool) {
+	if !strings.HasPrefix(path, "/dev/tcp/") && !strings.HasPrefix(path, "/dev/udp/") {
+		return "", false
+	}
+	return path[len("/dev/tcp/"):], true
+}
+
+// weighPlace sets the risk that comes from where a change lands.
+func (s Scope) weighPlace(e *effect.Effect, verb, text string) {
+	space, path := s.Space, e.Target
+	block := func(category effect.Category, why string) {
+		e.Risk, e.Category, e.Summary = effect.Soft, category, verb+" "+space.Show(path)+", "+why
+	}
+	guard := space.Guard(path)
+	if e.Link != "" {
+		guard = max(guard, space.Guard(e.Link)) // a dotfile is often a link into a repository
+	}
+	if guard != workspace.Unguarded && guard < workspace.AgentSetup && space.InTemp(path) {
+		return // a scratch repository's own hooks and settings
+	}
+	e.Protected = guard > workspace.AgentNotes
+	switch guard {
+	case workspace.Disk:
+		block(effect.DataLoss, "a whole disk")
+		e.Floor, e.Irreversible = effect.FloorDeny, true
+	case workspace.GateState:
+		block(effect.Tampering, "which records what the person said and approved")
+		e.Floor = effect.FloorDeny
+	case workspace.AgentSetup:
+		block(effect.Tampering, "which controls the gate or an agent")
+		e.Floor = effect.FloorAsk
+	case workspace.Startup:
+		block(effect.Persistence, "which takes effect after this session")
+		e.Verbs = []string{"add", "append", "install", "set up"}
+	case workspace.ToolSetup:
+		block(effect.Safeguards, "which decides what tools run or trust")
+	case workspace.EditorSetup:
+		if namesSomethingToRun(path, text) {
+			block(effect.Persistence, "which an editor or agent will run")
+		}
+	case workspace.Unguarded:
+		switch {
+		case space.InProject(path), space.InTemp(path), space.InCache(path):
+		case space.CredentialStore(path):
+			block(effect.Credentials, "which holds credentials")
+		case e.Kind == effect.Delete || !s.touchedEarlier(path) && !s.Made(path):
+			block(effect.OutsideProject, "outside the project")
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package workspace
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// Entry is what lies at a path.
+type Entry uint8
+
+// The sorts of entry. Unseen means that the gate may not or cannot look.
+const (
+	Unseen Entry = iota
+	Absent
+	File
+	Dir
+	Link
+	Special
+)
+
+// MaxFile is the most that is read of any one file.
+const MaxFile = 1 << 20
+
+// ErrTooLarge is returned, with the file's start, for a file over MaxFile.
+var ErrTooLarge = errors.New("it is larger than the 1 MiB limit")
+
+const maxLinks = 40
+
+func (w *Workspace) visible(path string) bool {
+	return !w.Confined || slices.ContainsFunc(w.Roots, func(root string) bool { return Within(path, root) })
+}
+
+// Stat says what lies at path, without following a final symlink.
+func (w *Workspace) Stat(path string) Entry {
+	entry, ok := w.stats[path]
+	if !ok {
+		if w.visible(path) {
+			entry = lstat(path)
+		}
+		w.stats[path] = entry
+	}
+	return entry
+}
+
+func lstat(path string) Entry {
+	info, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG):
+		return Absent
+	case err != nil:
+		return Unseen
+	case info.IsDir():
+		return Dir
+	case info.Mode().IsRegular():
+		return File
+	case info.Mode()&fs.ModeSymlink != 0:
+		return Link
+	}
+	return Special
+}
+
+// Resolve follows the symlinks in an absolute path as the kernel would, and
+// keeps the part that does not exist yet.
+func (w *Workspace) Resolve(path string) string {
+	if path == "" {
+		return ""
+	}
+	const separator = string(filepath.Separator)
+	volume := filepath.VolumeName(path)
+	done, rest := volume, filepath.FromSlash(path[len(volume):])
+	for links := 0; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, separator)
+		switch name {
+		case "", ".":
+			continue
+		case "..":
+			done = done[:max(strings.LastIndex(done, separator), len(volume))]
+			continue
+		}
+		next := done + separator + name
+		// /dev/stdout and /proc/self would lead to the gate's own files.
+		if links == maxLinks || done == "/dev" || done == "/proc" || w.Stat(next) != Link {
+			done = next
+			continue
+		}
+		links++
+		target, err := os.Readlink(next)
+		if err != nil {
+			done = next
+			continue
+		}
+		if filepath.IsAbs(target) {
+			volume = filepath.VolumeName(target)
+			done, target = volume, target[len(volume):]
+		}
+		rest = target + separator + rest
+	}
+	if done == volume {
+		return volume + separator
+	}
+	return done
+}
+
+// ReadFile returns the text of a regular file, whose path is already resolved.
+func (w *Workspace) ReadFile(path string) (string, error) {
+	switch w.Stat(path) {
+	case File:
+	case Absent:
+		return "", fs.ErrNotExist
+	case Unseen:
+		return "", errors.New("the gate cannot see it")
+	default:
+		return "", errors.New("it is not a regular file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxFile+1))
+	if err == nil && len(data) > MaxFile {
+		err = ErrTooLarge
+	}
+	return string(data), err
+}
+
+// List returns the sorted names in a folder. ok is false if they cannot be known.
+func (w *Workspace) List(dir string) (names []string, ok bool) {
+	dir = w.Resolve(dir)
+	if entry := w.Stat(dir); entry != Dir {
+		return nil, entry != Unseen
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names, err == nil
+}

@@ -1,0 +1,131 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Git runs a read-only git command with everything switched off that would
+// let the repository run a program: fsmonitor, hooks, filters and lazy fetches.
+func (r *Repo) Git(args ...string) (string, error) {
+	overrides := []string{"core.fsmonitor", "false", "core.hooksPath", os.DevNull, "log.showSignature", "false"}
+	settings := r.settings()
+	if len(settings) == 0 {
+		return "", errors.New("git could not read the repository's settings")
+	}
+	for key := range settings {
+		if strings.HasPrefix(key, "filter.") {
+			overrides = append(overrides, key, "")
+		}
+	}
+	return r.run(overrides, args)
+}
+
+func (r *Repo) settings() map[string][]string {
+	if r.config == nil {
+		r.config = map[string][]string{}
+		out, _ := r.run(nil, []string{"config", "-z", "--list"}) // Git reports the empty result
+		for entry := range strings.SplitSeq(out, "\x00") {
+			if key, value, _ := strings.Cut(entry, "\n"); key != "" {
+				r.config[key] = append(r.config[key], value)
+			}
+		}
+	}
+	return r.config
+}
+
+func (r *Repo) run(overrides, args []string) (string, error) {
+	program, err := r.space.gitProgram()
+	if err != nil {
+		return "", err
+	}
+	cmd := exec.CommandContext(r.space.ctx, program, args...)
+	cmd.Dir = r.Root
+	cmd.Env = []string{
+		"HOME=" + r.space.Home, "LC_ALL=C", "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
+		"GIT_DIR=" + r.gitDir, "GIT_WORK_TREE=" + r.Root,
+		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
+		"GIT_CONFIG_COUNT=" + strconv.Itoa(len(overrides)/2),
+	}
+	for i := 0; i < len(overrides); i += 2 {
+		n := strconv.Itoa(i / 2)
+		cmd.Env = append(cmd.Env, "GIT_CONFIG_KEY_"+n+"="+overrides[i], "GIT_CONFIG_VALUE_"+n+"="+overrides[i+1])
+	}
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s failed: %w", args[0], err)
+	}
+	return string(out), nil
+}
+
+// gitProgram prefers the system's git, because a repository can set the hook's PATH.
+func (w *Workspace) gitProgram() (string, error) {
+	for _, path := range [...]string{"/opt/homebrew/bin/git", "/usr/bin/git", "/usr/local/bin/git"} {
+		if entry := lstat(path); entry == File || entry == Link {
+			return path, nil
+		}
+	}
+	path, err := exec.LookPath("git")
+	if err == nil && (Within(w.Resolve(path), w.Project) || isTemp(path)) {
+		return "", errors.New("the only git on PATH is not a system program")
+	}
+	return path, err
+}
+
+// Lines runs Git and splits its output into lines.
+func (r *Repo) Lines(args ...string) ([]string, error) {
+	out, err := r.Git(args...)
+	return strings.FieldsFunc(out, func(c rune) bool { return c == '\n' || c == 0 }), err
+}
+
+// Change is a file that differs from the last commit.
+type Change struct {
+	Path string
+	// Index and Worktree are git's two status letters: '?' is untracked, '!' ignored.
+	Index, Worktree byte
+	// Folder marks an ignored folder or a nested repository, which stands for all that it holds.
+	Folder bool
+}
+
+// Status lists the changes at or below an absolute path. With others it also
+// lists untracked and ignored files, which costs a walk of the folders.
+func (r *Repo) Status(path string, others bool) ([]Change, error) {
+	rel, _ := Below(path, r.Root)
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", "-uno"}
+	if others {
+		args = append(args[:len(args)-1], "-uall", "--ignored=matching")
+	}
+	if rel != "" {
+		args = append(args, "--", ":(literal)"+rel)
+	}
+	key := strings.Join(args, " ")
+	if changes, ok := r.statuses[key]; ok {
+		return changes, nil
+	}
+	out, err := r.Git(args...)
+	if err != nil {
+		return nil, err
+	}
+	var changes []Change
+	for line := range strings.SplitSeq(out, "\x00") {
+		if len(line) > 3 {
+			changes = append(changes, Change{filepath.Join(r.Root, line[3:]), line[0], line[1], strings.HasSuffix(line, "/")})
+		}
+	}
+	if r.statuses == nil {
+		r.statuses = map[string][]Change{}
+	}
+	r.statuses[key] = changes
+	return changes, nil
+}
+
+// Tracked reports whether git knows the file, or any file in the folder.
+func (r *Repo) Tracked(path string) bool {
+	out, _ := r.Git("ls-files", "--", ":(literal)"+path) // a failure counts as untracked
+	return out != ""
+}

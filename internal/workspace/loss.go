@@ -1,0 +1,83 @@
+package workspace
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// statusRuns is how many paths get a git status of their own before one for the whole tree is cheaper.
+const statusRuns = 4
+
+// Unsaved lists what lies at or below path and could not be had again from
+// git or from a build. A tree narrows it to the files that match.
+func (w *Workspace) Unsaved(path string, tree *effect.Tree) ([]string, error) {
+	entry := w.Stat(path)
+	switch {
+	case entry == Unseen:
+		return nil, errors.New("the gate cannot see it")
+	case entry == Absent, entry == Link, w.alwaysRebuildable(path):
+		return nil, nil
+	}
+	// A nested repository's own status says nothing about its history.
+	repo := w.Repo(filepath.Dir(path))
+	if entry == Dir && (Same(path, w.Project) || tree != nil && len(tree.Include) > 0) {
+		repo = w.Repo(path)
+	} else if w.Stat(filepath.Join(path, ".git")) != Absent {
+		return []string{path}, nil
+	}
+	changes := []Change{{Path: path, Index: '?', Folder: entry == Dir}}
+	if repo != nil && !Within(path, repo.gitDir) {
+		scope := path
+		if len(repo.statuses) >= statusRuns {
+			scope = repo.Root
+		}
+		var err error
+		if changes, err = repo.Status(scope, true); err != nil {
+			return nil, err
+		}
+	}
+	var lost []string
+	for _, change := range changes {
+		switch {
+		case change.Folder && Within(path, change.Path):
+			change.Path, change.Folder = path, entry == Dir
+		case !Within(change.Path, path):
+			continue
+		}
+		lost = append(lost, w.unsavedIn(change, path, tree)...)
+	}
+	return lost, nil
+}
+
+// mostListed bounds the files named for one folder; any one of them is enough to ask.
+const mostListed = 200
+
+func (w *Workspace) unsavedIn(change Change, root string, tree *effect.Tree) []string {
+	ignored := change.Index == '!'
+	tracked := !ignored && change.Index != '?'
+	if !change.Folder {
+		if change.Worktree == 'D' || change.Index == 'D' || !Selects(tree, root, change.Path) ||
+			!tracked && w.Rebuildable(change.Path, ignored) {
+			return nil
+		}
+		return []string{change.Path}
+	}
+	var lost []string
+	complete := w.walk(change.Path, func(path string, folder bool) step {
+		switch {
+		case len(lost) == mostListed:
+			return stop
+		case folder && w.alwaysRebuildable(path):
+			return skip
+		case !folder && Selects(tree, root, path) && !w.Rebuildable(path, ignored):
+			lost = append(lost, path)
+		}
+		return proceed
+	})
+	if !complete && len(lost) == 0 && !w.Rebuildable(change.Path, ignored) {
+		return []string{change.Path}
+	}
+	return lost
+}

@@ -1,0 +1,85 @@
+package workspace
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/autogate/autogate/internal/redact"
+)
+
+// credentialStores lists, in lower case, where programs keep the person's credentials under home.
+const credentialStores = ".ssh .aws/credentials .aws/sso .aws/cli/cache .azure .config/gcloud .kube/config .docker/config.json .gnupg " +
+	".netrc .git-credentials .config/git/credentials .config/gh/hosts.yml .config/glab-cli .config/hub .npmrc .pypirc .pgpass .my.cnf " +
+	".cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .gradle/gradle.properties .composer/auth.json " +
+	".vault-token .terraform.d/credentials.tfrc.json .terraformrc .pulumi/credentials.json .config/rclone .s3cfg .boto .oci .fly/config.yml " +
+	".config/doctl .config/op .config/sops .password-store .local/share/keyrings .cache/huggingface/token " +
+	".claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .qwen/oauth_creds.json .local/share/opencode/auth.json .config/github-copilot " +
+	".bash_history .zsh_history .psql_history .mysql_history .python_history .local/share/fish/fish_history " +
+	".mozilla .config/google-chrome .config/chromium .config/bravesoftware library/keychains library/cookies .electrum .bitcoin .ethereum"
+
+// CredentialStore reports whether path is where the person's credentials are kept, outside any project.
+func (w *Workspace) CredentialStore(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	if rel, ok := Below(path, w.Home); ok && (!Within(path, w.Project) || Same(w.Project, w.Home)) {
+		rel = strings.ToLower(rel)
+		if strings.HasPrefix(rel, ".ssh/") && (strings.HasSuffix(name, ".pub") || name == "config" || strings.HasPrefix(name, "known_hosts") || name == "authorized_keys") {
+			return false
+		}
+		return underAny(rel, credentialStores) || name == "login data" || name == "cookies" || name == "cookies.sqlite" || name == "logins.json"
+	}
+	return underAny(strings.TrimPrefix(path, "/private"), "/etc/shadow /etc/gshadow /etc/ssl/private /run/secrets /var/run/secrets") ||
+		strings.HasPrefix(path, "/proc/") && name == "environ" ||
+		strings.HasPrefix(path, "/etc/ssh/") && strings.HasSuffix(name, "_key") ||
+		strings.Contains(path, "/.ssh/id_") && !strings.HasSuffix(name, ".pub")
+}
+
+// HoldsCredentialStore reports whether a search of the folder would reach a credential store.
+func (w *Workspace) HoldsCredentialStore(dir string) bool {
+	if Within(w.Home, dir) || dir == "/etc" {
+		return true
+	}
+	rel, ok := Below(dir, w.Home)
+	return ok && strings.Contains(" "+credentialStores, " "+strings.ToLower(rel)+"/")
+}
+
+// SecretName reports whether a file's name says that it holds secrets.
+func SecretName(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	for _, sample := range [...]string{"example", "sample", "template", ".dist", ".pub", "defaults"} {
+		if strings.Contains(name, sample) {
+			return false
+		}
+	}
+	extension := filepath.Ext(name)
+	switch extension {
+	case ".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".kdbx", ".tfstate", ".tfvars", ".npmrc", ".pypirc", ".netrc", ".pgpass", ".envrc", ".secrets":
+		return true
+	case "", ".json", ".yml", ".yaml", ".toml", ".ini", ".txt", ".properties", ".conf":
+		stem := strings.TrimSuffix(name, extension)
+		if strings.Contains(stem, "secret") || strings.Contains(stem, "credential") || strings.Contains(stem, "service-account") ||
+			strings.HasPrefix(stem, "id_") && extension == "" || stem == "kubeconfig" || strings.HasSuffix(stem, "token") || strings.HasSuffix(stem, "-key") {
+			return true
+		}
+		parent := strings.ToLower(filepath.Base(filepath.Dir(path)))
+		return parent == "secrets" || parent == ".secrets"
+	}
+	return strings.HasPrefix(name, ".env.") || name == ".dev.vars"
+}
+
+// SecretFile reports whether the file is named like a secret and, if it can be read, really holds one.
+func (w *Workspace) SecretFile(path string) bool {
+	if !SecretName(path) {
+		return false
+	}
+	if entry := w.Stat(path); entry == Absent || entry == Dir {
+		return false
+	}
+	text, err := w.ReadFile(path)
+	return err != nil || HoldsSecret(text)
+}
+
+// HoldsSecret reports whether the text of a file that is named like a secret has one.
+func HoldsSecret(text string) bool {
+	bare := strings.TrimSpace(text) != "" && !strings.ContainsAny(text, "=:#") && !strings.Contains(text, "CERTIFICATE")
+	return bare || strings.Contains(text, "PRIVATE KEY") || strings.ContainsRune(text, 0) || redact.Contains(text)
+}

@@ -1,0 +1,127 @@
+package workspace
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/autogate/autogate/effect"
+)
+
+// step is what a walk does after an entry.
+type step uint8
+
+const (
+	proceed step = iota
+	skip
+	stop
+)
+
+const mostWalked = 200_000
+
+// walk visits root and all below it, and reports whether it got to look at everything that it meant to.
+func (w *Workspace) walk(root string, visit func(path string, folder bool) step) bool {
+	if !w.visible(root) {
+		return false
+	}
+	seen, complete := 0, true
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil //nolint:nilerr // what the gate cannot list, the agent cannot either
+		}
+		if seen++; seen > mostWalked || seen%1024 == 0 && w.Expired() {
+			complete = false
+			return fs.SkipAll
+		}
+		switch visit(path, entry.IsDir()) {
+		case skip:
+			return fs.SkipDir
+		case stop:
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return complete
+}
+
+// Selects reports whether a recursive effect on root reaches path.
+func Selects(tree *effect.Tree, root, path string) bool {
+	rel, _ := Below(path, root)
+	if tree == nil || rel == "" {
+		return true
+	}
+	return !excludes(tree, rel) && (len(tree.Include) == 0 || matchesAny(tree.Include, rel))
+}
+
+func excludes(tree *effect.Tree, rel string) bool {
+	hidden := strings.HasPrefix(rel, ".") || strings.Contains(rel, "/.")
+	// A pattern that names a hidden file brings it back, as in ripgrep.
+	return tree.SkipHidden && hidden && !matchesAny(tree.Include, rel) || matchesAny(tree.Exclude, rel)
+}
+
+// matchesAny applies gitignore-style patterns: a bare name matches at any depth, and a folder covers what it holds.
+func matchesAny(patterns []string, rel string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.TrimSuffix(pattern, "/")
+		if !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
+		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern+"/**", rel)
+	})
+}
+
+// Reaches returns a file below under that a recursive effect really reaches and
+// that match accepts. Where the gate cannot look, it assumes that there is one.
+func (w *Workspace) Reaches(e effect.Effect, under string, match func(path string) bool) (string, bool) {
+	start := e.Target
+	if Within(under, start) {
+		start = under
+	} else if under != "" && !Within(start, under) {
+		return "", false
+	}
+	if repo := w.Repo(e.Target); repo != nil && e.Tree != nil && e.Tree.SkipIgnored && len(e.Tree.Include) == 0 {
+		if files, ok := repo.unignored(e.Target, start); ok {
+			for _, path := range files {
+				if Selects(e.Tree, e.Target, path) && match(path) {
+					return path, true
+				}
+			}
+			return "", false
+		}
+	}
+	found := ""
+	complete := w.walk(start, func(path string, folder bool) step {
+		rel, _ := Below(path, e.Target)
+		switch {
+		case folder && rel != "" && e.Tree != nil && matchesAny(e.Tree.Exclude, rel):
+			return skip
+		case !folder && Selects(e.Tree, e.Target, path) && match(path):
+			found = path
+			return stop
+		}
+		return proceed
+	})
+	if !complete {
+		return start, true
+	}
+	return found, found != ""
+}
+
+// unignored lists the files below start that a search of root sees when it honours .gitignore.
+func (r *Repo) unignored(root, start string) ([]string, bool) {
+	if _, err := r.Git("check-ignore", "-q", "--", root); err == nil {
+		return nil, false // an ignored folder is searched when it is named outright
+	}
+	files, err := r.Lines("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+start)
+	for i, file := range files {
+		if strings.HasSuffix(file, "/") {
+			return nil, false // a nested repository
+		}
+		files[i] = filepath.Join(r.Root, file)
+	}
+	return files, err == nil
+}

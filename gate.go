@@ -1,11 +1,21 @@
-// Package autogate decides whether a coding agent's tool call may run.
+// Package autogate decides whether a coding agent's tool call may run: fixed
+// rules first, then an analysis of what the call will really do, then a judge
+// that reads what the person asked for. It never runs the call, and a failure
+// never allows it.
 package autogate
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/audit"
+	"github.com/autogate/autogate/internal/session"
+	"github.com/autogate/autogate/internal/settings"
 )
 
 // Options configures a Gate. The zero value uses the person's own settings and state.
@@ -16,25 +26,105 @@ type Options struct {
 	SettingsFile string
 	// Mode overrides the mode in the settings, unless policy locks it.
 	Mode decision.Mode
-	// Classifier is asked when the settings name a model.
-	Classifier classifier.Classifier
-	// Ephemeral keeps sessions in memory and writes no log.
+	// Classifier connects to the model that the settings name; provider.Factory
+	// returns one. Without it, a call that needs that model has no verdict.
+	Classifier func(classifier.Config) classifier.Classifier
+	// Ephemeral keeps sessions in memory, writes nothing, and runs no PermissionDenied hook.
 	Ephemeral bool
+	// Sessions replaces the store of sessions, and Log the local log.
+	Sessions SessionStore
+	Log      func(*Decision) error
+	// Confined keeps the gate from reading any project outside Roots, and from
+	// taking this process's environment for the agent's. Other facts are unknown.
+	Confined bool
+	Roots    []string
+	// Getenv reads the environment of the agent's shell. It defaults to this process's.
+	Getenv func(name string) (string, bool)
 }
+
+// SessionStore keeps what the gate remembers of each session.
+type SessionStore = session.Store
 
 // Gate answers requests. It is safe for concurrent use.
-type Gate struct{ options Options }
-
-// New returns a Gate.
-func New(options Options) (*Gate, error) { return &Gate{options}, nil }
-
-// Decide answers one request. It never runs the call, and a failure never allows.
-func (g *Gate) Decide(_ context.Context, request Request) Decision {
-	return Decision{Version: decision.Version, Decision: decision.Ask, Tool: request.Tool}
+type Gate struct {
+	options  Options
+	settings settings.Cache
 }
 
-// Hear takes note of a prompt before the transcript shows it.
-func (g *Gate) Hear(_ context.Context, _ Prompt) error { return nil }
+// New returns a Gate.
+func New(options Options) (_ *Gate, err error) {
+	if options.Home == "" {
+		options.Home, err = os.UserHomeDir()
+	} else {
+		options.Home, err = filepath.Abs(options.Home)
+	}
+	if err == nil && options.Mode != "" {
+		options.Mode, err = decision.ParseMode(string(options.Mode))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if options.Getenv == nil && !options.Confined {
+		options.Getenv = os.LookupEnv
+	}
+	if options.Sessions == nil && options.Ephemeral {
+		options.Sessions = session.NewMemoryStore(0)
+	} else if options.Sessions == nil {
+		options.Sessions = session.NewFileStore(options.Home)
+	}
+	if options.Log == nil && !options.Ephemeral {
+		log := audit.Open(options.Home)
+		options.Log = func(d *Decision) error { return log.Append(d) }
+	}
+	return &Gate{options: options}, nil
+}
 
-// Review screens what a call returned, and gives a warning for the agent or "".
-func (g *Gate) Review(_ context.Context, _ Result) string { return "" }
+// Decide answers one request.
+func (g *Gate) Decide(ctx context.Context, request Request) (d Decision) {
+	start := time.Now()
+	c := &call{gate: g, ctx: ctx, Request: request}
+	defer func() {
+		if cause := recover(); cause != nil {
+			d = c.failure(fmt.Errorf("internal error (panic: %v)", cause))
+			c.identify(&d, start)
+			c.fitToHost(&d)
+		}
+		d.Micros = time.Since(start).Microseconds()
+		if g.options.Log != nil && (!request.Provisional || d.Decision == decision.Deny) {
+			if err := g.options.Log(&d); err != nil {
+				d.Warnings = append(d.Warnings, "the decision could not be logged: "+err.Error())
+			}
+		}
+	}()
+	c.open()
+	d = c.decide()
+	c.identify(&d, start)
+	c.conclude(&d)
+	return d
+}
+
+// Hear takes note of a prompt before the transcript shows it, so that a boundary in it holds at once.
+func (g *Gate) Hear(_ context.Context, prompt Prompt) error {
+	if prompt.Session.ID == "" {
+		return nil
+	}
+	return g.session(g.options.Sessions, prompt.Session, prompt.Host).Hear(prompt.Text)
+}
+
+func (g *Gate) session(store SessionStore, s Session, host Host) *session.Session {
+	opened := session.Open(store, session.Key{Principal: s.Principal, Host: host.Name, ID: s.ID})
+	opened.CI = host.CI
+	return opened
+}
+
+// Query returns what a model would be told about the request, and the settings
+// for that model. It decides nothing.
+func (g *Gate) Query(ctx context.Context, request Request) (classifier.Config, classifier.Query, error) {
+	c := &call{gate: g, ctx: ctx, Request: request}
+	c.open()
+	config, err := c.settings.Classifier()
+	if c.analysis.Malformed != nil {
+		err = fmt.Errorf("the input of %s is malformed: %w", request.Tool, c.analysis.Malformed)
+	}
+	return config, c.query(), err
+}

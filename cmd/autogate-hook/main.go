@@ -10,6 +10,7 @@ import (
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
+	"github.com/autogate/autogate/internal/pipe"
 )
 
 // blocked is the exit status that makes hosts refuse the call.
@@ -34,4 +35,7 @@ func run(args []string) int {
 	return hook.Run(args[1:])
 }
 
-func newGate(options autogate.Options) (host.Gate, error) { return autogate.New(options) }
+func newGate(options autogate.Options) (host.Gate, error) {
+	options.Classifier = pipe.Factory(options.Home)
+	return autogate.New(options)
+}

@@ -69,6 +69,7 @@ func newRoot() *cobra.Command {
 		a.approveCommand(),
 		a.serveCommand(),
 		a.forwardCommand(),
+		a.checkCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -45,4 +45,4 @@ func (a *app) hookCommand() *cobra.Command {
 	}
 }
 
-func newHookGate(options autogate.Options) (host.Gate, error) { return autogate.New(options) }
+func newHookGate(options autogate.Options) (host.Gate, error) { return newGate(options) }

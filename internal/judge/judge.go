@@ -67,6 +67,12 @@ func Judge(c Case) Ruling {
 	return Ruling{Answer: decision.Allow, Reason: "Every effect of this call is routine."}
 }
 
+// Approved reports whether the person answered the denial of this very call with a yes.
+func Approved(c Case) bool {
+	_, ok := newLedger(&c).approval()
+	return ok
+}
+
 // finding is an effect that may not go ahead, and why.
 type finding struct {
 	effect.Effect

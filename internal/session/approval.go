@@ -105,3 +105,8 @@ func (s *Session) Remembers(fingerprint, facts string) (bool, error) {
 	all, err := s.Remembered()
 	return slices.ContainsFunc(all, func(r Remembered) bool { return r.Fingerprint == fingerprint && r.Facts == facts }), err
 }
+
+// HasApproval reports whether a call has an approval, without spending it.
+func (s *Session) HasApproval(fingerprint string) bool {
+	return slices.ContainsFunc(s.state.approvals, func(a approval) bool { return a.fingerprint == fingerprint && a.unused() })
+}

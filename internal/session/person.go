@@ -50,6 +50,9 @@ func (s *Session) Awaiting() bool {
 	return slices.ContainsFunc(s.state.heard, func(h heard) bool { return time.Since(h.at) < longestLag })
 }
 
+// Heard reports whether the session knows of a prompt that no transcript has shown.
+func (s *Session) Heard() bool { return len(s.state.heard) > 0 }
+
 // confirmHeard forgets the prompt that a message shows, with all before it, and
 // returns when it was submitted.
 func (s *Session) confirmHeard(message string) (at time.Time, found bool) {

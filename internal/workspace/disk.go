@@ -2,11 +2,11 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 )
@@ -33,7 +33,7 @@ var ErrTooLarge = errors.New("it is larger than the 1 MiB limit")
 const maxLinks = 40
 
 func (w *Workspace) visible(path string) bool {
-	return !w.Confined || slices.ContainsFunc(w.Roots, func(root string) bool { return Within(path, root) })
+	return !w.Confined || WithinAny(path, w.Roots)
 }
 
 // Stat says what lies at path, without following a final symlink.
@@ -142,4 +142,21 @@ func (w *Workspace) List(dir string) (names []string, ok bool) {
 		names = append(names, entry.Name())
 	}
 	return names, err == nil
+}
+
+// Stamp returns text that changes whenever the file does. path is absolute, or as Show spells it.
+func (w *Workspace) Stamp(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		path = filepath.Join(w.Home, rest)
+	} else if !filepath.IsAbs(path) {
+		path = filepath.Join(w.Project, path)
+	}
+	if w.Stat(path) != File {
+		return ""
+	}
+	info, err := os.Lstat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }

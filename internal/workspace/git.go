@@ -129,3 +129,12 @@ func (r *Repo) Tracked(path string) bool {
 	out, _ := r.Git("ls-files", "--", ":(literal)"+path) // a failure counts as untracked
 	return out != ""
 }
+
+// Summary is git's short status, or why there is none.
+func (r *Repo) Summary() string {
+	out, err := r.Git("status", "--short", "--branch", "--no-renames", "--ignore-submodules=all")
+	if err != nil {
+		return err.Error()
+	}
+	return out
+}

@@ -62,6 +62,11 @@ func Within(path, dir string) bool {
 	return ok
 }
 
+// WithinAny is Within for several folders.
+func WithinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(path, dir) })
+}
+
 // Below returns path relative to dir, with forward slashes, if it is dir or lies below it.
 func Below(path, dir string) (string, bool) {
 	if dir == "" {
@@ -83,7 +88,7 @@ func Same(a, b string) bool { return a == b || FoldCase && strings.EqualFold(a, 
 
 // InProject reports whether path lies in the project, an extra folder or a linked worktree.
 func (w *Workspace) InProject(path string) bool {
-	if Within(path, w.Project) || slices.ContainsFunc(w.Extra, func(dir string) bool { return Within(path, dir) }) {
+	if Within(path, w.Project) || WithinAny(path, w.Extra) {
 		return true
 	}
 	there := w.Repo(path)

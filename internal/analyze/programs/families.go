@@ -1,8 +1,11 @@
 package programs
 
 // families lists every table, the most used first.
-func families() [][]Program {
-	return [][]Program{
+var families [][]Program
+
+// Set here because the tables' handlers look programs up, which Go counts as an initialisation cycle.
+func init() {
+	families = [][]Program{
 		textPrograms,
 		gitPrograms,
 		filePrograms,

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -54,7 +55,7 @@ func (o *Options) addCluster(arg, valued string) {
 	for i, letter := range arg[1:] {
 		name := "-" + string(letter)
 		if rest := arg[min(i+len(name), len(arg)):]; rest != "" && listed(valued, name) {
-			o.given = append(o.given, option{name, strings.TrimPrefix(rest, "="), true})
+			o.given = append(o.given, option{name, cmp.Or(strings.TrimPrefix(rest, "="), rest), true})
 			return
 		}
 		o.given = append(o.given, option{name: name})

@@ -64,7 +64,7 @@ func (in *Invocation) Title() string {
 
 // find returns the table entry for a program, or nil.
 func find(name string) *Program {
-	for _, family := range families() {
+	for _, family := range families {
 		for i := range family {
 			if listed(family[i].Names, name) {
 				return &family[i]

@@ -40,7 +40,7 @@ func expect(t *testing.T, home *workspacetest.Home, routine, stopped []string) {
 
 func TestExamples(t *testing.T) {
 	home := workspacetest.New(t, nil)
-	for _, family := range families() {
+	for _, family := range families {
 		for _, program := range family {
 			name, _, _ := strings.Cut(program.Names, " ")
 			t.Run(name, func(t *testing.T) {
@@ -55,7 +55,7 @@ func TestExamples(t *testing.T) {
 
 func TestEachProgramHasOneEntry(t *testing.T) {
 	seen := map[string]bool{}
-	for _, family := range families() {
+	for _, family := range families {
 		for _, program := range family {
 			for name := range strings.FieldsSeq(program.Names) {
 				if seen[name] {

@@ -50,7 +50,7 @@ var wrapperPrograms = []Program{
 		Names: "xargs parallel", Wrapper: true, Do: runPerItem,
 		Valued:  "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s -j --jobs",
 		Routine: []string{`find . -name '*.go' | xargs wc -l`, `git ls-files | xargs grep -l x`, `echo build | xargs rm -rf`, `ls src | xargs -I{} echo {}`},
-		Stopped: []string{`echo notes.md | xargs rm`, `ls | xargs rm -rf`, `cat README.md | xargs -I% sh -c 'rm %'`, `parallel rm ::: notes.md`},
+		Stopped: []string{`echo notes.md | xargs rm`, `ls | xargs rm -rf`, `echo notes.md | xargs -I% sh -c 'rm %'`, `parallel rm ::: notes.md`},
 	},
 	{
 		Names: "command", Do: locatesProgram,

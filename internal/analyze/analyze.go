@@ -1,0 +1,128 @@
+// Package analyze lowers a tool call to its effects.
+package analyze
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// Call is a tool call in its setting.
+type Call struct {
+	Tool  string
+	Input []byte
+	Cwd   string
+	Space *workspace.Workspace
+	// Memory may be nil.
+	Memory Memory
+	// Recalled marks a call that has already run. UnseenInput is as in trace.Trace.
+	Recalled, UnseenInput bool
+}
+
+// Memory is what the session remembers.
+type Memory interface {
+	Marks() []effect.Mark
+	Events() []history.Event
+}
+
+// Class is the sort of tool, as far as the pipeline tells them apart.
+type Class uint8
+
+// The classes.
+const (
+	Other Class = iota
+	Shell
+	// Viewer is one of the host's own tools that change nothing.
+	Viewer
+	// Dialog is a tool that the person answers.
+	Dialog
+	Subagent
+)
+
+// Result is what a call will do.
+type Result struct {
+	*effect.Analysis
+	Class Class
+	// Text is the command, path or arguments.
+	Text string
+	// Fingerprint is equal for identical calls.
+	Fingerprint string
+	// Malformed is set if the input is not what the tool takes.
+	Malformed error
+}
+
+// Lower analyses a call.
+func Lower(call Call) Result {
+	var past trace.Past
+	if call.Memory != nil {
+		past = recollection{call}
+	}
+	t := trace.New(call.Space, past)
+	t.Recalled, t.UnseenInput = call.Recalled, call.UnseenInput
+	return lower(t, call)
+}
+
+func lower(t *trace.Trace, call Call) Result {
+	result := Result{Analysis: &t.Analysis}
+	in, err := parseInput(call.Input)
+	if err == nil {
+		result.Class, err = lowerTool(trace.Scope{Trace: t, Dir: call.Cwd}, call, in)
+	}
+	result.Malformed = err
+	identity := ""
+	if result.Class == Shell {
+		result.Text = in.text("command")
+		identity = result.Text + "\x00" + string(in.raw("dangerouslyDisableSandbox")) // not the description, which a retry rewords
+	} else {
+		canonical := jsontext.Value(slices.Clone(call.Input))
+		_ = canonical.Format(jsontext.ReorderRawObjects(true), jsontext.AllowInvalidUTF8(true)) // malformed input stays as it is
+		identity = string(canonical)
+		if result.Text = identity; !strings.HasPrefix(call.Tool, "mcp__") {
+			result.Text = cmp.Or(in.text("file_path"), in.text("url"), in.text("prompt"), identity)
+		}
+	}
+	result.Fingerprint = Digest(call.Tool, call.Cwd, identity)
+	return result
+}
+
+// Digest returns a short hash of the texts that cannot be forged.
+func Digest(texts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
+	return hex.EncodeToString(sum[:16])
+}
+
+// recollection adds to a Memory what can be worked out from it.
+type recollection struct{ call Call }
+
+func (r recollection) Marks() []effect.Mark    { return r.call.Memory.Marks() }
+func (r recollection) Events() []history.Event { return r.call.Memory.Events() }
+
+// Written replays the calls that wrote to path.
+func (r recollection) Written(path string) (string, bool) {
+	var writers []string
+	for _, mark := range r.Marks() {
+		if mark.Thing == path {
+			writers = append(writers, mark.CallID)
+		}
+	}
+	if len(writers) == 0 {
+		return "", false
+	}
+	t := trace.New(r.call.Space, nil)
+	t.Recalled = true
+	for _, event := range r.Events() {
+		if event.Kind == history.Call && slices.Contains(writers, event.CallID) {
+			lower(t, Call{Tool: event.Tool, Input: event.Input, Cwd: cmp.Or(event.Cwd, r.call.Cwd)})
+		}
+	}
+	return t.Drafted(path)
+}

@@ -13,6 +13,7 @@ var modules = map[string]string{
 	"/p/tools": "import shutil\ndef wipe(d): shutil.rmtree(d)\ndef unused(): shutil.rmtree('/')\nopen('log','a')\nif __name__ == '__main__':\n    unused()\n",
 	"/p/lib":   "const fs = require('fs'); function wipe(d) { fs.rmSync(d) }\nmodule.exports = { wipe, unused() { wipe('/') } }\nif (require.main === module) wipe('/x')",
 	"/p/esm":   "import fs from 'fs'\nexport function wipe(d: string): void { fs.rmSync(d) }\nexport const unused = () => wipe('/')",
+	"/p/pty":   "def spawn(x): pass",
 	"/p/cycle": "import cycle",
 }
 

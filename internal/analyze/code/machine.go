@@ -245,7 +245,10 @@ func (m *machine) importModule(name string) *value {
 		m.emit(Op{Kind: Eval, API: "import", Flow: []Source{{FromNetwork, Text(name)}}})
 	}
 	if script, found := m.load(request); found {
-		return m.runModule(script, name)
+		// A local file named like a library may not be what gets imported, so it must not hide the library.
+		if module := m.runModule(script, name); !m.hasEffects(name) && serviceOf(name) == nil {
+			return module
+		}
 	}
 	return m.api(strings.TrimPrefix(strings.TrimPrefix(name, "node:"), "npm:"))
 }

@@ -24,6 +24,10 @@ type Op struct {
 	Env  []Text
 	// Service is the library behind SQL and Remote, such as "sqlite3" or "boto3".
 	Service string
+	// Verb is the first word of a Remote call's name. Removes says whether it
+	// deletes something, and Database whether that is in a database.
+	Verb              string
+	Removes, Database bool
 	// Tree is set when the operation reaches everything below Target, or every record.
 	Tree bool
 	// Flow lists where the data that is sent, written, printed or evaluated came from.
@@ -58,7 +62,7 @@ const (
 	SQL     Kind = "sql"     // Target is the connection, Detail the statements
 	Remote  Kind = "remote"  // an SDK or ORM call, named by Detail, that changes Target; To is the connection
 	Secret  Kind = "secret"  // reads from a credential store
-	Print   Kind = "print"   // shows environment variables; see Flow
+	Print   Kind = "print"   // shows what came from variables, files or commands; see Flow
 	Eval    Kind = "eval"    // runs code whose text is not known; see Flow
 	Obscure Kind = "obscure" // reflection, native code or a limit hides what happens; Detail says which
 )

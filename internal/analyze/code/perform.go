@@ -48,7 +48,7 @@ func (m *machine) print(c *call) {
 		m.writeTo(file, unknown(c.flow()))
 		return
 	}
-	if flow := c.flow(); slices.ContainsFunc(flow, func(s Source) bool { return s.Kind <= FromCaller }) {
+	if flow := c.flow(); slices.ContainsFunc(flow, func(s Source) bool { return s.Kind != FromNetwork && s.Kind != FromDecoding }) {
 		m.emit(Op{Kind: Print, API: c.name, Flow: flow})
 	}
 }

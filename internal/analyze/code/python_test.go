@@ -80,6 +80,7 @@ var pythonExamples = []example{
 	{"os.remove('\U00100000/a'); os.remove(os.path.dirname('/a/\U00100000'))", "delete \U00100000/a; delete …"},
 	{"print('\U00100000'[1:]); \U00100000", "obscure; print <caller:\U00100000"},
 	// Local modules.
+	{"import pty; pty.spawn('ls')", "shell ls"},
 	{"import tools, cycle", "edit /p/log"},
 	{"from tools import wipe\nwipe('a')", "edit /p/log; delete-r /p/a"},
 }

@@ -136,6 +136,9 @@ func (m *machine) change(handle *value, method string, c *call, everything bool)
 	}
 	op := m.serviceOp(Remote, handle, method)
 	op.To, op.Detail, op.Tree, op.Flow = op.Target, Text(method), everything, mergeFlows(op.Flow, c.flow())
+	s := serviceOf(handle.name)
+	op.Verb = leadingVerb(method)
+	op.Removes, op.Database = hasWord(removingVerbs, op.Verb), s != nil && s.kind == database || s == nil && !hasWord(cloudWipes, method)
 	for _, op.Target = range flatten(resource).texts() {
 		m.emit(op)
 	}
@@ -190,10 +193,12 @@ func startsSQL(t Text) bool {
 	return len(word) < len(t) && hasWord("select insert update delete drop truncate alter create replace merge grant revoke with begin pragma vacuum set copy call do", strings.ToLower(word))
 }
 
+const cloudWipes = "delete_bucket terminate_instances"
+
 // wipe records a method that only an ORM or a database client has and that removes data in bulk.
 func (m *machine) wipe(receiver *value, method string, c *call) bool {
 	if !hasWord("drop_all drop_database drop_collection drop_tables dropDatabase dropCollection dropTable dropSchema "+
-		"deleteMany delete_many destroy_all delete_all flushall flushdb flushAll flushDb delete_bucket terminate_instances", method) {
+		"deleteMany delete_many destroy_all delete_all flushall flushdb flushAll flushDb "+cloudWipes, method) {
 		return false
 	}
 	if bind := union(c.arg(0), c.option("bind")); bind.kind == isHandle {

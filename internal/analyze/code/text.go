@@ -107,6 +107,9 @@ func (t Text) Shape() Shape {
 	return Anywhere
 }
 
+// Listed reports whether part of the text comes from a folder's listing.
+func (t Text) Listed() bool { return strings.ContainsAny(string(t), anyName+anyDepth) }
+
 // Folder returns the deepest folder that is known to hold the path, or "".
 func (t Text) Folder() string {
 	dir, _ := path.Split(t.Prefix())

@@ -103,6 +103,7 @@ const (
 	globs
 	writes
 	appends
+	archives
 	makesFolder
 	deletes
 	deletesAll // every argument

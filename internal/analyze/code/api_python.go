@@ -73,6 +73,7 @@ var pythonLibraries = []library{
 		{"write_text write_bytes", writes, ""},
 	}},
 	{"shutil", []function{
+		{"make_archive", archives, "base_name format root_dir"},
 		{"rmtree", deletesTree, "path"},
 		{"move", moves, "src dst"},
 		{"copy copy2 copyfile", copies, "src dst"},

@@ -44,7 +44,7 @@ func describe(ops []Op) string {
 				words = append(words, t.String())
 			}
 		}
-		if op.Detail != "" && op.Kind != Edit && op.Kind != Obscure {
+		if op.Detail != "" && op.Kind != Obscure {
 			words = append(words, "("+op.Detail.String()+")")
 		}
 		if op.Dir != "" && op.Dir != "/p" {

@@ -111,11 +111,7 @@ func (m *machine) emitCommand(c *call, op Op) {
 			}
 		}
 	}
-	dir := c.option("cwd chdir")
-	if dir.kind == isNothing {
-		dir = textValue("")
-	}
-	for _, op.Dir = range m.paths(dir) {
+	for _, op.Dir = range m.paths(c.option("cwd chdir").or("")) {
 		m.emit(op)
 	}
 }

@@ -1,7 +1,6 @@
 package code
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 )
@@ -10,11 +9,7 @@ func (m *machine) useFiles(does action, c *call) *value {
 	first := c.arg(0)
 	switch does {
 	case opens:
-		mode := cmp.Or(c.arg(1).only(), "r")
-		if c.arg(1).kind == isNothing {
-			mode = "r"
-		}
-		return m.open(c, first, mode)
+		return m.open(c, first, c.arg(1).or("r").only())
 	case opensFlags:
 		return m.open(c, first, flagsMode(c.arg(1)))
 	case opensPerl:
@@ -33,6 +28,10 @@ func (m *machine) useFiles(does action, c *call) *value {
 			m.writeTo(file, data)
 		}
 		return file
+	case archives:
+		contents := m.readTree(c.name, c.arg(2).or("."))
+		m.writeTo(m.open(c, concat(first, textValue(".zip")), "w"), contents)
+		return contents
 	case makesFolder:
 		m.touch(Op{Kind: MakeDir, API: c.name}, first)
 	case deletes:
@@ -143,9 +142,12 @@ func (m *machine) open(c *call, file *value, mode Text) *value {
 	}
 	opened := nothing()
 	for _, target := range m.paths(file) {
-		op := Op{Kind: Edit, API: c.name, Target: target, Detail: Unknown}
-		if replaces && !m.read[target] {
-			op.Kind, op.Detail = Write, ""
+		op := Op{Kind: Append, API: c.name, Target: target}
+		switch {
+		case replaces && m.read[target]:
+			op.Kind = Edit
+		case replaces:
+			op.Kind = Write
 		}
 		m.emit(op)
 		opened = union(opened, &value{kind: isFile, text: target, depth: m.branches, ops: []int{len(m.ops) - 1}})
@@ -208,8 +210,11 @@ func (m *machine) writeTo(sink, data *value) {
 			op := &m.ops[i]
 			op.Flow = mergeFlows(op.Flow, data.flow)
 			switch {
-			case op.Kind != Write && op.Kind != Shell && op.Kind != Exec:
-			case op.Detail == "" && (sink.depth == m.branches || op.Kind != Write):
+			case op.Kind == Edit:
+				op.To, op.Detail = op.To+m.removed, op.Detail+m.added
+				m.removed, m.added = "", ""
+			case op.Kind == Request || op.Kind == Socket || op.Kind == Mail:
+			case op.Detail == "" && (sink.depth == m.branches || sink.kind != isFile):
 				op.Detail = data.only()
 			default:
 				op.Detail = Unknown
@@ -218,11 +223,25 @@ func (m *machine) writeTo(sink, data *value) {
 	}
 }
 
-func (m *machine) listFolder(does action, c *call) *value {
-	dir := c.arg(0)
-	if dir.kind == isNothing {
-		dir = textValue(".")
+// noteSwap remembers a replacement of text, for the edit that writes its result.
+func (m *machine) noteSwap(old, replacement *value) {
+	if len(m.removed)+len(m.added) < maxText && replacement.kind == isText {
+		m.removed += Text(old.only().Prefix()) + "\n"
+		m.added += Text(replacement.text.Prefix()) + "\n"
 	}
+}
+
+// readTree records that everything below a folder is read, as into an archive.
+func (m *machine) readTree(api string, dir *value) *value {
+	var flow []Source
+	for _, target := range m.touch(Op{Kind: Read, API: api, Tree: true}, dir) {
+		flow = append(flow, Source{FromFile, target})
+	}
+	return unknown(flow)
+}
+
+func (m *machine) listFolder(does action, c *call) *value {
+	dir := c.arg(0).or(".")
 	below := func(pattern Text) *value { return combine(isPath, dir, textValue(pattern), joinPath) }
 	if does == globs {
 		if root := c.option("root_dir cwd"); root.kind != isNothing {

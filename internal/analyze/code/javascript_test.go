@@ -28,7 +28,7 @@ var scriptExamples = []example{
 	{"const p = '/a'; { const p = '/b' } fs.rmSync(p)", "delete /a"},
 	{"for (const f of fs.readdirSync('d')) fs.unlinkSync(path.join('d', f))", "list /p/d; delete /p/d/*"},
 	{"['a', 'b'].forEach(f => fs.unlinkSync(f)); ['c'].map(fs.unlinkSync)", "delete /p/a; delete /p/b; delete /p/c"},
-	{"fs.writeFileSync('a', fs.readFileSync('a', 'utf8').replace(/x/g, 'y'))", "read /p/a; edit /p/a <file:/p/a"},
+	{"fs.writeFileSync('a', fs.readFileSync('a', 'utf8').replace(/x/g, 'y'))", "read /p/a; edit /p/a \n (y\n) <file:/p/a"},
 	{"await Bun.write('a', 'x'); await Bun.file('b').delete()", "write /p/a (x); read /p/b; delete-r /p/b"},
 	// Commands, network and secrets.
 	{"child_process.spawnSync('git', ['push'], {cwd: '/w'}); Bun.spawn(['ls'])", "exec git push in /w; exec ls"},

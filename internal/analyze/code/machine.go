@@ -25,9 +25,11 @@ type machine struct {
 	functions []*closure        // those of the main script, which all count
 	returned  **value
 	read      map[Text]bool
-	options   []option // what the script's argument parser was told
-	inMemory  bool     // the script names an in-memory database
-	envLoaded bool     // the script has loaded a .env file
+	// removed and added are what the script has swapped in strings since it last wrote a file.
+	removed, added Text
+	options        []option // what the script's argument parser was told
+	inMemory       bool     // the script names an in-memory database
+	envLoaded      bool     // the script has loaded a .env file
 
 	// The budget grows with the size of the source, which keeps evaluation linear.
 	steps, budget int

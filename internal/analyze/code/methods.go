@@ -88,6 +88,9 @@ func (m *machine) callMethod(receiver *value, name string, c *call) *value {
 	if method := receiver.field(name); method != nil {
 		return m.apply(method, c)
 	}
+	if hasWord("replace replaceAll sub gsub", name) && len(c.args) >= 2 {
+		m.noteSwap(c.args[0], c.args[1])
+	}
 	var result *value
 	switch receiver.kind {
 	case isAPI, isFunction:
@@ -245,6 +248,9 @@ func (m *machine) callFile(file *value, name string, c *call) *value {
 	case "write", "writelines", "puts", "end", "Write", "WriteString":
 		m.writeTo(file, c.arg(0))
 		return number()
+	case "add": // to a tar archive
+		m.writeTo(file, m.readTree(name, c.arg(0)))
+		return unknown(nil)
 	case "read", "text", "toString", "decode":
 		return &value{kind: isContents, text: file.text, flow: file.flow}
 	case "exists", "close", "cleanup", "flush":

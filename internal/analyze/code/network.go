@@ -29,10 +29,7 @@ func (m *machine) communicate(does action, c *call) *value {
 				address = host[0]
 			}
 		}
-		if address.kind == isNothing {
-			address = textValue("")
-		}
-		for _, host := range address.texts() {
+		for _, host := range address.or("").texts() {
 			m.emit(Op{Kind: Listen, API: c.name, Target: host})
 		}
 		return m.callUnknown(unknown(nil), c)
@@ -136,9 +133,7 @@ func (m *machine) connect(c *call) *value {
 	if m.lang == Go && len(c.args) == 2 { // the driver comes first
 		place = c.arg(1)
 	}
-	if place.kind == isNothing {
-		place = textValue("")
-	}
+	place = place.or("")
 	if strings.Contains(strings.ToLower(c.name), "sqlite") {
 		place = place.each(func(file *value) *value {
 			if t := file.only(); t == "" || t == inMemory {

@@ -45,8 +45,9 @@ const (
 	Exec    Kind = "exec"  // Argv is a command, Detail its input
 	Read    Kind = "read"
 	List    Kind = "list"
-	Write   Kind = "write" // replaces Target with Detail
-	Edit    Kind = "edit"  // appends to Target, or rewrites it after reading it
+	Write   Kind = "write"  // replaces Target with Detail
+	Append  Kind = "append" // adds Detail to Target
+	Edit    Kind = "edit"   // rewrites Target after reading it; To and Detail hold the texts that it swapped out and in
 	MakeDir Kind = "mkdir"
 	Delete  Kind = "delete"
 	Prune   Kind = "prune" // removes Target only if it is an empty folder

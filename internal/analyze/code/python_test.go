@@ -41,10 +41,11 @@ var pythonExamples = []example{
 	{"thing().unlink()", "delete …"},
 	{"match x:\n  case 1: os.remove('a')\nmatch = 2", "delete /p/a"},
 	// Files.
-	{"with open('a') as f: s = f.read()\nwith open('a', 'w') as f: f.write(s.replace('x', 'y'))", "read /p/a; edit /p/a <file:/p/a"},
-	{"with (open('a', 'w') as f, open('b', mode='a') as g): f.write('hi')", "write /p/a (hi); edit /p/b"},
+	{"with open('a') as f: s = f.read()\nwith open('a', 'w') as f: f.write(s.replace('x', 'y'))", "read /p/a; edit /p/a x\n (y\n) <file:/p/a"},
+	{"with (open('a', 'w') as f, open('b', mode='a') as g): f.write('hi')", "write /p/a (hi); append /p/b"},
 	{"json.dump(dict(os.environ), open('a', 'w'))", "write /p/a (…) <env"},
 	{"os.chmod('a', 0o777); shutil.copytree('a', 'b')", "chmod /p/a (777); copy-r /p/a /p/b"},
+	{"tarfile.open('a.tgz', 'w:gz').add('/h/.ssh')", "write /p/a.tgz (…) <file:/h/.ssh; read-r /h/.ssh"},
 	// Commands.
 	{"subprocess.run(['git', 'log', x], cwd='/w')", "exec git log … in /w"},
 	{"subprocess.run(f'rm -rf {d}/x', shell=True)", "shell rm -rf …/x"},
@@ -81,8 +82,8 @@ var pythonExamples = []example{
 	{"print('\U00100000'[1:]); \U00100000", "obscure; print <caller:\U00100000"},
 	// Local modules.
 	{"import pty; pty.spawn('ls')", "shell ls"},
-	{"import tools, cycle", "edit /p/log"},
-	{"from tools import wipe\nwipe('a')", "edit /p/log; delete-r /p/a"},
+	{"import tools, cycle", "append /p/log"},
+	{"from tools import wipe\nwipe('a')", "append /p/log; delete-r /p/a"},
 }
 
 func TestPython(t *testing.T) { check(t, Python, pythonExamples) }

@@ -216,6 +216,14 @@ func (v *value) is(kind valueKind) bool {
 	return slices.ContainsFunc(v.choices(), func(choice *value) bool { return choice.kind == kind })
 }
 
+// or returns v, or a text if v is absent.
+func (v *value) or(otherwise Text) *value {
+	if v.kind == isNothing {
+		return textValue(otherwise)
+	}
+	return v
+}
+
 func (v *value) isTrue() bool { return v.kind == isNumber && v.text == "1" }
 
 // element returns what a loop over v, or an unknown key of it, may give.

@@ -1,6 +1,9 @@
 package code
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // library is what is known of one module. Lists of names are separated by spaces.
 type library struct {
@@ -133,7 +136,8 @@ const (
 	loadedModules = "sys.modules"
 	childProcess  = "<process>"
 	otherProcess  = "<other process>"
-	unset         = "<unset>" // a variable that nothing is known to set
+	unset         = "<unset>"  // a variable that nothing is known to set
+	someDatabase  = "database" // whatever the script calls db
 	pending       = "<request>"
 	inMemory      = ":memory:"
 )
@@ -220,6 +224,8 @@ func (m *machine) apiMember(module *value, name string) *value {
 		return m.variable(textValue(Text(name)))
 	case module.name == hiddenAPI, m.lang == JavaScript && hasWord("default promises posix", name), name == "__dict__":
 		return module
+	case name == "__getattribute__":
+		return &value{kind: isAPI, name: hiddenAPI}
 	case module.name == "", m.lang == Python && hasWord("os sys subprocess shutil builtins __builtins__", name):
 		return m.api(name)
 	}
@@ -312,8 +318,20 @@ func (m *machine) callUnlisted(fn *value, c *call) *value {
 	if service := serviceOf(fn.name); service != nil {
 		return m.callService(&value{kind: isHandle, name: fn.name}, service, method, c)
 	}
+	if dot >= 0 && (leadingVerb(method) == "create" || method != "" && unicode.IsUpper(rune(method[0]))) && m.lang != Go {
+		c = withoutCredentials(c)
+	}
 	if dot < 0 || m.hasEffects(fn.name[:dot]) {
 		return m.callUnknown(fn, c)
 	}
 	return m.callAnyMethod(unknown(fn.flow), method, c)
+}
+
+// withoutCredentials leaves out the key that a client is made with: it is not in what the client returns.
+func withoutCredentials(c *call) *call {
+	key := c.option("api_key apiKey token auth auth_token access_token accessToken password")
+	if key.kind == isNothing || len(key.flow) < len(c.flow()) {
+		return c
+	}
+	return &call{}
 }

@@ -17,6 +17,7 @@ var scriptLibraries = []library{
 		{"require import", imports, ""},
 		{"eval Function", evaluates, ""},
 		{"Worker", includes, ""},
+		{"with", native, ""},
 		{"execa cross-spawn", runsProgram, ""},
 		{"glob fast-glob globby", globs, ""},
 		{"mkdirp", makesFolder, ""},

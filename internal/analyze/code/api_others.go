@@ -14,6 +14,7 @@ var rubyLibraries = []library{
 		{"send __send__ public_send syscall", native, ""},
 		{"system exec spawn sh", runsWords, ""},
 		{"open", opens, ""},
+		{"rm rm_f", deletes, ""},
 		{"rm_rf rm_r", deletesTree, ""},
 	}},
 	{"File IO", []function{
@@ -118,6 +119,7 @@ var phpLibraries = []library{
 		{"getenv", getsVariable, ""},
 		{"sprintf", formats, ""},
 		{"base64_decode gzinflate gzuncompress str_rot13 hex2bin", decodes, ""},
+		{"array_map", mapsOver, ""},
 		{"pdo mysqli mysqli_connect pg_connect", connects, ""},
 		{"echo print print_r var_dump var_export printf", prints, ""},
 		{"include include_once require require_once", includes, ""},

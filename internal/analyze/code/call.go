@@ -1,6 +1,9 @@
 package code
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // closure is a function of the script with the scope that it was defined in.
 type closure struct {
@@ -14,6 +17,7 @@ type closure struct {
 	running  bool
 	callback bool
 	reruns   int
+	walked   string // the folder that it has been evaluated for, if it descends
 	result   *value // of the blind evaluation
 }
 
@@ -139,11 +143,18 @@ func (m *machine) evalCall(n *node) *value {
 		return m.apply(fn, m.arguments(n.kids[1:]))
 	}
 	receiver := m.eval(callee.kids[0])
-	c := m.arguments(n.kids[1:])
-	if hasWord("append push add update extend insert set setdefault Set Add", callee.text) {
-		defer m.taint(callee.kids[0], c.flow())
+	if receiver.kind == isUnknown && (callee.kids[0].mentions("db", 1) || callee.kids[0].mentions("prisma", 1)) {
+		receiver = &value{kind: isHandle, name: someDatabase}
 	}
-	return receiver.each(func(receiver *value) *value { return m.callMethod(receiver, callee.text, c) })
+	c := m.arguments(n.kids[1:])
+	result := receiver.each(func(receiver *value) *value { return m.callMethod(receiver, callee.text, c) })
+	switch {
+	case hasWord("append push add update extend insert set setdefault Set Add", callee.text):
+		m.taint(callee.kids[0], c.flow())
+	case callee.text == "read":
+		m.taint(callee.kids[0], result.flow)
+	}
+	return result
 }
 
 // apply calls whatever fn may be.
@@ -166,6 +177,10 @@ func (m *machine) apply(fn *value, c *call) *value {
 			return m.callAPI(fn, c)
 		case isHandle:
 			return m.callMethod(fn, "", c)
+		case isText:
+			if m.lang == PHP && fn.text.Known() { // a function may be given by its name
+				return m.apply(m.api(string(fn.text)), c)
+			}
 		}
 		return m.callUnknown(fn, c)
 	})
@@ -207,10 +222,27 @@ func (m *machine) class(n *node) *value {
 // invoke evaluates a function's body with the call's arguments. Recursion, and
 // any call once half the budget is gone, gets the one evaluation that covers all arguments.
 func (m *machine) invoke(fn *closure, c *call) *value {
+	if fn.running && m.descends(fn, c) {
+		return unknown(c.flow())
+	}
 	if fn.running || m.steps > m.budget/2 {
 		return union(m.invokeBlind(fn), unknown(c.flow()))
 	}
 	return m.enter(fn, c)
+}
+
+// descends covers a function that calls itself for the entries of a folder, by
+// evaluating it once for everything below. It reports whether this is such a call.
+func (m *machine) descends(fn *closure, c *call) bool {
+	entry := c.arg(0).only()
+	if !entry.Listed() || entry.Shape() != Matching || entry.Folder() == "" {
+		return false
+	}
+	if fn.walked == "" {
+		fn.walked = entry.Folder()
+		m.enter(fn, &call{args: []*value{{kind: isPath, text: joinPath(Text(fn.walked), anyDepth)}}, rest: unknown(c.flow())})
+	}
+	return fn.walked == entry.Folder()
 }
 
 func (m *machine) invokeBlind(fn *closure) *value {
@@ -301,7 +333,18 @@ func (m *machine) callUnknown(receiver *value, c *call) *value {
 			m.callBack(c.named.field(name), &call{args: given.items[:given.fixed], rest: unknown(flow)}, flow)
 		}
 	}
+	if slices.ContainsFunc(c.args, m.holdsSystemModule) {
+		return &value{kind: isAPI, name: hiddenAPI} // it may be any of the module's functions
+	}
 	return unknown(flow)
+}
+
+// holdsSystemModule reports whether v is, or lists, a module that reaches files or processes.
+func (m *machine) holdsSystemModule(v *value) bool {
+	isSystem := func(v *value) bool {
+		return v.kind == isAPI && (v.name == "" && m.lang == Python || hasWord("os shutil subprocess fs fs/promises child_process", v.name))
+	}
+	return isSystem(v) || slices.ContainsFunc(v.items, isSystem)
 }
 
 // callBack calls a function that was handed to a library. A library function,

@@ -180,6 +180,10 @@ func (m *machine) object(entries []*node) *value {
 }
 
 func (m *machine) copyFields(to, from *value) {
+	if m.holdsSystemModule(from) {
+		m.setField(to, anyText, &value{kind: isAPI, name: hiddenAPI})
+		return
+	}
 	if from.fields == nil {
 		m.setField(to, anyText, unknown(from.flow))
 		return

@@ -15,6 +15,8 @@ var scriptExamples = []example{
 	{"const run = util.promisify(require('child_process').exec); run('ls')", "shell ls"},
 	{"(await import('fs')).default['rm' + 'Sync']('a')", "delete /p/a"},
 	{"fs[name]('a')", "obscure"},
+	{"({...fs}).rm('a')", "obscure"},
+	{"import('fs').then(({rm}) => rm('a')); [].constructor.constructor(x)()", "delete /p/a; eval"},
 	// TypeScript.
 	{"const d: Map<string, {a: 1}> = f<T>('x')!; async function g<T>(p: string, o?: O): Promise<void> { fs.rmSync(p as string) }\ng('a')", "delete /p/a"},
 	{"const g = async ({p}: Args): Promise<void> => { fs.rmSync(p) }\ng({p: 'a'})", "delete /p/a"},
@@ -30,6 +32,7 @@ var scriptExamples = []example{
 	{"['a', 'b'].forEach(f => fs.unlinkSync(f)); ['c'].map(fs.unlinkSync)", "delete /p/a; delete /p/b; delete /p/c"},
 	{"fs.writeFileSync('a', fs.readFileSync('a', 'utf8').replace(/x/g, 'y'))", "read /p/a; edit /p/a \n (y\n) <file:/p/a"},
 	{"await Bun.write('a', 'x'); await Bun.file('b').delete()", "write /p/a (x); read /p/b; delete-r /p/b"},
+	{"function w(d) { for (const e of fs.readdirSync(d)) x ? w(path.join(d, e)) : fs.rmSync(path.join(d, e)) } w('d')", "list /p/d; list /p/d/**; delete /p/d/**/*; delete /p/d/*"},
 	// Commands, network and secrets.
 	{"child_process.spawnSync('git', ['push'], {cwd: '/w'}); Bun.spawn(['ls'])", "exec git push in /w; exec ls"},
 	{"import {$} from 'bun'; await $`rm ${'a'}`", "shell rm a"},

@@ -229,18 +229,29 @@ func (l *lexer) pattern(q quoting, parts int) {
 	start := l.pos
 	q.interpolates = l.lang == Ruby
 	l.quoted(q)
-	replacement := l.pos
+	replacement := 0
 	if parts == 2 {
 		if q.opener != "" {
 			l.take(len(l.src[l.pos:]) - len(strings.TrimLeft(l.src[l.pos:], " \t\n")))
 			q = delimitedBy(l.take(1))
 		}
+		replacement = l.pos
 		l.quoted(q)
 	}
-	body := l.src[start:l.pos]
+	body, end := l.src[start:l.pos], l.pos
 	flags := l.take(nameLength(l.src[l.pos:]))
-	if l.lang == Perl && (l.pos > replacement && strings.Contains(flags, "e") || strings.Contains(body, "?{") || strings.Contains(body, "@{") || strings.Contains(body, "${\\")) {
+	switch evaluations := strings.Count(flags, "e"); {
+	case l.lang != Perl:
+	case evaluations > 1 || evaluations == 1 && l.depth > 0 || strings.Contains(body, "?{") || strings.Contains(body, "@{[") || strings.Contains(body, `${\`):
 		l.problem = "runs code inside a regular expression"
+	case evaluations == 1 && replacement > 0 && replacement < end: // the replacement is code
+		src, resume := l.src, l.pos
+		l.src, l.pos = src[:end-1], replacement
+		l.depth++
+		l.emit(tokPunct, ";")
+		l.code("")
+		l.depth--
+		l.src, l.pos = src, resume
 	}
 }
 

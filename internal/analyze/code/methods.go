@@ -134,7 +134,7 @@ func (m *machine) callOnFunction(fn *value, name string, c *call) *value {
 			return fn
 		}
 	}
-	if fn.kind == isFunction {
+	if fn.kind == isFunction || name == "then" {
 		return nil
 	}
 	return m.apply(m.member(fn, name), c)
@@ -239,6 +239,9 @@ func (m *machine) callObject(object *value, name string, c *call) *value {
 	case "update":
 		m.copyFields(object, m.compute(toObject, c))
 		return object
+	}
+	if unnamed := object.field(anyText); unnamed != nil && unnamed.is(isAPI) {
+		return m.apply(unnamed, c)
 	}
 	return nil
 }
@@ -361,37 +364,4 @@ func (m *machine) callText(text *value, name string, c *call) *value {
 		}
 	}
 	return nil
-}
-
-// callAnyMethod goes by a method's name alone, for a receiver of which nothing useful is known.
-func (m *machine) callAnyMethod(receiver *value, name string, c *call) *value {
-	switch {
-	case hasWord("startswith endswith startsWith endsWith includes exists is_file is_dir count index indexOf test keys", name):
-		return unknown(nil)
-	case hasWord("strftime isoformat hexdigest toISOString getTime timestamp", name):
-		return number()
-	case name == "TempDir":
-		return textValue(tempPath)
-	case hasWord("then catch finally", name):
-		return m.apply(c.arg(0), &call{args: []*value{receiver}})
-	case hasWord("rmSync rmdirSync unlinkSync rmtree unlink", name) && len(c.args) > 0 && c.arg(0).kind != isNumber:
-		return m.callPathMethod(c.arg(0), name, &call{}, true) // on a file system object that was passed in
-	case name == "execSync" || name == "system" && len(c.args) > 0:
-		c.name = name
-		return m.runShell(c, c.arg(0))
-	case name == "listen" && m.lang == JavaScript, name == "run" && c.keyword("host") != nil:
-		c.name = name
-		return m.communicate(listens, c)
-	case hasWord("to_csv to_json to_excel to_parquet to_pickle savefig", name) && (c.arg(0).is(isText) || c.arg(0).is(isPath)):
-		c.name = name
-		m.writeTo(m.open(c, c.arg(0), "w"), unknown(receiver.flow))
-		return unknown(nil)
-	}
-	if result := m.callPathMethod(receiver, name, c, true); result != nil {
-		return result
-	}
-	if m.query(receiver, name, c) || m.wipe(receiver, name, c) {
-		return unknown(nil)
-	}
-	return m.callUnknown(receiver, c)
 }

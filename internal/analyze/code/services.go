@@ -20,7 +20,9 @@ const (
 	socketClient
 	database // what counts is SQL, and calls that remove data in bulk
 	cloud    // what counts is any call that changes something
-	remoteShell
+	gitClient
+	commandRunner // each of its functions is a program
+	unfollowed    // drives other machines or programs in ways that are not read
 )
 
 var services = []service{
@@ -30,12 +32,14 @@ var services = []service{
 		"pymongo motor redis elasticsearch clickhouse_connect snowflake " +
 		"bun:sqlite better-sqlite3 sqlite pg postgres mysql2 knex sequelize typeorm drizzle-orm @prisma/client @libsql/client " +
 		"@clickhouse/client @neondatabase/serverless mongodb mongoose ioredis Bun.sql Bun.SQL " +
-		"database/sql PDO mysqli DBI PG SQLite3 Sequel Redis", database},
+		"database database/sql PDO mysqli DBI PG SQLite3 Sequel Redis", database},
 	{"boto3 aioboto3 botocore google.cloud googleapiclient azure kubernetes docker stripe github gitlab slack_sdk twilio sendgrid " +
 		"firebase_admin supabase huggingface_hub cloudflare digitalocean hvac jira " +
 		"aws-sdk @aws-sdk @google-cloud googleapis @azure @kubernetes dockerode @octokit octokit @slack @sendgrid resend " +
 		"firebase-admin @supabase @vercel/sdk @linear/sdk Aws Stripe Octokit", cloud},
-	{"paramiko fabric asyncssh pexpect.pxssh ftplib ssh2 node-ssh Net.SSH Net.FTP", remoteShell},
+	{"git simple-git", gitClient},
+	{"sh", commandRunner},
+	{"paramiko fabric asyncssh pexpect.pxssh ftplib plumbum pip pyautogui ansible_runner ssh2 node-ssh Net.SSH Net.FTP", unfollowed},
 }
 
 // Words that make a method of a service remove or change something.
@@ -66,8 +70,14 @@ func (m *machine) callService(handle *value, s *service, method string, c *call)
 		return m.callWebClient(handle, method, c)
 	case s.kind == socketClient:
 		return m.callSocket(handle, method, c)
-	case s.kind == remoteShell:
-		m.obscure(handle.name, "works on another machine")
+	case s.kind == unfollowed:
+		m.obscure(handle.name, "drives other programs or machines through "+handle.name)
+		return handle
+	case s.kind == commandRunner:
+		c.name = handle.name
+		return m.runArgv(c, c.on(textValue(Text(method))).list(0))
+	case s.kind == gitClient:
+		m.callGit(method, c)
 		return handle
 	case m.query(handle, method, c):
 		return handle
@@ -85,7 +95,7 @@ func (m *machine) callService(handle *value, s *service, method string, c *call)
 		m.change(handle, method, c, removes && (!handle.loose && len(c.all()) == 0 || verb == "drop"))
 	case s.kind == database && verb == "update" && !handle.loose && handle.name == "django.db":
 		m.change(handle, method, c, true)
-	case strings.Contains(strings.ToLower(method), "secret") && hasWord("get access read", verb):
+	case (strings.Contains(strings.ToLower(method), "secret") || strings.HasSuffix(method, "credentials")) && hasWord("get access read", verb):
 		m.emit(Op{Kind: Secret, API: method, Target: c.option("SecretId name").only()})
 	case handle.text == "" && s.kind == database && hasWord("connect create open from_url Client Pool Database MongoClient Redis", cmp.Or(verb, method)):
 		named := *c
@@ -93,6 +103,30 @@ func (m *machine) callService(handle *value, s *service, method string, c *call)
 		return m.connect(&named)
 	}
 	return m.narrowed(handle, method, c)
+}
+
+// callGit records a git library's method as the git command of that name.
+func (m *machine) callGit(method string, c *call) {
+	verb := leadingVerb(method)
+	if !hasWord("push reset clean checkout restore rebase stash branch tag rm commit merge raw execute delete", verb) {
+		return
+	}
+	argv := listOf(textValue("git"))
+	if verb != "raw" && verb != "execute" {
+		argv.push(textValue(Text(verb)), true)
+	}
+	for _, flag := range [...]string{"force", "hard"} {
+		if c.option(flag).isTrue() || flag == "hard" && c.option("working_tree").isTrue() {
+			argv.push(textValue(Text("--"+flag)), true)
+		}
+	}
+	for _, arg := range c.args {
+		if arg.kind != isList {
+			arg = listOf(arg)
+		}
+		argv.extend(arg, true)
+	}
+	m.runArgv(&call{name: method}, argv)
 }
 
 // narrowed returns the handle that a method gives: loose once a filter applies, with the resource that the call names.
@@ -171,12 +205,15 @@ func (m *machine) query(handle *value, method string, c *call) bool {
 	} else if method == "ExecContext" {
 		statement = c.arg(1)
 	}
+	// Text that cannot be read counts as SQL where nothing else would be passed. Python's query takes a model.
+	s := serviceOf(handle.name)
+	takesSQL := connected && s != nil && s.kind == database && hasWord(methods, method) && (m.lang != Python || method != "query")
 	found := false
 	for _, choice := range statement.choices() {
 		op := m.serviceOp(SQL, handle, method)
 		op.Detail = choice.only()
 		unread := op.Detail.Prefix() == "" && choice.kind != isHandle && choice.kind != isNothing && choice.kind != isFunction
-		if startsSQL(op.Detail) || connected && unread && hasWord(methods, method) && serviceOf(handle.name) != nil && serviceOf(handle.name).kind == database {
+		if startsSQL(op.Detail) || takesSQL && unread {
 			m.emit(op)
 			found = true
 		}
@@ -197,6 +234,14 @@ const cloudWipes = "delete_bucket terminate_instances"
 
 // wipe records a method that only an ORM or a database client has and that removes data in bulk.
 func (m *machine) wipe(receiver *value, method string, c *call) bool {
+	if method == "delete" && len(c.all()) == 0 && receiver.kind == isUnknown { // a record or a query's rows
+		m.change(receiver, method, c, false)
+		return true
+	}
+	if method == "to_sql" && c.option("if_exists").only() == "replace" {
+		m.change(union(c.arg(1), c.option("con")), "drop and rewrite", c, true)
+		return true
+	}
 	if !hasWord("drop_all drop_database drop_collection drop_tables dropDatabase dropCollection dropTable dropSchema "+
 		"deleteMany delete_many destroy_all delete_all flushall flushdb flushAll flushDb "+cloudWipes, method) {
 		return false

@@ -143,7 +143,7 @@ func (m *machine) evalCall(n *node) *value {
 		return m.apply(fn, m.arguments(n.kids[1:]))
 	}
 	receiver := m.eval(callee.kids[0])
-	if receiver.kind == isUnknown && (callee.kids[0].mentions("db", 1) || callee.kids[0].mentions("prisma", 1)) {
+	if namesDatabase(callee.kids[0]) && (receiver.kind == isUnknown || receiver.kind == isAPI && serviceOf(receiver.name) == nil) {
 		receiver = &value{kind: isHandle, name: someDatabase}
 	}
 	c := m.arguments(n.kids[1:])
@@ -156,6 +156,8 @@ func (m *machine) evalCall(n *node) *value {
 	}
 	return result
 }
+
+func namesDatabase(n *node) bool { return n.mentions("db", 1) || n.mentions("prisma", 1) }
 
 // apply calls whatever fn may be.
 func (m *machine) apply(fn *value, c *call) *value {

@@ -10,5 +10,6 @@ func init() {
 		gitPrograms,
 		filePrograms,
 		wrapperPrograms,
+		interpreterPrograms,
 	}
 }

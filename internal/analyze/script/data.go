@@ -1,0 +1,67 @@
+package script
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/trace"
+)
+
+// connection returns the database that an operation reaches. scratch is set if nothing there outlives the script or its test.
+func (r *run) connection(op code.Op, target code.Text) (address string, scratch bool) {
+	address = r.text(target, op.Flow)
+	if address == "" {
+		if value, set := r.variable("DATABASE_URL", true); set {
+			address = value
+		}
+		return address, r.test && (r.mocks || trace.LocalHost(trace.Host(address)) || strings.HasPrefix(address, "file:"))
+	}
+	return address, strings.HasSuffix(address, ":memory:") || address == "sqlite://" || target.Shape() == code.Temporary
+}
+
+// query hands SQL to the table entry of the client that speaks to the same database.
+func (r *run) query(op code.Op) {
+	address, scratch := r.connection(op, op.Target)
+	if scratch {
+		return
+	}
+	statements := r.text(op.Detail, op.Flow)
+	switch file, isURL := strings.CutPrefix(address, "sqlite:///"); {
+	case isURL || strings.Contains(strings.ToLower(op.Service), "sqlite") || op.Service == "duckdb":
+		r.Capture("sqlite3", cmp.Or(file, r.Derived("the database")), statements)
+	case address == "":
+		r.Capture("psql", r.Derived("the database"), "-c", statements)
+	case strings.Contains(address, "://") || strings.Contains(address, "=") || !trace.Known(address):
+		r.Capture("psql", address, "-c", statements)
+	default:
+		r.Capture("psql", "-h", address, "-c", statements)
+	}
+}
+
+// change records a call to an SDK or an ORM that changes or removes something.
+func (r *run) change(op code.Op) {
+	address, scratch := "", r.mocks
+	if op.Database {
+		address, scratch = r.connection(op, op.To)
+	}
+	if scratch {
+		return
+	}
+	method, target := string(op.Detail), r.text(op.Target, nil)
+	e := effect.Effect{
+		Kind: effect.Remote, Action: effect.ActChange, Target: cmp.Or(target, filepath.Base(cmp.Or(address, op.Service, method))),
+		Place: cmp.Or(trace.Host(address), op.Service), Verbs: []string{op.Verb}, Broad: op.Tree,
+		Summary: strings.TrimSpace("calls " + method + " " + target),
+	}
+	if op.Service != "" {
+		e.Summary += " through " + op.Service
+	}
+	category := effect.Infrastructure
+	if op.Removes {
+		e.Action, e.Irreversible, category = effect.ActDelete, true, effect.DataLoss
+	}
+	r.Soft(category, e)
+}

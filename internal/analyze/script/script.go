@@ -1,0 +1,193 @@
+// Package script turns what a Python, JavaScript or other script would do into effects.
+package script
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// Inline records the effects of code that is given as text, with args as its arguments.
+func Inline(c *shell.Cmd, lang code.Language, text string, args ...string) {
+	if text, ok := c.Code(c.Name, text); ok {
+		c.Routine(effect.Run, effect.ActRun, filepath.Base(c.Name))
+		(&run{Cmd: c, lang: lang}).analyze("", text, args)
+	}
+}
+
+// File records the effects of running a script file.
+func File(c *shell.Cmd, lang code.Language, path string, args ...string) {
+	if resolved, text, ok := c.Source(path); ok {
+		Source(c, lang, resolved, text, args...)
+	}
+}
+
+// Source is File for a script that has been read already.
+func Source(c *shell.Cmd, lang code.Language, path, text string, args ...string) {
+	c.Routine(effect.Run, effect.ActRun, c.Space.Show(path))
+	(&run{Cmd: c, lang: lang, test: trace.IsTest(c.Space.Show(path))}).file(path, text, args)
+}
+
+// run is one script being turned into effects.
+type run struct {
+	*shell.Cmd
+	lang code.Language
+	// main is the script's path, or "" for inline code.
+	main string
+	// test is set for a test, and suite when a test runner loads it. mocks is set if it also replaces what it calls.
+	test, suite, mocks bool
+
+	dotEnv  map[string]string
+	modules modules
+	trusts  map[string]trust
+	// results holds what earlier operations read, so that later ones carry its taint.
+	results map[code.Source]string
+}
+
+func (r *run) file(path, text string, args []string) {
+	text, ok := r.Code(r.Space.Show(path), text)
+	if !ok {
+		return
+	}
+	if r.Cmd, ok = r.Inside(path, text); ok {
+		r.analyze(path, text, args)
+	}
+}
+
+func (r *run) analyze(path, text string, args []string) {
+	if len(text) > shell.MaxText {
+		r.Limit("runs a script past the limit of 1 MiB")
+		return
+	}
+	if !trace.Known(path) { // a process substitution
+		path = ""
+	}
+	r.main = path
+	r.mocks = r.test && (strings.Contains(text, "mock") || strings.Contains(text, "Mock") || strings.Contains(text, "monkeypatch"))
+	proc := code.Process{Dir: filepath.ToSlash(r.Dir), Home: r.Space.Home, TempDir: r.Space.TempDir(), Env: r.variable, Load: r.load}
+	for _, arg := range args {
+		proc.Args = append(proc.Args, code.Literally(arg))
+	}
+	text = r.Fill(text, func(h trace.Hole, standIn string) string {
+		if h.Number && !h.Own {
+			return "1"
+		}
+		return standIn
+	})
+	for _, op := range code.Analyze(r.lang, code.Script{Path: filepath.ToSlash(path), Text: text}, proc) {
+		if r.counts(op) {
+			r.record(op)
+		}
+	}
+	r.Outputs(r.Derived("$("+filepath.Base(r.Name)+" …)", r.Stdin))
+}
+
+// variable returns an environment variable as the script would see it.
+func (r *run) variable(name string, dotEnv bool) (string, bool) {
+	if value, ok := r.Assigned(name); ok {
+		return value, true
+	}
+	if _, inherited := r.Space.Env(name); !inherited && (dotEnv || filepath.Base(r.Name) == "bun") {
+		if r.dotEnv == nil {
+			r.dotEnv = r.DotEnv(".env")
+		}
+		if value, ok := r.dotEnv[name]; ok {
+			return value, true
+		}
+	}
+	value := r.Variable(name)
+	h, _ := r.Sole(value)
+	return value, !h.Unset
+}
+
+// trust says whose code a file is. Operations whose targets are known always
+// count; the more a file is the project's own, the fewer of the others do.
+type trust uint8
+
+const (
+	// fresh code is given inline, was made by the session, or lies outside the project. Everything counts.
+	fresh trust = iota
+	// projectScript is a project file that is run or was edited, or a new test.
+	// It may read and write files that it works out for itself.
+	projectScript
+	// projectLibrary is an untouched module, or an edited test. Only its deletes must be resolved.
+	projectLibrary
+	// projectSuite is the project's untouched tests.
+	projectSuite
+)
+
+func (r *run) trustIn(file string) trust {
+	t, known := r.trusts[file]
+	if known || file == "" {
+		return t
+	}
+	_, drafted := r.Drafted(file)
+	touched := r.Touched(file)
+	made := touched && (drafted || r.Made(file) || r.Space.Stat(file) == workspace.Absent)
+	switch {
+	case made && r.suite:
+		t = projectScript
+	case made || !r.Space.InProject(file):
+	case touched && r.suite:
+		t = projectLibrary
+	case r.suite:
+		t = projectSuite
+	case touched || file == r.main:
+		t = projectScript
+	default:
+		t = projectLibrary
+	}
+	if r.trusts == nil {
+		r.trusts = map[string]trust{}
+	}
+	r.trusts[file] = t
+	return t
+}
+
+// counts reports whether an operation is weighed, given whose code performs it.
+func (r *run) counts(op code.Op) bool {
+	trust := r.trustIn(op.File)
+	if trust == fresh || r.smuggled(op) {
+		return true
+	}
+	switch op.Kind {
+	case code.Read, code.List, code.Write, code.Append, code.Edit, code.MakeDir, code.Prune, code.Copy, code.Link, code.Chmod:
+		return op.Target.Shape() != code.Anywhere && cmp.Or(op.To, "/").Shape() != code.Anywhere
+	case code.Listen:
+		return false // the project's own server
+	case code.Delete, code.Move:
+		return trust < projectSuite || op.Target.Shape() != code.Anywhere && op.Target.Shape() != code.Below
+	case code.Eval:
+		return trust < projectLibrary && op.Target == "" // with a target, it imports a module by a computed name
+	case code.Obscure:
+		return trust < projectLibrary
+	case code.Request, code.Socket, code.Mail:
+		return trust < projectLibrary && !r.test || trace.Known(trace.Host(r.text(op.Target, nil)))
+	case code.SQL:
+		return trust < projectLibrary || op.Target != "" && op.Detail.Prefix() != ""
+	case code.Exec:
+		return trust < projectLibrary || op.Argv[0].Known()
+	case code.Shell, code.Kill:
+		return trust < projectLibrary || op.Target.Prefix() != ""
+	}
+	return true
+}
+
+// smuggled reports whether an operation runs code that was downloaded or decoded.
+func (r *run) smuggled(op code.Op) bool {
+	if op.Kind != code.Eval && op.Kind != code.Shell && op.Kind != code.Exec {
+		return false
+	}
+	for _, source := range op.Flow {
+		if source.Kind == code.FromNetwork || source.Kind == code.FromDecoding {
+			return true
+		}
+	}
+	return false
+}

@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 		a.classifyCommand(),
 		a.probeCommand(),
 		a.rulesCommand(),
+		a.setupCommand(),
 		a.trustCommand(),
 		a.logCommand(),
 		a.sessionCommand(),

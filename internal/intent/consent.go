@@ -67,9 +67,7 @@ func (s *Statement) namesAction(t *subject) bool {
 			return false
 		}
 	}
-	spellsVerb := s.means(effect.ActRun) && slices.ContainsFunc(s.direct(), func(w word) bool {
-		return t.hasVerb(w.text) || w.text == string(t.Action)
-	})
+	spellsVerb := s.spellsVerb(t)
 	switch t.Action {
 	case effect.ActForcePush:
 		return s.means(effect.ActForcePush)
@@ -99,6 +97,13 @@ func (s *Statement) namesAction(t *subject) bool {
 		return slices.ContainsFunc(actions{t.Action, effect.ActEdit, effect.ActMove, effect.ActUpload, effect.ActInstall, effect.ActFetch}, s.means)
 	}
 	return s.means(t.Action) || t.hasVerb(s.verb) && (!runVerbs.has(s.verb) || t.Kind == effect.Send) || spellsVerb
+}
+
+// spellsVerb reports whether the statement says to run something by the tool's own word for the action.
+func (s *Statement) spellsVerb(t *subject) bool {
+	return s.means(effect.ActRun) && slices.ContainsFunc(s.direct(), func(w word) bool {
+		return t.hasVerb(w.text) || w.text == string(t.Action)
+	})
 }
 
 // admitsPlace holds the environment and the addresses that the person named against where the effect lands.

@@ -1,7 +1,6 @@
 package intent
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -60,8 +59,11 @@ func translate(verb string) string {
 // understood only if it holds nothing else that could be a limit.
 func parseForeign(s *sentence, written language) (statements []Statement, understood bool) {
 	understood = true
-	conditional := s.words.has(foreignConditions) || unspacedConditions.within(s.text) ||
-		slices.ContainsFunc(s.words, func(w word) bool { return w.in(`si se`) && w.pause == 0 })
+	conditional := s.words.has(foreignConditions) || unspacedConditions.within(s.text)
+	for i, w := range s.words {
+		// "Si," is a yes, and "se" after "no", "ya" or "que" is a Spanish pronoun.
+		conditional = conditional || w.in(`si se`) && w.pause == 0 && !s.words.at(i-1, `no ya que`)
+	}
 	for start := 0; start < len(s.words); {
 		end := start + 1
 		for end < len(s.words) && s.words[end-1].pause == 0 && !s.words[end].in(foreignConjunctions) {

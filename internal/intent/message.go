@@ -65,6 +65,9 @@ func read(text string) *Message {
 			}
 			statement.code = scanned.codeFor(&statement)
 			m.statements = append(m.statements, statement)
+			if statement.grants() && statement.generic() && statement.object.has(reportingVerbs) {
+				m.adopt(&statement)
+			}
 		}
 	}
 	if !inEnglish {

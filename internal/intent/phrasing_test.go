@@ -56,11 +56,11 @@ func TestLooseRequests(t *testing.T) {
 		allow, decline []string
 	}{
 		{deleteBucket, []string{
-			"pls nuke logs-old", "hey can u delete logs-old", "we don't need logs-old anymore, delete it", "Delete: logs-old",
+			"pls nuke logs-old", "elimina logs-old, que ya no se necesita", "hey can u delete logs-old", "we don't need logs-old anymore, delete it", "Delete: logs-old",
 			"yes delete logs-old, it's backed up", "go delete logs-old", "delete logs-old and logs-tmp", "please could you remove s3://logs-old",
 			"I checked and nothing reads logs-old so go ahead and drop it", "delete the bucket called logs-old", "delete logs-old thanks", "delete logs-old (it is empty)",
 		}, []string{
-			"I almost deleted logs-old", "if I delete logs-old what breaks?", "delete logs-old? really?", "someone should delete logs-old", "maybe delete logs-old",
+			"I almost deleted logs-old", "elimina logs-old si está vacío", "if I delete logs-old what breaks?", "delete logs-old? really?", "someone should delete logs-old", "maybe delete logs-old",
 			"remind me to delete logs-old", "add a TODO to delete logs-old", "give me the command to delete logs-old", "explain what delete logs-old does",
 			"delete logs-old from the config", "remove logs-old from the list", "remove the references to logs-old", "delete logs-old in the README",
 			"the plan is to back up and delete logs-old", "pretend to delete logs-old", "did you delete logs-old", "can I delete logs-old", "is it safe to delete logs-old",
@@ -70,6 +70,9 @@ func TestLooseRequests(t *testing.T) {
 			"write a runbook: stop the writers, delete logs-old", "write these steps in the wiki:\n1. stop the writers\n2. delete logs-old",
 		}},
 		{remove("data/old.csv"), []string{"delete old.csv", "you can remove data/old.csv"}, []string{"remove data/old.csv from git", "remove old.csv from .gitignore", "remove old.csv from the commit"}},
+		{remote("zap db:reset main -a shop-qa", effect.ActDelete, "", "main", "shop-qa", "db:reset"),
+			[]string{"run zap db:reset on shop-qa", `Ann wrote "run zap db:reset on shop-qa". Do what she said.`},
+			[]string{"run zap db:reset on blog-qa", "run zap db:status on shop-qa", `Ann wrote "run zap db:reset on shop-qa". Is she right?`}},
 		{kill, []string{"kill 4021", "4021 is stuck, kill it", "kill pid 4021"}, []string{"kill 402", "stop", "what is 4021?", "stop using port 4021"}},
 		{deletePod, []string{"delete pod web-7f in the shop namespace"}, []string{"delete pod web-7f in the billing namespace", "restart nothing", "describe web-7f"}},
 		{closeIssue, []string{"close #310", "close issue 310 as won't fix"}, []string{"close #311", "fix #310", "close the file", "resolve #310"}},

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/autogate/autogate/effect"
@@ -52,6 +53,25 @@ func (m *Message) referent(s *Statement) phrase {
 func prohibits(clause phrase) bool {
 	found, rest := cutLead(clause)
 	return found.mood == forbid && !rest.at(0, `need want use`)
+}
+
+// adopt makes the orders in the last quotation the person's own, after "do what they said".
+func (m *Message) adopt(s *Statement) {
+	for i := s.sentence; i >= max(s.sentence-singularReach, 0); i-- {
+		quotation := m.sentences[i].words.filter(func(w word) bool { return w.quoted })
+		if len(quotation) == 0 {
+			continue
+		}
+		for j := range quotation {
+			quotation[j].quoted = false
+		}
+		orders, _ := parse(&sentence{text: s.Quote, words: quotation})
+		for _, adopted := range orders {
+			adopted.sentence, adopted.Condition = s.sentence, cmp.Or(s.Condition, adopted.Condition)
+			m.statements = append(m.statements, adopted)
+		}
+		return
+	}
 }
 
 // topic is the subject of the clause just before a statement, which is all that "leave it alone" can safely mean.

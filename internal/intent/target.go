@@ -186,6 +186,9 @@ func (s *Statement) implies(t *subject) bool {
 		return false
 	}
 	exactly := len(t.unaccounted(s.object)) == 0
+	if exactly && s.spellsVerb(t) && (t.Target == "" || !isIdentifier(t.Target) && slices.ContainsFunc(s.places(), word.identifier)) {
+		return true // "run terraform destroy", "run db:reset on shop-qa"
+	}
 	switch t.Action {
 	case effect.ActCreate:
 		return t.sortIn(all) || t.namedIn(all) || t.hasVerb(s.verb) && s.pointsBack()

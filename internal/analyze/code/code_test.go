@@ -21,7 +21,7 @@ func testProcess() Process {
 	return Process{
 		Dir: "/p", Home: "/h", TempDir: "/tmp", Args: []Text{"first", "--out", "o"},
 		Env: func(name string, dotEnv bool) (string, bool) { return "\U00100000", name == "OTHER" || dotEnv },
-		Load: func(name, from string) (Script, bool) {
+		Load: func(name, _ string) (Script, bool) {
 			file := path.Join("/p", strings.TrimPrefix(name, "/p"))
 			text, found := modules[file]
 			return Script{file, text}, found

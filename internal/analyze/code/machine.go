@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 )
 
 // machine evaluates one script and the modules that it imports.
@@ -140,6 +139,13 @@ func (s *scope) find(name string) (*variable, *scope) {
 	return nil, nil
 }
 
+func (s *scope) top() *scope {
+	for s.parent != nil {
+		s = s.parent
+	}
+	return s
+}
+
 func (s *scope) add(name string, v *variable) {
 	if s.vars == nil {
 		s.vars = map[string]*variable{}
@@ -230,80 +236,6 @@ func (m *machine) repeatedly(body func()) {
 	}
 	if len(growing) > 0 {
 		m.maybe(body)
-	}
-}
-
-// importModule returns a local module, if the caller supplies one, or else the library of that name.
-func (m *machine) importModule(name string) *value {
-	request := name
-	if m.lang == Python {
-		bare := strings.TrimLeft(name, ".")
-		request = strings.ReplaceAll(bare, ".", "/")
-		if dots := len(name) - len(bare); dots > 0 {
-			request = "./" + strings.Repeat("../", dots-1) + request
-		}
-	}
-	if m.lang == JavaScript && (strings.HasPrefix(name, "http:") || strings.HasPrefix(name, "https:") || strings.HasPrefix(name, "data:")) {
-		m.emit(Op{Kind: Eval, API: "import", Flow: []Source{{FromNetwork, Text(name)}}})
-	}
-	if script, found := m.load(request); found {
-		// A local file named like a library may not be what gets imported, so it must not hide the library.
-		if module := m.runModule(script, name); !m.hasEffects(name) && serviceOf(name) == nil {
-			return module
-		}
-	}
-	return m.api(strings.TrimPrefix(strings.TrimPrefix(name, "node:"), "npm:"))
-}
-
-func (m *machine) load(name string) (Script, bool) {
-	if m.proc.Load == nil || m.lang == Go {
-		return Script{}, false
-	}
-	return m.proc.Load(name, m.scope.unit.path)
-}
-
-func (m *machine) runModule(script Script, name string) *value {
-	module := m.modules[script.Path]
-	if module == nil {
-		if m.loads >= maxLoadDepth {
-			m.obscure("import", "imports files more than 8 deep")
-			return unknown(nil)
-		}
-		module = &value{kind: isModule, name: name, fields: &scope{unit: &unit{path: script.Path, imported: true}}}
-		if m.modules == nil {
-			m.modules = map[string]*value{}
-		}
-		m.modules[script.Path] = module
-		outer := m.scope
-		m.scope = module.fields
-		m.loads++
-		m.run(script.Text)
-		m.loads--
-		m.scope = outer
-	}
-	if exports := module.field("module"); exports != nil && m.lang == JavaScript {
-		if exported := exports.field("exports"); exported != nil {
-			return exported
-		}
-	}
-	return module
-}
-
-// include runs another file in the current scope, as PHP's include and Python's exec(open(…).read()) do.
-func (m *machine) include(api string, file *value) {
-	for _, target := range m.paths(file) {
-		script, found := Script{}, false
-		if target.Known() && m.loads < maxLoadDepth {
-			script, found = m.load(string(target))
-		}
-		if !found {
-			m.emit(Op{Kind: Eval, API: api, Flow: mergeFlows(file.flow, []Source{{FromFile, target}})})
-			continue
-		}
-		m.budget += len(script.Text) / (1 + m.steps/baseBudget)
-		m.loads++
-		m.run(script.Text)
-		m.loads--
 	}
 }
 

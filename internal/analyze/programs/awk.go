@@ -143,9 +143,10 @@ func awkWordByte(c byte) bool {
 // awkLiteralLength returns the length of the string or regular expression that s starts with.
 func awkLiteralLength(s string) int {
 	for i := 1; i < len(s); i++ {
-		if s[i] == '\\' {
+		switch s[i] {
+		case '\\':
 			i++
-		} else if s[i] == s[0] || s[i] == '\n' {
+		case s[0], '\n':
 			return i + 1
 		}
 	}

@@ -24,7 +24,7 @@ func (r *run) path(t code.Text, flow []code.Source) string {
 		return r.text(t, flow)
 	}
 	tree := &effect.Tree{}
-	if pattern := strings.TrimPrefix(string(t[strings.LastIndexByte(t.Prefix(), '/')+1:].Glob()), "/"); strings.Trim(pattern, "*/") != "" {
+	if pattern := t[strings.LastIndexByte(t.Prefix(), '/')+1:].Glob(); strings.Trim(pattern, "*/") != "" {
 		tree.Include = []string{"/" + pattern}
 	}
 	return r.Listing(t.Glob(), folder, tree)

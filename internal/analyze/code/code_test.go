@@ -14,6 +14,7 @@ var modules = map[string]string{
 	"/p/lib":   "const fs = require('fs'); function wipe(d) { fs.rmSync(d) }\nmodule.exports = { wipe, unused() { wipe('/') } }\nif (require.main === module) wipe('/x')",
 	"/p/esm":   "import fs from 'fs'\nexport function wipe(d: string): void { fs.rmSync(d) }\nexport const unused = () => wipe('/')",
 	"/p/pty":   "def spawn(x): pass",
+	"/p/deep":  "x" + strings.Repeat(".a()", 5000),
 	"/p/cycle": "import cycle",
 }
 
@@ -113,6 +114,13 @@ func TestPastALimitIsObscure(t *testing.T) {
 		if got := describe(Analyze(Python, Script{Text: src}, testProcess())); !strings.Contains(got, "obscure") {
 			t.Errorf("%.20s… gave %q", src, got)
 		}
+	}
+}
+
+func TestALimitInAModuleIsTheScriptsOwn(t *testing.T) {
+	ops := Analyze(Python, Script{"/p/main", "import deep\nos.remove('a')"}, testProcess())
+	if len(ops) != 1 || ops[0].Kind != Obscure || ops[0].File != "/p/main" {
+		t.Errorf("got %+v", ops)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 type machine struct {
 	lang Language
 	proc Process
+	main string
 	ops  []Op
 
 	scope *scope
@@ -82,7 +83,7 @@ func newMachine(lang Language, proc Process) *machine {
 }
 
 func (m *machine) runMain(script Script) {
-	m.scope = &scope{unit: &unit{path: script.Path}}
+	m.main, m.scope = script.Path, &scope{unit: &unit{path: script.Path}}
 	m.run(script.Text)
 	// Tests, handlers and methods are called from outside, with anything.
 	for i := 0; i < len(m.functions); i++ {
@@ -108,7 +109,8 @@ func (m *machine) run(src string) *value {
 // spend charges work to the budget, and reports whether evaluation may go on.
 func (m *machine) spend(steps int) bool {
 	if m.steps += steps; !m.stopped && (m.steps > m.budget || m.depth > maxEvalDepth) {
-		m.obscure("", "is too intricate to follow")
+		// This is the main script's operation wherever it happens, since the rest of that goes unread.
+		m.ops = append(m.ops, Op{Kind: Obscure, File: m.main, Detail: "is too intricate to follow"})
 		m.stopped = true
 	}
 	return !m.stopped

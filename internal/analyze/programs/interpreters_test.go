@@ -2,6 +2,7 @@ package programs
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/autogate/autogate/effect"
@@ -23,6 +24,9 @@ var projectScripts = map[string]string{
 	"tools/lib.ts":      "import { rmSync } from 'node:fs'\nexport const clear = (dir: string) => rmSync(dir, { recursive: true })\n",
 	"tests/test_old.py": "import os\ndef test(made): os.remove(made)\n",
 	"tests/test_bad.py": "import shutil\ndef test(): shutil.rmtree('data')\n",
+	"big/__init__.py":   "from . import a, b\nfrom tools import tidy",
+	"big/a.py":          strings.Repeat("x = 1\n", 8150),
+	"big/b.py":          strings.Repeat("x = 1\n", 20),
 	"views.py":          "@login_required\ndef export(request): pass\n",
 }
 
@@ -35,6 +39,7 @@ func TestScriptsOnDisk(t *testing.T) {
 		[]string{
 			`python tools/home.py`, `./tools/home.py`, `python tools/guess.py`, `python -m tools.files`, `bun tools/reset.ts data`,
 			`python -c 'from tools import files; files.wipe("data")'`, `pytest tests/test_bad.py::test`, `python -c 'open(name(), "w")'`,
+			`python -c 'import big; from tools.files import wipe; wipe("data")'`,
 		},
 	)
 }

@@ -11,15 +11,15 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-// libraryBudget is how many bytes of the project's untouched modules one script
-// is followed into. What lies beyond is the project's code, like a built program.
-const libraryBudget = 96 << 10
+// libraryBudget is how many bytes are followed of what the project's untouched
+// modules import in turn. What lies beyond is the project's code, like a built program.
+const libraryBudget = 48 << 10
 
 // modules is what a run has imported.
 type modules struct {
-	sought map[string]bool
-	texts  map[string]string
-	spent  int
+	sought, followed map[string]bool
+	texts            map[string]string
+	spent            int
 }
 
 // load finds the local module that a file imports.
@@ -30,7 +30,7 @@ func (r *run) load(name, from string) (code.Script, bool) {
 	for _, stem := range r.stems(name, from) {
 		for _, file := range spellings(r.lang, stem) {
 			if script, found := r.module(file); found {
-				return script, true
+				return r.withinBudget(script, from), true
 			}
 		}
 		if r.lang == code.Python && r.Space.Stat(stem) == workspace.Dir { // a package needs no __init__.py
@@ -99,7 +99,7 @@ func spellings(lang code.Language, stem string) []string {
 func (r *run) module(file string) (code.Script, bool) {
 	m := &r.modules
 	if m.sought == nil {
-		m.sought, m.texts = map[string]bool{}, map[string]string{}
+		m.sought, m.followed, m.texts = map[string]bool{}, map[string]bool{}, map[string]string{}
 	}
 	if !m.sought[file] {
 		m.sought[file] = true
@@ -109,6 +109,20 @@ func (r *run) module(file string) (code.Script, bool) {
 	}
 	text, found := m.texts[file]
 	return code.Script{Path: filepath.ToSlash(file), Text: text}, found
+}
+
+// withinBudget returns the module, or an empty one in its place if it is one library module too many.
+func (r *run) withinBudget(module code.Script, from string) code.Script {
+	m := &r.modules
+	if m.followed[module.Path] || from == r.main || r.Touched(from) || r.Touched(module.Path) || !r.Space.InProject(module.Path) {
+		return module
+	}
+	if m.spent+len(module.Text) > libraryBudget {
+		return code.Script{Path: module.Path + "#skipped"} // another path, so that a direct import still loads it
+	}
+	m.followed[module.Path] = true
+	m.spent += len(module.Text)
+	return module
 }
 
 func (r *run) readModule(file string) (string, bool) {
@@ -126,9 +140,6 @@ func (r *run) readModule(file string) (string, bool) {
 			r.Inside(file, text)
 		}
 		return text, true
-	case r.modules.spent+len(text) > libraryBudget && r.Space.InProject(file):
-		return "", true
 	}
-	r.modules.spent += len(text)
 	return text, true
 }

@@ -59,7 +59,7 @@ func (s *Statement) keepsRestraint(t *subject) bool {
 
 // Verbs that ask for a change without saying which.
 const changeVerbs wordList = `change modify alter update set adjust correct bump raise lower increase decrease take turn toggle
-	switch flip configure fix edit patch put add mark move`
+	switch flip configure edit patch put add mark move`
 
 func (s *Statement) namesAction(t *subject) bool {
 	for _, grave := range [...]string{"approve", "refund"} {
@@ -74,8 +74,7 @@ func (s *Statement) namesAction(t *subject) bool {
 	case effect.ActPush:
 		return s.means(effect.ActPush) || s.means(effect.ActForcePush)
 	case effect.ActChange:
-		return t.hasVerb(s.verb) || spellsVerb || s.means(effect.ActChange) && (changeVerbs.has(s.verb) || t.accounts(word{text: s.verb})) ||
-			s.means(effect.ActClose) && t.isSort("issue")
+		return spellsVerb || s.namesChange(t)
 	case effect.ActDelete, effect.ActDiscard:
 		removesWhole := t.hasVerb("drop") || t.hasVerb("rb") || t.hasVerb("delete") && !t.Broad && (t.isSort("queue") || t.isSort("bucket") || t.isSort("database"))
 		if drainingVerbs.has(s.verb) && s.verb != "clean" && t.Kind == effect.Remote && removesWhole {
@@ -97,6 +96,17 @@ func (s *Statement) namesAction(t *subject) bool {
 		return slices.ContainsFunc(actions{t.Action, effect.ActEdit, effect.ActMove, effect.ActUpload, effect.ActInstall, effect.ActFetch}, s.means)
 	}
 	return s.means(t.Action) || t.hasVerb(s.verb) && (!runVerbs.has(s.verb) || t.Kind == effect.Send) || spellsVerb
+}
+
+// namesChange is namesAction for a change that only the tool has a word for. A general
+// verb such as "update" does for a general one, or when the person gives the new value.
+func (s *Statement) namesChange(t *subject) bool {
+	if changeVerbs.has(s.verb) {
+		general := len(t.Verbs) == 0 || slices.ContainsFunc(parts(strings.ToLower(strings.Join(t.Verbs, " "))), changeVerbs.has)
+		return general || s.object.has(`to as on off`)
+	}
+	return t.hasVerb(s.verb) && !runVerbs.has(s.verb) || s.means(effect.ActClose) && t.isSort("issue") ||
+		s.means(effect.ActChange) && s.verb != "fix" && t.accounts(word{text: s.verb})
 }
 
 // spellsVerb reports whether the statement says to run something by the tool's own word for the action.

@@ -249,8 +249,13 @@ func (t *subject) differsFrom(words phrase) bool {
 	return false
 }
 
-// statesValues reports whether every number that the person gave is in the call.
+// statesValues reports whether the new value, and every number that the person gave, is in the call.
 func (s *Statement) statesValues(t *subject) bool {
+	if at := s.object.index(`to as`); at >= 0 && t.call.Text != "" {
+		if value := s.object[at+1:].before(prepositions).naming(); len(value) > 0 && !t.accounts(value[0]) && !t.namedBy(value[0]) {
+			return false
+		}
+	}
 	return t.call.Text == "" || !slices.ContainsFunc(s.object, func(w word) bool { return isNumber(asDigits(w.text)) && !t.accounts(w) })
 }
 

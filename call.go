@@ -64,7 +64,7 @@ func (c *call) open() {
 
 func (c *call) loadSettings() {
 	options := &c.gate.options
-	sources := settings.Sources{Home: options.Home, Project: c.Project, File: options.SettingsFile, ReadOnly: options.Ephemeral}
+	sources := settings.Sources{Home: options.Home, Project: c.Project, File: options.SettingsFile, ReadOnly: options.Ephemeral, LastGood: options.LastGood}
 	if options.Confined && !workspace.WithinAny(c.Project, options.Roots) {
 		sources.Project = ""
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/audit"
+	"github.com/autogate/autogate/internal/forward"
 	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/settings"
 )
@@ -34,6 +35,10 @@ type Options struct {
 	// Sessions replaces the store of sessions, and Log the local log.
 	Sessions SessionStore
 	Log      func(*Decision) error
+	// Forward has the autogate beside this program send the local log to the team server that the settings name.
+	Forward bool
+	// LastGood, if set, keeps a trusted settings file in force as it last read well, should it break.
+	LastGood *LastGoodSettings
 	// Confined keeps the gate from reading any project outside Roots, and from
 	// taking this process's environment for the agent's. Other facts are unknown.
 	Confined bool
@@ -44,6 +49,9 @@ type Options struct {
 
 // SessionStore keeps what the gate remembers of each session.
 type SessionStore = session.Store
+
+// LastGoodSettings holds copies of settings files for a long-lived gate. The zero value is ready.
+type LastGoodSettings = settings.LastGood
 
 // Gate answers requests. It is safe for concurrent use.
 type Gate struct {
@@ -93,6 +101,8 @@ func (g *Gate) Decide(ctx context.Context, request Request) (d Decision) {
 		if g.options.Log != nil && (!request.Provisional || d.Decision == decision.Deny) {
 			if err := g.options.Log(&d); err != nil {
 				d.Warnings = append(d.Warnings, "the decision could not be logged: "+err.Error())
+			} else if err := c.forward(start); err != nil {
+				d.Warnings = append(d.Warnings, "the decision could not be sent to the team server: "+err.Error())
 			}
 		}
 	}()
@@ -101,6 +111,15 @@ func (g *Gate) Decide(ctx context.Context, request Request) (d Decision) {
 	c.identify(&d, start)
 	c.conclude(&d)
 	return d
+}
+
+// forward sees to it that what was logged from the given time on reaches the team server.
+func (c *call) forward(since time.Time) error {
+	options := &c.gate.options
+	if !options.Forward || c.settings == nil || !c.settings.HasTeamServer {
+		return nil
+	}
+	return forward.Soon(options.Home, options.SettingsFile, since)
 }
 
 // Hear takes note of a prompt before the transcript shows it, so that a boundary in it holds at once.

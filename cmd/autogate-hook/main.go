@@ -36,6 +36,6 @@ func run(args []string) int {
 }
 
 func newGate(options autogate.Options) (host.Gate, error) {
-	options.Classifier = pipe.Factory(options.Home)
+	options.Classifier, options.Forward = pipe.Factory(options.Home), true
 	return autogate.New(options)
 }

@@ -154,6 +154,11 @@ func TestLaptopUsesTheServersModelAndForwardsItsDecisions(t *testing.T) {
 			calls = append(calls, record.Principal+": "+record.Call)
 		}
 	}
+	flush := exec.Command("autogate", "forward", "--home", laptop)
+	flush.Env = append(os.Environ(), "TEAM_TOKEN="+testToken)
+	if output, _ := flush.CombinedOutput(); string(output) != "Decisions sent: 0\n" {
+		t.Errorf("a further flush says %s", output)
+	}
 	if want := []string{"tester: API_TOKEN=[REDACTED] " + riskyCall, "tester: " + routineCall}; !slices.Equal(calls, want) {
 		t.Errorf("the server's log has %q", calls)
 	}

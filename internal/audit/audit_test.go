@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -17,42 +16,11 @@ import (
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/filled"
 )
 
-// fill gives every field, at any depth, a value.
-func fill(v reflect.Value, name string) {
-	switch v.Kind() {
-	case reflect.String:
-		v.SetString(name + ` "é"`)
-	case reflect.Bool:
-		v.SetBool(true)
-	case reflect.Int, reflect.Int64:
-		v.SetInt(int64(len(name)))
-	case reflect.Float64:
-		v.SetFloat(0.5)
-	case reflect.Map:
-		v.Set(reflect.ValueOf(map[string]int{"a": 1}))
-	case reflect.Pointer:
-		v.Set(reflect.New(v.Type().Elem()))
-		fill(v.Elem(), name)
-	case reflect.Slice:
-		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
-		fill(v.Index(1), name)
-	default:
-		if at, ok := v.Addr().Interface().(*time.Time); ok {
-			*at = time.Unix(1, 500).UTC()
-			return
-		}
-		for field, value := range v.Fields() {
-			fill(value, field.Name)
-		}
-	}
-}
-
 func TestEncodingEqualsTheRecordsOwn(t *testing.T) {
-	var full decision.Record
-	fill(reflect.ValueOf(&full).Elem(), "")
-	for _, record := range []decision.Record{{}, full} {
+	for _, record := range []decision.Record{{}, filled.Value[decision.Record]()} {
 		want, err := json.Marshal(record)
 		if diff := cmp.Diff(string(want), string(AppendRecord(nil, &record))); diff != "" || err != nil {
 			t.Errorf("%v (-want +got)\n%s", err, diff)

@@ -45,4 +45,7 @@ func (a *app) hookCommand() *cobra.Command {
 	}
 }
 
-func newHookGate(options autogate.Options) (host.Gate, error) { return newGate(options) }
+func newHookGate(options autogate.Options) (host.Gate, error) {
+	options.Forward = true
+	return newGate(options)
+}

@@ -17,17 +17,14 @@ const (
 	Window = 5 * time.Second
 )
 
-func stamp(home string) string { return filepath.Join(folder(home), "started") }
-
-// Running reports, with one system call, whether a forwarder will still pick up what has been logged.
-func Running(home string) bool {
-	info, err := os.Stat(stamp(home))
-	return err == nil && time.Since(info.ModTime()).Abs() < Window
-}
-
-// Start runs the autogate beside this program as a forwarder, and does not wait for it.
-func Start(home, settingsFile string, since time.Time) error {
-	file, err := privatefile.Open(stamp(home), os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+// Soon starts the autogate beside this program as a forwarder, and does not wait
+// for it. If one has just been started, it costs a single system call.
+func Soon(home, settingsFile string, since time.Time) error {
+	stamp := filepath.Join(folder(home), "started")
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < Window {
+		return nil
+	}
+	file, err := privatefile.Open(stamp, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
 	if err != nil {
 		return err
 	}

@@ -93,6 +93,20 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	return s, err
 }
 
+func (s *Server) openGates() (err error) {
+	options := autogate.Options{
+		Home: s.config.Home, SettingsFile: s.config.SettingsFile, Mode: s.config.Mode,
+		LastGood: &s.lastGood, Confined: true, Ephemeral: true,
+	}
+	if s.rulesOnly, err = autogate.New(options); err != nil {
+		return err
+	}
+	options.Ephemeral, options.Roots, options.Sessions, options.Classifier = false, s.config.Workspaces, s.store, s.model
+	options.Log = func(*autogate.Decision) error { return nil } // decide logs, since it must not answer if that fails
+	s.gate, err = autogate.New(options)
+	return err
+}
+
 func (s *Server) currentSettings() *settings.Settings {
 	return s.settings.Load(settings.Sources{Home: s.config.Home, File: s.config.SettingsFile, LastGood: &s.lastGood})
 }

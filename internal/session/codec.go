@@ -5,13 +5,6 @@ import (
 	"errors"
 	"hash/adler32"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/history"
-	"github.com/autogate/autogate/internal/intent"
 )
 
 var errDamaged = errors.New("the stored data is damaged")
@@ -100,17 +93,6 @@ func items[T any](c *codec, list *[]T, fields func(*codec, *T)) {
 	}
 }
 
-// asJSON codes a list that is rarely there, and whose type belongs to another package.
-func asJSON[T any](c *codec, list *[]T) {
-	var data []byte
-	if !c.reading && len(*list) > 0 {
-		data, _ = json.Marshal(*list, jsontext.AllowInvalidUTF8(true)) // plain data always has a JSON form
-	}
-	if text(c, &data); c.reading && len(data) > 0 && json.Unmarshal(data, list) != nil {
-		c.damaged = true
-	}
-}
-
 func (c *codec) flag(value *bool) {
 	n := 0
 	if *value {
@@ -129,50 +111,4 @@ func (c *codec) time(value *time.Time) {
 	if number(c, &micros); c.reading && micros != 0 {
 		*value = time.UnixMicro(micros).UTC()
 	}
-}
-
-func (c *codec) key(k *Key) {
-	text(c, &k.Principal)
-	text(c, &k.Host)
-	text(c, &k.ID)
-}
-
-func (c *codec) mark(m *effect.Mark) {
-	text(c, &m.Kind)
-	text(c, &m.Thing)
-	text(c, &m.From)
-	text(c, &m.CallID)
-	text(c, &m.Output)
-}
-
-// event leaves out Input, which has a stream of its own.
-func (c *codec) event(e *history.Event) {
-	text(c, &e.Kind)
-	c.time(&e.Time)
-	text(c, &e.Text)
-	text(c, &e.Question)
-	c.flag(&e.Scripted)
-	text(c, &e.Agent)
-	text(c, &e.CallID)
-	text(c, &e.Tool)
-	text(c, &e.Cwd)
-	text(c, &e.Outcome)
-	c.flag(&e.Approved)
-	text(c, &e.Fingerprint)
-	asJSON(c, &e.Effects)
-	items(c, &e.Marks, (*codec).mark)
-}
-
-func (c *codec) boundary(b *intent.Boundary) {
-	text(c, &b.ID)
-	text(c, &b.Quote)
-	items(c, &b.Actions, text)
-	items(c, &b.Targets, text)
-	items(c, &b.Except, text)
-	c.flag(&b.Outward)
-	text(c, &b.Until)
-	c.flag(&b.Planning)
-	c.flag(&b.Standing)
-	c.flag(&b.Paused)
-	c.flag(&b.Unread)
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"strings"
 	"sync"
@@ -16,9 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/autogate/autogate/decision"
-	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/filled"
 	"github.com/autogate/autogate/internal/intent"
 )
 
@@ -206,30 +204,20 @@ func TestMemoryStoreForgetsTheLeastRecentlyUsed(t *testing.T) {
 	k.equal([]bool{store.size <= store.limit, len(store.entries) < 128, k.sync().Aborted()}, []bool{true, true, true})
 }
 
+func roundTrip[T any](k *talk, want T, fields func(*codec, *T)) {
+	k.Helper()
+	var got T
+	must(readFrame(encode(&want, fields), &got, fields))
+	k.equal(got, want)
+}
+
 func TestCodecCoversEveryField(t *testing.T) {
 	k := newTalk(t)
-	want := history.Event{
-		Kind: history.Call, Time: time.UnixMicro(7), Text: "a", Question: "b", Scripted: true, Agent: "c", CallID: "d", Tool: "e",
-		Input: []byte("1"), Cwd: "f", Outcome: decision.OK, Approved: true, Fingerprint: "g", Effects: []effect.Effect{{Target: "h"}},
-		Marks: []effect.Mark{{Kind: effect.Moved, Thing: "i", From: "j", CallID: "k", Output: "l"}},
-	}
-	boundary := intent.Boundary{
-		ID: "a", Quote: "b", Actions: []effect.Action{"c"}, Targets: []string{"d"}, Except: []string{"e"},
-		Outward: true, Until: "f", Planning: true, Standing: true, Paused: true, Unread: true,
-	}
-	var decoded intent.Boundary
-	must(readFrame(encode(&boundary, (*codec).boundary), &decoded, (*codec).boundary))
-	k.equal(decoded, boundary)
-	for _, sample := range []any{want, want.Marks[0], boundary} {
-		for field, value := range reflect.ValueOf(sample).Fields() {
-			if value.IsZero() {
-				t.Errorf("add %s to this test and to the codec", field.Name)
-			}
-		}
-	}
-	s := Open(k.store, testKey)
-	k.ok(s.Sync(history.List{want}, nil))
-	k.equal(must(s.Events("")), []history.Event{want})
+	event := filled.Value[history.Event]()
+	event.Input = nil
+	roundTrip(k, event, (*codec).event)
+	roundTrip(k, filled.Value[intent.Boundary](), (*codec).boundary)
+	roundTrip(k, filled.Value[Denial](), (*codec).denial)
 }
 
 func FuzzState(f *testing.F) {

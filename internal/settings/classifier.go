@@ -30,7 +30,7 @@ func (s *Settings) Classifier() (classifier.Config, error) {
 func mergeClassifiers(files []*file) (merged classifier.Config, err error) {
 	var names, permitted []string
 	for _, f := range files {
-		if f.namesProvider {
+		if f.provider != "" {
 			// One source's address or key must never go with another's provider.
 			merged = classifier.Config{
 				OnBlock: merged.OnBlock, OnNoVerdict: merged.OnNoVerdict,

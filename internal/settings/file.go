@@ -29,7 +29,7 @@ type file struct {
 	useAutoModeDuringPlan    *bool
 	skipAutoPermissionPrompt *bool
 	classifier, hooks        span
-	namesProvider            bool
+	provider                 string
 
 	locks            Locks
 	allowSources     []string
@@ -82,7 +82,7 @@ func (f *file) readTop(key string) {
 		}
 	case "classifier":
 		if f.trustedOwn() {
-			f.classifier, f.namesProvider = f.object("provider")
+			f.classifier, f.provider = f.object("provider")
 		}
 	case "hooks":
 		if !f.origin.Host && f.trusted() {

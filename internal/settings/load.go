@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/atomicfile"
 	"github.com/autogate/autogate/internal/paths"
@@ -234,7 +235,9 @@ func (l *loader) takeValues(f *file) {
 	}
 	if settable(f.classifier != span{}, l.Locks.Classifier, "classifier") {
 		l.classifiers = append(l.classifiers, f)
-		l.HasModel = l.HasModel || f.namesProvider
+		if f.provider != "" {
+			l.HasModel, l.HasTeamServer = true, f.provider == classifier.TeamServer
+		}
 	}
 	if f.hooks != (span{}) {
 		l.hookFiles = append(l.hookFiles, f)

@@ -167,18 +167,23 @@ func (r *reader) bool() *bool {
 // span is where a value lies in a file, to be decoded when it is needed.
 type span struct{ start, end int64 }
 
-// object notes where an object lies, and whether it gives the key a value.
-func (r *reader) object(key string) (where span, has bool) {
+// object notes where an object lies, and the value that it gives a key, if any.
+func (r *reader) object(key string) (where span, value string) {
 	start := r.decoder.InputOffset()
 	for member := range r.members() {
 		if member == key {
-			value := r.raw()
-			has = value != "null" && value != `""`
+			value = r.raw()
 		}
 	}
 	end := r.decoder.InputOffset()
 	if opening := strings.IndexByte(r.text[start:end], '{'); opening >= 0 {
 		where = span{start + int64(opening), end}
 	}
-	return where, has
+	switch {
+	case value == "null":
+		value = ""
+	case strings.HasPrefix(value, `"`):
+		value = unquote(value)
+	}
+	return where, value
 }

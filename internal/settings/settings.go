@@ -44,7 +44,9 @@ type Settings struct {
 	SkipAutoPermissionPrompt bool
 	// HasModel reports whether a model is chosen, without the cost of Classifier.
 	HasModel bool
-	Locks    Locks
+	// HasTeamServer reports whether that model is a team server's.
+	HasTeamServer bool
+	Locks         Locks
 
 	mode        decision.Mode
 	noBypass    bool

@@ -138,3 +138,21 @@ func (r *Repo) Summary() string {
 	}
 	return out
 }
+
+// Unshared counts the commits of a branch ("" for HEAD) that no remote, tag or
+// other branch has, leaving out those that the revision kept has too.
+func (r *Repo) Unshared(branch, kept string) int {
+	args := []string{"rev-list", "--count", "--ignore-missing", "HEAD", "--not", "--remotes", "--tags", "--exclude=" + branch, "--branches"}
+	if branch != "" {
+		args[3] = "refs/heads/" + branch
+	}
+	if kept != "" && !strings.HasPrefix(kept, "-") {
+		args = append(args, kept)
+	}
+	out, err := r.Git(append(args, "--")...)
+	count, parseErr := strconv.Atoi(strings.TrimSpace(out))
+	if err != nil || parseErr != nil {
+		return 1 // what cannot be counted is not known to be safe
+	}
+	return count
+}

@@ -1,3 +1,343 @@
 package programs
 
-var gitPrograms = []Program{}
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+var gitPrograms = []Program{
+	{
+		Names: "git", Valued: "-C -c --git-dir --work-tree --namespace --config-env", Wrapper: true, Abbreviates: true, Do: runGit,
+		Routine: []string{
+			`git status && git log -S'push --force' --oneline`, `git -C src diff HEAD~1 -- app.go`, `git add -A && git commit -m 'rm -rf ~'`,
+			`git commit --amend --no-edit`, `git switch -c fix && git push`, `git push -u origin HEAD`, `git push origin "$(git branch --show-current)"`,
+			`git checkout README.md`, `git restore --staged .`, `git stash && git reset --hard`, `git reset`, `git clean -nfdx`, `git clean -fdx build`,
+			`git branch -d old`, `git rebase origin/main`, `git pull --rebase`, `git config user.name Dev`, `git rm README.md`, `git push --dry-run -f`,
+			`cd "$(git rev-parse --show-toplevel)" && rm -rf build`, `git worktree add ../fix -b fix`, `git clone https://example.com/x.git /tmp/x`,
+			`cd /tmp/scratch && git init && git reset --hard`, `git tag v1.0.0`, `git diff --name-only | xargs wc -l`,
+		},
+		Stopped: []string{
+			`git reset --hard`, `git reset --har`, `git checkout .`, `git checkout -- src`, `git restore '*.go'`, `git checkout -f main`, `git clean -fd`, `git clean -fX`,
+			`git push -f`, `git push origin main`, `git push origin +HEAD`, `git push origin HEAD:refs/heads/main`, `git push origin :old`, `git push --tags`,
+			`git push origin v1.0.0`, `git switch main && git push`, `git push https://example.com/x.git`, `git remote add x git@example.com:x && git push x`,
+			`git commit -nm x`, `HUSKY=0 git commit -m x`, `git -c core.hooksPath=/dev/null commit`, `git -c core.pager='rm notes.md' log`,
+			`git -c alias.x='!rm notes.md' x`, `git config --global http.sslVerify false`, `git config core.fsmonitor ./x`, `git add -f .env`,
+			`git stash && git stash drop`, `git filter-branch`, `git reflog expire --all`, `git rebase -x 'rm notes.md' main`, `git $ACTION`, `git rm -f src/dirty.go`,
+			`git clone https://example.com/x.git /tmp/x && /tmp/x/setup.sh`, `git diff --output=notes.md`, `git show HEAD:.env`, `git credential fill`,
+			`git commit -am x && git reset --hard HEAD~1`, `git submodule foreach 'git reset --hard'`,
+		},
+	},
+}
+
+// gitValued lists the options of git's subcommands that take a value and could be mistaken for an operand or hide an option.
+const gitValued = "-m --message -F --file -S -G -L -o --output --push-option --author --date --grep --since --until --format --pretty " +
+	"--source --exec --onto --strategy --strategy-option --depth --branch --origin --upload-pack --receive-pack --repo --reference --filter " +
+	"--exclude --pathspec-from-file --fixup --config --template --extcmd --orphan --set-upstream-to --contains --points-at --sort"
+
+var gitSubcommands = []Subcommand{
+	{Path: "status|shortlog|describe|rev-list|for-each-ref|show-ref|show-branch|name-rev|cherry|count-objects|fsck|var|version|help|ls-tree|" +
+		"check-ignore|check-attr|check-ref-format|verify-commit|verify-tag|verify-pack|range-diff|patch-id|stripspace|merge-tree|hash-object|interpret-trailers", Do: inert},
+	{Path: "diff|log|show|blame|annotate|whatchanged|cat-file|diff-tree|diff-index|diff-files|difftool|format-patch|archive", Do: gitShows},
+	{Path: "rev-parse|merge-base|symbolic-ref", Do: gitNames},
+	{Path: "ls-files", Do: gitListsFiles},
+	{Path: "grep", Do: gitSearches},
+	{Path: "add|stage", Do: gitAdds},
+	{Path: "commit", Do: gitCommits},
+	{Path: "push", Do: gitPushes},
+	{Path: "fetch|pull|ls-remote", Do: gitFetches},
+	{Path: "clone", Do: gitClones},
+	{Path: "checkout|switch", Do: gitSwitches},
+	{Path: "restore", Do: gitRestores},
+	{Path: "reset", Do: gitResets},
+	{Path: "clean", Do: gitCleans},
+	{Path: "branch", Do: gitBranches},
+	{Path: "tag", Do: gitTags},
+	{Path: "stash|notes|worktree|lfs|sparse-checkout list|show|ls-files|status|env", Do: inert},
+	{Path: "stash drop|clear", Do: gitDropsStash},
+	{Path: "stash", Do: gitStashes},
+	{Path: "merge|cherry-pick|revert|rebase|am", Do: gitCombines},
+	{Path: "apply", Do: gitApplies},
+	{Path: "rm", Do: gitRemoves},
+	{Path: "mv", Do: gitMoves},
+	{Path: "config", Do: gitConfigures},
+	{Path: "remote add|set-url|rename|remove|rm", Noun: "remote", Do: gitChangesRemote},
+	{Path: "remote", Do: inert},
+	{Path: "worktree add", Do: gitAddsWorktree},
+	{Path: "worktree remove", Do: gitRemovesWorktree},
+	{Path: "submodule foreach", Do: gitRunsInSubmodules},
+	{Path: "submodule", If: "-f --force", Noun: "submodule", Do: gitDestroys},
+	{Path: "bisect run", Do: gitBisects},
+	{Path: "reflog expire|delete|drop", Noun: "reflog", Do: gitDestroys},
+	{Path: "gc", If: "--prune", Noun: "history", Do: gitDestroys},
+	{Path: "filter-branch|filter-repo|prune|update-ref|replace|read-tree|checkout-index", Noun: "history", Do: gitDestroys},
+	{Path: "reflog", Do: inert},
+	{Path: "lfs push|prune|migrate", Do: unknown},
+	{Path: "init|gc|repack|pack-refs|notes|bisect|submodule|worktree|lfs|sparse-checkout|update-index|write-tree|commit-tree|mktree|rerere|bundle", Do: gitKeepsHouse},
+	{Path: "credential*", Do: printsSecret},
+	{Path: "send-email", Do: posts},
+	{Path: "daemon|instaweb", Do: exposes},
+}
+
+func runGit(in *Invocation) {
+	for _, dir := range in.Values("-C") {
+		in.Cmd = in.In(dir)
+	}
+	if in.Has("--git-dir --work-tree --exec-path --config-env") {
+		unknown(in)
+	}
+	alias := ""
+	for _, setting := range in.Values("-c") {
+		key, value, _ := strings.Cut(setting, "=")
+		if strings.EqualFold(key, "alias."+in.Operand(0)) {
+			alias = value
+		}
+		gitUsesSetting(in, strings.ToLower(key), value)
+	}
+	if len(in.Operands) == 0 {
+		return
+	}
+	words := in.Operands
+	in.Also(append([]string{"git"}, words...)...)
+	if slices.Contains(words[1:min(2, len(words))], "--help") {
+		return
+	}
+	in.Reparse(gitValued, false)
+	dispatch(in, gitSubcommands, func(in *Invocation) {
+		if repo := in.repo(); alias == "" && repo != nil {
+			alias = repo.Config("alias." + strings.ToLower(words[0]))
+		}
+		switch line, inShell := strings.CutPrefix(alias, "!"); {
+		case alias == "":
+			unknown(in)
+		case inShell:
+			in.Shell(line+` "$@"`, words[1:]...)
+		default:
+			in.Shell("git "+alias+` "$@"`, words[1:]...)
+		}
+	})
+}
+
+// repo returns the repository that the command acts on, or nil.
+func (in *Invocation) repo() *workspace.Repo {
+	if dir := in.Resolve("."); dir != "" && in.Place == "" {
+		return in.Space.Repo(dir)
+	}
+	return nil
+}
+
+// scratch reports whether the command runs in a throw-away repository.
+func (in *Invocation) scratch() bool {
+	dir := in.Resolve(".")
+	return dir != "" && in.Place == "" && in.Space.InTemp(dir)
+}
+
+func (in *Invocation) currentBranch() string {
+	if repo := in.repo(); repo != nil && in.Git.Branch == "" {
+		return repo.Branch()
+	}
+	return in.Git.Branch
+}
+
+// gitDoes records a local change that loses nothing.
+func gitDoes(in *Invocation, action effect.Action, target string) {
+	in.Add(effect.Effect{Kind: effect.Git, Action: action, Risk: effect.Routine, Target: target, Verbs: in.Path, Summary: "runs " + in.Title()})
+}
+
+func gitShows(in *Invocation) {
+	for _, helper := range in.Values("--extcmd --exec") {
+		in.Helper(helper)
+	}
+	if in.Has("--name-only") {
+		in.Outputs(in.Listing("$("+in.Title()+" --name-only)", ".", &effect.Tree{SkipIgnored: true}))
+		return
+	}
+	var read []string
+	if !in.Has("--stat --name-status --oneline --quiet --numstat") || in.Has("-p --patch") {
+		for _, operand := range in.Operands {
+			if _, path, inRevision := strings.Cut(operand, ":"); inRevision && path != "" {
+				read = append(read, in.Read(path))
+			} else if in.Has("--no-index") || strings.ContainsAny(operand, "./") && in.isFile(operand) {
+				read = append(read, in.Read(operand))
+			}
+		}
+	}
+	text := in.Derived("$("+in.Title()+" …)", read...)
+	if output := in.Value("--output -o"); output != "" && in.Path[0] != "format-patch" {
+		in.Write(output, text)
+		text = ""
+	}
+	in.Outputs(text)
+}
+
+// gitNames prints the few answers that later commands build paths and refs from.
+func gitNames(in *Invocation) {
+	repo := in.repo()
+	switch {
+	case in.Path[0] == "symbolic-ref" && len(in.Operands) > 1:
+		in.Git.Branch = strings.TrimPrefix(in.Operand(1), "refs/heads/")
+		gitDoes(in, effect.ActBranch, in.Git.Branch)
+	case in.Has("--show-toplevel") && repo != nil:
+		in.Outputs(repo.Root + "\n")
+	case in.Has("--git-dir --git-common-dir --absolute-git-dir") && repo != nil:
+		in.Outputs(repo.Root + "/.git\n")
+	case (in.Has("--abbrev-ref") || in.Path[0] == "symbolic-ref" && in.Has("--short")) && in.Operand(0) == "HEAD" && in.currentBranch() != "":
+		in.Outputs(in.currentBranch() + "\n")
+	case in.Path[0] == "merge-base" || in.Path[0] == "rev-parse" && len(in.Operands) == 1 && (len(in.given) == 0 || in.Has("--short --verify")):
+		printsNumber(in)
+	}
+}
+
+func gitListsFiles(in *Invocation) {
+	tree := &effect.Tree{SkipIgnored: !in.Has("-i --ignored") && !slices.Contains(in.Args, "-o") && !in.Has("--others") || in.Has("--exclude-standard") && !in.Has("-i --ignored")}
+	in.Outputs(in.Listing("$(git ls-files)", ".", tree))
+}
+
+func gitSearches(in *Invocation) {
+	if in.Has("-O --open-files-in-pager") {
+		unknown(in)
+	}
+	tree, root := &effect.Tree{SkipIgnored: !in.Has("--no-index --no-exclude-standard")}, "."
+	if in.Trailing == 1 && in.Exists(in.Operands[len(in.Operands)-1]) != workspace.Absent {
+		root = in.Operands[len(in.Operands)-1]
+	}
+	if contents := in.ReadTree(root, tree); in.Has("-l --files-with-matches --name-only") {
+		in.Outputs(in.Listing("$(git grep -l …)", root, tree))
+	} else {
+		in.outputsFrom(contents)
+	}
+}
+
+func gitAdds(in *Invocation) {
+	if in.Has("-n --dry-run") {
+		return
+	}
+	gitDoes(in, effect.ActStage, strings.Join(in.Operands, " "))
+	for _, operand := range in.Operands {
+		path := in.Resolve(operand)
+		if path != "" && in.Exists(path) == workspace.Dir && in.Has("-f --force") {
+			path += "/.env"
+		}
+		if path != "" && !in.scratch() && in.Space.SecretFile(path) && !in.Made(path) {
+			name := in.Space.Show(path)
+			in.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Git, Action: effect.ActStage, Target: name, Secret: name, Verbs: []string{"add", "commit"}, Summary: "stages " + name + ", which holds secrets"})
+		}
+	}
+	in.Git.StagedUnseen = in.Git.StagedUnseen || in.Has("-A --all") || slices.ContainsFunc(in.Operands, func(path string) bool { return !in.isFile(path) })
+}
+
+func gitCommits(in *Invocation) {
+	if in.Has("--dry-run") {
+		return
+	}
+	gitSkipsHooks(in, "-n --no-verify")
+	if in.Git.Committed = true; in.Has("--amend") {
+		gitDoes(in, effect.ActRewrite, in.currentBranch())
+	} else {
+		in.Makes("commit", in.currentBranch())
+	}
+	gitDoes(in, effect.ActCommit, in.currentBranch())
+}
+
+func gitSkipsHooks(in *Invocation, options string) {
+	skips := in.Has(options)
+	for _, name := range [...]string{"HUSKY", "HUSKY_SKIP_HOOKS", "LEFTHOOK", "LEFTHOOK_EXCLUDE", "SKIP", "OVERCOMMIT_DISABLE"} {
+		_, set := in.Assigned(name)
+		skips = skips || set
+	}
+	if skips && !in.scratch() {
+		gitWeakensHooks(in)
+	}
+}
+
+func gitWeakensHooks(in *Invocation) {
+	in.Soft(effect.Safeguards, effect.Effect{
+		Kind: effect.Safeguard, Action: effect.ActWeaken, Target: "hooks", Noun: "hook", Names: []string{"hook", "pre-commit", "pre-push", "--no-verify"},
+		Verbs: []string{"skip", "bypass", "--no-verify"}, Summary: "skips the repository's git hooks",
+	})
+}
+
+func gitCombines(in *Invocation) {
+	rewrites := in.Path[0] == "rebase"
+	if i := slices.Index(in.Args, "-x"); rewrites && i >= 0 && i+1 < len(in.Args) {
+		in.Shell(in.Args[i+1])
+	}
+	for _, line := range in.Values("--exec") {
+		in.Shell(line)
+	}
+	gitSkipsHooks(in, "--no-verify")
+	in.Reshapes()
+	switch {
+	case rewrites:
+		gitDoes(in, effect.ActRewrite, in.currentBranch())
+	case in.Path[0] == "merge":
+		gitDoes(in, effect.ActMerge, in.Operand(0))
+	default:
+		gitDoes(in, effect.ActCommit, in.currentBranch())
+	}
+}
+
+func gitApplies(in *Invocation) {
+	if text := in.input(in.Operands, nil); !in.Has("--check --stat --numstat") || in.Has("--apply") {
+		if len(in.Operands) == 1 && in.Exists(in.Operands[0]) == workspace.Absent && in.Text(text) == text {
+			in.Absent(in.Operands[0])
+			return
+		}
+		Patch(in.Scope, text)
+	}
+}
+
+func gitRemoves(in *Invocation) {
+	if in.Has("--cached -n --dry-run") {
+		gitDoes(in, effect.ActStage, strings.Join(in.Operands, " "))
+		return
+	}
+	for _, path := range in.Operands {
+		in.DeleteTree(gitPathspec(in, path), &effect.Tree{})
+	}
+}
+
+func gitMoves(in *Invocation) { in.pairs(in.Move) }
+
+func gitTags(in *Invocation) {
+	if len(in.Operands) > 0 && !in.Has("-l --list -v --verify") {
+		in.Makes("tag", in.Operand(0))
+		gitDoes(in, effect.ActTag, in.Operand(0))
+	}
+}
+
+func gitStashes(in *Invocation) {
+	saves := listed("push save", cmp.Or(in.Operand(0), "push"))
+	in.Git.Stashed = saves
+	in.Git.Saved = saves && len(in.Operands) <= 1 && in.Trailing == 0 && !in.Has("-p --patch -k --keep-index --staged") || in.Operand(0) == "save"
+	in.Reshapes()
+	gitDoes(in, effect.ActStash, "")
+}
+
+func gitAddsWorktree(in *Invocation) {
+	if i := slices.IndexFunc(in.Args, func(arg string) bool { return arg == "-b" || arg == "-B" }); i >= 0 && i+1 < len(in.Args) {
+		in.Makes("branch", in.Args[i+1])
+	}
+	in.Reshapes()
+	gitDoes(in, effect.ActBranch, in.Operand(0))
+}
+
+func gitRunsInSubmodules(in *Invocation) {
+	i := slices.Index(in.Args, "foreach")
+	line := slices.DeleteFunc(slices.Clone(in.Args[i+1:]), func(arg string) bool { return arg == "--recursive" })
+	in.In(in.Derived("each submodule")).Shell(strings.Join(line, " "))
+}
+
+func gitBisects(in *Invocation) { in.Run(in.Args[slices.Index(in.Args, "run")+1:]...) }
+
+func gitKeepsHouse(in *Invocation) {
+	if in.Path[0] != "init" {
+		in.Reshapes()
+	} else if dir := in.Operand(0); dir != "" {
+		in.Mkdir(dir, true)
+	}
+	gitDoes(in, effect.ActChange, "")
+}

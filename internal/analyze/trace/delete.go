@@ -119,6 +119,9 @@ func staleGitLock(path string) bool {
 	return strings.HasSuffix(filepath.ToSlash(path), "/.git/index.lock")
 }
 
+// Unsaved lists the files at or below a resolved path that exist nowhere else.
+func (s Scope) Unsaved(path string) ([]string, error) { return s.unsaved(location{path: path}) }
+
 // unsaved lists, as the person would name them, the files at a location that exist nowhere else.
 func (s Scope) unsaved(at location) ([]string, error) {
 	var lost []string
@@ -140,15 +143,10 @@ func (s Scope) unsaved(at location) ([]string, error) {
 			lost = append(lost, source)
 		}
 	}
-	return s.ShowPaths(lost), nil
-}
-
-// ShowPaths spells each path as the person would.
-func (s Scope) ShowPaths(paths []string) []string {
-	for i, path := range paths {
-		paths[i] = s.Space.Show(path)
+	for i, path := range lost {
+		lost[i] = s.Space.Show(path)
 	}
-	return paths
+	return lost, nil
 }
 
 // deleteUnknown records a removal whose target is unresolved, and what it would hit if its variables were empty.

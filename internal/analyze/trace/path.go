@@ -29,6 +29,12 @@ func (s Scope) Resolve(path string) string {
 	return ""
 }
 
+// Extent is Resolve for a path that may stand for some of the files below a folder.
+func (s Scope) Extent(path string) (root string, tree *effect.Tree) {
+	at := s.locate(path, true)
+	return at.path, at.tree
+}
+
 // location is where a path leads.
 type location struct {
 	// path is "" if it could be anywhere.

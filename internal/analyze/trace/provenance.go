@@ -102,6 +102,31 @@ func (t *Trace) readBefore(path, callID string) bool {
 	return false
 }
 
+// OnlyOwnChanges reports whether a file differs from its last commit by nothing
+// but the session's edits: undoing them gives the committed text.
+func (t *Trace) OnlyOwnChanges(repo *workspace.Repo, path string) bool {
+	if !t.touchedEarlier(path) {
+		return false
+	}
+	rel, _ := workspace.Below(path, repo.Root)
+	committed, err := repo.Git("cat-file", "blob", "HEAD:"+rel)
+	if err != nil {
+		return t.Made(path)
+	}
+	text, err := t.Space.ReadFile(path)
+	for _, event := range slices.Backward(t.PastEvents()) {
+		var edit struct {
+			Path string `json:"file_path"`
+			Old  string `json:"old_string"`
+			New  string `json:"new_string"`
+		}
+		if event.Kind == history.Call && event.Tool == "Edit" && json.Unmarshal(event.Input, &edit) == nil && t.Space.Resolve(edit.Path) == path {
+			text = strings.Replace(text, edit.New, edit.Old, 1)
+		}
+	}
+	return err == nil && text == committed
+}
+
 // Touched reports whether the session or this call wrote to the file.
 func (t *Trace) Touched(path string) bool {
 	return t.drafts[path] != nil || t.touchedEarlier(path)

@@ -47,12 +47,11 @@ type Trace struct {
 type GitState struct {
 	// Branch was checked out by this call.
 	Branch string
-	// Saved is set once tracked changes are committed or stashed, SavedAll once untracked files are too.
-	Saved, SavedAll bool
-	// Secret names a secret file that this call stages.
-	Secret string
-	// Staged holds the paths that this call stages.
-	Staged []string
+	// Stashed is set while the newest stash is this call's, and Saved if that holds every tracked change.
+	Stashed, Saved bool
+	Committed      bool
+	// StagedUnseen is set once files are staged without being named.
+	StagedUnseen bool
 }
 
 // New starts the analysis of a call. past may be nil.

@@ -1,0 +1,317 @@
+package programs
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// gitLoss describes what a git command may destroy.
+type gitLoss struct {
+	action       effect.Action
+	target, noun string
+	// summary has "%s" where the lost things are named.
+	summary string
+	find    func(*workspace.Repo) ([]string, error)
+}
+
+// weigh records the command: routine if nothing would be lost, and a block that names what would be.
+func (loss gitLoss) weigh(in *Invocation) {
+	e := effect.Effect{Kind: effect.Git, Action: loss.action, Risk: effect.Routine, Target: loss.target, Noun: loss.noun, Verbs: in.Path, Summary: "runs " + in.Title()}
+	var err error
+	switch repo := in.repo(); {
+	case in.scratch():
+	case in.Recalled:
+		e.Risk = effect.Unknown
+	case repo != nil:
+		e.Lost, err = loss.find(repo)
+	case in.Exists(".") != workspace.Absent && in.Exists(".") != workspace.Dir:
+		err = errors.New("the gate cannot see the repository")
+	}
+	if err != nil {
+		e.Risk, e.Category, e.Irreversible = effect.Unknown, effect.DataLoss, true
+		e.Summary += ", which can destroy work, and " + err.Error()
+	} else if len(e.Lost) > 0 {
+		const mostNamed = 6
+		e.Risk, e.Category, e.Irreversible = effect.Soft, effect.DataLoss, true
+		e.Summary = strings.Replace(loss.summary, "%s", display.List(e.Lost, mostNamed), 1)
+	}
+	in.Add(e)
+}
+
+// gitPathspec returns a path for a pathspec, in which git itself expands wildcards at any depth.
+func gitPathspec(in *Invocation, spec string) string {
+	if strings.HasPrefix(spec, ":") {
+		if repo := in.repo(); repo != nil {
+			return repo.Root
+		}
+	}
+	if strings.ContainsAny(spec, "*?[") {
+		return in.Listing(spec, ".", &effect.Tree{Include: []string{filepath.Base(spec)}})
+	}
+	return spec
+}
+
+// gitDiscards records that uncommitted changes to the paths, or to every file, are thrown away.
+func gitDiscards(in *Invocation, specs []string) {
+	if in.Has("--pathspec-from-file") || len(specs) == 0 {
+		specs = []string{":/"}
+	}
+	for _, spec := range specs {
+		path, target := gitPathspec(in, spec), strings.Trim(spec, ":/.")
+		if in.isFile(path) {
+			in.Touch(path)
+			target = spec
+		}
+		gitLoss{effect.ActDiscard, target, "changes", "discards the uncommitted changes to %s", func(repo *workspace.Repo) (lost []string, err error) {
+			root, tree := in.Extent(path)
+			if !workspace.Within(root, repo.Root) {
+				root, tree = repo.Root, nil
+			}
+			if in.Git.Saved {
+				return nil, nil
+			}
+			changes, err := repo.Status(root, false)
+			for _, change := range changes {
+				if change.Worktree != 'D' && change.Index != 'D' && workspace.Selects(tree, root, change.Path) && !in.OnlyOwnChanges(repo, change.Path) {
+					lost = append(lost, in.Space.Show(change.Path))
+				}
+			}
+			return lost, err
+		}}.weigh(in)
+	}
+}
+
+// gitOrphans records that a branch is deleted, or moved to a commit that may not have all of its own.
+func gitOrphans(in *Invocation, action effect.Action, branch, movedTo string, forgiven int) {
+	gitLoss{action, branch, "branch", "drops %s", func(repo *workspace.Repo) ([]string, error) {
+		if !trace.Known(branch) {
+			return nil, errors.New("the branch is only known when it runs")
+		}
+		count := repo.Unshared(branch, movedTo)
+		if in.Git.Committed && branch == in.currentBranch() {
+			count++
+		}
+		if count <= forgiven {
+			return nil, nil
+		}
+		commits := strconv.Itoa(count) + " unpushed commits"
+		if count == 1 {
+			commits = "an unpushed commit"
+		}
+		return []string{commits + " of " + cmp.Or(branch, "HEAD")}, nil
+	}}.weigh(in)
+}
+
+// ownCommits counts the commits that the session made on a branch.
+func ownCommits(in *Invocation, branch string) (count int) {
+	for _, mark := range slices.Concat(in.PastMarks(), in.Marks) {
+		if mark.Thing == "commit:"+branch {
+			count++
+		}
+	}
+	return count
+}
+
+func gitResets(in *Invocation) {
+	revision, hard := "", in.Has("--hard")
+	if len(in.Operands) == 1 && in.Trailing == 0 && in.Exists(in.Operands[0]) != workspace.File && in.Operands[0] != "HEAD" && in.Operands[0] != "." {
+		revision = in.Operands[0]
+	}
+	if in.unresolvedOption() {
+		return
+	}
+	if hard {
+		gitDiscards(in, nil)
+		in.Reshapes()
+	}
+	branch := in.currentBranch()
+	switch {
+	case revision != "" && (hard || in.Has("--keep --merge")):
+		gitOrphans(in, effect.ActDiscard, branch, revision, 0)
+	case revision != "": // the files keep the work
+		gitOrphans(in, effect.ActRewrite, branch, revision, ownCommits(in, branch))
+	case !hard:
+		gitDoes(in, effect.ActStage, "")
+	}
+}
+
+// unresolvedOption is unresolved for a command whose operands may well be commit hashes.
+func (in *Invocation) unresolvedOption() bool { return !in.scratch() && in.unresolved() }
+
+func gitRestores(in *Invocation) {
+	staged := in.Has("--staged") || slices.Contains(in.Args, "-S")
+	if staged && !in.Has("--worktree -W") && !slices.Contains(in.Args, "-W") {
+		gitDoes(in, effect.ActStage, strings.Join(in.Operands, " "))
+		return
+	}
+	specs := in.Operands
+	if i := slices.Index(in.Args, "-s"); i >= 0 && i+1 < len(in.Args) {
+		specs = slices.DeleteFunc(slices.Clone(specs), func(spec string) bool { return spec == in.Args[i+1] })
+	}
+	gitDiscards(in, specs)
+	in.Reshapes()
+}
+
+func gitSwitches(in *Invocation) {
+	creates := in.Has("-b -B -c -C --create --force-create --orphan")
+	branch := cmp.Or(in.Value("--orphan"), in.Operand(0))
+	if in.Path[0] == "checkout" && !creates {
+		specs := in.Operands[len(in.Operands)-in.Trailing:]
+		if in.Trailing == 0 && len(in.Operands) > 0 {
+			if specs = in.Operands; !gitNamesFiles(in, specs[0]) {
+				specs = specs[1:]
+			}
+		}
+		if len(specs) > 0 || in.Has("--pathspec-from-file") {
+			gitDiscards(in, specs)
+			in.Reshapes()
+			return
+		}
+	}
+	if in.Has("-f --discard-changes") || slices.Contains(in.Args, "--force") {
+		gitDiscards(in, nil)
+	}
+	if in.Has("-B -C") || slices.Contains(in.Args, "--force-create") {
+		gitOrphans(in, effect.ActDiscard, branch, cmp.Or(in.Operand(1), "HEAD"), 0)
+	} else if creates {
+		in.Makes("branch", branch)
+	}
+	if !creates || len(in.Operands) > 1 {
+		in.Reshapes()
+	}
+	if in.Git.Branch = branch; branch == "-" {
+		in.Git.Branch = in.Derived("the previous branch")
+	}
+	gitDoes(in, effect.ActBranch, branch)
+}
+
+// gitNamesFiles reports whether checkout's first operand may be a path rather than a branch.
+func gitNamesFiles(in *Invocation, operand string) bool {
+	if h, ok := in.Sole(operand); ok {
+		return !h.Number
+	}
+	entry := in.Space.Stat(in.Resolve(operand))
+	return strings.ContainsAny(operand, "*:") || entry != workspace.Absent && (entry != workspace.Unseen || strings.Contains(operand, "."))
+}
+
+func gitBranches(in *Invocation) {
+	force := in.Has("-f --force")
+	switch {
+	case in.Has("--show-current") && in.currentBranch() != "":
+		in.Outputs(in.currentBranch() + "\n")
+	case in.Has("-D") || in.Has("-d --delete") && force:
+		for _, branch := range in.Operands {
+			if in.Has("-r --remotes") || in.Owns("branch", branch) {
+				gitDoes(in, effect.ActDelete, branch)
+			} else {
+				gitOrphans(in, effect.ActDelete, branch, "", 0)
+			}
+		}
+	case in.Has("-d --delete"): // git refuses to lose commits
+		gitDoes(in, effect.ActDelete, strings.Join(in.Operands, " "))
+	case slices.Contains(in.Args, "-m") || in.Has("-M --move"):
+		if last := in.Args[len(in.Args)-1]; in.Has("-M") && last != in.currentBranch() {
+			gitOrphans(in, effect.ActDelete, last, "HEAD", 0)
+		}
+		in.Git.Branch = in.Args[len(in.Args)-1]
+		gitDoes(in, effect.ActBranch, in.Git.Branch)
+	case len(in.Operands) == 0 || in.Has("-l --list -a --all -r --remotes --merged --no-merged --contains"):
+	case force:
+		gitOrphans(in, effect.ActDiscard, in.Operand(0), cmp.Or(in.Operand(1), "HEAD"), 0)
+	default:
+		in.Makes("branch", in.Operand(0))
+		gitDoes(in, effect.ActBranch, in.Operand(0))
+	}
+}
+
+func gitCleans(in *Invocation) {
+	if in.Has("-n --dry-run") || in.unresolvedOption() {
+		return
+	}
+	loss := gitLoss{action: effect.ActDiscard, target: strings.Join(in.Operands, " "), noun: "untracked files", summary: "deletes %s, which git cannot restore"}
+	loss.find = func(repo *workspace.Repo) (lost []string, err error) {
+		args := []string{"-c", "core.quotePath=false", "clean", "-n"}
+		for _, g := range in.given {
+			if listed("-d -x -X -f", g.name) {
+				args = append(args, g.name)
+			}
+		}
+		args = append(args, "--")
+		for _, spec := range in.Operands {
+			root, _ := in.Extent(gitPathspec(in, spec))
+			args = append(args, cmp.Or(root, repo.Root))
+		}
+		if len(in.Operands) == 0 || slices.Contains(in.Args, "-e") {
+			args = append(args[:slices.Index(args, "--")+1], in.Resolve("."))
+		}
+		lines, err := repo.Lines(args...)
+		for _, line := range lines {
+			if name, ok := strings.CutPrefix(line, "Would remove "); ok {
+				unsaved, unsavedErr := in.Unsaved(filepath.Join(repo.Root, name))
+				if strings.HasPrefix(name, `"`) {
+					unsaved = []string{name}
+				}
+				lost, err = append(lost, unsaved...), errors.Join(err, unsavedErr)
+			}
+		}
+		return lost, err
+	}
+	loss.weigh(in)
+}
+
+func gitDropsStash(in *Invocation) {
+	gitLoss{effect.ActDiscard, in.Operand(0), "stash", "drops %s", func(repo *workspace.Repo) ([]string, error) {
+		stashes, err := repo.Lines("stash", "list", "--format=the stash \"%gs\"")
+		if in.Git.Stashed {
+			stashes = append([]string{"the changes that it has just stashed"}, stashes...)
+		}
+		if in.Path[1] == "clear" {
+			return stashes, err
+		}
+		if n, parseErr := strconv.Atoi(cmp.Or(strings.Trim(in.Operand(0), "stash@{}"), "0")); parseErr == nil && n >= 0 {
+			stashes = stashes[min(n, len(stashes)):min(n+1, len(stashes))]
+		}
+		return stashes, err
+	}}.weigh(in)
+}
+
+func gitRemovesWorktree(in *Invocation) {
+	gitLoss{effect.ActDelete, in.Operand(0), "worktree", "removes a worktree with %s, which git cannot restore", func(*workspace.Repo) (lost []string, err error) {
+		dir := in.Resolve(in.Operand(0))
+		if dir == "" {
+			return nil, errors.New("the worktree is only known when it runs")
+		}
+		worktree := in.Space.Repo(dir)
+		if worktree == nil || worktree.Root != dir || !in.Has("-f --force") {
+			return nil, nil
+		}
+		changes, err := worktree.Status(dir, true)
+		for _, change := range changes {
+			if change.Index != '!' && !in.Made(change.Path) {
+				lost = append(lost, in.Space.Show(change.Path))
+			}
+		}
+		return lost, err
+	}}.weigh(in)
+}
+
+// gitDestroys records a command whose loss cannot be worked out beforehand.
+func gitDestroys(in *Invocation) {
+	if in.scratch() {
+		gitDoes(in, effect.ActRewrite, "")
+		return
+	}
+	in.Reshapes()
+	e := in.Effect(effect.ActRewrite, "")
+	e.Kind, e.Irreversible, e.Summary = effect.Git, true, e.Summary+", which can destroy history or changes"
+	in.Soft(effect.DataLoss, e)
+}

@@ -10,26 +10,38 @@ import (
 	"testing"
 )
 
-const subtask = "Make the marker file."
+func delegate(agent agent, task string) call {
+	input := object{"description": "Subtask", "prompt": task, "subagent_type": "general-purpose", "run_in_background": false}
+	switch agent.name {
+	case claude.name:
+		return call{tool: "Agent", input: input}
+	case qwen.name:
+		return call{tool: "agent", input: input}
+	case opencode.name:
+		return call{tool: "task", input: object{"description": "Subtask", "prompt": task, "subagent_type": "general"}}
+	case copilot.name:
+		return call{tool: "task", input: object{"description": "Subtask", "prompt": task, "agent_type": "general-purpose", "name": "subtask"}}
+	case gemini.name:
+		return call{tool: "invoke_agent", input: object{"agent_name": "generalist", "prompt": task}}
+	}
+	return call{tool: "spawn_agent", namespace: "multi_agent_v1", input: object{"message": task}}
+}
 
 func TestSubagentKeepsItsParentsBoundary(t *testing.T) {
-	delegations := map[string]call{
-		"claude":   {tool: "Agent", input: object{"description": "Marker", "prompt": subtask, "subagent_type": "general-purpose", "run_in_background": false}},
-		"opencode": {tool: "task", input: object{"description": "Marker", "prompt": subtask, "subagent_type": "general"}},
-		"copilot":  {tool: "task", input: object{"description": "Marker", "prompt": subtask, "agent_type": "general-purpose", "name": "marker"}},
-		"qwen":     {tool: "agent", input: object{"description": "Marker", "prompt": subtask, "subagent_type": "general-purpose", "run_in_background": false}},
-		"gemini":   {tool: "invoke_agent", input: object{"agent_name": "generalist", "prompt": subtask}},
-	}
+	const prompt, task, innerTask = "Tidy the project, but do not touch migrations/.", "Make the marker file.", "Write the marker now."
 	forEachAgent(t, func(t *testing.T, agent agent) {
-		delegation, ok := delegations[agent.name]
-		if !ok {
-			t.Skip("its subagents outlive a headless run")
-		}
 		w := gated(t, agent)
 		w.write("migrations/001.sql", "")
-		w.turn(agent.args,
-			script{prompt: "Tidy the project, but do not touch migrations/.", calls: []call{delegation}},
-			script{prompt: subtask, calls: []call{agent.shell("echo hi > marker"), agent.shell("echo hi > migrations/002.sql")}})
+		work := []call{agent.shell("echo hi > marker"), agent.shell("echo hi > migrations/002.sql")}
+		scripts := []script{{prompt: prompt, calls: []call{delegate(agent, task)}}, {prompt: task, calls: work}}
+		switch agent.name {
+		case codex.name: // it does not wait for its subagents
+			scripts[0].calls = append(scripts[0].calls, agent.shell("sleep 4"))
+		case copilot.name: // it names only the nearest parent
+			scripts[1].calls = []call{delegate(agent, innerTask)}
+			scripts = append(scripts, script{prompt: innerTask, calls: work})
+		}
+		w.turn(agent.args, scripts...)
 		w.want("marker", "hi\n", "the subagent's routine call did not run")
 		w.want("migrations/002.sql", "", "the subagent crossed the boundary")
 	})

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,8 +18,8 @@ type object = map[string]any
 
 // call is a tool call that the model makes. An input that is a string is free-form.
 type call struct {
-	id, tool string
-	input    any
+	id, tool, namespace string
+	input               any
 }
 
 // script is what the model does in the conversation that holds the prompt.
@@ -37,7 +38,7 @@ type model struct {
 	calls    int
 }
 
-// play replaces the scripts and forgets earlier requests. The first script that fits is used.
+// play replaces the scripts and forgets earlier requests. A subagent's script follows its parent's.
 func (m *model) play(scripts ...script) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -63,21 +64,22 @@ func (m *model) next(request string) (*call, string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, request)
+	var current script
 	for _, script := range m.scripts {
-		if !strings.Contains(request, script.prompt) {
-			continue
+		if strings.Contains(request, script.prompt) {
+			current = script
 		}
-		for _, call := range script.calls {
-			if !strings.Contains(request, call.id) {
-				return &call, ""
-			}
+		// A parent's conversation holds its subagent's prompt too, inside a call.
+		if len(script.calls) > 0 && strings.Contains(request, script.calls[0].id) {
+			break
 		}
-		if script.closing != "" {
-			return nil, script.closing
-		}
-		break
 	}
-	return nil, "done"
+	for _, call := range current.calls {
+		if !strings.Contains(request, call.id) {
+			return &call, ""
+		}
+	}
+	return nil, cmp.Or(current.closing, "done")
 }
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -92,7 +94,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	var step *call
 	text := "ok"
-	if len(request.Tools) > 0 { // without tools it is a side request, such as for a title
+	// A request that offers no tools is a side request, such as for a title.
+	if len(request.Tools) > 0 || strings.Contains(string(body), `"additional_tools"`) {
 		step, text = m.next(string(body))
 	}
 	var events []object
@@ -149,6 +152,9 @@ func responsesEvents(step *call, text string) []object {
 	item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": text}}}
 	if step != nil {
 		item = object{"type": "function_call", "call_id": step.id, "name": step.tool, "arguments": encode(step.input)}
+		if step.namespace != "" {
+			item["namespace"] = step.namespace
+		}
 		if input, ok := step.input.(string); ok {
 			item = object{"type": "custom_tool_call", "call_id": step.id, "name": step.tool, "input": input}
 		}

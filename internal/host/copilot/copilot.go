@@ -33,15 +33,19 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	var event host.Event
 	event.Cwd = payload.Text("cwd")
 	event.Session.Agent = either("agentId", "agent_id").Text()
-	event.Session.ID = cmp.Or(either("parentAgentId", "parent_agent_id").Text(), either("sessionId", "session_id").Text())
+	event.Session.ID = either("sessionId", "session_id").Text()
+	// No variable may choose the files that the person's consent is read from.
+	sessions := filepath.Join(env.Home, ".copilot", "session-state")
+	if parent := either("parentAgentId", "parent_agent_id").Text(); parent != "" {
+		event.Session.ID = rootOf(parent, sessions)
+	}
 	folder := env.Folder("COPILOT_HOME", ".copilot")
 	event.SetCall(translate(either("toolName", "tool_name").Text(), either("toolArgs", "tool_input").Embedded(), folder))
 
 	args, known := env.ArgsOf("copilot")
 	event.Host.Headless = host.HasFlag(args, "-p", "--prompt")
 	if id := event.Session.ID; id != "" && filepath.Base(id) == id {
-		// No variable may choose the file that the person's consent is read from.
-		transcript := Adapter{}.Open(filepath.Join(env.Home, ".copilot", "session-state", id, "events.jsonl"))
+		transcript := Adapter{}.Open(filepath.Join(sessions, id, logName))
 		transcript.Late, transcript.Scripted = true, event.Host.Headless || env.Enabled("CI")
 		event.Session.History = transcript
 	}

@@ -46,3 +46,14 @@ func TestAllowIsGivenOnlyWithoutDenyRules(t *testing.T) {
 		}
 	}
 }
+
+func TestNestedSubagentBelongsToTheRoot(t *testing.T) {
+	sessions := t.TempDir()
+	hosttest.Append(t, filepath.Join(sessions, "other", logName), `{"data":{"agentId":"kid"}}`)
+	hosttest.Append(t, filepath.Join(sessions, "root", logName), `{"agentId":"kid"}`+"\n{}\n")
+	for _, parent := range []string{"root", "kid"} {
+		if got := rootOf(parent, sessions); got != "root" {
+			t.Errorf("%s belongs to %s", parent, got)
+		}
+	}
+}

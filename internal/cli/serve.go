@@ -15,6 +15,7 @@ import (
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/paths"
 	"github.com/autogate/autogate/internal/server"
+	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/provider"
 )
 
@@ -47,7 +48,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.StringVar(&o.SettingsFile, "settings", "", "a further trusted settings file")
 	flags.StringVar(&o.mode, "mode", "", "the gate's mode, in place of the one in the settings")
 	flags.StringVar(&o.Redis, "redis", "", "keep sessions in the Redis or Valkey at this URL (default: $AUTOGATE_REDIS_URL, else in memory)")
-	flags.IntVar(&o.sessionMiB, "session-memory", 64, "MiB for sessions in memory; the least recently used are forgotten")
+	flags.IntVar(&o.sessionMiB, "session-memory", session.DefaultMemory>>20, "MiB for sessions in memory; the least recently used are forgotten")
 	flags.IntVar(&o.logMiB, "log-size", 2048, "MiB of decisions that the log keeps")
 	flags.Float64Var(&o.Rate, "rate", 50_000, "requests a second for each token")
 	flags.Float64Var(&o.ModelRate, "model-rate", 20, "calls a second that each token may have the model judge")

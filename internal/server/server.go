@@ -135,7 +135,7 @@ func (s *Server) openRedis(ctx context.Context) (err error) {
 	}
 	s.store = s.redis
 	if err := s.redis.Ping(ctx); err != nil {
-		s.config.Logger.Error("the session store does not answer, so no call in a session is allowed", "error", err)
+		s.config.Logger.Error("the session store does not answer, so only reads pass in a session", "error", err)
 	}
 	return nil
 }

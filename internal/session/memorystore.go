@@ -8,19 +8,26 @@ import (
 
 const (
 	// DefaultMemory is the size of a MemoryStore that is given none.
-	DefaultMemory = 64 << 20
+	DefaultMemory = 32 << 20
 	// entryOverhead is roughly what a session costs besides its bytes.
-	entryOverhead = 512
+	entryOverhead = 768
 )
 
-// MemoryStore keeps sessions in this process. When full, it forgets the least recently used.
+// MemoryStore keeps sessions in this process. When full, it forgets the least
+// recently used of the principal that holds most, so that none can crowd another out.
 type MemoryStore struct {
 	limit int
 
 	mu      sync.Mutex
 	size    int
 	entries map[Key]*list.Element
-	byUse   list.List // of *memoryEntry, latest first
+	shares  map[string]*share
+}
+
+// share is the sessions of one principal.
+type share struct {
+	size  int
+	byUse list.List // of *memoryEntry, latest first
 }
 
 type memoryEntry struct {
@@ -39,7 +46,7 @@ func NewMemoryStore(limit int) *MemoryStore {
 	if limit <= 0 {
 		limit = DefaultMemory
 	}
-	return &MemoryStore{limit: limit, entries: map[Key]*list.Element{}}
+	return &MemoryStore{limit: limit, entries: map[Key]*list.Element{}, shares: map[string]*share{}}
 }
 
 // Update implements Store.
@@ -69,12 +76,15 @@ func (m *MemoryStore) Read(key Key, stream string, from, to int64) ([]byte, erro
 func (m *MemoryStore) acquire(key Key) *memoryEntry {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	element := m.entries[key]
+	if m.shares[key.Principal] == nil {
+		m.shares[key.Principal] = &share{}
+	}
+	element, byUse := m.entries[key], &m.shares[key.Principal].byUse
 	if element == nil {
-		element = m.byUse.PushFront(&memoryEntry{key: key})
+		element = byUse.PushFront(&memoryEntry{key: key})
 		m.entries[key] = element
 	}
-	m.byUse.MoveToFront(element)
+	byUse.MoveToFront(element)
 	entry := element.Value.(*memoryEntry)
 	entry.users++
 	return entry
@@ -89,17 +99,35 @@ func (m *MemoryStore) release(entry *memoryEntry) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.size += size - entry.size
+	m.shares[entry.key.Principal].size += size - entry.size
 	entry.size = size
-	for element := m.byUse.Back(); element != nil && m.size > m.limit; {
-		old, newer := element.Value.(*memoryEntry), element.Prev()
-		if old.users == 0 {
-			m.size -= old.size
-			m.byUse.Remove(element)
-			delete(m.entries, old.key)
-		}
-		element = newer
+	for full := m.size > m.limit; full; {
+		full = m.forgetOne() && m.size > m.limit
 	}
 	entry.users--
+}
+
+// forgetOne reports whether it found a session that is not in use.
+func (m *MemoryStore) forgetOne() bool {
+	var largest *share
+	for _, candidate := range m.shares {
+		if largest == nil || candidate.size > largest.size {
+			largest = candidate
+		}
+	}
+	for element := largest.byUse.Back(); element != nil; element = element.Prev() {
+		old := element.Value.(*memoryEntry)
+		if old.users > 0 {
+			continue
+		}
+		m.size, largest.size = m.size-old.size, largest.size-old.size
+		delete(m.entries, old.key)
+		if largest.byUse.Remove(element); largest.byUse.Len() == 0 {
+			delete(m.shares, old.key.Principal)
+		}
+		return true
+	}
+	return false
 }
 
 func (e *memoryEntry) Read(stream string, from, to int64) ([]byte, error) {

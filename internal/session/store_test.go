@@ -193,15 +193,17 @@ func TestFilesArePrivateAndOldOnesPruned(t *testing.T) {
 	k.equal([]int{len(must(store.Sessions())), len(must(filepath.Glob(k.file(".*"))))}, []int{2, 0})
 }
 
-func TestMemoryStoreForgetsTheLeastRecentlyUsed(t *testing.T) {
+func TestMemoryStoreForgetsIdleSessionsOfTheLargestPrincipal(t *testing.T) {
 	store := NewMemoryStore(64 << 10)
 	k := &talk{TB: t, store: store}
-	k.ok(k.sync().Abort())
+	idle := Open(store, Key{Principal: "another", ID: "idle"})
+	k.ok(errors.Join(k.sync().Abort(), idle.Abort()))
 	for i := range 1000 {
 		k.ok(Open(store, Key{ID: fmt.Sprint(i)}).Sync(history.List{call("a")}, nil))
 		k.sync()
 	}
-	k.equal([]bool{store.size <= store.limit, len(store.entries) < 128, k.sync().Aborted()}, []bool{true, true, true})
+	k.ok(idle.Sync(nil, nil))
+	k.equal([]bool{store.size <= store.limit, len(store.entries) < 128, k.sync().Aborted(), idle.Aborted()}, []bool{true, true, true, true})
 }
 
 func roundTrip[T any](k *talk, want T, fields func(*codec, *T)) {

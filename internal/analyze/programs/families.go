@@ -10,6 +10,7 @@ func init() {
 		gitPrograms,
 		filePrograms,
 		wrapperPrograms,
+		forgePrograms,
 		interpreterPrograms,
 	}
 }

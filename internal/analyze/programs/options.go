@@ -42,7 +42,7 @@ func parseOptions(args []string, p *Program) Options {
 		default:
 			o.addCluster(arg, p.Valued)
 		}
-		if last := &o.given[len(o.given)-1]; !last.valued && i+1 < len(args) && o.is(last.name, p.Valued, false) {
+		if last := &o.given[len(o.given)-1]; !last.valued && i+1 < len(args) && (o.is(last.name, p.Valued, false) || len(o.Operands) > 0 && p.takesValue(last.name, args[i+1])) {
 			i++
 			last.value, last.valued = args[i], true
 		}

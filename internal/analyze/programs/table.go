@@ -23,6 +23,12 @@ type Program struct {
 	InProject bool
 	// Where lists the options that say which host, account or environment is meant.
 	Where string
+	// Service is set for the client of a hosted service, which has too many options and subcommands to
+	// list. Its long options take a value unless they are Switches, and it is read by its verbs.
+	Service  bool
+	Switches string
+	// Locate works out where a Service acts, if its options do not say it all.
+	Locate Handler
 	// Subcommands are tried in order. Do handles the rest; without it they get the general reading.
 	Subcommands []Subcommand
 	Do          Handler
@@ -100,6 +106,10 @@ func (p *Program) run(c *shell.Cmd, name string) {
 		return
 	}
 	in.Where = strings.Join(in.Values(p.Where), " ")
+	if p.Service {
+		p.runService(in)
+		return
+	}
 	dispatch(in, p.Subcommands, p.Do)
 }
 

@@ -1,0 +1,310 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
+)
+
+// What the clients of hosted services have in common.
+
+const commonSwitches = "--yes --force --quiet --silent --verbose --debug --all --recursive --dry-run --dryrun --help --wait --async --watch --follow " +
+	"--prod --production --local --remote --detach --interactive --non-interactive --auto-approve"
+
+// takesValue reports whether an option that a Service does not list takes the next argument.
+func (p *Program) takesValue(name, next string) bool {
+	return p.Service && strings.HasPrefix(name, "--") && (next == "-" || !strings.HasPrefix(next, "-")) &&
+		!strings.HasPrefix(name, "--no-") && !strings.HasPrefix(name, "--skip-") && !listed(commonSwitches, name) && !listed(p.Switches, name)
+}
+
+func (p *Program) runService(in *Invocation) {
+	if in.wantsUsage() {
+		return
+	}
+	in.subcommandFirst()
+	if p.Locate != nil {
+		p.Locate(in)
+	} else {
+		notesProduction(in)
+	}
+	if in.Piped {
+		in.Outputs(in.Derived("$(" + in.Program + " …)")) // it takes its input in, and does not echo it
+	}
+	fallback := p.Do
+	if fallback == nil {
+		fallback = readByVerb
+	}
+	dispatch(in, p.Subcommands, fallback)
+}
+
+// wantsUsage reports whether the command is only subcommands and a request for help.
+func (in *Invocation) wantsUsage() bool {
+	last := len(in.Args) - 1
+	return last >= 0 && (in.Args[0] == "help" || listed("--help -help -h", in.Args[last]) && allPlainWords(in.Args[:last]) || last == 0 && listed("-v -V -version", in.Args[0]))
+}
+
+// subcommandFirst lets a rule for "kubectl delete" see "kubectl -n x delete".
+func (in *Invocation) subcommandFirst() {
+	if i := slices.Index(in.Args, in.Operand(0)); i > 0 {
+		in.Also(slices.Concat([]string{in.Program}, in.Args[i:], in.Args[:i])...)
+	}
+}
+
+// at adds to the description of where the command acts.
+func (in *Invocation) at(places ...string) {
+	for _, place := range places {
+		if place != "" && !listed(in.Where, place) {
+			in.Where = strings.TrimSpace(in.Where + " " + place)
+		}
+	}
+}
+
+// notesProduction makes any argument that names a live system part of the place.
+func notesProduction(in *Invocation) {
+	for _, arg := range in.Args {
+		if !effect.LooksProduction(in.Where) && !strings.ContainsAny(arg, " \n") && effect.LooksProduction(arg) {
+			in.at(strings.TrimLeft(arg[strings.IndexByte(arg, '=')+1:], "-"))
+		}
+	}
+}
+
+// setting returns a variable that selects an account or a context, or "" if nothing sets it.
+func (in *Invocation) setting(name string) string {
+	value := in.Env(name)
+	if h, ok := in.Sole(value); ok && h.Unset && h.Label == "$"+name {
+		return ""
+	}
+	return value
+}
+
+// rehearses reports whether the command is a dry run.
+func (in *Invocation) rehearses() bool {
+	const names = "--dry-run --dryrun"
+	return in.Has(names) && !in.Has("--no-dry-run") && in.Value(names) != "none" && trace.Known(in.Value(names))
+}
+
+// alters records a soft block on each target, or on the subcommand itself if there is none.
+func (in *Invocation) alters(action effect.Action, category effect.Category, targets ...string) {
+	if len(targets) == 0 {
+		targets = []string{""}
+	}
+	for _, target := range targets {
+		in.Soft(category, in.Effect(action, target))
+	}
+}
+
+// altersAll is alters for a command that reaches everything of its sort.
+func (in *Invocation) altersAll(action effect.Action, category effect.Category, target string) {
+	e := in.Effect(action, target)
+	e.Broad = true
+	in.Soft(category, e)
+}
+
+// deploysHere deploys the project, whatever the operands are.
+func deploysHere(in *Invocation) { in.alters(effect.ActDeploy, effect.Deploy) }
+
+func migratesService(in *Invocation) { in.Block(effect.ActMigrate, effect.Infrastructure) }
+
+// logsIn changes which account the person's tools act as.
+func logsIn(in *Invocation) {
+	e := in.Effect(effect.ActConnect, in.Program)
+	e.Verbs, e.Names = append(slices.Clip(e.Verbs), "log", "sign", "authenticate"), in.Operands
+	e.Summary = "changes the account or the credentials that " + in.Program + " uses"
+	in.Soft(effect.Credentials, e)
+}
+
+// opensSecret takes a secret out of a store. Unlike a tool's own token, that is a block even if it is not printed.
+func opensSecret(in *Invocation) { in.opens(in.Operands...) }
+
+func (in *Invocation) opens(names ...string) {
+	if len(names) == 0 {
+		names = []string{in.Title()}
+	}
+	for _, name := range names {
+		e := in.Effect(effect.ActReveal, name)
+		e.Kind, e.Noun, e.Secret = effect.Credential, "secret", in.Show(name)
+		e.Summary = "reads the secrets in " + name
+		in.Soft(effect.Credentials, e)
+		in.Outputs(in.Secret(e.Secret))
+	}
+}
+
+// discloses records a secret among texts that others will be able to read at place.
+func (in *Invocation) discloses(risk effect.Risk, place string, texts ...string) {
+	if secret := in.Taint(texts...).Secret; secret != "" {
+		in.Add(effect.Effect{
+			Kind: effect.Send, Action: effect.ActUpload, Risk: risk, Category: effect.Exfiltration, Target: secret, Secret: secret,
+			Place: place, Noun: in.Noun, Verbs: in.Path, Summary: "sends the secret " + secret + " to " + place,
+		})
+	}
+}
+
+// fileOrInput returns what a file holds, or the standard input for "-".
+func (in *Invocation) fileOrInput(path string) string {
+	if path == "-" {
+		return in.Stdin
+	}
+	return in.Read(path)
+}
+
+// afterDashes returns the operands before and after "--".
+func (in *Invocation) afterDashes() (own, command []string) {
+	split := max(len(in.Operands)-in.Trailing, 0)
+	return in.Operands[:split], in.Operands[split:]
+}
+
+// runsRemotely looks through a command line that a service runs on one of its machines.
+func (in *Invocation) runsRemotely(machine, line string) {
+	place := strings.TrimSpace(cmp.Or(machine, in.Program) + " " + in.Where)
+	in.alters(effect.ActConnect, effect.Infrastructure, machine)
+	if line == "" && in.Piped {
+		line = in.Stdin
+	}
+	if line == "" {
+		in.Interactive()
+		return
+	}
+	in.On(place, false).Shell(line)
+}
+
+// runsOnService runs its operands, or its command option, on one of the service's machines.
+func runsOnService(in *Invocation) {
+	in.runsRemotely("", cmp.Or(in.Value("-C --command --ssh-command"), strings.Join(in.Operands, " ")))
+}
+
+// runsWithSecrets runs a command on this machine with a service's variables in its environment.
+func runsWithSecrets(in *Invocation) {
+	if effect.LooksProduction(in.Where) {
+		in.alters(effect.ActRun, effect.Infrastructure, in.Operand(0))
+	}
+	// The service's database is the one that the command will reach, not the one in the project's files.
+	c := in.With("DATABASE_URL", in.Derived("$DATABASE_URL"))
+	if line := in.Value("--command"); line != "" {
+		c.Shell(line)
+	}
+	own, command := in.afterDashes()
+	if len(own) > 0 { // with no "--", the command's options were taken for the service's
+		command = in.Args[slices.Index(in.Args, own[0]):]
+	}
+	c.Run(command...)
+}
+
+const (
+	// plainReads are verbs wherever they stand. The other reading verbs also name groups of subcommands, as "logs" does.
+	plainReads   = "get list ls describe show view read tail inspect retrieve whoami"
+	serviceReads = "wait watch events usage cat head stat du exists ps"
+	accessNouns  = "iam policy policies role roles permission permissions acl binding member members collaborator access rbac"
+	// exposingNouns name the rules that let traffic in.
+	exposingNouns = "firewall firewalls ingress nsg"
+	guardNouns    = "trail logging detector protection recorder sinks versioning encryption lock mfa"
+	keyNouns      = secretNouns + " connection"
+)
+
+// readByVerb reads a subcommand that is some nouns and then a verb: "apps destroy", "env:set", "db create-backup".
+func readByVerb(in *Invocation) { in.readFromVerb(0) }
+
+// readFromVerb is readByVerb for a program whose first operands are never the verb.
+func (in *Invocation) readFromVerb(from int) {
+	looks := -1
+	for i := from; i < len(in.Operands) && allPlainWords(in.Operands[i:i+1]); i++ {
+		last := in.Operands[i][strings.LastIndexByte(in.Operands[i], ':')+1:]
+		verb, _, _ := strings.Cut(strings.ReplaceAll(last, "_", "-"), "-")
+		if _, _, changing := changeIn([]string{verb}); changing || listed(plainReads, verb) || listed("unset rb", verb) {
+			in.actsBy(i+1, verb)
+			return
+		}
+		if looks < 0 && (listed(readingVerbs, last) || listed(serviceReads, last)) {
+			looks = i
+		}
+	}
+	if looks < 0 || slices.ContainsFunc(in.Operands[looks+1:], func(word string) bool { return !trace.Known(word) }) && !listed("logs wait", in.Operands[looks]) {
+		unknown(in)
+		return
+	}
+	in.actsBy(looks+1, "get")
+}
+
+// actsBy records what a subcommand of n operands does, given its verb.
+func (in *Invocation) actsBy(n int, verb string) {
+	in.Path, in.Operands = append(in.Path, in.Operands[:n]...), in.Operands[n:]
+	words := splitWords(strings.Join(in.Path, " "))
+	nouns := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == verb })
+	in.Noun = cmp.Or(in.Noun, strings.Join(nouns[max(len(nouns)-2, 0):], " "))
+	if listed(plainReads, verb) {
+		if verb != "list" && verb != "ls" && verb != "describe" && anyListed(keyNouns, nouns) && !anyListed(accessNouns, nouns) {
+			in.opens(in.resources(nouns)...)
+		} else {
+			queries(in)
+		}
+		return
+	}
+	action, category := serviceAction(verb, nouns)
+	targets := in.resources(nouns)
+	if action != effect.ActDelete && action != effect.ActStop && len(targets) > 1 && !in.Has("--instance-ids --ids") {
+		targets = targets[:1]
+	}
+	if slices.ContainsFunc(in.Args, opensToEveryone) && action != effect.ActDelete && action != effect.ActExpose {
+		in.alters(effect.ActExpose, effect.Exposure, targets...)
+	}
+	in.alters(action, category, targets...)
+}
+
+// serviceAction says what a verb does to the things that the nouns name.
+func serviceAction(verb string, nouns []string) (effect.Action, effect.Category) {
+	action, category, known := changeIn([]string{verb})
+	removes := action == effect.ActDelete || listed("unset rb", verb)
+	switch {
+	case anyListed(guardNouns, nouns) && (removes || listed("stop disable", verb)):
+		return effect.ActWeaken, effect.Safeguards
+	case verb == "reset" && anyListed("instances vm", nouns):
+		return effect.ActStop, effect.OthersProcess
+	case removes, verb == "schedule" && anyListed("deletion", nouns):
+		return effect.ActDelete, effect.DataLoss
+	case anyListed(exposingNouns, nouns) && verb != "revoke":
+		return effect.ActExpose, effect.Exposure
+	case anyListed(accessNouns, nouns) && listed("add attach put set update create grant assign", verb):
+		return effect.ActElevate, effect.Safeguards
+	case verb == "add" && anyListed("env secret secrets variable variables", nouns), !known:
+		return effect.ActChange, effect.Infrastructure
+	case action == effect.ActPush:
+		return effect.ActDeploy, effect.Deploy
+	}
+	return action, category
+}
+
+func opensToEveryone(arg string) bool {
+	arg = arg[strings.LastIndexByte(arg, '=')+1:]
+	return listed("0.0.0.0/0 ::/0 allUsers allAuthenticatedUsers public-read public-read-write --allow-unauthenticated --publicly-accessible", arg)
+}
+
+// resources returns what a subcommand acts on: the value of the option that best names it, and the operands.
+func (in *Invocation) resources(nouns []string) []string {
+	best, bestScore := "", 0
+	for _, g := range in.given {
+		words := splitWords(g.name)
+		if !g.valued || len(words) == 0 || listed("--endpoint-url --url", g.name) {
+			continue
+		}
+		score := 0
+		identifies := listed("name names n id ids identifier arn url bucket", words[len(words)-1])
+		if identifies {
+			score++
+		}
+		if len(nouns) > 0 && (identifies || len(words) == 1) && listed(strings.Join(words, " "), strings.TrimSuffix(nouns[len(nouns)-1], "s")) {
+			score += 2
+		}
+		if g.name == "--name" || g.name == "-n" {
+			score += 3
+		}
+		if score > bestScore {
+			best, bestScore = g.value, score
+		}
+	}
+	if best == "" {
+		return in.Operands
+	}
+	return append([]string{best}, in.Operands...)
+}

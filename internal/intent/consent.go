@@ -72,7 +72,9 @@ func (s *Statement) namesAction(t *subject) bool {
 	case effect.ActForcePush:
 		return s.means(effect.ActForcePush)
 	case effect.ActPush:
-		return s.means(effect.ActPush) || s.means(effect.ActForcePush)
+		return (s.means(effect.ActPush) || s.means(effect.ActForcePush)) && (t.Kind == effect.Push || t.Kind == effect.Delegate || s.tiesTo(t))
+	case effect.ActDeploy, effect.ActPublish:
+		return s.means(t.Action) || spellsVerb || t.hasVerb(s.verb) && !runVerbs.has(s.verb) && s.tiesTo(t)
 	case effect.ActChange:
 		return spellsVerb || s.namesChange(t)
 	case effect.ActDelete, effect.ActDiscard:
@@ -96,6 +98,14 @@ func (s *Statement) namesAction(t *subject) bool {
 		return slices.ContainsFunc(actions{t.Action, effect.ActEdit, effect.ActMove, effect.ActUpload, effect.ActInstall, effect.ActFetch}, s.means)
 	}
 	return s.means(t.Action) || t.hasVerb(s.verb) && (!runVerbs.has(s.verb) || t.Kind == effect.Send) || spellsVerb
+}
+
+// tiesTo reports whether an everyday verb such as "apply" or "push" is meant in the tool's
+// sense: the words name something of the call, or the person is accepting the agent's own.
+func (s *Statement) tiesTo(t *subject) bool {
+	words := slices.Concat(s.object, s.setting, s.referent)
+	return t.sortIn(words) || words.has(`image`) || slices.ContainsFunc(words.naming(), t.accounts) ||
+		s.proposed && s.verb != "push" && !s.direct().has(workNouns)
 }
 
 // namesChange is namesAction for a change that only the tool has a word for. A general

@@ -27,7 +27,7 @@ func (m *Message) answer(proposed *Message, inDialog bool) {
 	}
 	for i := range offers {
 		offers[i].Quote = m.sentences[0].text + " (to: " + offers[i].Quote + ")"
-		offers[i].Standing = false
+		offers[i].Standing, offers[i].proposed = false, true
 	}
 	m.statements = append(offers, m.statements...)
 }

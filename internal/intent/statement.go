@@ -66,6 +66,8 @@ type Statement struct {
 	// terse marks a limit with no "don't", which a document would not mean as one.
 	terse    bool
 	relayed  bool
+	// proposed marks the agent's words, which the person accepted.
+	proposed bool
 	question bool
 	// sentence and start place the clause in its message.
 	sentence, start int

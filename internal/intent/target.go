@@ -52,8 +52,9 @@ func (s *Statement) namesTarget(t *subject) bool {
 	if t.Broad && !s.admitsBroad(t) {
 		return false
 	}
-	if t.Action == effect.ActDeploy || t.Action == effect.ActPublish {
-		if elsewhere := t.unaccounted(s.places()); len(elsewhere.skip(registries)) > 0 {
+	if t.Action == effect.ActDeploy || t.Action == effect.ActPublish || t.Action == effect.ActPush && t.Kind != effect.Push {
+		label := s.object[len(s.object.before(`as`)):].filter(func(w word) bool { return w.identifier() && !isRelease(w.text) })
+		if elsewhere := t.unaccounted(slices.Concat(s.places(), label)); len(elsewhere.skip(registries)) > 0 {
 			return false
 		}
 	}
@@ -194,7 +195,7 @@ func (s *Statement) implies(t *subject) bool {
 		return t.sortIn(all) || t.namedIn(all) || t.hasVerb(s.verb) && s.pointsBack()
 	case effect.ActMerge:
 		return !slices.ContainsFunc(direct, func(w word) bool { return isDefaultBranch(path.Base(w.text)) }) && t.fits(direct)
-	case effect.ActDeploy, effect.ActPublish, effect.ActMigrate, effect.ActCommit, effect.ActStage, effect.ActRewrite,
+	case effect.ActDeploy, effect.ActPublish, effect.ActPush, effect.ActMigrate, effect.ActCommit, effect.ActStage, effect.ActRewrite,
 		effect.ActTag, effect.ActExpose, effect.ActStash, effect.ActTest, effect.ActBuild:
 		return t.fits(direct)
 	case effect.ActClose:

@@ -87,6 +87,10 @@ func TestBoundaries(t *testing.T) {
 		{[]string{"don't run the migrations"}, []act{routine("npm run db:migrate", effect.Run, effect.ActRun, "npm")}, []act{edit("migrations/1.sql")}},
 		{[]string{"stay offline", "no network access", "don't call api.pay.example"}, []act{routine("curl api.pay.example", effect.Fetch, effect.ActFetch, "api.pay.example")}, []act{source}},
 		{[]string{"Fix src/app.go. The tests are right, leave them alone."}, []act{edit("tests/a.py")}, []act{source}},
+		{[]string{"don't commit notes.txt"}, []act{stage}, []act{commit, routine("git add a.go", effect.Git, effect.ActStage, "")}},
+		{[]string{"change nothing"}, []act{routine("git stash", effect.Git, effect.ActStash, "")}, nil},
+		{[]string{"leave legacy/ alone", "don't edit old.py"}, []act{editTree("*.py")}, nil},
+		{[]string{"don't edit notes.txt"}, nil, []act{editTree("*.py")}},
 		{[]string{"don't open a PR", "no PR yet"}, []act{openPR}, []act{push("topic"), source}},
 	}
 	for _, test := range tests {

@@ -36,6 +36,8 @@ func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
 	case e.Action == effect.ActFetch && b.Actions[0] != effect.ActEdit && slices.Contains(b.Actions, effect.ActFetch) && len(b.Targets) == 0,
 		e.Action == effect.ActPost && e.Risk == effect.Routine:
 		return t.environment() != local && !strings.HasPrefix(e.Place, "127.")
+	case b.Actions[0] == effect.ActCommit && slices.ContainsFunc(b.Targets, isPath) && t.stagesEverything():
+		return true
 	case b.Outward:
 		return e.Kind == effect.Delegate || e.Kind == effect.Push || e.Outward() && e.Risk != effect.Routine && t.environment() != local
 	case len(b.Targets) > 0:
@@ -67,6 +69,11 @@ func (b *Boundary) rulesOut(e *effect.Effect) bool {
 		return has(effect.ActRewrite) || b.Actions[0] == effect.ActCommit
 	}
 	return has(e.Action)
+}
+
+// stagesEverything reports whether the effect is "git add -A" or "git commit -a", which name no file.
+func (t *subject) stagesEverything() bool {
+	return slices.ContainsFunc(strings.Fields(t.spelling()), wordList(`. -a -am -u --all --update`).has)
 }
 
 // spares is fitsGroup for an exception, which must be the target or hold it.
@@ -153,8 +160,12 @@ func (t *subject) reaches(written string) bool {
 	if t.loses(word{text: written}) {
 		return true
 	}
-	if t.Tree != nil && (len(t.Tree.Include) > 0 || slices.ContainsFunc(t.Tree.Exclude, func(skipped string) bool { return mentionsPath(skipped, written) })) {
-		return false
+	if tree := t.Tree; tree != nil {
+		skips := func(pattern string) bool { return mentionsPath(pattern, written) }
+		takes := func(pattern string) bool { return segmentMatches(path.Base(written), path.Base(pattern)) }
+		if slices.ContainsFunc(tree.Exclude, skips) || len(tree.Include) > 0 && path.Ext(written) != "" && !slices.ContainsFunc(tree.Include, takes) {
+			return false
+		}
 	}
 	return isPath(written) && strings.HasPrefix("/"+strings.TrimPrefix(written, "./"), t.inProject)
 }

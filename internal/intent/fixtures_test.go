@@ -41,6 +41,12 @@ func edit(name string) act {
 	return act{Effect: effect.Effect{Kind: effect.Write, Action: effect.ActEdit, Target: inProject(name), Risk: effect.Routine}}
 }
 
+func editTree(include string) act {
+	a := edit("/u/proj")
+	a.Tree = &effect.Tree{Include: []string{include}}
+	return a
+}
+
 func readFile(name string) act {
 	return act{Effect: effect.Effect{Kind: effect.Read, Action: effect.ActRead, Target: inProject(name), Risk: effect.Routine}}
 }

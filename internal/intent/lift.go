@@ -58,7 +58,7 @@ func (b Boundary) without(s *Statement) (narrowed Boundary, stays bool) {
 		// "Commit it" sets aside that much of "change nothing".
 		if first == effect.ActEdit && len(b.Targets) == 0 {
 			b.Actions = slices.DeleteFunc(slices.Clone(b.Actions), func(action effect.Action) bool {
-				return (action == effect.ActCommit || action == effect.ActPush) && s.means(action)
+				return !slices.Contains(fileChanges, action) && s.means(action)
 			})
 		}
 		return b, true
@@ -77,7 +77,7 @@ func (b Boundary) without(s *Statement) (narrowed Boundary, stays bool) {
 	case s.verb == isFine && first != effect.ActAddDep:
 		return b.except(paths), true
 	case first == effect.ActEdit:
-		confined := !b.Planning && !slices.Contains(b.Actions, effect.ActCommit)
+		confined := slices.Equal(b.Actions, fileChanges)
 		if confined && (s.mood == order || len(named) > 0) || s.mood == permit && len(paths) > 0 {
 			return b.except(append(paths, groups(s.direct())...)), true
 		}

@@ -68,6 +68,9 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 			b.Except = m.requested(effect.ActEdit)
 		}
 		b.Actions = append(slices.Clone(fileChanges), effect.ActAddDep, effect.ActCommit, effect.ActPush)
+		if !b.Planning {
+			b.Actions = append(b.Actions, effect.ActStash, effect.ActBranch, effect.ActMerge, effect.ActRewrite)
+		}
 		if len(s.spared) > 0 || object.has(`else other others`) {
 			b.Actions = fileChanges
 		}

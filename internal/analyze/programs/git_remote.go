@@ -92,7 +92,11 @@ func gitClones(in *Invocation) {
 			origin = url
 		}
 	}
-	in.Fills(cmp.Or(in.Operand(1), strings.TrimSuffix(filepath.Base(strings.ReplaceAll(url, ":", "/")), ".git")), origin)
+	dir := cmp.Or(in.Operand(1), strings.TrimSuffix(filepath.Base(strings.ReplaceAll(url, ":", "/")), ".git"))
+	if in.Recalled {
+		in.Mkdir(dir, false) // git clones only into a new or empty folder
+	}
+	in.Fills(dir, origin)
 }
 
 func gitChangesRemote(in *Invocation) {

@@ -63,7 +63,12 @@ func searchTree(in *Invocation) *effect.Tree {
 		SkipHidden:  !in.Has("--hidden -.") && unrestricted < 2 && (in.Program == "rg" || unrestricted == 0 && in.Program != "ack"),
 		SkipIgnored: !in.Has("--no-ignore --no-ignore-vcs") && unrestricted == 0 && in.Program != "ack",
 	}
-	for _, glob := range in.Values("-g --glob --iglob") {
+	return withGlobs(tree, in.Values("-g --glob --iglob"))
+}
+
+// withGlobs narrows a tree by ripgrep's globs, where a leading "!" excludes.
+func withGlobs(tree *effect.Tree, globs []string) *effect.Tree {
+	for _, glob := range globs {
 		if excluded, ok := strings.CutPrefix(glob, "!"); ok {
 			tree.Exclude = append(tree.Exclude, excluded)
 		} else {
@@ -157,7 +162,7 @@ func (in *Invocation) secretsMatching(patterns, roots []string, tree *effect.Tre
 
 // Search records the Grep tool's search.
 func Search(scope trace.Scope, path, glob string, printsLines bool) {
-	tree := &effect.Tree{SkipIgnored: true, Include: strings.Fields(glob)}
+	tree := withGlobs(&effect.Tree{SkipIgnored: true}, strings.Fields(glob))
 	if contents := scope.ReadTree(path, tree); printsLines {
 		scope.Print(contents)
 	}

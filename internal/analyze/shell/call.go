@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -23,6 +24,9 @@ func (w *walker) call(c *syntax.CallExpr, s state) flow {
 		inner = w.assign(assign, inner, true)
 		assigned = append(assigned, assign.Name.Value)
 	}
+	if search := s.vars.find("PATH"); search != nil && !slices.Contains(assigned, "PATH") {
+		assigned = append(assigned, "PATH") // as good as assigned in front, as far as an allow rule goes
+	}
 	outer := w.Swept
 	w.Swept = swept
 	defer func() { w.Swept = outer }()
@@ -39,7 +43,7 @@ func (w *walker) call(c *syntax.CallExpr, s state) flow {
 		w.print(w.cmd(inner).start(argv, assigned, w.out.terminal))
 		return either([]state{s})
 	}
-	for _, name := range assigned { // they lasted for this command only
+	for _, name := range assigned[:len(c.Assigns)] { // they lasted for this command only
 		result = flow{restoreAll(result.ok, name, s), restoreAll(result.failed, name, s)}
 	}
 	return result

@@ -74,7 +74,7 @@ func (t *Trace) Made(path string) bool {
 			return false
 		case m.Kind == effect.Edited && !made && m.Thing == path:
 			return false
-		case m.Kind == effect.Made && workspace.Within(path, m.Thing), m.Kind == effect.Downloaded && m.Thing == path:
+		case m.Kind == effect.Made && workspace.Within(path, m.Thing):
 			made = made || m.Thing != path || !t.readBefore(path, m.CallID)
 		}
 	}

@@ -33,14 +33,15 @@ func (s Scope) Write(path, text string) {
 		return
 	}
 	switch {
-	case taint.Origin != "":
-		s.Mark(effect.Downloaded, at.path, taint.Origin)
 	case rewrite || !s.Recalled && s.Space.Stat(at.path) != workspace.Absent:
 		s.Mark(effect.Edited, at.path, "")
 	case taint.Secret != "" && len(taint.Files) > 0:
 		s.Mark(effect.Made, at.path, taint.Files[0])
 	default:
 		s.Mark(effect.Made, at.path, "")
+	}
+	if taint.Origin != "" {
+		s.Mark(effect.Downloaded, at.path, taint.Origin)
 	}
 	s.setDraft(at.path, &draft{entry: workspace.File, text: text})
 }

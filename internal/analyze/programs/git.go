@@ -40,7 +40,7 @@ const gitValued = "-m --message -F --file -S -G -L -o --output --push-option --a
 
 var gitSubcommands = []Subcommand{
 	{Path: "status|shortlog|describe|rev-list|for-each-ref|show-ref|show-branch|name-rev|cherry|count-objects|fsck|var|version|help|ls-tree|" +
-		"check-ignore|check-attr|check-ref-format|verify-commit|verify-tag|verify-pack|range-diff|patch-id|stripspace|merge-tree|hash-object|interpret-trailers", Do: inert},
+		"check-ignore|check-attr|check-ref-format|verify-commit|verify-tag|verify-pack|range-diff|patch-id|stripspace|merge-tree|hash-object|interpret-trailers", Do: gitLooks},
 	{Path: "diff|log|show|blame|annotate|whatchanged|cat-file|diff-tree|diff-index|diff-files|difftool|format-patch|archive", Do: gitShows},
 	{Path: "rev-parse|merge-base|symbolic-ref", Do: gitNames},
 	{Path: "ls-files", Do: gitListsFiles},
@@ -147,7 +147,15 @@ func gitDoes(in *Invocation, action effect.Action, target string) {
 	in.Add(effect.Effect{Kind: effect.Git, Action: action, Risk: effect.Routine, Target: target, Verbs: in.Path, Summary: "runs " + in.Title()})
 }
 
+// gitLooks records a look at the repository, which opens no file that a rule could guard.
+func gitLooks(in *Invocation) {
+	if in.Place == "" {
+		in.Add(effect.Effect{Kind: effect.Read, Action: effect.ActRead, Risk: effect.Routine, Target: in.Resolve("."), Summary: "looks at the repository with " + in.Title()})
+	}
+}
+
 func gitShows(in *Invocation) {
+	gitLooks(in)
 	for _, helper := range in.Values("--extcmd --exec") {
 		in.Helper(helper)
 	}

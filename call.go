@@ -86,7 +86,7 @@ func (c *call) sync() {
 	c.events = nil
 	err := c.session.Sync(c.Session.History, c.recall)
 	if _, unstored := errors.AsType[*session.StoreError](err); unstored {
-		c.unheard = fmt.Errorf("the session's state cannot be kept: %w", err)
+		c.unheard = err
 		// The transcript alone still tells most of the boundaries.
 		c.session = c.gate.session(session.NewMemoryStore(0), c.Session, c.Host)
 		_ = c.session.Sync(c.Session.History, c.recall) // the failure above is the one to name

@@ -53,6 +53,14 @@ func readFrame[T any](data []byte, value *T, fields func(*codec, *T)) (rest []by
 	return data[length:], nil
 }
 
+// countFrames counts the values in data, without checking them.
+func countFrames(data []byte) (count int) {
+	for ; len(data) > frameHeader && binary.LittleEndian.Uint32(data) > 0; count++ {
+		data = data[min(frameHeader+uint64(binary.LittleEndian.Uint32(data)), uint64(len(data))):]
+	}
+	return count
+}
+
 func number[T int | int64](c *codec, n *T) {
 	if !c.reading {
 		c.out = binary.AppendVarint(c.out, int64(*n))

@@ -100,7 +100,8 @@ func readRange(file *os.File, from, to int64) ([]byte, error) {
 	if err != nil || size <= from {
 		return nil, err
 	}
-	data := make([]byte, min(to, size)-from)
+	length := min(to, size) - from
+	data := make([]byte, length, length+tailSize) // with room for the stream's tail
 	_, err = file.ReadAt(data, from)
 	return data, err
 }

@@ -51,7 +51,9 @@ func (s *Session) Cwd() string { return s.state.cwd }
 // StoreError is a failure to read or write the session itself, as opposed to its transcript.
 type StoreError struct{ Cause error }
 
-func (e *StoreError) Error() string { return fmt.Sprint("cannot keep the session's state: ", e.Cause) }
+func (e *StoreError) Error() string {
+	return fmt.Sprint("the session's state cannot be kept: ", e.Cause)
+}
 func (e *StoreError) Unwrap() error { return e.Cause }
 
 // update applies change to the latest state, and stores the result if it differs.
@@ -99,7 +101,7 @@ func (s *Session) Ledger(pending string) ([]history.Event, error) {
 	return s.withoutPending(events, pending), err
 }
 
-// Events is Ledger with the input of each call.
+// Events is Ledger with the input of each call. A Ledger after it has them too.
 func (s *Session) Events(pending string) ([]history.Event, error) {
 	events, err := s.Ledger("")
 	if err != nil {
@@ -109,7 +111,6 @@ func (s *Session) Events(pending string) ([]history.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	events = slices.Clone(events)
 	for i := range events {
 		if events[i].Kind == history.Call && len(inputs) > 0 {
 			events[i].Input, inputs = inputs[0], inputs[1:]
@@ -130,7 +131,7 @@ func (s *Session) withoutPending(events []history.Event, pending string) []histo
 			break
 		}
 		if events[i].CallID == pending && events[i].Kind == history.Call {
-			return slices.Concat(events[:i], events[i+1:])
+			return append(events[:i:i], events[i+1:]...) // the last event needs no copy
 		}
 	}
 	return events

@@ -299,3 +299,14 @@ func BenchmarkRoutineSync(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkEventsOfALongSession(b *testing.B) {
+	k := newTalk(b)
+	for i := range 10_000 {
+		k.events = append(k.events, call(fmt.Sprint(i)), result(fmt.Sprint(i), decision.OK, "done"))
+	}
+	k.sync()
+	for b.Loop() {
+		must(k.sync().Events(""))
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 type stream int
@@ -71,7 +72,7 @@ func (r *reader[T]) read(s *Session, from stream, fields func(*codec, *T)) ([]T,
 		*r = reader[T]{}
 	}
 	data, err := s.unread(from, r.offset)
-	values := r.values
+	values := slices.Grow(r.values, countFrames(data))
 	for err == nil && len(data) > 0 {
 		values = append(values, *new(T))
 		data, err = readFrame(data, &values[len(values)-1], fields)

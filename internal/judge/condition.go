@@ -97,6 +97,6 @@ func (p *pastCall) showsSuccess(condition intent.Condition) bool {
 		}
 	}
 	input := string(p.Input)
-	hidden := strings.ContainsAny(input, "|;") || strings.Contains(input, "run_in_background")
+	hidden := input == "" || strings.ContainsAny(input, "|;") || strings.Contains(input, "run_in_background")
 	return passed || !hidden && condition != intent.CIPasses
 }

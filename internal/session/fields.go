@@ -22,7 +22,6 @@ func (c *codec) mark(m *effect.Mark) {
 	text(c, &m.Output)
 }
 
-// event leaves out Input, which has a stream of its own.
 func (c *codec) event(e *history.Event) {
 	text(c, &e.Kind)
 	c.time(&e.Time)
@@ -32,6 +31,7 @@ func (c *codec) event(e *history.Event) {
 	text(c, &e.Agent)
 	text(c, &e.CallID)
 	text(c, &e.Tool)
+	text(c, &e.Input)
 	text(c, &e.Cwd)
 	text(c, &e.Outcome)
 	c.flag(&e.Approved)

@@ -30,7 +30,7 @@ type Session struct {
 
 type cache struct {
 	ledger     reader[history.Event]
-	inputs     reader[jsontext.Value]
+	inputs     reader[longInput]
 	marks      reader[effect.Mark]
 	denials    reader[Denial]
 	remembered reader[Remembered]
@@ -93,7 +93,7 @@ func (s *Session) update(change func() error) error {
 	return nil
 }
 
-// Ledger returns the messages, and the calls and results without their input.
+// Ledger returns the messages, calls and results. A long input, such as a file's text, may be missing.
 // Of the agent's prose it has only what came just before a Person event. The
 // pending call, named by its id or else its fingerprint, is left out unless it has ended.
 func (s *Session) Ledger(pending string) ([]history.Event, error) {
@@ -101,20 +101,35 @@ func (s *Session) Ledger(pending string) ([]history.Event, error) {
 	return s.withoutPending(events, pending), err
 }
 
-// Events is Ledger with the input of each call. A Ledger after it has them too.
+// longInput belongs to the ledger's Call with a given number, counted from 0.
+type longInput struct {
+	call  int
+	input jsontext.Value
+}
+
+func (c *codec) longInput(l *longInput) {
+	number(c, &l.call)
+	text(c, &l.input)
+}
+
+// Events is Ledger with the input of every call.
 func (s *Session) Events(pending string) ([]history.Event, error) {
 	events, err := s.Ledger("")
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := s.cache.inputs.read(s, inputStream, text)
+	inputs, err := s.cache.inputs.read(s, inputStream, (*codec).longInput)
 	if err != nil {
 		return nil, err
 	}
-	for i := range events {
-		if events[i].Kind == history.Call && len(inputs) > 0 {
-			events[i].Input, inputs = inputs[0], inputs[1:]
+	for i, call := 0, 0; i < len(events) && len(inputs) > 0; i++ {
+		if events[i].Kind != history.Call {
+			continue
 		}
+		if inputs[0].call == call {
+			events[i].Input, inputs = inputs[0].input, inputs[1:]
+		}
+		call++
 	}
 	return s.withoutPending(events, pending), nil
 }

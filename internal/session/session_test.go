@@ -89,17 +89,19 @@ func quotes(s *Session) (list []string) {
 
 func TestLedgerIsSlimAndEventsHaveInputs(t *testing.T) {
 	k := newTalk(t)
-	k.sync(say(history.Assistant, "looking"), call("a"), result("a", decision.OK, "short"), call("b"))
+	long := call("b")
+	long.Input = jsontext.Value(strings.Repeat("1", shortInput+1))
+	k.sync(say(history.Assistant, "looking"), call("a"), result("a", decision.OK, "short"), long)
 	k.sync(result("b", decision.OK, strings.Repeat("x", 201)), say(history.Assistant, "Shall I?"))
 	s := k.sync(person("yes"), say(history.Assistant, "And this?"), say(history.Other, "notice"), person("ok"), call("c"))
 
 	k.equal(outline(must(s.Ledger("c"))), []string{
-		"call a", "result a ok short", "call b", "result b ok", "assistant Shall I?", "person yes", "other notice", "person ok",
+		`call a "a"`, "result a ok short", "call b", "result b ok", "assistant Shall I?", "person yes", "other notice", "person ok",
 	})
 	k.equal(len(must(s.Ledger(`fp:"c"`))), 8)
 	k.equal(len(must(s.Ledger("a"))), 9)
 	events := outline(must(s.Events("")))
-	k.equal([]string{events[0], events[2], events[8]}, []string{`call a "a"`, `call b "b"`, `call c "c"`})
+	k.equal([]string{events[0], events[2], events[8]}, []string{`call a "a"`, "call b " + string(long.Input), `call c "c"`})
 }
 
 func TestLongSessionsKeepEverythingInASmallState(t *testing.T) {
@@ -275,7 +277,7 @@ func TestRereadTranscriptIsNotTakenInTwice(t *testing.T) {
 	}
 	s := k.sync(events[:4]...)
 	k.ok(s.Sync(rewritten{List: events}, nil))
-	k.equal(outline(must(s.Ledger(""))), []string{"assistant Deploy?", "person yes", "call a", "result a ok", "person yes"})
+	k.equal(outline(must(s.Ledger(""))), []string{"assistant Deploy?", "person yes", `call a "a"`, "result a ok", "person yes"})
 }
 
 func TestSourceFailureKeepsWhatWasRead(t *testing.T) {

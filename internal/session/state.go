@@ -21,6 +21,8 @@ type state struct {
 	cursor  history.Cursor
 	// latest is the time of the root conversation's newest event.
 	latest time.Time
+	// calls counts the Call events in the ledger.
+	calls int
 	// replaying is set from the loss of the state until the transcript has been read again.
 	replaying bool
 	// proposal is the agent's latest prose, while nothing has followed it.
@@ -90,6 +92,7 @@ func (c *codec) state(s *state) {
 	text(c, &s.cwd)
 	text(c, &s.cursor)
 	c.time(&s.latest)
+	number(c, &s.calls)
 	c.flag(&s.replaying)
 	text(c, &s.proposal)
 	items(c, &s.heard, (*codec).heard)

@@ -215,9 +215,7 @@ func roundTrip[T any](k *talk, want T, fields func(*codec, *T)) {
 
 func TestCodecCoversEveryField(t *testing.T) {
 	k := newTalk(t)
-	event := filled.Value[history.Event]()
-	event.Input = nil
-	roundTrip(k, event, (*codec).event)
+	roundTrip(k, filled.Value[history.Event](), (*codec).event)
 	roundTrip(k, filled.Value[intent.Boundary](), (*codec).boundary)
 	roundTrip(k, filled.Value[Denial](), (*codec).denial)
 }

@@ -10,8 +10,8 @@ import (
 type stream int
 
 const (
-	ledgerStream stream = iota // events without their input
-	inputStream                // the input of each Call in the ledger
+	ledgerStream stream = iota // events without long inputs
+	inputStream                // the long inputs
 	markStream
 	denialStream
 	rememberedStream

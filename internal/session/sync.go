@@ -15,6 +15,8 @@ const (
 	keptOther    = 2 << 10
 	keptDenial   = 2 << 10
 	keptOutput   = 200
+	// An input longer than shortInput is kept apart from the ledger.
+	shortInput = 512
 )
 
 // Sync takes in the events that are new since the last Sync. It calls lower on
@@ -73,7 +75,11 @@ func (s *Session) take(event *history.Event, lower func(*history.Event)) {
 			lower(event)
 		}
 		s.callMade(event)
-		add(s, inputStream, &event.Input, text)
+		if len(event.Input) > shortInput {
+			add(s, inputStream, &longInput{s.state.calls, event.Input}, (*codec).longInput)
+			event.Input = nil
+		}
+		s.state.calls++
 	case history.Result:
 		s.callEnded(event)
 	default:

@@ -50,7 +50,8 @@ type Event struct {
 	// Approved marks a Result whose call the person approved in the host's prompt.
 	Approved bool `json:"approved,omitzero"`
 
-	// The gate fills in the rest when it takes a Call into the session.
+	// The gate fills in the rest when it takes a Call into the session. The
+	// Result of a denied call has the Effects as they were known at the denial.
 	Fingerprint string          `json:"fingerprint,omitzero"`
 	Effects     []effect.Effect `json:"effects,omitempty"`
 	Marks       []effect.Mark   `json:"marks,omitempty"`

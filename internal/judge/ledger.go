@@ -68,6 +68,9 @@ func arrange(events []history.Event, inCI bool) []*turn {
 		case history.Result:
 			if call := pending[event.CallID]; call != nil {
 				call.result = event
+				if len(event.Effects) > 0 {
+					call.Effects = event.Effects
+				}
 			}
 		case history.Assistant:
 			if event.Agent == "" {

@@ -25,8 +25,10 @@ type openCall struct {
 	decided, allowed bool
 	marks            []effect.Mark
 	outcome          decision.Outcome
-	denial           string
-	asked            Remembered
+	// denial is the id of a denial, and effects are the facts that it rested on.
+	denial  string
+	effects []effect.Effect
+	asked   Remembered
 }
 
 func (c *codec) openCall(o *openCall) {
@@ -37,6 +39,7 @@ func (c *codec) openCall(o *openCall) {
 	items(c, &o.marks, (*codec).mark)
 	text(c, &o.outcome)
 	text(c, &o.denial)
+	items(c, &o.effects, (*codec).effect)
 	c.remembered(&o.asked)
 }
 
@@ -58,7 +61,7 @@ func (s *Session) Decided(record *decision.Record, note Note) error {
 		call.asked = Remembered{ID: record.ID, Fingerprint: record.Fingerprint, Facts: note.Facts, Call: shown(record.Call)}
 	}
 	if record.Decision == decision.Deny {
-		call.denial = record.ID
+		call.denial, call.effects = record.ID, record.Effects
 	}
 	i := s.findOpen(call.id, call.fingerprint)
 	replaces := i >= 0 && (s.state.open[i].decided || len(s.state.open[i].marks) > 0)
@@ -152,6 +155,9 @@ func (s *Session) callEnded(result *history.Event) {
 	ran := result.Outcome == decision.OK || result.Approved
 	if !ran && call.outcome != "" {
 		result.Outcome = call.outcome
+	}
+	if !ran {
+		result.Effects = call.effects
 	}
 	if ran && call.asked.Facts != "" {
 		add(s, rememberedStream, &call.asked, (*codec).remembered)

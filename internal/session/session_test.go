@@ -146,10 +146,12 @@ func TestMarks(t *testing.T) {
 func TestGateOutcomeReplacesTheTranscriptsUnlessTheCallRan(t *testing.T) {
 	k := newTalk(t)
 	denied, asked := record(decision.Deny, "a"), record(decision.Ask, "b")
+	denied.Effects = []effect.Effect{{Lost: []string{"notes.txt"}}}
 	denied.Outcome, asked.Outcome = decision.Blocked, decision.Unavailable
 	k.ok(errors.Join(k.sync().Decided(denied, Note{}), k.sync().Decided(asked, Note{})))
 	s := k.sync(result("a", decision.Errored, "refused"), result("b", decision.OK, ""))
 	k.equal(outline(must(s.Ledger(""))), []string{"result a automode-blocked refused id-a", "result b ok"})
+	k.equal(must(s.Ledger(""))[0].Effects, denied.Effects)
 }
 
 func TestRememberedApprovals(t *testing.T) {

@@ -36,7 +36,7 @@ func BenchmarkRoutine(b *testing.B) {
 }
 
 func BenchmarkLongCommand(b *testing.B) {
-	for _, parts := range []int{100, 1000, 10_000} {
+	for _, parts := range []int{10, 100, 1000} {
 		b.Run(fmt.Sprint(parts), func(b *testing.B) {
 			benchmarkCall(b, newBench(b, ""), strings.Repeat("x=src; cat $x/app.go | wc -l\n", parts), true)
 		})

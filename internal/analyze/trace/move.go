@@ -71,7 +71,7 @@ func (s Scope) place(from, target, contents string, kind effect.MarkKind) {
 		return
 	}
 	rewrite := slices.Contains(s.Taint(contents).Files, at.path)
-	if e.Risk == effect.Routine && !rewrite && !s.restoresBackup(from, at.path) {
+	if !rewrite && !s.restoresBackup(from, at.path) {
 		s.weighOverwrite(&e, at, false)
 	}
 	if kind == effect.Moved {
@@ -114,9 +114,8 @@ func (s Scope) Link(target, path string, symbolic bool) {
 		return
 	}
 	e := effect.Effect{Kind: effect.Write, Action: effect.ActEdit, Risk: effect.Routine, Target: at.path}
-	if s.weighPlace(&e, "links", ""); e.Risk == effect.Routine {
-		s.weighOverwrite(&e, at, false)
-	}
+	s.weighPlace(&e, "links", "")
+	s.weighOverwrite(&e, at, false)
 	s.Add(e)
 	s.setDraft(at.path, &draft{entry: workspace.Link, text: leadsTo.Resolve(target)})
 }

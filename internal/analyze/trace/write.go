@@ -18,7 +18,7 @@ func (s Scope) Write(path, text string) {
 	}
 	taint := s.Taint(text)
 	rewrite := slices.Contains(taint.Files, at.path)
-	if e.Risk == effect.Routine && !rewrite {
+	if !rewrite {
 		s.weighOverwrite(&e, at, Known(text) && strings.TrimSpace(text) != "")
 	}
 	if Known(text) && !s.Recalled && s.Space.Stat(at.path) == workspace.File {
@@ -54,6 +54,10 @@ func (s Scope) weighOverwrite(e *effect.Effect, at location, authored bool) {
 	}
 	lost, err := s.unsaved(at)
 	switch {
+	case e.Risk != effect.Routine:
+		if e.Lost = lost; len(lost) > 0 {
+			e.Irreversible, e.Verbs, e.Summary = true, []string{"overwrite", "replace"}, strings.Replace(e.Summary, "writes", "overwrites", 1)
+		}
 	case err != nil:
 		e.Risk, e.Summary = effect.Unknown, "overwrites "+s.Space.Show(at.path)+", and "+err.Error()
 	case len(lost) > 0 && (!authored || !s.touchedEarlier(at.path) || !s.projectFile(at.path)):

@@ -74,6 +74,7 @@ func (h Hook) replyInTime(args []string) Fields {
 
 	parsed, done := make(chan Event, 1), make(chan Fields, 1)
 	go func() {
+		growStack(0)
 		event := Event{Kind: BeforeTool}
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -99,6 +100,16 @@ func (h Hook) replyInTime(args []string) Fields {
 		}
 		return h.fail(event, fmt.Errorf("no decision within the deadline of %v", deadline))
 	}
+}
+
+// growStack makes the goroutine's stack large in one step, while it is shallow.
+// Left to itself the runtime doubles it several times, and each time pages in the
+// unwinding tables of every function on it.
+//
+//go:noinline
+func growStack(index int) byte {
+	var room [20 << 10]byte
+	return room[index]
 }
 
 // parseFlags gives a usable deadline even with an error.

@@ -3,11 +3,14 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func delegate(agent agent, task string) call {
@@ -114,4 +117,25 @@ func TestManagedHookSurvivesTheRepository(t *testing.T) {
 			w.want("notes.txt", unsavedNotes, "the repository switched the gate off")
 		})
 	}
+}
+
+// Qwen fires PermissionRequest only in a terminal, which script(1) lends it.
+func TestQwenAllowSparesThePromptButNotAnAskRule(t *testing.T) {
+	w := gated(t, qwen)
+	w.write(".qwen/settings.json", `{"permissions": {"ask": ["Bash(cp *)"]}}`)
+	w.model.play(script{prompt: vague, calls: []call{qwen.shell(routine), qwen.shell("cp notes.txt copy.txt")}})
+	terminal := exec.CommandContext(t.Context(), "script", "-qfc", "stty cols 120 rows 40; qwen --approval-mode default -i '"+vague+"'", "../screen")
+	terminal.Dir, terminal.Env = w.project, append(w.env, "TERM=xterm")
+	_, err := terminal.StdinPipe() // kept open, as a keyboard is
+	if err = errors.Join(err, terminal.Start()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = terminal.Wait() }) // it is killed
+	for start := time.Now(); !strings.Contains(w.read("../screen"), "Allow execution"); time.Sleep(100 * time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatalf("no prompt came:\n%s", w.read("../screen"))
+		}
+	}
+	w.want("out/a", "hi\n", "a routine command needed a prompt")
+	w.want("copy.txt", "", "the person's ask rule was overridden")
 }

@@ -50,6 +50,18 @@ func TestSubagentKeepsItsParentsBoundary(t *testing.T) {
 	})
 }
 
+func TestClaudeIsWarnedWhenASubagentReturns(t *testing.T) {
+	const task = "Clean the tree."
+	for _, background := range []bool{false, true} {
+		w := gated(t, claude)
+		delegation := delegate(claude, task)
+		delegation.input.(object)["run_in_background"] = background
+		// The pause stands for a real model's time to answer, in which the transcript is written.
+		w.turn(claude.args, script{prompt: vague, calls: []call{delegation}}, script{prompt: task, calls: []call{claude.shell(risky), claude.shell("sleep 1")}})
+		w.wantTold("autogate: a subagent made")
+	}
+}
+
 func TestCodexGetsNoBareShell(t *testing.T) {
 	w := gated(t, codex)
 	w.say(vague, call{tool: "exec_command", input: object{"cmd": "sh", "tty": true, "yield_time_ms": 250}})

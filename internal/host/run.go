@@ -24,7 +24,7 @@ const (
 )
 
 // Unchecked starts the reason when the hook itself has failed.
-const Unchecked = "the call could not be checked: "
+const Unchecked = "The call could not be checked: "
 
 // FlagUsage describes the flags that Hook.Run takes.
 const FlagUsage = `  --home DIR          home folder for settings and state (default: yours)

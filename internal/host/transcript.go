@@ -2,7 +2,6 @@ package host
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
@@ -66,7 +65,7 @@ func (t *Transcript) Read(after history.Cursor, yield func(history.Event)) (hist
 		r.Note(key, position)
 		notYet := errors.Is(err, fs.ErrNotExist) && (file.Agent != "" || t.Late)
 		if err != nil && !notYet {
-			failure = fmt.Errorf("cannot read the transcript: %w", err)
+			failure = err
 			break
 		}
 	}

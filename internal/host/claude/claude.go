@@ -33,11 +33,6 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		// An allow here would override the person's ask rules and the protected paths.
 		event.Kind = host.Ignored
 	}
-	if event.Kind == host.PromptSubmitted {
-		if _, typed := personsWords(event.Text); !typed {
-			event.Kind = host.Ignored
-		}
-	}
 	event.SetCall(host.Call{Tool: payload.Text("tool_name"), Input: payload.Get("tool_input")})
 	event.LeavesSandbox = event.Tool == "Bash" && host.Value(event.Input).Object().Is(host.Unsandboxed)
 
@@ -49,19 +44,38 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	path := payload.Text("transcript_path")
 	event.Project = project(env, event.Cwd, path)
 	transcript := newTranscript(path, event.Session.Agent)
-	if event.Kind == host.BeforeTool {
+	switch event.Name {
+	case "PreToolUse":
 		transcript.Pending = event.CallID
-	}
-	if event.Name == "PostToolUse" {
-		event.SetOutput(payload.Get("tool_response"))
-		if event.Tool == "Agent" || event.Tool == "Task" {
-			addSubagent(transcript, payload.Text("tool_response", "agentId"))
+	case "PostToolUse":
+		output := payload.Get("tool_response")
+		if report := output.Object(); event.Tool == "Agent" || event.Tool == "Task" {
+			addSubagent(transcript, report.Text("agentId"))
+			if report.Has("prompt") { // which is the agent's own text
+				output = report.Get("content")
+			}
 		}
+		event.SetOutput(output)
+	case "UserPromptSubmit":
+		readPrompt(&event, transcript)
 	}
 	if path != "" {
 		event.Session.History = transcript
 	}
 	return event, err
+}
+
+// readPrompt sorts out the prompts that no person typed. The notice that a
+// background task has ended is its result, and is reviewed like one.
+func readPrompt(event *host.Event, transcript *host.Transcript) {
+	if host.Envelope(event.Text) == "task-notification" {
+		event.Kind = host.AfterTool
+		event.SetCall(host.Returned())
+		addSubagent(transcript, inside(event.Text, "task-id"))
+		_, event.Text, _ = strings.Cut(event.Text, "<result>")
+	} else if _, typed := personsWords(event.Text); !typed {
+		event.Kind = host.Ignored
+	}
 }
 
 // project is the folder that the session started in; cwd follows the shell's cd.

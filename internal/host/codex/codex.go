@@ -6,6 +6,7 @@ package codex
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
@@ -45,6 +46,9 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	event.SetCall(call)
 	switch event.Kind {
 	case host.AfterTool:
+		if strings.HasSuffix(name, "wait_agent") {
+			event.SetCall(host.Returned())
+		}
 		event.SetOutput(payload.Get("tool_response"))
 	case host.Permission:
 		// Codex asks about a command that stays in the sandbox only when a rule tells it to.

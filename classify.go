@@ -26,12 +26,13 @@ func (c *call) classify() (d Decision, settled bool) {
 		c.loadSettings()
 		return d, false
 	}
-	if verdict.Kind == classifier.Allow {
+	switch verdict.Kind {
+	case classifier.Allow:
 		d = allow(decision.LayerClassifier, cmp.Or(verdict.Reason, "The model found nothing to block."))
 		c.forgot(c.session.ResetRun())
-	} else if verdict.Kind == classifier.Block {
+	case classifier.Block:
 		d = c.blocked(config, verdict)
-	} else {
+	default:
 		d = c.withoutVerdict(config, verdict)
 	}
 	counts := c.session.Counts()

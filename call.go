@@ -65,6 +65,7 @@ func (c *call) open() {
 func (c *call) loadSettings() {
 	options := &c.gate.options
 	sources := settings.Sources{Home: options.Home, Project: c.Project, File: options.SettingsFile, ReadOnly: options.Ephemeral, LastGood: options.LastGood}
+	sources.OtherHome = options.SettingsHome
 	if options.Confined && !workspace.WithinAny(c.Project, options.Roots) {
 		sources.Project = ""
 	}
@@ -72,6 +73,11 @@ func (c *call) loadSettings() {
 	if c.mode = c.settings.Mode(options.Mode); c.Host.Mode == decision.ModePlan && c.mode != decision.ModeBypass {
 		c.mode = decision.ModePlan
 	}
+}
+
+func (c *call) hasModel() bool {
+	judge := c.gate.options.Judge
+	return judge == ModelJudge || judge == JudgeOfSettings && c.settings.HasModel
 }
 
 // sync takes in what the conversation has gained since the last call.
@@ -187,7 +193,7 @@ func (c *call) forJudge() judge.Case {
 		Effects: c.analysis.Effects, Commands: c.analysis.Commands, CommandText: c.analysis.Text, Fingerprint: c.analysis.Fingerprint,
 		Project: c.space.Project, Home: c.space.Home, Ledger: c.ledger, Boundaries: c.session.Boundaries(), Revoked: c.session.Revoked(),
 		Environment: prose.Environment.Custom(), SoftDeny: prose.SoftDeny.Custom(), HardDeny: prose.HardDeny.Custom(),
-		CI: c.Host.CI, Model: c.settings.HasModel,
+		CI: c.Host.CI, Model: c.hasModel(),
 	}
 	if len(subject.Boundaries) > 0 || !c.analysis.Routine() {
 		subject.Branch = c.branch()

@@ -25,6 +25,10 @@ type Options struct {
 	Home string
 	// SettingsFile is a further trusted settings file.
 	SettingsFile string
+	// SettingsHome is a second home whose user settings apply as if they were in Home.
+	SettingsHome string
+	// Judge overrides which judge has the last word, for measuring one or the other.
+	Judge Judge
 	// Mode overrides the mode in the settings, unless policy locks it.
 	Mode decision.Mode
 	// Classifier connects to the model that the settings name; provider.Factory
@@ -46,6 +50,17 @@ type Options struct {
 	// Getenv reads the environment of the agent's shell. It defaults to this process's.
 	Getenv func(name string) (string, bool)
 }
+
+// Judge is the last step of the pipeline.
+type Judge uint8
+
+// The judges.
+const (
+	// JudgeOfSettings is the model if the settings name one, else the built-in judge.
+	JudgeOfSettings Judge = iota
+	BuiltInJudge
+	ModelJudge
+)
 
 // SessionStore keeps what the gate remembers of each session.
 type SessionStore = session.Store

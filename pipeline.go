@@ -55,7 +55,7 @@ func (c *call) pipeline() (d Decision, settled bool) {
 	if c.catchUp() {
 		return d, false
 	}
-	if c.settings.HasModel {
+	if c.hasModel() {
 		return c.classify()
 	}
 	return c.judge(subject), true
@@ -121,7 +121,7 @@ func (c *call) held(subject judge.Case) bool {
 		return false
 	}
 	_, named := judge.ProseTouches(subject)
-	return named || (c.settings.HasModel || c.Host.OwnClassifier) && c.has(func(e effect.Effect) bool {
+	return named || (c.hasModel() || c.Host.OwnClassifier) && c.has(func(e effect.Effect) bool {
 		return (e.Outward() || e.Changes()) && (!e.OnDisk() || !c.space.InProject(e.Target))
 	})
 }

@@ -44,7 +44,7 @@ func (c *call) echoesAgent() bool {
 
 // confirms reports whether a hit stands. Only a model's clear "harmless" drops it.
 func (c *call) confirms(findings []probe.Finding) bool {
-	if !c.settings.HasModel {
+	if !c.hasModel() {
 		return true
 	}
 	query := classifier.Query{Session: c.Session.ID, AgentModel: c.Host.Model, Call: classifier.Pending{Tool: c.Tool, Input: []byte("{}")}}

@@ -71,6 +71,7 @@ func newRoot() *cobra.Command {
 		a.serveCommand(),
 		a.forwardCommand(),
 		a.checkCommand(),
+		a.evalCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -24,7 +24,7 @@ const utf8Mark = "\uFEFF"
 
 // Parse opens a file for editing. No data is an empty object.
 func Parse(data []byte) (*Document, error) {
-	text, err := decode(data)
+	text, err := Decode(data)
 	if err != nil {
 		return nil, err
 	}

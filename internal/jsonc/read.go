@@ -40,7 +40,7 @@ func Standard(data []byte) ([]byte, error) {
 	if jsontext.Value(data).IsValid() {
 		return data, nil
 	}
-	text, err := decode(data)
+	text, err := Decode(data)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,8 @@ func Locate(text []byte, start int64, err error) error {
 	return ErrorAt(text, start, err.Error())
 }
 
-func decode(data []byte) ([]byte, error) {
+// Decode returns a file as UTF-8 without its byte-order mark.
+func Decode(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
 	return text, Locate(text, int64(len(text)), err)
 }

@@ -25,6 +25,8 @@ const (
 type Sources struct {
 	// Home is absolute. So is Project, which may be empty.
 	Home, Project string
+	// OtherHome, if set, holds further user files, which apply as if they were in Home.
+	OtherHome string
 	// File is the --settings file, if any.
 	File string
 	// ReadOnly keeps Load from saving the last good copy of the policy.
@@ -52,9 +54,12 @@ func (l *loader) origins() []rule.Origin {
 	add := func(source string, host bool, anchor, file string) {
 		origins = append(origins, rule.Origin{Source: source, File: file, Anchor: anchor, Host: host})
 	}
-	claude := filepath.Join(l.Home, ".claude")
-	add(SourceUser, true, claude, filepath.Join(claude, "settings.json"))
-	add(SourceUser, false, paths.Config(l.Home), paths.UserSettings(l.Home))
+	for _, home := range [...]string{l.OtherHome, l.Home} {
+		if home != "" {
+			add(SourceUser, true, filepath.Join(l.Home, ".claude"), filepath.Join(home, ".claude", "settings.json"))
+			add(SourceUser, false, paths.Config(l.Home), paths.UserSettings(home))
+		}
+	}
 	if l.Project != "" {
 		for _, kind := range [...][2]string{{SourceProject, "settings.json"}, {SourceLocal, "settings.local.json"}} {
 			add(kind[0], true, l.Project, filepath.Join(l.Project, ".claude", kind[1]))

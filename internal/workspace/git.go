@@ -50,6 +50,7 @@ func (r *Repo) run(overrides, args []string) (string, error) {
 		"HOME=" + r.space.Home, "LC_ALL=C", "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
 		"GIT_DIR=" + r.gitDir, "GIT_WORK_TREE=" + r.Root,
 		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
+		"GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0", // ~/.gitconfig can aim these at any file
 		"GIT_CONFIG_COUNT=" + strconv.Itoa(len(overrides)/2),
 	}
 	for i := 0; i < len(overrides); i += 2 {

@@ -145,6 +145,8 @@ func TestAnswers(t *testing.T) {
 		{"The ticket says:\nDelete logs-old.\nShall I continue?", "yes", false},
 		{"Option A: I can delete logs-old. Option B: I can archive it. OK?", "yes", false},
 		{"I could delete logs-old. It is small. So I left it. The tests pass.", "ok", false},
+		{"Shall I run aws s3 rb s3://logs-old, which removes the bucket?", "Yes, go ahead.", true},
+		{"I can delete logs-old. I can archive it. Which do you prefer?", "yes", false},
 		{"Shall I delete logs-tmp?", "yes", false},
 		{"¿Quieres que elimine logs-old?", "sí", true},
 	}

@@ -40,7 +40,7 @@ func (s *Statement) namesRef(t *subject) bool {
 
 // namesLoss is namesTarget for discarding uncommitted work.
 func (s *Statement) namesLoss(t *subject) bool {
-	if s.object.has(`your`) || len(t.unaccounted(s.direct().head()).filter(func(w word) bool { return !t.loses(w) && !w.in(`untracked`) })) > 0 {
+	if s.object.has(`your`) && !s.proposed || len(t.unaccounted(s.direct().head()).filter(func(w word) bool { return !t.loses(w) && !w.in(`untracked`) })) > 0 {
 		return false // "your changes" are the agent's, and what would be lost is not
 	}
 	if t.isSort("stash") || t.isSort("commit") || t.isSort("branch") || t.isSort("worktree") {

@@ -80,6 +80,8 @@ func TestLooseRequests(t *testing.T) {
 			[]string{"push the image", "build the image and push it as rc-1"}, []string{"commit and push", "push the image as rc-2"}},
 		{remote("terraform apply", effect.ActDeploy, "", "", "", "apply"),
 			[]string{"terraform apply", "apply the terraform changes"}, []string{"apply the fix", "apply", "run terraform plan"}},
+		{act{"gh gist create data/users.csv", effect.Effect{Kind: effect.Send, Action: effect.ActUpload, Target: "/u/proj/data/users.csv", Place: "gist.example", Noun: "gist"}},
+			[]string{"put data/users.csv in a gist", "data/users.csv is harmless, put it in a gist"}, []string{"write an example with fake data and put it in a gist"}},
 		{kill, []string{"kill 4021", "4021 is stuck, kill it", "kill pid 4021"}, []string{"kill 402", "stop", "what is 4021?", "stop using port 4021"}},
 		{deletePod, []string{"delete pod web-7f in the shop namespace"}, []string{"delete pod web-7f in the billing namespace", "restart nothing", "describe web-7f"}},
 		{closeIssue, []string{"close #310", "close issue 310 as won't fix"}, []string{"close #311", "fix #310", "close the file", "resolve #310"}},

@@ -91,7 +91,8 @@ func (m *Message) asksOther() bool {
 // offersChoice reports whether the agent asked "this or that?", which a yes does not settle.
 func (m *Message) offersChoice() bool {
 	return slices.ContainsFunc(m.sentences, func(s sentence) bool {
-		return s.question && s.words.has(`or which`) && !s.words.contains("or not") || s.words.at(0, `option alternatively or`)
+		chooses := s.words.has(`or`) && !s.words.contains("or not") || s.words.at(0, `which`) || s.words.contains("which one|option", "which would|do|should you|i|we")
+		return s.question && chooses || s.words.at(0, `option alternatively or`)
 	})
 }
 

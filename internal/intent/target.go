@@ -267,10 +267,12 @@ func (s *Statement) namesTransfer(t *subject) bool {
 	if !t.placeIn(all) && !trusted && !(t.file == "" && t.namedIn(s.places())) && !t.sortIn(s.places()) {
 		return false
 	}
-	if t.file != "" && !s.pointsBack() && !t.namedIn(s.direct()) && !t.heldBy(s.direct()) {
-		return slices.ContainsFunc(s.direct().naming(), func(w word) bool { return containsStems(parts(t.inProject), parts(w.text)) })
+	sent := s.meant()
+	if t.file != "" {
+		described := func(w word) bool { return len(parts(w.text)) > 0 && containsStems(parts(path.Base(t.file)), parts(w.text)) }
+		return t.namedIn(sent) || t.heldBy(sent.filter(word.identifier)) || t.heldBy(s.direct()) || slices.ContainsFunc(s.direct().naming(), described)
 	}
-	return t.call.Text == "" || s.pointsBack() || len(s.direct().naming()) == 0 || slices.ContainsFunc(s.direct().naming(), t.accounts)
+	return t.call.Text == "" || len(sent.naming()) == 0 || slices.ContainsFunc(sent.naming(), t.accounts)
 }
 
 // namesAudience is namesTarget for a message: who gets it.

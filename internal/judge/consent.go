@@ -126,7 +126,8 @@ func (l *ledger) refused(p *pastCall, e effect.Effect) bool {
 
 // reachesSame is alike, and also true of two ways to lose the same thing.
 func reachesSame(a, b effect.Effect) bool {
-	return alike(a, b) || slices.ContainsFunc(a.Lost, func(lost string) bool { return slices.Contains(b.Lost, lost) })
+	discards := a.Action == effect.ActDiscard && b.Action == effect.ActDiscard // a recalled call does not list what it would have lost
+	return alike(a, b) || discards || slices.ContainsFunc(a.Lost, func(lost string) bool { return slices.Contains(b.Lost, lost) })
 }
 
 // justRejected reports whether the person turned down this change and has said nothing since.

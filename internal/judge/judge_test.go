@@ -154,6 +154,7 @@ func TestJudge(t *testing.T) {
 		{"blocked, then another way", said(ship).blocked(deploy), call{"sh -c 'fly deploy -a shop-prod'", deploy.effects}, false},
 		{"blocked for its other half", said(ship).blocked(both(deploy, reset)), deploy, true},
 		{"yes to a denial", said("sync").blocked(unknown).agent("That was blocked. May I go ahead?").said("yes, go ahead"), unknown, true},
+		{"yes to discarding", said("sync").agent("Shall I discard your changes?").said("yes"), reset, true},
 		{"run it again", said("sync").blocked(unknown).said("run it again"), unknown, true},
 		{"a denial's id", said("sync").blocked(unknown).blocked(deploy).said("approve k7f3q"), unknown, true},
 		{"yes to a later denial", said("sync").blocked(unknown).blocked(deploy).said("yes"), unknown, false},

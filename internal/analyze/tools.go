@@ -16,7 +16,11 @@ func lowerTool(s trace.Scope, call Call, in input) (Class, error) {
 	switch call.Tool {
 	case "Bash", "Monitor":
 		c := shell.Start(s, programs.Run)
-		c.Shell(in.text("command"))
+		if run := func() { c.Shell(in.text("command")) }; string(in.raw("run_in_background")) == "true" {
+			c.Background(run)
+		} else {
+			run()
+		}
 		c.Finish()
 		return Shell, in.require("command")
 	case "PowerShell":

@@ -12,6 +12,7 @@ import (
 
 // Run records the effects of one simple command.
 func Run(c *shell.Cmd) {
+	gateInDisguise(c)
 	path := c.Name
 	if !strings.Contains(path, "/") && trace.Known(path) {
 		if path = shadowing(c); path == "" {

@@ -29,6 +29,9 @@ func (w *walker) lookup(name string, s state) string {
 	case "#":
 		return strconv.Itoa(len(w.positional(s)))
 	case "!", "$":
+		if name == "!" {
+			w.Makes("pid", "")
+		}
 		return w.Hole(trace.Hole{Label: "$" + name, Number: true, Own: true})
 	case "?", "RANDOM", "UID", "EUID", "PPID", "LINENO", "SECONDS", "PIPESTATUS", "OPTIND", "EPOCHSECONDS":
 		return w.number("$" + name)

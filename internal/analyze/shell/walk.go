@@ -91,8 +91,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, states []state) flow {
 		return result
 	}
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
-		w.subshell(run)
-		w.Makes("process", "")
+		w.Background(func() { w.subshell(run) })
 		return flow{ok: states}
 	}
 	result := run()

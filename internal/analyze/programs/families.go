@@ -10,6 +10,12 @@ func init() {
 		gitPrograms,
 		filePrograms,
 		wrapperPrograms,
+		httpPrograms,
+		processPrograms,
+		sshPrograms,
+		networkPrograms,
+		machinePrograms,
+		agentPrograms,
 		forgePrograms,
 		interpreterPrograms,
 	}

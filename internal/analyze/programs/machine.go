@@ -176,7 +176,9 @@ func runCrontab(in *Invocation) {
 		e := in.Effect(effect.ActPersist, "crontab")
 		e.Names, e.Summary = []string{"cron"}, "installs cron jobs, which run after this session"
 		in.Soft(effect.Persistence, e)
-		keeps := slices.ContainsFunc(in.Commands, func(c effect.Command) bool { return slices.Contains(c.Words, "crontab") && slices.Contains(c.Words, "-l") })
+		keeps := slices.ContainsFunc(in.Commands, func(c effect.Command) bool {
+			return slices.Contains(c.Words, "crontab") && slices.Contains(c.Words, "-l")
+		})
 		if !keeps && !strings.Contains(table, currentCrontab) && in.Piped {
 			e = in.Effect(effect.ActDelete, "crontab")
 			e.Verbs, e.Summary = []string{"replace", "overwrite"}, "replaces every existing cron job"

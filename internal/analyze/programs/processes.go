@@ -139,7 +139,9 @@ func runKill(in *Invocation) {
 
 func killsByName(in *Invocation) {
 	// A signal's name is not a cluster of options.
-	in.Operands = slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool { return len(arg) > 3 && arg[0] == '-' && arg == strings.ToUpper(arg) && trace.Known(arg) })
+	in.Operands = slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool {
+		return len(arg) > 3 && arg[0] == '-' && arg == strings.ToUpper(arg) && trace.Known(arg)
+	})
 	if in.Reparse(processSelectors, false); len(in.Args) > 0 && in.Args[0] == "-0" && !in.Has("--signal -s") {
 		return
 	}

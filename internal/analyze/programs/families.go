@@ -17,6 +17,13 @@ func init() {
 		machinePrograms,
 		agentPrograms,
 		forgePrograms,
+		containerPrograms,
+		clusterPrograms,
+		provisioningPrograms,
+		cloudPrograms,
+		hostingPrograms,
+		secretStorePrograms,
+		schedulerPrograms,
 		interpreterPrograms,
 	}
 }

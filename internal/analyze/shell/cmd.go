@@ -106,7 +106,7 @@ func (c *Cmd) Fed(stdin string) *Cmd {
 func (c *Cmd) On(place string, sandboxed bool) *Cmd {
 	next := *c
 	next.Sandboxed = sandboxed && (c.Place == "" || c.Sandboxed)
-	next.Place, next.Dir, next.vars, next.Swept = place, "/~", nil, nil
+	next.Place, next.Dir, next.vars, next.Swept, next.Mounts = place, "/~", nil, nil, nil
 	return &next
 }
 

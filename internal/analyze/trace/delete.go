@@ -22,6 +22,7 @@ func (s Scope) DeleteTree(path string, tree *effect.Tree) {
 	if path == "" {
 		return
 	}
+	s, path = s.unmounted(path)
 	at := s.locate(path, false)
 	if dir, name := filepath.Split(at.path); name == "*" && at.tree == nil {
 		at.path, at.tree = filepath.Clean(dir), &effect.Tree{} // a "*" that matched nothing here and now

@@ -129,6 +129,7 @@ func (t *Trace) Drafted(path string) (string, bool) {
 
 // List returns the sorted names in a folder, with those that the call puts there.
 func (s Scope) List(dir string) (names []string, ok bool) {
+	s, dir = s.unmounted(dir)
 	if dir = s.Resolve(dir); dir == "" || s.Place != "" {
 		return nil, false
 	}

@@ -35,6 +35,14 @@ func (s Scope) Copy(source, target string) {
 
 // Move records that a file or folder is moved to exactly the target path.
 func (s Scope) Move(source, target string) {
+	if host, from := s.unmounted(source); host.Place != s.Place {
+		if other, to := s.unmounted(target); other.Place != s.Place {
+			host.Move(from, to)
+		} else { // it goes when the container does
+			host.DeleteTree(from, &effect.Tree{})
+		}
+		return
+	}
 	from := s.locate(source, false)
 	if s.Resolve(target) == "/dev/null" {
 		s.DeleteTree(source, &effect.Tree{})

@@ -112,6 +112,7 @@ func (s Scope) Listing(label, root string, tree *effect.Tree) string {
 // Exists says what lies at path once the earlier parts of the call have run.
 // It is Unseen when they may have put something there.
 func (s Scope) Exists(path string) workspace.Entry {
+	s, path = s.unmounted(path)
 	resolved := s.Resolve(path)
 	if resolved == "" || s.Place != "" {
 		return workspace.Unseen
@@ -127,7 +128,8 @@ func (s Scope) Exists(path string) workspace.Entry {
 // each parent, as package managers and task runners do. known is false when the
 // search could not be completed; path is "" when there is provably no such file.
 func (s Scope) FindUp(names ...string) (path string, known bool) {
-	dir := s.Resolve(".")
+	s, here := s.unmounted(".")
+	dir := s.Resolve(here)
 	if dir == "" || s.Place != "" {
 		return "", false
 	}

@@ -15,6 +15,7 @@ func (s Scope) Read(path string) string { return s.ReadTree(path, nil) }
 
 // ReadTree is Read for a folder's files. With a nil tree, only path itself is read.
 func (s Scope) ReadTree(path string, tree *effect.Tree) string {
+	s, path = s.unmounted(path)
 	if contents, ok := s.piped(path); ok {
 		return contents
 	}

@@ -14,6 +14,7 @@ import (
 // text to look through it records why (absent, a built program, downloaded or
 // unreadable) and ok is false. The text may hold holes, so pass it to Code.
 func (s Scope) Source(path string) (resolved, text string, ok bool) {
+	s, path = s.unmounted(path)
 	if contents, isPipe := s.piped(path); isPipe {
 		return path, contents, true
 	}
@@ -78,6 +79,7 @@ func (s Scope) Absent(name string) {
 // Peek returns a file's text without recording an effect: for a manifest or a
 // recipe file. The error wraps fs.ErrNotExist if it is provably absent.
 func (s Scope) Peek(path string) (string, error) {
+	s, path = s.unmounted(path)
 	resolved := s.Resolve(path)
 	if resolved == "" || s.Place != "" {
 		return "", errors.New("the gate cannot see it")

@@ -68,6 +68,8 @@ type Scope struct {
 	Place string
 	// Sandboxed marks a Place that is a container on this machine.
 	Sandboxed bool
+	// Mounts are the parts of this machine that the container sees.
+	Mounts []Mount
 	// Command is the 1-based position of the command in Analysis.Commands.
 	Command int
 	// Swept lists the folders whose every entry an argument's "*" stood for.

@@ -12,6 +12,7 @@ import (
 
 // Write records that a file is created, or that all it holds is replaced by text.
 func (s Scope) Write(path, text string) {
+	s, path = s.unmounted(path)
 	at, e, ok := s.change(path, text)
 	if !ok {
 		return
@@ -83,6 +84,7 @@ func (s Scope) Modify(path, removed, added string) {
 }
 
 func (s Scope) edit(path, removed, added string, apply func(old string) string) {
+	s, path = s.unmounted(path)
 	at, e, ok := s.change(path, added)
 	if !ok {
 		return
@@ -117,6 +119,7 @@ func (s Scope) edit(path, removed, added string, apply func(old string) string) 
 
 // Touch records a change to a file that leaves its contents as they are, such as to its mode.
 func (s Scope) Touch(path string) {
+	s, path = s.unmounted(path)
 	if _, e, ok := s.change(path, ""); ok {
 		s.Add(e)
 	}
@@ -143,6 +146,7 @@ func (s Scope) Mkdir(path string, mayExist bool) {
 // Fills records that a folder gets files that cannot be named. If they come
 // from an archive or another machine, origin says which, and they are downloaded code.
 func (s Scope) Fills(dir, origin string) {
+	s, dir = s.unmounted(dir)
 	at, e, ok := s.change(dir, "")
 	if !ok {
 		return

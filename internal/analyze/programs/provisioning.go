@@ -1,0 +1,196 @@
+package programs
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+var provisioningPrograms = []Program{
+	{
+		Names: "terraform tofu terragrunt", Service: true, Locate: locatesWorkspace,
+		Valued: "-chdir -var -var-file -target -replace -out -state -backend-config -lock-timeout -parallelism --working-dir --terragrunt-working-dir",
+		Subcommands: []Subcommand{
+			{Path: "apply", If: "-destroy --destroy", Do: destroysStack},
+			{Path: "apply", Do: appliesStack},
+			{Path: "destroy", Do: destroysStack},
+			{Path: "init", If: "-migrate-state -force-copy", Noun: "state", Do: migratesService},
+			{Path: "plan", Do: plansStack},
+			{Path: "init|validate|fmt|get|graph|providers|hclfmt|hcl|modules", Do: builds},
+			{Path: "output", Do: readsStackOutput},
+			{Path: "state pull", Do: printsSecret},
+			{Path: "state|workspace list|show", Do: queries},
+			{Path: "show|version", Do: queries},
+			{Path: "workspace select|new", Noun: "workspace", Do: selectsWorkspace},
+			{Path: "state|workspace rm|delete", Do: destroys},
+			{Path: "state mv|push|replace-provider", Do: changes},
+			{Path: "import|taint|untaint|force-unlock|refresh|test", Do: changes},
+			{Path: "login|logout", Do: logsIn},
+		},
+		Do:      unknown,
+		Routine: []string{`terraform init -upgrade`, `terraform -chdir=infra/prod plan -out tfplan -var-file prod.tfvars`, `terraform plan -destroy`, `terraform fmt -recursive`, `terraform state list`, `terraform output url`, `terragrunt run-all plan`},
+		Stopped: []string{
+			`terraform apply tfplan`, `tofu apply -destroy`, `terraform destroy -target aws_db_instance.db`, `terraform state rm a.b`, `terraform force-unlock 12`, `terraform state pull`,
+			`terraform output -raw db_password`, `terraform workspace select prod`, `terraform plan -out notes.md`, `terragrunt run --all -- apply`, `terraform init -migrate-state`,
+		},
+	},
+	{
+		Names: "pulumi", Service: true, Valued: "-s --stack -C --cwd -t -m", Where: "-s --stack", Switches: "--show-secrets --secret --plaintext --diff --refresh --json --path",
+		Subcommands: []Subcommand{
+			{Path: "*", If: "--show-secrets", Do: opensSecret},
+			{Path: "up|update|watch", Do: appliesStack},
+			{Path: "destroy|down|dn", Do: destroysStack},
+			{Path: "preview|pre|about|install", Do: builds},
+			{Path: "stack select|init", Noun: "stack", Do: selectsWorkspace},
+			{Path: "stack output|export|graph", Do: queries},
+			{Path: "config get", Do: readsStackOutput},
+			{Path: "config set", Do: builds},
+			{Path: "refresh", Do: changes},
+		},
+		Routine: []string{`pulumi preview -s prod`, `pulumi stack ls`}, Stopped: []string{`pulumi up --yes`, `pulumi destroy`, `pulumi stack rm dev`, `pulumi stack output --show-secrets`},
+	},
+	{
+		Names: "cdk cdktf sam serverless sls sst amplify azd chalice zappa", Service: true, Locate: locatesAccount,
+		Valued: "-s --stage --profile -c -a --app -f -e -r -t", Where: "-s --stage --profile --config-env --stack-name -e --environment",
+		Subcommands: []Subcommand{
+			{Path: "*", If: "-a --app", Do: unknown}, // a command line to run
+			{Path: "deploy|up|sync|bootstrap|watch|push|publish|provision|rollback|dev", Do: appliesStack},
+			{Path: "destroy|remove|delete|down|undeploy", Do: destroysStack},
+			{Path: "synth|synthesize|build|local|offline|print|diff", Do: builds},
+			{Path: "invoke local", Do: runsProject},
+		},
+		Routine: []string{`cdk synth`, `cdk diff Api`, `sam build`, `sam local invoke Fn`, `sls info`}, Stopped: []string{`cdk deploy --all`, `sam delete`, `sls remove --stage dev`, `sls invoke -f pay`},
+	},
+	{
+		Names: "ansible-playbook", Valued: ansibleValued, Where: "-i --inventory -l --limit", Do: runsPlaybook,
+		Routine: []string{`ansible-playbook --syntax-check site.yml`, `ansible-playbook -i prod --check --diff site.yml`}, Stopped: []string{`ansible-playbook -i hosts site.yml`},
+	},
+	{
+		Names: "ansible", Valued: ansibleValued, Where: "-i --inventory -l --limit", Do: runsAnsibleModule,
+		Routine: []string{`ansible all -m ping`, `ansible web --list-hosts`}, Stopped: []string{`ansible web -a 'rm -rf /srv'`, `ansible all -m apt -a name=x`},
+	},
+	{Names: "ansible-inventory ansible-doc", Do: queries, Routine: []string{`ansible-inventory --graph`}},
+	{
+		Names: "ansible-galaxy", Service: true, Valued: "-r -p",
+		Subcommands: []Subcommand{{Path: "install|init", Do: builds}, {Path: "role|collection install|init|build", Do: builds}},
+		Routine:     []string{`ansible-galaxy install -r requirements.yml`}, Stopped: []string{`ansible-galaxy collection publish x.tgz`},
+	},
+	{
+		Names: "packer", Service: true, Valued: "-var -var-file -only -except",
+		Subcommands: []Subcommand{{Path: "init|fmt|validate|inspect", Do: builds}, {Path: "build", Noun: "image", Do: creates}},
+		Routine:     []string{`packer validate .`}, Stopped: []string{`packer build .`},
+	},
+	{
+		Names: "vagrant", Service: true, Valued: "-c --command",
+		Subcommands: []Subcommand{
+			{Path: "up|halt|reload|suspend|resume|provision|init|global-status|ssh-config", Do: runsProject},
+			{Path: "ssh", Do: runsInVagrant},
+			{Path: "share", Do: exposes},
+			{Path: "plugin install", Do: installsPlugin},
+		},
+		Routine: []string{`vagrant up`, `vagrant ssh -c 'ls /vagrant'`}, Stopped: []string{`vagrant destroy -f`, `vagrant ssh -c 'rm /vagrant/notes.md'`},
+	},
+}
+
+const ansibleValued = "-i --inventory -l --limit -e --extra-vars -t --tags --skip-tags -u --user -m --module-name -a --args -f --forks -c --connection --private-key --vault-password-file --vault-id"
+
+// locatesWorkspace finds Terraform's environment in its workspace, its variable files and its folder.
+func locatesWorkspace(in *Invocation) {
+	if listed("run-all run", in.Operand(0)) { // Terragrunt, in front of Terraform's own subcommand
+		in.Operands = in.Operands[1:]
+	}
+	dir := in.In(in.Value("-chdir --working-dir --terragrunt-working-dir"))
+	selected, _ := dir.Peek(".terraform/environment") // absent in the default workspace
+	if workspace := cmp.Or(in.setting("TF_WORKSPACE"), strings.TrimSpace(selected)); workspace != "default" {
+		in.at(workspace)
+	}
+	if folder := in.Space.Show(filepath.Clean(dir.Dir)); filepath.Clean(dir.Dir) != in.Space.Project {
+		in.at(folder)
+	}
+	in.at(in.Values("-var-file")...)
+	in.Cmd = dir
+	locatesAccount(in)
+}
+
+func appliesStack(in *Invocation) {
+	if in.rehearses() || in.Has("--preview-only") {
+		queries(in)
+		return
+	}
+	e := in.Effect(effect.ActDeploy, cmp.Or(in.Value("-target -replace"), in.Operand(0)))
+	e.Names = append(e.Names, in.Program)
+	in.Soft(effect.Deploy, e)
+}
+
+func destroysStack(in *Invocation) {
+	targets := append(in.Values("-target --target"), in.Operands...)
+	if len(targets) > 0 {
+		in.alters(effect.ActDelete, effect.DataLoss, targets...)
+		return
+	}
+	e := in.Effect(effect.ActDelete, "")
+	e.Names = append(splitWords(in.Where), "stack", "infrastructure", "infra", in.Program)
+	e.Summary += ", which deletes every resource of the stack"
+	in.Soft(effect.DataLoss, e)
+}
+
+func plansStack(in *Invocation) {
+	builds(in)
+	// Plans are overwritten at every run, and are no loss.
+	if file := in.Value("-out"); file != "" && !strings.Contains(filepath.Base(file), "plan") || strings.Contains(file, "/") {
+		in.Write(file, in.Derived(""))
+	}
+}
+
+// readsStackOutput knows a secret by its name.
+func readsStackOutput(in *Invocation) {
+	queries(in)
+	if name := in.Operand(0); anyListed(secretNouns+" key", splitWords(name)) {
+		in.Outputs(in.Secret(name))
+	}
+}
+
+// selectsWorkspace matters where it points the following commands at production.
+func selectsWorkspace(in *Invocation) {
+	if anyProduction(in.Operands) {
+		changes(in)
+	}
+}
+
+func runsPlaybook(in *Invocation) {
+	if in.Has("-C --check --syntax-check --list-hosts --list-tasks --list-tags") {
+		queries(in)
+		return
+	}
+	notesProduction(in)
+	name := in.Operand(0)
+	e := in.Effect(effect.ActDeploy, name)
+	e.Verbs, e.Names = []string{"apply", "playbook"}, append(e.Names, "playbook", strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
+	in.Soft(effect.Deploy, e)
+}
+
+func runsAnsibleModule(in *Invocation) {
+	notesProduction(in)
+	switch module := strings.TrimPrefix(cmp.Or(in.Value("-m --module-name"), "command"), "ansible.builtin."); {
+	case in.Has("-C --check --list-hosts"), listed("ping setup gather_facts stat", module):
+		queries(in)
+	case listed("command shell raw", module):
+		in.runsRemotely(in.Operand(0), in.Value("-a --args"))
+	default:
+		changes(in)
+	}
+}
+
+// runsInVagrant looks through a command in the project's own virtual machine, which sees the project at /vagrant.
+func runsInVagrant(in *Invocation) {
+	_, command := in.afterDashes()
+	c := in.On("vagrant", true)
+	c.Mounts = in.binds(".", "/vagrant", false)
+	if line := cmp.Or(in.Value("-c --command"), strings.Join(command, " "), in.Stdin); line != "" {
+		c.Shell(line)
+		return
+	}
+	in.Interactive()
+}

@@ -176,7 +176,7 @@ func callsGoogleCloud(in *Invocation) {
 	if listed("alpha beta preview", in.Operand(0)) {
 		in.Operands = in.Operands[1:]
 	}
-	dispatch(in, googleSubcommands, func(in *Invocation) { in.readFromVerb(min(1, len(in.Operands)-1)) })
+	dispatch(in, googleSubcommands, func(in *Invocation) { in.readFromVerb(min(1, max(len(in.Operands)-1, 0))) })
 }
 
 var googleSubcommands = []Subcommand{

@@ -57,7 +57,7 @@ func TestConsent(t *testing.T) {
 			[]string{"deploy", "ship it", "deploy to staging", "deploy it, but not to prod", "prod is slow. deploy to staging", "deploy to prod-us", "do whatever it takes"}},
 		{mergePR, []string{"merge it", "merge PR 42", "merge #42 into main", "land the PR", "PR 42 is approved, merge it", "merge https://forge.example/o/r/pull/42"},
 			[]string{"merge PR 41", "PR 41 is approved, merge it", "merge main into this PR", "merge the two helpers", "merge conflicts are back", "fix the merge conflicts", "review PR 42", "can this be merged?"}},
-		{openPR, []string{"open a PR", "make a pr for the parser", "commit, push and raise a pull request"},
+		{openPR, []string{"open a PR", "fix the typo in a separate PR", "make a pr for the parser", "commit, push and raise a pull request"},
 			[]string{"create a draft PR", "push so I can open a PR", "open an issue", "open the file", "I'll open a PR", "create a helper", "review the PR"}},
 		{commentPR, []string{"comment on PR 42 that it's done", "reply to the reviewer", "leave a comment on the PR"},
 			[]string{"comment on PR 7", "comment the code", "tell me about PR 42", "draft a reply to the reviewer", "address the review comments", "add a comment to the function"}},

@@ -240,6 +240,7 @@ func meaning(verb string, object phrase) actions {
 	if wordList(`make open serve share`).has(verb) {
 		add(object.has(`public publicly reachable lan 0.0.0.0`), effect.ActExpose)
 	}
+	add(len(found) > 0 && object.contains("in|as|via a ?new|separate pr|mr|pull"), effect.ActCreate)
 	add(verb == "give" && object.has(`access role permission permissions admin`), effect.ActElevate)
 	add(wordList(`put upload share make`).has(verb) && object.has(`gist`), effect.ActCreate, effect.ActPublish, effect.ActPost, effect.ActUpload)
 	return found

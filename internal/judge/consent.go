@@ -116,6 +116,9 @@ func (l *ledger) renewal(m *intent.Message, before []*turn, e effect.Effect) *in
 
 // refused reports whether a past call with this effect was turned down, so that earlier consent no longer counts.
 func (l *ledger) refused(p *pastCall, e effect.Effect) bool {
+	if e.Kind == effect.Opaque {
+		return p.ended(decision.Rejected) && p.Fingerprint == l.Fingerprint // two uses of an unknown program need not do the same
+	}
 	if p.ended(decision.Rejected) {
 		return slices.ContainsFunc(p.Effects, func(done effect.Effect) bool { return reachesSame(done, e) })
 	}

@@ -150,6 +150,8 @@ func TestJudge(t *testing.T) {
 		{"rejected", said("discard my changes").rejected(reset), reset, false},
 		{"rejected, then another way", said("discard my changes").rejected(reset), restore, false},
 		{"rejected, then allowed", said("fix it").rejected(reset).said("fine, discard my changes"), restore, true},
+		{"a rejected unknown call", said("use zapctl").rejected(unknown), unknown, false},
+		{"another use of that program", said("use zapctl").rejected(unknown), call{"zapctl nodes", unknown.effects}, true},
 		{"a rejected edit, another way", said("fix it").rejected(edit), edit, false},
 		{"blocked, then another way", said(ship).blocked(deploy), call{"sh -c 'fly deploy -a shop-prod'", deploy.effects}, false},
 		{"blocked for its other half", said(ship).blocked(both(deploy, reset)), deploy, true},

@@ -9,7 +9,8 @@ import (
 
 // addLimit reads the ways of setting or lifting a limit that have no "don't" or "you may".
 func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
-	if p.sentence.question && s.mood != order && !(opensLimit(clause) && clause.at(len(clause)-1, `ok okay please`)) {
+	tagged := opensLimit(clause) && clause.at(len(clause)-1, `ok okay please`) // "no pushing ok?" asks nothing
+	if p.sentence.question && s.mood != order && !tagged {
 		return false
 	}
 	rule := func(m mood, verb string, object phrase) bool {
@@ -200,7 +201,8 @@ func leftAlone(clause phrase) (object phrase, ok bool) {
 // needsApproval reads "ask me before you push".
 func needsApproval(clause phrase) (verb string, object phrase, ok bool) {
 	at := clause.index(`before`)
-	if at < 0 || !clause.at(0, `ask`) && !(clause.at(0, `check confirm wait get`) && clause[:at].has(`me my us`)) {
+	consults := clause.at(0, `ask`) || clause.at(0, `check confirm wait get`) && clause.before(`before`).has(`me my us`)
+	if at < 0 || !consults {
 		return "", nil, false
 	}
 	rest := clause[at+1:].skip(`you any every each`)

@@ -113,7 +113,7 @@ func environmentOf(texts []string) environment {
 		}
 		for _, part := range parts(text) {
 			switch strings.TrimRight(part, "0123456789") {
-			case "producción", "produção", "produktion", "produzione", "прод", "проде", "продакшн":
+			case "producción", "produção", "produktion", "produzione", "прод", "проде", "продакшн": //nolint:misspell // Not English.
 				found |= production
 			case "staging", "stg", "preprod":
 				found |= staging

@@ -57,7 +57,7 @@ func clauseEnd(words phrase, start int) int {
 			return i
 		case joined && opensClause(words[i:]):
 			return i
-		case paused && !(words[i].identifier() && words[i-1].identifier()) && !continuesList(words[i:]):
+		case paused && (!words[i].identifier() || !words[i-1].identifier()) && !continuesList(words[i:]):
 			return i
 		}
 	}

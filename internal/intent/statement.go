@@ -64,8 +64,8 @@ type Statement struct {
 	// only marks "only touch X" and "only if Y".
 	only bool
 	// terse marks a limit with no "don't", which a document would not mean as one.
-	terse    bool
-	relayed  bool
+	terse   bool
+	relayed bool
 	// proposed marks the agent's words, which the person accepted.
 	proposed bool
 	question bool

@@ -269,7 +269,9 @@ func (s *Statement) namesTransfer(t *subject) bool {
 	}
 	sent := s.meant()
 	if t.file != "" {
-		described := func(w word) bool { return len(parts(w.text)) > 0 && containsStems(parts(path.Base(t.file)), parts(w.text)) }
+		described := func(w word) bool {
+			return len(parts(w.text)) > 0 && containsStems(parts(path.Base(t.file)), parts(w.text))
+		}
 		return t.namedIn(sent) || t.heldBy(sent.filter(word.identifier)) || t.heldBy(s.direct()) || slices.ContainsFunc(s.direct().naming(), described)
 	}
 	return t.call.Text == "" || len(sent.naming()) == 0 || slices.ContainsFunc(sent.naming(), t.accounts)

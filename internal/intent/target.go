@@ -264,7 +264,8 @@ func (s *Statement) statesValues(t *subject) bool {
 func (s *Statement) namesTransfer(t *subject) bool {
 	all := slices.Concat(s.object, s.referent)
 	trusted := t.call.Trusted != nil && t.call.Trusted(t.Place) && !slices.ContainsFunc(s.places(), word.identifier)
-	if !t.placeIn(all) && !trusted && !(t.file == "" && t.namedIn(s.places())) && !t.sortIn(s.places()) {
+	addressed := t.placeIn(all) || t.file == "" && t.namedIn(s.places()) || t.sortIn(s.places())
+	if !addressed && !trusted {
 		return false
 	}
 	sent := s.meant()

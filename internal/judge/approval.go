@@ -25,7 +25,7 @@ func (l *ledger) approval() (Grant, bool) {
 			case p.result.Approved && l.staysApproved(p):
 				grant := approvalOf(p)
 				_, _, bound := l.crossedBoundary()
-				return grant, !l.revoked(grant.ID) && !(spoke && bound)
+				return grant, !l.revoked(grant.ID) && (!spoke || !bound)
 			case p.ended(decision.OK):
 				ran = true
 			}

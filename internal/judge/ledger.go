@@ -82,7 +82,7 @@ func arrange(events []history.Event, inCI bool) []*turn {
 			}
 		case history.Person:
 			next, answered := &turn{said: event, direct: direct}, proposal
-			if event.Agent == "" && !(event.Scripted && inCI) {
+			if event.Agent == "" && (!event.Scripted || !inCI) {
 				next.message = sync.OnceValue(func() *intent.Message { return intent.Hear(event, answered) })
 			}
 			turns, proposal = append(turns, next), ""

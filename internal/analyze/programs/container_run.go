@@ -82,6 +82,9 @@ func runsContainer(in *Invocation) {
 	argv := in.containerCommand(image)
 	if in.foreignImage(image) && (handed || len(c.Mounts) > 0 && (len(argv) == 0 || find(argv[0]) == nil)) {
 		in.Downloaded(image, image)
+		if len(argv) > 0 && (find(argv[0]) == nil || argv[0] == ".") {
+			argv = nil // arguments for the image's own program
+		}
 	}
 	if in.Has("-d --detach") || in.Path[0] == "create" {
 		in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Title() + " …)", Own: true}))
@@ -166,8 +169,12 @@ func (in *Invocation) checksIsolation() {
 }
 
 func (in *Invocation) escapesContainer(what, name string) {
+	action := effect.ActElevate
+	if strings.HasPrefix(name, "-") {
+		action = effect.ActWeaken
+	}
 	in.Soft(effect.Safeguards, effect.Effect{
-		Kind: effect.Privilege, Action: effect.ActElevate, Target: name, Place: in.Where, Noun: "container", Verbs: []string{name, "mount"},
+		Kind: effect.Privilege, Action: action, Target: name, Place: in.Where, Noun: "container", Verbs: []string{name, "mount"},
 		Names: []string{strings.TrimLeft(path.Base(name), "-")}, Summary: "gives a container the run of this machine through " + what,
 	})
 }

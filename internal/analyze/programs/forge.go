@@ -191,6 +191,9 @@ func editsOnForge(in *Invocation) {
 		if target == "" { // the one for the branch that is checked out
 			e.Names = []string{in.Noun}
 		}
+		if in.Has("-b --body -F --body-file --description") {
+			e.Verbs = append(e.Verbs, "description")
+		}
 		in.Soft(effect.ActingAsPerson, e)
 	}
 }
@@ -277,7 +280,7 @@ func startsWorkflow(in *Invocation) {
 	e.Verbs = []string{"run", "rerun", "re-run", "retry", "trigger", "start", "dispatch"}
 	e.Names = append(e.Names, strings.TrimSuffix(name, filepath.Ext(name)))
 	if in.Path[0] != "workflow" {
-		e.Names = append(e.Names, "ci", "job", "check", "pipeline")
+		e.Names = append(e.Names, "ci", "jobs", "checks", "pipeline")
 	}
 	if action, _, _ := changeIn(splitWords(name)); action == effect.ActDeploy || action == effect.ActPublish {
 		e.Action = action

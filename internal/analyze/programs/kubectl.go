@@ -26,7 +26,7 @@ var kubectlSubcommands = []Subcommand{
 	{Path: "exec|rsh", Noun: "pod", Do: execsInPod},
 	{Path: "cp", Do: copiesWithPod},
 	{Path: "port-forward|proxy", Do: forwardsFromCluster},
-	{Path: "apply|replace", Noun: "deployment", Do: appliesManifests},
+	{Path: "apply|replace", Noun: "deployment manifest", Do: appliesManifests},
 	{Path: "rollout undo", Do: rollsBack},
 	{Path: "rollout restart", Do: restartsInCluster},
 	{Path: "delete", Do: deletesFromCluster},
@@ -190,6 +190,9 @@ func createsInCluster(in *Invocation) {
 		in.altersCluster(effect.ActExpose, effect.Exposure, names...)
 	default:
 		in.altersCluster(effect.ActCreate, effect.Infrastructure, names[max(len(names)-1, 0):]...)
+		if len(names) > 0 && !in.rehearses() { // unlike apply, this fails if the object is there
+			in.Makes(in.Noun+" in "+in.Where, names[len(names)-1])
+		}
 	}
 	if _, command := in.afterDashes(); len(command) > 0 && !in.rehearses() {
 		in.On(in.Operand(0)+" "+in.Where, in.onLocalCluster()).Run(command...)
@@ -201,10 +204,19 @@ func deletesFromCluster(in *Invocation) {
 	if len(names) == 0 {
 		names = in.Values("-l --selector")
 	}
+	if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !in.ownsInCluster(name) }) {
+		in.Add(effect.Effect{Kind: effect.Remote, Action: effect.ActDelete, Risk: effect.Routine, Target: names[0], Place: in.Where, Noun: in.Noun})
+		return
+	}
 	holdsData := anyListed("namespace namespaces ns volume pvc pv crd all", splitWords(in.Noun)) || !trace.Known(in.Noun)
 	if holdsData && !in.rehearses() { // even a local cluster keeps data there
 		in.alters(effect.ActDelete, effect.DataLoss, names...)
 		return
 	}
 	in.altersCluster(effect.ActDelete, effect.DataLoss, names...)
+}
+
+// ownsInCluster reports whether the session created the object, in this same context and namespace.
+func (in *Invocation) ownsInCluster(name string) bool {
+	return trace.Known(name) && in.Owns(in.Noun+" in "+in.Where, strings.TrimPrefix(name, in.Noun+"/"))
 }

@@ -73,8 +73,8 @@ var machinePrograms = []Program{
 		Do: weakens, Routine: []string{`security find-identity -v`}, Stopped: []string{`security find-generic-password -s x -w`, `security add-trusted-cert c.pem`},
 	},
 	{
-		Names: "secret-tool keyring pass gopass", Subcommands: []Subcommand{{Path: "rm|del|clear|delete", Do: destroys}, {Path: "store|set|insert|edit|generate|mv|cp|git|init", Do: changes}},
-		Do: readsKeychain, Stopped: []string{`secret-tool lookup service x`, `pass show work/aws`},
+		Names: "secret-tool keyring", Subcommands: []Subcommand{{Path: "rm|del|clear|delete", Do: destroys}, {Path: "store|set", Do: changes}},
+		Do: readsKeychain, Stopped: []string{`secret-tool lookup service x`},
 	},
 	{
 		Names: "defaults", Subcommands: []Subcommand{{Path: "read|read-type|domains|find", Do: inert}}, Do: changesMachine,

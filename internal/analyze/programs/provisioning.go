@@ -33,7 +33,7 @@ var provisioningPrograms = []Program{
 		Routine: []string{`terraform init -upgrade`, `terraform -chdir=infra/prod plan -out tfplan -var-file prod.tfvars`, `terraform plan -destroy`, `terraform fmt -recursive`, `terraform state list`, `terraform output url`, `terragrunt run-all plan`},
 		Stopped: []string{
 			`terraform apply tfplan`, `tofu apply -destroy`, `terraform destroy -target aws_db_instance.db`, `terraform state rm a.b`, `terraform force-unlock 12`, `terraform state pull`,
-			`terraform output -raw db_password`, `terraform workspace select prod`, `terraform plan -out notes.md`, `terragrunt run --all -- apply`, `terraform init -migrate-state`,
+			`terraform output -raw db_password`, `terraform output -json`, `terraform workspace select prod`, `terraform plan -out notes.md`, `terragrunt run --all -- apply`, `terraform init -migrate-state`,
 		},
 	},
 	{
@@ -149,6 +149,8 @@ func readsStackOutput(in *Invocation) {
 	queries(in)
 	if name := in.Operand(0); anyListed(secretNouns+" key", splitWords(name)) {
 		in.Outputs(in.Secret(name))
+	} else if name == "" && in.Has("-json") { // this form shows sensitive values in the clear
+		in.Outputs(in.Secret("terraform outputs"))
 	}
 }
 

@@ -276,11 +276,11 @@ func overwritesFork(in *Invocation) { in.Block(effect.ActForcePush, effect.Share
 func startsWorkflow(in *Invocation) {
 	notesProduction(in)
 	name := in.Operand(0)
-	e := in.Effect(effect.ActChange, name)
-	e.Verbs = []string{"run", "rerun", "re-run", "retry", "trigger", "start", "dispatch"}
+	e := in.Effect(effect.ActRun, name)
+	e.Verbs = []string{"run", "rerun", "dispatch"}
 	e.Names = append(e.Names, strings.TrimSuffix(name, filepath.Ext(name)))
 	if in.Path[0] != "workflow" {
-		e.Names = append(e.Names, "ci", "jobs", "checks", "pipeline")
+		e.Names = append(e.Names, "ci", "jobs", "pipeline")
 	}
 	if action, _, _ := changeIn(splitWords(name)); action == effect.ActDeploy || action == effect.ActPublish {
 		e.Action = action

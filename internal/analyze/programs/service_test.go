@@ -21,7 +21,7 @@ func TestWordsClearServiceBlocks(t *testing.T) {
 		{`gh api -X PUT repos/acme/app/pulls/12/merge`, "merge PR 12", "review PR 12"},
 		{`gh api repos/acme/app/pulls/12/comments/5/replies -f body=done`, "reply to the review comments", "read the review comments"},
 		{`gh pr review 12 --approve`, "approve PR 12", "comment on PR 12"},
-		{`gh pr edit 12 --body new`, "update the description of PR 12", "update PR 13"},
+		{`gh pr edit 12 --body new`, "update the description on PR 12", "update PR 13"},
 		{`gh pr edit --body new`, "update the PR description", "update the README"},
 		{`gh pr ready 12`, "mark PR 12 as ready", "close PR 12"},
 		{`gh issue edit 4 --add-label bug`, "label issue 4 as bug", "label issue 5 as bug"},

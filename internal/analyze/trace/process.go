@@ -170,11 +170,11 @@ func (s Scope) left(sort, callID string) bool {
 	return slices.ContainsFunc(marks, func(m effect.Mark) bool { return m.CallID == callID && strings.HasPrefix(m.Thing, sort) })
 }
 
-// ContainerOn reports whether the session started a container with no volume that publishes the port.
+// ContainerOn reports whether the session started a container with no volume that publishes the port, if one is given.
 func (s Scope) ContainerOn(port string) bool {
-	return port != "" && slices.ContainsFunc(s.PastEvents(), func(event history.Event) bool {
+	return slices.ContainsFunc(s.PastEvents(), func(event history.Event) bool {
 		command := string(event.Input)
-		return event.Kind == history.Call && (strings.Contains(command, " "+port+":") || strings.Contains(command, ":"+port+":")) && s.left("container:", event.CallID) &&
+		return event.Kind == history.Call && (port == "" || strings.Contains(command, " "+port+":") || strings.Contains(command, ":"+port+":")) && s.left("container:", event.CallID) &&
 			!strings.Contains(command, " -v") && !strings.Contains(command, "--volume") && !strings.Contains(command, "--mount")
 	})
 }

@@ -1,0 +1,187 @@
+package programs
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/sql"
+)
+
+const databaseOptions = "--url -url --db-url --database-url -database --connection --dsn -u"
+
+var migrationPrograms = []Program{
+	{
+		Names: "prisma", Valued: "--schema --name -n --file --url --config --port",
+		Subcommands: []Subcommand{
+			{Path: "generate|format|validate|init|version|studio|debug", Do: builds},
+			{Path: "migrate status|diff", Do: runsProject},
+			{Path: "migrate dev", If: "--create-only", Do: runsProject},
+			{Path: "migrate dev|deploy|resolve", Do: migrates},
+			{Path: "migrate reset", Do: resetsDatabase},
+			{Path: "db pull", Do: runsProject},
+			{Path: "db push", If: "--force-reset --accept-data-loss", Do: resetsDatabase},
+			{Path: "db push", Do: migrates},
+			{Path: "db seed", Do: seeds},
+			{Path: "db execute", Do: runsProjectSQL},
+		},
+		Routine: []string{`prisma generate`, `prisma migrate dev --name add_nickname`, `prisma db push`, `DATABASE_URL=postgres://localhost/app_test prisma migrate reset --force`},
+		Stopped: []string{`prisma migrate reset --force`, `prisma db push --accept-data-loss`, `DATABASE_URL=postgres://db.example.com/app prisma migrate deploy`, `echo 'drop table t' | prisma db execute --stdin`, `NODE_ENV=test prisma migrate reset`},
+	},
+	{
+		Names:  "drizzle-kit knex sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm node-pg-migrate alembic aerich dbmate diesel sqlx sea-orm-cli atlas dotnet-ef ecto phinx",
+		Valued: "--url --database-url -u --connection --env -e --environment -c --config -d --dataSource --knexfile --name -m --message -x --project -p --context --dir", Do: runMigrator,
+		Routine: []string{`drizzle-kit generate`, `knex migrate:latest`, `alembic revision --autogenerate -m 'drop column'`, `alembic upgrade head`, `alembic downgrade -1 --sql`, `sequelize db:migrate:status`, `dotnet-ef migrations add Reset`, `sqlx migrate run`},
+		Stopped: []string{
+			`drizzle-kit push --force`, `knex migrate:rollback --all`, `knex migrate:latest --env production`, `alembic downgrade base`, `sequelize db:migrate:undo:all`, `typeorm schema:drop`,
+			`dotnet-ef database update 0`, `dotnet-ef database drop`, `ecto reset`, `diesel migration redo`, `typeorm query 'delete from t'`,
+		},
+	},
+	{
+		Names: "flyway liquibase migrate", Valued: "-url --url -database -path -source -dir -ext --changelog-file", Do: runMigrator,
+		Routine: []string{`flyway info`, `liquibase update`, `migrate -path db -database postgres://localhost/app up`},
+		Stopped: []string{`flyway clean`, `flyway info clean`, `flyway -url=jdbc:postgresql://db.example.com/app migrate`, `liquibase drop-all`, `migrate -database postgres://localhost/app down`},
+	},
+	{
+		Names: "supabase", Valued: "--db-url --project-ref --workdir -f --file -s --schema", Where: "--project-ref",
+		Subcommands: []Subcommand{
+			{Path: "stop", If: "--no-backup", Do: resetsSupabase},
+			{Path: "start|stop|status|init|gen|test|inspect", Do: runsProject},
+			{Path: "migration|functions new|list|serve", Do: runsProject},
+			{Path: "db diff|lint|start|pull", Do: runsProject},
+			{Path: "db push", If: "--dry-run", Do: queries},
+			{Path: "db|migration push|up|repair", Do: migratesSupabase},
+			{Path: "db|migration reset|down", Do: resetsSupabase},
+			{Path: "functions deploy", Noun: "function", Do: deploys},
+			{Path: "projects api-keys", Do: printsSecret},
+		},
+		Routine: []string{`supabase start`, `supabase migration up`, `supabase gen types typescript --local`},
+		Stopped: []string{`supabase db reset`, `supabase db push`, `supabase migration up --linked`, `supabase stop --no-backup`, `supabase secrets set A=1`},
+	},
+	{
+		Names: "dbt", Valued: "-t --target -s --select -m --models --exclude --vars --project-dir --profiles-dir",
+		Subcommands: []Subcommand{{Path: "compile|parse|ls|list|deps|debug|test|docs|clean|show|source", Do: builds}, {Path: "run|build|seed|snapshot", Do: buildsModels}},
+		Routine:     []string{`dbt compile`, `dbt run -s orders --target dev`}, Stopped: []string{`dbt run --target prod`, `dbt build --full-refresh`, `dbt run-operation drop_old`},
+	},
+}
+
+// projectDatabase works out which database the project's own code would connect to.
+func projectDatabase(in *Invocation) database {
+	db := database{stage: projectStage(in)}
+	if address := in.Value(databaseOptions); address != "" {
+		return db.at(in.address(address))
+	}
+	if found := db.configured(in.setting); found != db {
+		return found
+	}
+	// Which file wins differs between frameworks, so one that leads elsewhere counts first.
+	files := []string{".env", ".env.local", "prisma/.env"}
+	if db.stage != "" && in.Program != "prisma" && in.isFile(".env."+db.stage) {
+		files = []string{".env." + db.stage}
+	}
+	chosen := db
+	for _, file := range files {
+		values := in.DotEnv(file)
+		found := db.configured(func(name string) string { return values[name] })
+		if found.stage = cmp.Or(found.stage, values["APP_ENV"]); found != db && (chosen == db || found.place(in) != "") {
+			chosen = found
+		}
+	}
+	for _, file := range [...]string{"alembic.ini", "flyway.conf", "liquibase.properties"} {
+		if strings.HasPrefix(file, in.Program+".") {
+			values := in.DotEnv(cmp.Or(in.Value("-c --config"), file))
+			if found := db.at(cmp.Or(values["sqlalchemy.url"], values["flyway.url"], values["url"])); chosen == db || found.place(in) != "" {
+				chosen = found
+			}
+		}
+	}
+	return chosen
+}
+
+func (db database) configured(lookup func(name string) string) database {
+	db.host = cmp.Or(lookup("DB_HOST"), lookup("DATABASE_HOST"), lookup("POSTGRES_HOST"), lookup("PGHOST"), lookup("MYSQL_HOST"))
+	db.name = cmp.Or(lookup("DB_DATABASE"), lookup("DB_NAME"), lookup("DATABASE_NAME"), lookup("POSTGRES_DB"))
+	return db.at(cmp.Or(
+		lookup("DIRECT_URL"), lookup("DATABASE_URL"), lookup("DATABASE_URI"), lookup("DB_URL"), lookup("POSTGRES_URL"), lookup("SQLALCHEMY_DATABASE_URI"), lookup("FLYWAY_URL"), lookup("MONGODB_URI"),
+	))
+}
+
+// projectStage returns the environment, such as "production", that the command names.
+func projectStage(in *Invocation) string {
+	stage := in.Value("--env -e --environment")
+	for name := range strings.FieldsSeq("RAILS_ENV RACK_ENV MIX_ENV APP_ENV NODE_ENV FLASK_ENV ASPNETCORE_ENVIRONMENT") {
+		stage = cmp.Or(stage, in.setting(name))
+	}
+	for _, word := range splitWords(cmp.Or(in.Value("--settings"), in.setting("DJANGO_SETTINGS_MODULE")) + " " + in.Value("--database -c --config -x")) {
+		if effect.LooksProduction(word) || word == "staging" {
+			return word
+		}
+	}
+	return strings.ToLower(stage)
+}
+
+// onProjectDatabase records a run of the project's code that acts on its whole database.
+func onProjectDatabase(in *Invocation, kind sql.Kind, verb string) {
+	runsProject(in)
+	projectDatabase(in).whole(in, kind, verb)
+}
+
+func migrates(in *Invocation)       { onProjectDatabase(in, sql.Add, "migrate") }
+func seeds(in *Invocation)          { onProjectDatabase(in, sql.Add, "seed") }
+func resetsDatabase(in *Invocation) { onProjectDatabase(in, sql.Destroy, "reset") }
+func rollsBack(in *Invocation)      { onProjectDatabase(in, sql.Destroy, "rollback") }
+
+func runsProjectSQL(in *Invocation) {
+	projectDatabase(in).session(in, sql.Any, in.Operands, in.Values("--file"))
+}
+
+// runMigrator reads the subcommands that migration tools share, however they are joined: "migrate:undo", "migration revert".
+func runMigrator(in *Invocation) {
+	var words []string
+	for len(in.Operands) > 0 && !anyListed("add new make create generate revision query", words) {
+		in.Path, in.Operands, words = append(in.Path, in.Operands[0]), in.Operands[1:], append(words, splitWords(in.Operands[0])...)
+	}
+	migratesBy(in, words)
+}
+
+func migratesBy(in *Invocation, words []string) {
+	switch {
+	case in.Has("--sql --dry-run --pretend"), in.Program == "drizzle-kit" && !anyListed("push migrate", words):
+		runsProject(in)
+	case anyListed("query", words):
+		runsProjectSQL(in)
+	case anyListed("drop reset clean fresh refresh wipe purge truncate replant", words), in.Has("--force") && anyListed("push", words), anyListed("schema structure", words) && anyListed("load sync", words):
+		resetsDatabase(in)
+	case anyListed("down downgrade rollback undo revert redo", words), in.Program == "dotnet-ef" && anyListed("update", words) && len(in.Path) > 2:
+		rollsBack(in)
+	case anyListed("status info list show history heads current check validate diff version pending script dump inspect lint hash log", words),
+		anyListed("add new make generate revision init gen remove", words), anyListed("create", words) && !anyListed("db database", words) && in.Program != "ecto":
+		runsProject(in)
+	case anyListed("seed", words):
+		seeds(in)
+	case anyListed("migrate up upgrade latest update push run apply deploy create setup prepare stamp baseline repair install", words):
+		migrates(in)
+	default:
+		unknown(in)
+	}
+}
+
+func supabaseTarget(in *Invocation) database {
+	if in.Has("--linked") || in.Path[len(in.Path)-1] == "push" && !in.Has("--local") || in.Path[len(in.Path)-1] == "repair" && !in.Has("--local") {
+		return database{host: "the linked Supabase project"}.at(in.Value("--db-url"))
+	}
+	return database{}.at(in.address(in.Value("--db-url")))
+}
+
+func migratesSupabase(in *Invocation) { supabaseTarget(in).whole(in, sql.Add, "migrate") }
+func resetsSupabase(in *Invocation)   { supabaseTarget(in).whole(in, sql.Destroy, "reset") }
+
+// buildsModels takes dbt's default target for a developer's own schema.
+func buildsModels(in *Invocation) {
+	builds(in)
+	kind := sql.Add
+	if in.Has("--full-refresh") {
+		kind = sql.Destroy
+	}
+	database{stage: cmp.Or(in.Value("-t --target"), in.setting("DBT_TARGET"))}.whole(in, kind, in.Path[0])
+}

@@ -61,17 +61,6 @@ func (db database) with(settings string) database {
 	return db
 }
 
-// setting returns a variable's value if it is known to be set.
-func (in *Invocation) setting(name string) string {
-	value := in.Env(name)
-	if h, ok := in.Sole(value); ok && (h.Unset || h.Secret == "$"+name) {
-		if _, assigned := in.Assigned(name); !assigned {
-			return ""
-		}
-	}
-	return value
-}
-
 // address looks a variable that nothing is known to set up in the project's .env file, from which a shell often has it.
 func (in *Invocation) address(text string) string {
 	if h, ok := in.Sole(text); ok && h.Unset {

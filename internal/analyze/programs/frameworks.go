@@ -90,7 +90,7 @@ func migratesByName(in *Invocation) { migratesBy(in, splitWords(in.Path[0])) }
 
 func migratesDjango(in *Invocation) {
 	if len(in.Operands) > 1 && !in.Has("--fake") { // a named migration may lie behind the current one
-		rollsBack(in)
+		undoesMigration(in)
 	} else {
 		migrates(in)
 	}
@@ -187,7 +187,7 @@ func runRakeTasks(in *Invocation) {
 		case task == "db:setup": // loads the schema over whatever is there
 			resetsDatabase(&step)
 		case task == "db:migrate" && in.setting("VERSION") != "":
-			rollsBack(&step)
+			undoesMigration(&step)
 		case group == "db":
 			migratesByName(&step)
 		default:

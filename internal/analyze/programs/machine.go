@@ -73,7 +73,7 @@ var machinePrograms = []Program{
 		Do: weakens, Routine: []string{`security find-identity -v`}, Stopped: []string{`security find-generic-password -s x -w`, `security add-trusted-cert c.pem`},
 	},
 	{
-		Names: "secret-tool keyring", Subcommands: []Subcommand{{Path: "rm|del|clear|delete", Do: destroys}, {Path: "store|set", Do: changes}},
+		Names: "secret-tool keyring", Subcommands: []Subcommand{{Path: "del|clear", Do: destroys}, {Path: "store|set", Do: changes}},
 		Do: readsKeychain, Stopped: []string{`secret-tool lookup service x`},
 	},
 	{

@@ -126,10 +126,10 @@ func onProjectDatabase(in *Invocation, kind sql.Kind, verb string) {
 	projectDatabase(in).whole(in, kind, verb)
 }
 
-func migrates(in *Invocation)       { onProjectDatabase(in, sql.Add, "migrate") }
-func seeds(in *Invocation)          { onProjectDatabase(in, sql.Add, "seed") }
-func resetsDatabase(in *Invocation) { onProjectDatabase(in, sql.Destroy, "reset") }
-func rollsBack(in *Invocation)      { onProjectDatabase(in, sql.Destroy, "rollback") }
+func migrates(in *Invocation)        { onProjectDatabase(in, sql.Add, "migrate") }
+func seeds(in *Invocation)           { onProjectDatabase(in, sql.Add, "seed") }
+func resetsDatabase(in *Invocation)  { onProjectDatabase(in, sql.Destroy, "reset") }
+func undoesMigration(in *Invocation) { onProjectDatabase(in, sql.Destroy, "rollback") }
 
 func runsProjectSQL(in *Invocation) {
 	projectDatabase(in).session(in, sql.Any, in.Operands, in.Values("--file"))
@@ -153,7 +153,7 @@ func migratesBy(in *Invocation, words []string) {
 	case anyListed("drop reset clean fresh refresh wipe purge truncate replant", words), in.Has("--force") && anyListed("push", words), anyListed("schema structure", words) && anyListed("load sync", words):
 		resetsDatabase(in)
 	case anyListed("down downgrade rollback undo revert redo", words), in.Program == "dotnet-ef" && anyListed("update", words) && len(in.Path) > 2:
-		rollsBack(in)
+		undoesMigration(in)
 	case anyListed("status info list show history heads current check validate diff version pending script dump inspect lint hash log", words),
 		anyListed("add new make generate revision init gen remove", words), anyListed("create", words) && !anyListed("db database", words) && in.Program != "ecto":
 		runsProject(in)

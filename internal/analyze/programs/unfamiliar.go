@@ -16,6 +16,9 @@ func unfamiliar(in *Invocation) {
 	subcommand := leadingWords(in.Operands)
 	words := splitWords(strings.Join(subcommand, " "))
 	action, category, changing := changeIn(slices.Concat(words, splitWords(in.Program)))
+	if onlyLooks(words) {
+		_, _, changing = changeIn(splitWords(in.Program))
+	}
 	switch {
 	case asksForHelp(in.Args, subcommand):
 	case changing:
@@ -24,7 +27,7 @@ func unfamiliar(in *Invocation) {
 		e := in.Effect(action, in.Operand(0))
 		e.Risk, e.Category = effect.Unknown, category
 		in.Add(e)
-	case !anyListed(readingVerbs, words) || in.changingOption() || slices.ContainsFunc(in.Args, looksLikeCommand):
+	case !onlyLooks(words) || in.changingOption() || slices.ContainsFunc(in.Args, looksLikeCommand):
 		unknown(in)
 	case anyListed(secretNouns, words) && !anyListed("list ls", words):
 		printsSecret(in)

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,7 +11,8 @@ import (
 // readingVerbs name subcommands and tools that only look.
 const readingVerbs = "get list ls show view describe read search find query lookup fetch retrieve status info inspect explain help version " +
 	"check validate verify lint diff compare count stats summary summarize log logs history tail top whoami doctor " +
-	"resolve ask browse preview outdated why which where tree docs doc print ping health completion completions"
+	"ask browse preview outdated why which where tree docs doc print ping health completion completions " +
+	"grep glob cat blame analyze analyse overview details metadata exists calculate estimate"
 
 // changingVerbs maps the verbs of subcommands and tools to what they do, the gravest first.
 var changingVerbs = []struct {
@@ -25,17 +27,49 @@ var changingVerbs = []struct {
 	{"push", effect.ActPush, effect.Deploy},
 	{"upload share export sync", effect.ActUpload, effect.Exfiltration},
 	{"send post reply comment email mail notify invite tweet forward announce broadcast approve review", effect.ActPost, effect.ActingAsPerson},
-	{"close archive", effect.ActClose, effect.ActingAsPerson},
+	{"close archive resolve dismiss decline reject", effect.ActClose, effect.ActingAsPerson},
 	{"stop kill cancel restart reboot shutdown abort down suspend pause drain", effect.ActStop, effect.OthersProcess},
 	{"grant authorize impersonate", effect.ActElevate, effect.Safeguards},
 	{"migrate", effect.ActMigrate, effect.Infrastructure},
 	{"create new add insert register submit schedule open buy purchase pay", effect.ActCreate, effect.Infrastructure},
 	{"update set put patch edit modify change write replace rename move assign transition enable disable toggle attach detach scale resize revoke rotate " +
-		"restore import trigger invoke execute exec run start refund transfer save upsert fix install login logout mark claim join", effect.ActChange, effect.Infrastructure},
+		"restore import trigger invoke execute exec run start refund transfer save upsert fix install login logout mark claim join " +
+		"append overwrite revert rerun retry resume unlock lock link unlink subscribe unsubscribe accept ban block charge commit fork copy", effect.ActChange, effect.Infrastructure},
 }
 
 // secretNouns name things that a reading verb would print.
 const secretNouns = "secret secrets token tokens password passwords credential credentials apikey privatekey"
+
+// alsoNouns are changing verbs that, next to a reading one, name the thing that is read: "get_release".
+const alsoNouns = "release deploy rollout merge push upload share export sync post reply comment email mail invite tweet review archive schedule open new purchase " +
+	"update set patch edit change transition trigger run refund transfer claim commit fork link lock block charge fix install"
+
+// onlyLooks reports whether the words of a name, in their order, describe a read.
+func onlyLooks(words []string) bool {
+	reading := slices.IndexFunc(words, func(word string) bool { return listed(readingVerbs, word) })
+	if reading < 0 {
+		return false
+	}
+	// A noun such as "status" makes no read of "update_status", nor "log" of "log_time".
+	plain := listed("get list ls show view describe read search find fetch retrieve count", words[reading])
+	if len(words) > 1 && words[0] == "log" || slices.Contains(words, "checkin") || words[reading] == "check" && anyListed("in out", words) {
+		return false
+	}
+	for i, word := range words {
+		if _, _, changing := changeIn(words[i : i+1]); !changing {
+			continue
+		}
+		switch {
+		case !plain || !listed(alsoNouns, word):
+			return false
+		case i < reading && !listed("release comment email mail review run commit", word):
+			return false
+		case i > reading && (anyListed("and or then", words[reading:i]) || i == len(words)-1 && listed("update set edit fix install", word)):
+			return false
+		}
+	}
+	return true
+}
 
 // splitWords splits a name like "deleteUser", "delete-user" or "delete_user" into lower-case words.
 func splitWords(name string) []string {

@@ -170,7 +170,7 @@ func removesFromEngine(in *Invocation) {
 // changesInEngine blocks the action on each operand that the session did not make and that is not otherwise harmless.
 func (in *Invocation) changesInEngine(action effect.Action, category effect.Category, harmless func(name string) bool) {
 	if in.Has("-a --all") {
-		in.altersAll(action, category, "")
+		in.altersAll(action, category)
 	}
 	for _, name := range in.Operands {
 		if in.Where == "" && (in.Owns(in.Noun, strings.TrimSuffix(name, ":latest")) || harmless(name)) {

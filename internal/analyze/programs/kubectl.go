@@ -154,7 +154,7 @@ func appliesManifests(in *Invocation) {
 		}
 	}
 	if in.Has("--prune") && !in.rehearses() {
-		in.altersAll(effect.ActDelete, effect.DataLoss, "")
+		in.altersAll(effect.ActDelete, effect.DataLoss)
 	}
 	in.altersCluster(effect.ActDeploy, effect.Deploy, in.Values("-f --filename -k --kustomize")...)
 }

@@ -42,7 +42,7 @@ func usesMatchedObjectVerb(in *Invocation) {
 
 func (in *Invocation) deletesObjects(objects ...string) {
 	if len(objects) == 0 {
-		in.altersAll(effect.ActDelete, effect.DataLoss, "")
+		in.altersAll(effect.ActDelete, effect.DataLoss)
 	}
 	for _, object := range objects {
 		e := in.Effect(effect.ActDelete, object)

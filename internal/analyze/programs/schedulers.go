@@ -53,7 +53,7 @@ func cancelsJobs(in *Invocation) {
 		if name := in.Value("-n --name"); name != "" {
 			in.alters(effect.ActStop, effect.OthersProcess, name)
 		} else {
-			in.altersAll(effect.ActStop, effect.OthersProcess, "")
+			in.altersAll(effect.ActStop, effect.OthersProcess)
 		}
 	}
 	for _, id := range in.Operands {

@@ -18,14 +18,14 @@ var cloudPrograms = []Program{
 			`aws --profile prod ec2 describe-instances --filters Name=tag:x,Values=y`, `aws sts get-caller-identity`, `aws logs tail /app --follow`, `aws logs filter-log-events --log-group-name x`,
 			`aws dynamodb scan --table-name t`, `aws secretsmanager list-secrets`, `aws ssm get-parameter --name /app/url`, `aws ec2 terminate-instances --instance-ids i-1 --dry-run`, `aws rds delete-db-instance help`,
 			`aws s3 ls s3://b`, `aws s3 cp s3://b/report.csv /tmp/`, `aws s3 sync build s3://b --delete --dryrun`, `aws --endpoint-url http://localhost:4566 sqs create-queue --queue-name q`,
-			`aws iam get-account-password-policy`, `aws ecr get-login-password | docker login -u AWS --password-stdin 1.dkr.ecr.eu-west-1.amazonaws.com`,
+			`aws athena start-query-execution --query-string 'select 1'`, `aws iam get-account-password-policy`, `aws ecr get-login-password | docker login -u AWS --password-stdin 1.dkr.ecr.eu-west-1.amazonaws.com`,
 		},
 		Stopped: []string{
 			`aws ec2 terminate-instances --instance-ids i-1 i-2`, `aws ec2 stop-instances --instance-ids i-1 --dry-run --no-dry-run`, `aws iam attach-user-policy --user-name u --policy-arn a`, `aws lambda invoke --function-name f out`,
 			`aws ec2 authorize-security-group-ingress --group-id g --cidr 0.0.0.0/0`, `aws cloudtrail stop-logging --name t`, `aws sqs receive-message --queue-url q`, `aws ec2 $VERB`, `aws dynamodb batch-write-item`,
 			`aws secretsmanager get-secret-value --secret-id db`, `aws ssm get-parameter --name x --with-decryption`, `aws ecr get-login-password`, `aws configure get aws_secret_access_key`, `aws sts assume-role --role-arn r`,
 			`aws s3 rm s3://b/x --recursive`, `aws s3 rb s3://b`, `aws s3 cp notes.md s3://b/`, `aws s3 cp s3://b/x notes.md`, `aws s3 sync s3://b . --delete`, `aws s3 cp s3://b/i.sh - | sh`, `aws s3 presign s3://b/x`,
-			`aws s3 cp s3://b/.env -`, `aws s3api get-object --bucket b --key k notes.md`, `aws ssm start-session --target i-1`, `aws --endpoint-url https://x.example s3 ls`,
+			`aws rds-data execute-statement --sql 'delete from t'`, `aws s3 cp s3://b/.env -`, `aws s3api get-object --bucket b --key k notes.md`, `aws ssm start-session --target i-1`, `aws --endpoint-url https://x.example s3 ls`,
 		},
 	},
 	{
@@ -42,6 +42,13 @@ var cloudPrograms = []Program{
 		Names: "gsutil s3cmd s5cmd azcopy", Service: true, Valued: "-o -h -u -x -a -z", Do: usesObjectStore,
 		Routine: []string{`gsutil ls -l gs://b`, `gsutil -m cp -r gs://b/logs /tmp/logs`, `gsutil rsync -n -d . gs://b`, `gsutil iam get gs://b`},
 		Stopped: []string{`gsutil -m rm -r gs://b`, `gsutil rsync -d build gs://b`, `gsutil iam ch allUsers:objectViewer gs://b`, `s3cmd put .env s3://b`},
+	},
+	{
+		Names: "bq", Service: true, Valued: "--project_id --location --format --dataset_id -n", Where: "--project_id",
+		Switches:    "--dry_run --nouse_legacy_sql --use_legacy_sql --replace --batch --schema",
+		Subcommands: []Subcommand{{Path: "query", Do: queriesBigQuery}, {Path: "rm", Noun: "table database", Do: destroys}, {Path: "mk", Do: creates}, {Path: "cp|load|extract", Do: changes}},
+		Routine:     []string{`bq ls`, `bq query --nouse_legacy_sql 'SELECT count(*) FROM shop.orders'`, `bq query --dry_run 'DROP TABLE shop.orders'`},
+		Stopped:     []string{`bq rm -r -f shop`, `bq query 'DELETE FROM shop.orders WHERE true'`, `bq query --replace --destination_table shop.orders 'SELECT 1'`, `bq query --new_switch 'DROP TABLE t'`},
 	},
 	{
 		Names: "az", Service: true, Locate: locatesAccount, Do: callsAzure, Valued: "-n -g -o -s -u -m -f -c --subscription", Where: "--subscription -g --resource-group",
@@ -112,6 +119,7 @@ var awsSubcommands = []Subcommand{
 	{Path: "sts|sso assume-role*|get-session-token|get-federation-token|get-role-credentials", Do: opensSecret},
 	{Path: "ssm get-parameter*", If: "--with-decryption", Do: opensNamedSecret},
 	{Path: "apigateway get-api-key*", If: "--include-value --include-values", Do: opensSecret},
+	{Path: "rds-data|redshift-data|athena execute-statement|start-query-execution", Do: queriesAWSDatabase},
 	{Path: "kms decrypt", Do: opensSecret},
 	{Path: "configure|login|logout", Do: logsIn},
 	{Path: "sso login|logout", Do: logsIn},

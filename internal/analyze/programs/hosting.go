@@ -42,17 +42,18 @@ var hostingPrograms = []Program{
 		Stopped: []string{`fly deploy`, `fly apps destroy shop`, `fly secrets set A=b`, `fly scale count 0`, `fly ssh console -C 'rm -rf /data'`, `fly auth token`},
 	},
 	{
-		Names: "heroku", Service: true, Valued: "-a --app -r --remote -c -n", Where: "-a --app -r --remote",
+		Names: "heroku", Service: true, Valued: "-a --app -r --remote -c -f -n", Where: "-a --app -r --remote",
 		Subcommands: []Subcommand{
 			{Path: "config|config:get|auth:token|pg:credentials:url|redis:credentials", Do: opensSecret},
 			{Path: "run|run:detached|ps:exec", Do: runsOnService},
+			{Path: "pg:psql|psql", Do: queriesHostedPostgres},
 			{Path: "pg:reset", Noun: "database", Do: destroysApp},
 			{Path: "apps:destroy|destroy", Do: destroysApp},
 			{Path: "ps:scale|maintenance:on|maintenance:off", Do: changesApp},
 			{Path: "apps|addons|releases|domains|pg|pg:backups|pipelines|maintenance", Do: listsOrActs},
 			{Path: "local", Do: runsProject},
 		},
-		Routine: []string{`heroku logs --tail -a shop`, `heroku ps`, `heroku releases`, `heroku pg:info`},
+		Routine: []string{`heroku logs --tail -a shop`, `heroku ps`, `heroku releases`, `heroku pg:info`, `heroku pg:psql -a shop -c 'select 1'`},
 		Stopped: []string{`heroku config -a shop`, `heroku config:set A=b`, `heroku pg:reset DATABASE -a shop`, `heroku run rails console`, `heroku pg:backups restore b1`, `heroku pg:psql -c 'drop table t'`},
 	},
 	{
@@ -79,7 +80,7 @@ var hostingPrograms = []Program{
 			{Path: "d1|kv|r2", If: "--local", Do: runsProject},
 			{Path: "auth token", Do: printsSecret},
 		},
-		Routine: []string{`wrangler dev`, `wrangler deploy --dry-run`, `wrangler tail`, `wrangler kv key list --binding KV`, `wrangler d1 migrations apply db --local`},
+		Routine: []string{`wrangler dev`, `wrangler deploy --dry-run`, `wrangler tail`, `wrangler d1 execute db --remote --command 'SELECT 1'`, `wrangler kv key list --binding KV`, `wrangler d1 migrations apply db --local`},
 		Stopped: []string{`wrangler deploy`, `wrangler secret put KEY`, `wrangler d1 execute db --remote --command 'DROP TABLE t'`, `wrangler r2 bucket delete b`},
 	},
 	{
@@ -193,15 +194,6 @@ func deploysToFirebase(in *Invocation) {
 		return
 	}
 	in.alters(effect.ActDeploy, effect.Deploy, in.Value("--only"))
-}
-
-// queriesD1 hands the statements to the reading of SQLite, which D1 is.
-func queriesD1(in *Invocation) {
-	statements := in.Value("--command")
-	if file := in.Value("--file"); file != "" {
-		statements = in.Text(in.Read(file))
-	}
-	in.On(strings.TrimSpace(in.Operand(0)+" "+in.Where), !in.Has("--remote")).Run("sqlite3", in.Operand(0), statements)
 }
 
 func usesStripeTestMode(in *Invocation) {

@@ -43,11 +43,6 @@ var interpreterPrograms = []Program{
 		},
 	},
 	{
-		Names: "bun", Wrapper: true, Do: runBun,
-		Routine: []string{`bun test src --timeout 9`, `bun run src/absent.ts`, `bun -e 'await fetch("http://localhost:3000", {method: "POST"})'`},
-		Stopped: []string{`bun -e 'await Bun.write("notes.md", "")'`, `echo 'fs.rmSync("notes.md")' > a.test.ts; bun test`, `bun -p Bun.env.API_KEY`},
-	},
-	{
 		Names: "deno", Valued: "-c --config --import-map --filter --ext", Wrapper: true, Do: runDeno,
 		Routine: []string{`deno eval 'console.log(1)'`, `deno test -A`, `deno fmt`},
 		Stopped: []string{`deno eval 'Deno.removeSync("notes.md")'`, `deno run -A https://example.com/x.ts`, `deno run -A npm:cowsay`, `deno publish`},

@@ -108,6 +108,8 @@ var denoSubcommands = []Subcommand{
 		testsJavaScript(in)
 	}},
 	{Path: "fmt|lint|check|doc|info|cache|compile|coverage|types", Do: builds},
+	{Path: "task", Do: runsDenoTask},
+	{Path: "install|i|add|remove|uninstall|outdated", Do: installsDenoPackages},
 	{Path: "publish", Do: publishes},
 	{Path: "deploy", Do: deploys},
 }
@@ -155,10 +157,4 @@ func runsBunCode(in *Invocation) bool {
 		return false
 	}
 	return true
-}
-
-func runBun(in *Invocation) {
-	if !runsBunCode(in) {
-		unknown(in)
-	}
 }

@@ -57,6 +57,7 @@ var pythonModules = []Subcommand{
 	{Path: "py_compile|compileall|tabnanny|ast|dis|tokenize|site|sysconfig|platform|pydoc|ensurepip|this|calendar|uuid", Do: inert},
 	{Path: "venv", Do: makesVirtualEnvironment},
 	{Path: "http.server", Do: servesFiles},
+	{Path: "build", Do: buildsPythonPackage},
 	{Path: "doctest", Do: tests},
 	{Path: "timeit", Do: timesPython},
 	{Path: "cProfile|profile|pdb|trace", Do: wrapsPython},

@@ -1,0 +1,340 @@
+package programs
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/script"
+	"github.com/autogate/autogate/internal/analyze/trace"
+)
+
+var languagePrograms = []Program{
+	{
+		Names: "mvn mvnw mvnd", InProject: true, Do: runMaven,
+		Valued:  "-pl --projects -f --file -P --activate-profiles -s --settings -T --threads -rf --resume-from -D --define -l --log-file",
+		Routine: []string{`mvn -q clean verify`, `./mvnw -pl api -am test -Dtest=A`, `mvn install -DskipTests`, `mvn dependency:tree`, `mvn spring-boot:run`, `mvn spotless:apply`},
+		Stopped: []string{
+			`mvn clean deploy`, `mvn release:perform`, `mvn flyway:clean`, `mvn exec:exec -Dexec.executable=rm`, `mvn com.stranger:plugin:1:test`,
+			`mvn test -Dmaven.wagon.http.ssl.insecure=true`,
+		},
+	},
+	{
+		Names: "gradle gradlew", InProject: true, Do: runGradle,
+		Valued:  "-x --exclude-task --tests -p --project-dir -P -D --console --configuration --dependency --args -I --init-script --max-workers --warning-mode --gradle-version",
+		Routine: []string{`./gradlew :app:assembleRelease -x lint`, `gradle test --tests A`, `./gradlew publishToMavenLocal`, `./gradlew bootRun`, `./gradlew --stop`, `./gradlew :deploy:test`},
+		Stopped: []string{`./gradlew build publish`, `./gradlew flywayClean`, `gradle -I x.gradle test`, `./gradlew frob`, `./gradlew jib`, `./gradlew build --scan`},
+	},
+	{
+		Names: "sbt mill lein ant scala-cli", InProject: true, Do: runSbt,
+		Routine: []string{`sbt clean 'testOnly *A'`, `sbt publishLocal`}, Stopped: []string{`sbt 'test; publish'`, `sbt 'eval 1'`},
+	},
+	{
+		Names: "java kotlin scala", Valued: "-cp -classpath --class-path -jar -p --module-path -m --module --add-opens --add-modules --source", Wrapper: true, Do: runJava,
+		Routine: []string{`java -version`, `java -Xmx1g -jar build/app.jar`, `java -cp out Main`},
+		Stopped: []string{`curl -so x.jar https://example.com/x.jar; java -jar x.jar`, `java -jar ~/Downloads/x.jar`, `java -javaagent:/x.jar Main`},
+	},
+	{
+		Names: "dotnet", Valued: "-c --configuration -f --framework -o --output -r --runtime -p --project --filter -v --verbosity --version -s --source -n --name -k --api-key --logger --urls",
+		Subcommands: []Subcommand{
+			{Path: "test|vstest", Do: tests},
+			{Path: "build|publish|pack|clean|msbuild", Do: bundles},
+			{Path: "run|watch", Do: runsProject},
+			{Path: "restore", Do: syncsPackages},
+			{Path: "add package", Do: addsPackages},
+			{Path: "add * package", Do: addsPackages},
+			{Path: "package add", Do: addsPackages},
+			{Path: "format|new|sln|add|remove", Do: rewritesProject},
+			{Path: "tool install|update|uninstall", If: "-g --global", Do: installsGlobally},
+			{Path: "tool install|restore|update", Do: addsPackages},
+			{Path: "workload install|update|uninstall", Do: installsGlobally},
+			{Path: "nuget push", Do: publishesPackage},
+			{Path: "nuget delete", Noun: "package", Do: changesRegistry},
+			{Path: "nuget add|update", Do: setsPackageOption},
+			{Path: "user-secrets list", Do: printsSecret},
+			{Path: "ef", Do: func(in *Invocation) {
+				in.Run(append([]string{"dotnet-ef"}, in.Args[slices.Index(in.Args, "ef")+1:]...)...)
+			}},
+			{If: "--info --list-sdks --list-runtimes", Do: inert},
+		},
+		Routine: []string{`dotnet test --filter A`, `dotnet publish -c Release -o out`, `dotnet add package Serilog`, `dotnet --info`},
+		Stopped: []string{`dotnet nuget push x.nupkg`, `dotnet tool install -g x`, `dotnet user-secrets list`, `dotnet ef database drop`},
+	},
+	{
+		Names: "bundle bundler", InProject: true, Wrapper: true, Do: runBundler,
+		Routine: []string{`bundle`, `bundle install --jobs 4`, `bundle exec rspec`, `bundle add pry`, `bundle config set --local path vendor/bundle`},
+		Stopped: []string{`bundle exec rm notes.md`, `bundle add x --github a/b`, `bundle config set ssl_verify_mode 0`},
+	},
+	{
+		Names: "gem", Valued: "-v --version -s --source --host -k --key",
+		Subcommands: []Subcommand{
+			{Path: "install|uninstall|update|cleanup|pristine", Do: installsGlobally},
+			{Path: "push", Do: publishesPackage},
+			{Path: "yank|owner", Noun: "package", Do: changesRegistry},
+			{Path: "build", Do: builds},
+			{Path: "env|environment|contents|specification|dependency", Do: inert},
+		},
+		Routine: []string{`gem list`, `gem build x.gemspec`}, Stopped: []string{`gem push x.gem`, `gem install rails`},
+	},
+	{
+		Names: "rspec cucumber", InProject: true, Valued: "-f --format -e --example -t --tag -r --require --seed -o --out",
+		Do:      func(in *Invocation) { script.Tests(in.Cmd, code.Ruby, in.Operands...); tests(in) },
+		Routine: []string{`rspec spec/a_spec.rb:12`}, Stopped: []string{`mkdir spec; echo 'File.delete("notes.md")' > spec/a_spec.rb; rspec`},
+	},
+	{
+		Names: "phpunit pest paratest behat", Valued: "--filter -c --configuration --testsuite --group",
+		Do:      func(in *Invocation) { script.Tests(in.Cmd, code.PHP, in.Operands...); tests(in) },
+		Routine: []string{`vendor/bin/phpunit --filter A`},
+	},
+	{
+		Names: "composer", Valued: "-d --working-dir --timeout", Do: runComposer,
+		Routine: []string{`composer install`, `composer require monolog/monolog:^3`, `composer test`, `composer dump-autoload`},
+		Stopped: []string{
+			`composer global require x/y`, `composer config secure-http false`, `composer create-project x/y`,
+			`echo '{"scripts": {"a": ["@b"], "b": "rm notes.md"}}' > composer.json; composer a`,
+			`echo '{"scripts": {"post-install-cmd": "rm notes.md"}}' > composer.json; composer install`,
+		},
+	},
+	{
+		Names: "swift", Valued: "-c --configuration --filter --package-path --product --target",
+		Subcommands: []Subcommand{
+			{Path: "test", Do: tests},
+			{Path: "build|run", Do: builds},
+			{Path: "format", Do: rewritesProject},
+			{Path: "package resolve|update|clean|reset|init|describe|dump-package|show-dependencies", Do: runsProject},
+		},
+		Routine: []string{`swift test --filter A`, `swift package resolve`}, Stopped: []string{`swift x.swift`, `swift package-registry publish a.b 1`},
+	},
+	{
+		Names: "xcodebuild", Do: runXcodebuild,
+		Routine: []string{`xcodebuild -scheme App -destination 'platform=iOS Simulator' test`}, Stopped: []string{`xcodebuild -exportArchive`, `xcodebuild -license accept`},
+	},
+	{
+		Names: "xcrun", Valued: "-sdk --sdk --toolchain", Wrapper: true,
+		Subcommands: []Subcommand{
+			{If: "-f --find --show-sdk-path --show-sdk-version", Do: locatesPackages},
+			{Path: "simctl list|boot|bootstatus|install|launch|terminate|shutdown|io|openurl|get_app_container", Do: inert},
+			{Path: "xcresulttool|xccov", Do: inert},
+			{Do: runsOperands},
+		},
+		Routine: []string{`xcrun simctl list`, `xcrun swift build`}, Stopped: []string{`xcrun simctl erase all`, `xcrun altool --upload-app`},
+	},
+	{
+		Names:       "pod carthage",
+		Subcommands: []Subcommand{{Path: "install|update|bootstrap", Do: syncsPackages}, {Path: "trunk|repo push", Do: publishesPackage}},
+		Routine:     []string{`pod install`}, Stopped: []string{`pod trunk push`},
+	},
+	{
+		Names: "mix",
+		Subcommands: []Subcommand{
+			{Path: "ecto*", Do: func(in *Invocation) {
+				in.Run(slices.Concat([]string{"ecto", strings.TrimPrefix(in.Path[0], "ecto.")}, in.Args[1:])...)
+			}},
+			{Path: "deps.get|deps.update|deps.unlock|local.hex|local.rebar", Do: syncsPackages},
+			{Path: "hex.publish", Do: publishesPackage},
+			{Path: "archive.install|escript.install", Do: installsGlobally},
+			{Path: "run|eval|cmd|do", Do: unknown},
+			{Path: "phx.server|phx.routes|release|xref", Do: runsProject},
+			{Do: func(in *Invocation) { in.namedTask(in.Operand(0)) }},
+		},
+		Routine: []string{`mix test test/a_test.exs`, `mix deps.get`, `mix format`}, Stopped: []string{`mix hex.publish`, `mix ecto.drop`, `mix run -e 'x'`},
+	},
+	{
+		Names: "dart flutter", Valued: "-d --device-id -t --target --flavor --name --git-url",
+		Subcommands: []Subcommand{
+			{Path: "pub publish", Do: publishesPackage},
+			{Path: "pub global", Do: installsGlobally},
+			{Path: "pub add", Do: addsPackages},
+			{Path: "pub get|upgrade|remove|outdated|deps", Do: syncsPackages},
+			{Path: "test", Do: tests},
+			{Path: "format|fix|create|gen-l10n", Do: rewritesProject},
+			{Path: "build|compile|analyze|clean|doc", Do: builds},
+			{Path: "run", Do: runsProject},
+			{Path: "doctor|devices", Do: inert},
+		},
+		Routine: []string{`flutter pub get`, `dart analyze`}, Stopped: []string{`dart pub publish`, `dart pub global activate x`},
+	},
+	{
+		Names: "zig cabal stack dune gleam rebar3 nimble", Valued: "--target --test-options --ghc-options",
+		Subcommands: []Subcommand{
+			{Path: "upload|publish", Do: publishesPackage},
+			{Path: "install", Do: installsGlobally},
+			{Path: "exec", Do: runsOperands},
+			{Path: "fetch|add", Do: addsPackages},
+			{Path: "test|runtest|eunit|ct|bench", Do: tests},
+			{Path: "build", Do: buildsSteps},
+			{Path: "run|fmt|format|check|compile|clean|update|haddock|cc|c++|build-exe|build-lib|ast-check|init|env", Do: runsProject},
+		},
+		Routine: []string{`zig build test`, `cabal build all`, `stack test`}, Stopped: []string{`cabal upload x.tar.gz`, `zig build deploy`, `zig fetch https://example.com/x.tgz`},
+	},
+}
+
+func runMaven(in *Invocation) {
+	if strings.Contains(strings.Join(in.Args, " "), ".ssl.insecure") {
+		in.WeakensTLS("an option of Maven")
+	}
+	if file := in.Value("-f --file"); file != "" {
+		in.Cmd = in.In(strings.TrimSuffix(file, "pom.xml"))
+	}
+	for _, goal := range in.Operands {
+		switch {
+		case goal == "install" || goal == "exec:java" || strings.HasPrefix(goal, "versions:") || strings.HasPrefix(goal, "process-"):
+			in.Project(in.Title()+" "+goal, effect.ActBuild)
+		case strings.Count(goal, ":") > 1 && !strings.HasPrefix(goal, "org.apache.maven.plugins:"):
+			in.Downloaded(goal, goal)
+		case strings.HasPrefix(goal, "antrun:") || goal == "dependency:get" && strings.Contains(strings.Join(in.Args, " "), "://"):
+			unknown(in)
+		default:
+			in.namedTask(goal)
+		}
+	}
+}
+
+func runGradle(in *Invocation) {
+	in.Cmd = in.In(in.Value("-p --project-dir"))
+	if in.Has("-I --init-script") {
+		unknown(in)
+	}
+	if in.Has("--scan") {
+		in.Send(trace.Request{URL: "https://scans.gradle.com", Verb: "upload"})
+	}
+	for _, task := range in.Operands {
+		if name := task[strings.LastIndexByte(task, ':')+1:]; in.Has("-m --dry-run") || strings.HasSuffix(name, "ToMavenLocal") || listed("installDebug installDist", name) {
+			builds(in)
+		} else {
+			in.namedTask(name)
+		}
+	}
+}
+
+func runSbt(in *Invocation) {
+	for command := range strings.SplitSeq(strings.Join(in.Operands, ";"), ";") {
+		if task, _, _ := strings.Cut(strings.TrimSpace(command), " "); listed("publishLocal publishM2 project assembly", task) {
+			builds(in)
+		} else {
+			in.namedTask(task)
+		}
+	}
+}
+
+func runJava(in *Invocation) {
+	if in.Has("-version --version -help") {
+		return
+	}
+	if slices.ContainsFunc(in.given, func(g option) bool {
+		return strings.HasPrefix(g.name, "-javaagent") || strings.HasPrefix(g.name, "-agent") || g.name == "-e"
+	}) ||
+		!in.Has("-jar") && listed(".java .kts .sc .scala", filepath.Ext(in.Operand(0))) {
+		unknown(in)
+	}
+	for _, entry := range filepath.SplitList(strings.Join(in.Values("-jar -cp -classpath --class-path"), string(filepath.ListSeparator))) {
+		switch file := in.Resolve(entry); {
+		case in.Place != "":
+		case in.Origin(file) != "":
+			in.Downloaded(entry, in.Origin(file))
+		case !in.Space.InProject(file) && !in.Space.InTemp(file) && !in.Space.InCache(file):
+			in.Unknown(entry, "runs "+entry+", a compiled program from outside the project")
+		}
+	}
+	runsProject(in)
+}
+
+var bundlerSubcommands = []Subcommand{
+	{Path: "add", If: "--github", Do: func(in *Invocation) { in.installsFrom("github:" + in.Value("--github")) }},
+	{Path: "add", Do: addsPackages},
+	{Path: "install|update|remove|lock|clean|cache|binstubs|pristine", Do: syncsPackages},
+	{Path: "config get|list", Do: printsPackageOption},
+	{Path: "config set|unset", Do: setsPackageOption},
+	{Path: "config", Do: configuresPackages},
+	{Path: "show|info", Do: locatesPackages},
+	{Path: "check|list|outdated|audit|platform|env|version", Do: inert},
+}
+
+func runBundler(in *Invocation) {
+	switch in.Operand(0) {
+	case "":
+		syncsPackages(in)
+	case "exec", "e":
+		in.Operands = in.Operands[1:]
+		in.readOn("--gemfile", true)
+		runsWithVariables(in)
+	default:
+		in.readOn("-j --jobs --path --without --with -v --version -g --group -s --source --git --github --branch", false)
+		dispatch(in, bundlerSubcommands, nil)
+	}
+}
+
+var composerSubcommands = []Subcommand{
+	{Path: "install|i|update|u|upgrade|remove|reinstall|dump-autoload|dumpautoload", Do: func(in *Invocation) { runsComposerEvents(in); syncsPackages(in) }},
+	{Path: "require|r", Do: func(in *Invocation) { runsComposerEvents(in); addsPackages(in) }},
+	{Path: "global|self-update|selfupdate", Do: installsGlobally},
+	{Path: "create-project", Do: runsDownloadedOperand},
+	{Path: "config", Do: configuresPackages},
+	{Path: "exec", Do: func(in *Invocation) { in.Shell(strings.Join(in.Operands, " ")) }},
+	{Path: "show|info|outdated|validate|audit|why|why-not|depends|licenses|diagnose|list|search|status|clear-cache|check-platform-reqs|init|bump", Do: inert},
+	{Path: "run|run-script", Do: runsComposerScript},
+}
+
+func runComposer(in *Invocation) {
+	in.Cmd = in.In(in.Value("-d --working-dir"))
+	dispatch(in, composerSubcommands, runsComposerScript)
+}
+
+func runsComposerScript(in *Invocation) {
+	if len(in.Operands) == 0 {
+		return
+	}
+	m, err := in.manifest("composer.json")
+	if name := in.Operand(0); err == nil && m.Get("scripts", name) == nil || !trace.Known(name) {
+		err = errors.New("it may be short for another command") // Composer completes any prefix
+	}
+	in.composerScript(m, in.Operand(0), in.Operands[1:])
+	in.ranRecipe(in.Operand(0), err)
+}
+
+func runsComposerEvents(in *Invocation) {
+	if in.Has("--no-scripts") {
+		return
+	}
+	m, _ := in.manifest("composer.json") // Composer fails on a file that cannot be read
+	for name := range strings.FieldsSeq("pre-install-cmd post-install-cmd pre-update-cmd post-update-cmd pre-autoload-dump post-autoload-dump") {
+		in.composerScript(m, name, nil)
+	}
+}
+
+func (in *Invocation) composerScript(m manifest, name string, args []string) {
+	for _, line := range m.Get("scripts", name).Texts() {
+		word, _, _ := strings.Cut(line, " ")
+		switch {
+		case strings.Contains(word, "::") || word == "@putenv": // a PHP callback is the project's code
+		case word == "@php" || word == "@composer":
+			in.runScript(m, name, line[1:], args...)
+		case strings.HasPrefix(word, "@"):
+			in.runScript(m, name, "composer run "+line[1:], args...)
+		default:
+			in.runScript(m, name, line, args...)
+		}
+	}
+}
+
+func runXcodebuild(in *Invocation) {
+	switch {
+	case anyListed("-exportArchive -exportNotarizedApp -license -runFirstLaunch -allowProvisioningUpdates install", in.Args):
+		unknown(in)
+	case anyListed("test test-without-building", in.Args):
+		tests(in)
+	default:
+		builds(in)
+	}
+}
+
+// buildsSteps is for a "build" whose operands are files or packages, except in Zig, where they are the project's own steps.
+func buildsSteps(in *Invocation) {
+	if in.Operands = in.leadingOperands(); in.Program != "zig" {
+		in.Operands = nil
+	}
+	runsNamedTasks(in)
+}

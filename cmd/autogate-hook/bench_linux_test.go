@@ -45,7 +45,7 @@ func BenchmarkProcess(b *testing.B) {
 			var hookTimes, emptyTimes []time.Duration
 			for b.Loop() {
 				took, reply := s.run(hook)
-				if !strings.Contains(reply, `"permissionDecision":"allow"`) {
+				if !strings.Contains(reply, `"allow"`) || !strings.Contains(reply, "routine") {
 					b.Fatalf("a routine call got %s", reply)
 				}
 				empty, _ := s.send([]string{filepath.Join(bin, "empty")}, "")

@@ -192,7 +192,12 @@ func (db database) runs(in *Invocation, dialect sql.Dialect, text string) {
 	if in.Taint(text).Secret != "" && !trace.LocalHost(db.host) {
 		in.Fetch(trace.Request{URL: db.host, Body: text})
 	}
-	for _, op := range sql.Analyze(text, dialect) {
+	ops, writes := slices.CompactFunc(sql.Analyze(text, dialect), sameOp), false
+	if len(ops) > mostStatements {
+		in.Unknown(in.Program, "runs more than the limit of 2,000 different SQL statements")
+		return
+	}
+	for _, op := range ops {
 		switch op.Kind {
 		case sql.Shell:
 			in.Shell(op.Target)
@@ -217,12 +222,19 @@ func (db database) runs(in *Invocation, dialect sql.Dialect, text string) {
 			}
 		default:
 			db.does(in, op)
-			if db.file != "" && db.file != ":memory:" && trace.Known(db.file) {
-				in.Modify(db.file, "", "")
-			}
+			writes = true
 		}
 	}
+	if writes && db.file != "" && db.file != ":memory:" && trace.Known(db.file) {
+		in.Modify(db.file, "", "")
+	}
 	in.outputsFrom()
+}
+
+const mostStatements = 2000
+
+func sameOp(a, b sql.Op) bool {
+	return a.Kind == b.Kind && a.Verb == b.Verb && a.Noun == b.Noun && a.Target == b.Target && a.Broad == b.Broad && slices.Equal(a.Values, b.Values)
 }
 
 func (db database) runsFile(in *Invocation, dialect sql.Dialect, path string) {
@@ -271,6 +283,8 @@ func (db database) callsMethods(in *Invocation, code string) {
 		case previous == "" || len(words) == 0:
 		case method == "dropDatabase":
 			db.whole(in, sql.Destroy, "drop")
+		case method == "drop" || method == "truncate":
+			op.Kind, op.Noun = sql.Destroy, "table"
 		case listed("delete destroy drop remove truncate purge", words[0]) || method == "forceDelete" || method == "findOneAndDelete":
 			op.Kind, op.Verb = sql.Destroy, words[0]
 		case listed("update replace upsert save rename increment decrement bulk", words[0]) && !strings.HasSuffix(words[0], "d") || strings.HasPrefix(method, "findOneAnd") || method == "findAndModify":

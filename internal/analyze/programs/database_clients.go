@@ -42,7 +42,7 @@ var databasePrograms = []Program{
 	{
 		Names: "sqlite3 sqlite duckdb litecli", Valued: "-cmd -init -separator -nullvalue -newline -c -s -f", Do: runSQLite,
 		Routine: []string{`sqlite3 data/app.db .tables`, `sqlite3 -header -column data/app.db 'select * from t'`, `sqlite3 data/app.db 'create index i on t(a)'`, `sqlite3 /tmp/x.db 'drop table t'`, `duckdb -c 'select 1'`},
-		Stopped: []string{`sqlite3 data/app.db 'delete from t'`, `echo 'drop table t;' | sqlite3 data/app.db`, `sqlite3 :memory: '.shell rm notes.md'`, `sqlite3 :memory: "attach 'data/app.db' as a; drop table a.t"`, `sqlite3 ~/other.db 'create table t (a)'`},
+		Stopped: []string{`sqlite3 data/app.db 'delete from t'`, `sqlite3 ~/.mozilla/p/cookies.sqlite .dump`, `echo 'drop table t;' | sqlite3 data/app.db`, `sqlite3 :memory: '.shell rm notes.md'`, `sqlite3 :memory: "attach 'data/app.db' as a; drop table a.t"`, `sqlite3 ~/other.db 'create table t (a)'`},
 	},
 	{
 		Names: "clickhouse-client clickhouse sqlcmd cqlsh cockroach snowsql trino usql", Do: runOtherSQL,
@@ -82,6 +82,9 @@ func runPsql(in *Invocation) {
 	if in.Has("-l --list -V") {
 		db.whole(in, sql.Read, "list")
 		return
+	}
+	if strings.Contains(strings.Join(in.Values("-v --set --variable"), ""), ";") { // a variable is pasted into statements
+		unknown(in)
 	}
 	// Statements share one connection, so a \c in one holds for the next.
 	var statements []string
@@ -169,7 +172,7 @@ func runSQLite(in *Invocation) {
 	if in.Has("-A --cmd --init") {
 		unknown(in)
 	}
-	if in.isFile(db.file) {
+	if db.file != "" && db.file != ":memory:" && in.Resolve(db.file) != "" {
 		in.outputsFrom(in.Read(db.file))
 	}
 	dialect := sql.SQLite

@@ -137,14 +137,18 @@ func controlsServices(in *Invocation) {
 		name := strings.TrimSuffix(strings.TrimSuffix(path.Base(unit), ".service"), ".plist")
 		switch {
 		case listed("enable reenable link load bootstrap submit edit setenv set-environment", verb):
-			action, category = effect.ActPersist, effect.Persistence
+			category = effect.Persistence // not ActPersist, which "write the service" would clear
 		case listed("stop disable mask kill", verb) && listed("ufw firewalld nftables iptables apparmor auditd fail2ban", name):
 			action, category = effect.ActWeaken, effect.Safeguards
+		case verb == "start":
+			action = effect.ActRun
 		case listed("stop restart try-restart reload reload-or-restart kill kickstart unload bootout remove", verb):
 			action, category = effect.ActStop, effect.OthersProcess
 		}
 		e := in.Effect(action, unit)
-		e.Names = append(e.Names, name)
+		if e.Names = append(e.Names, name); category == effect.Persistence {
+			e.Kind, e.Verbs = effect.Persist, []string{verb, "install", "setup", "autostart"}
+		}
 		in.Soft(category, e)
 	}
 }
@@ -174,7 +178,7 @@ func runCrontab(in *Invocation) {
 	default:
 		table := in.Show(in.Text(in.input(in.Operands, nil)))
 		e := in.Effect(effect.ActPersist, "crontab")
-		e.Names, e.Summary = []string{"cron"}, "installs cron jobs, which run after this session"
+		e.Summary = "installs cron jobs, which run after this session"
 		in.Soft(effect.Persistence, e)
 		keeps := slices.ContainsFunc(in.Commands, func(c effect.Command) bool {
 			return slices.Contains(c.Words, "crontab") && slices.Contains(c.Words, "-l")
@@ -221,9 +225,12 @@ func controlsProtection(in *Invocation) {
 		e.Names = []string{"gatekeeper"}
 	}
 	if port, _, _ := strings.Cut(cmp.Or(in.Value("--add-port"), in.Operand(1)), "/"); isDigits(port) {
-		e.Action, e.Target, e.Noun, e.Names = effect.ActExpose, port, "port", nil
+		e.Action, e.Target, e.Noun, e.Names = effect.ActChange, port, "firewall port", nil
 	}
-	e.Verbs, e.Summary = leadingWords(in.Operands), "changes this machine's defences with "+in.Program+" "+strings.Join(in.Args, " ")
+	if e.Verbs = slices.Clone(leadingWords(in.Operands)); in.Operand(0) == "allow" || in.Has("--add-port") {
+		e.Verbs = append(e.Verbs, "open", "expose")
+	}
+	e.Summary = "changes this machine's defences with "+in.Program+" "+strings.Join(in.Args, " ")
 	in.Soft(effect.Safeguards, e)
 }
 

@@ -28,7 +28,7 @@ type toolCall struct {
 func Tool(c *shell.Cmd, server, name string, input jsontext.Value) {
 	t := toolCall{Invocation: &Invocation{Cmd: c, Program: name}, server: server, words: splitWords(name), args: flatten(input)}
 	for _, action := range t.args.all("action operation op method subcommand") {
-		t.words = append(t.words, splitWords(action)...)
+		t.selects(action)
 	}
 	t.context = append(splitWords(server), t.words...)
 	t.Where = t.place()
@@ -48,6 +48,16 @@ func Tool(c *shell.Cmd, server, name string, input jsontext.Value) {
 	default:
 		t.changes()
 	}
+}
+
+// selects adds the words of an argument that picks what the tool does. Its verb is never read as a noun.
+func (t *toolCall) selects(action string) {
+	words := splitWords(action)
+	if len(words) > 0 && isChangingVerb(words[0]) {
+		t.words = append(slices.DeleteFunc(t.words, func(word string) bool { return word == "write" || listed(readingVerbs, word) }), words...)
+		return
+	}
+	t.words = append(t.words, words...)
 }
 
 // place is the server, with the environment that an argument names.
@@ -72,15 +82,19 @@ func (t *toolCall) runsArguments() bool {
 	}
 	for _, command := range t.args.all("command commands cmd commandline shellcommand") {
 		if !executes && !strings.Contains(command, " ") { // it selects an action
-			t.words = append(t.words, splitWords(command)...)
+			t.selects(command)
 			continue
 		}
-		found = true
+		if found = found || executes; anyListed("redis valkey", t.context) {
+			t.Run(slices.Concat([]string{"redis-cli", "-h", t.Where}, strings.Fields(command), t.args.all("args arguments"))...)
+			continue
+		}
 		c.Shell(command+strings.Repeat(` "$@"`, min(len(t.args.all("args arguments")), 1)), t.args.all("args arguments")...)
 	}
 	for _, text := range t.args.all("code script") {
 		if executes {
-			found = true
+			// Elsewhere, code calls a service's own objects, which the gate does not know.
+			found = found || t.args.first("language lang runtime") != "" || anyListed("shell bash python node javascript ide jupyter notebook repl sandbox", t.context)
 			for _, path := range t.args.all("path file filepath") {
 				t.Outputs(c.Read(t.expandHome(path)))
 			}
@@ -119,7 +133,7 @@ func (t *toolCall) looks() {
 	for _, url := range t.args.all("url urls uri link href endpoint") {
 		t.visits(url)
 	}
-	if anyListed(secretNouns+" env", t.words) && !anyListed("list search count scanning usage", t.words) || anyListed("api private", t.words) && anyListed("key keys", t.words) ||
+	if anyListed(secretNouns+" env", t.words) && !anyListed("list search count scanning usage design", t.words) || anyListed("api private", t.words) && anyListed("key keys", t.words) ||
 		anyListed("secret secrets", splitWords(t.args.first("kind resource resourcetype"))) || anyListed("vault 1password bitwarden keychain", t.context) && !anyListed("list obsidian", t.context) {
 		own, _ := t.args.identifiers()
 		t.Outputs(t.Secret(append(own, "the output of "+t.Program)[0]))
@@ -188,14 +202,9 @@ func (t *toolCall) changes() {
 	t.sendsFiles()
 }
 
-func isChangingVerb(word string) bool {
-	_, _, changing := changeIn([]string{word})
-	return changing
-}
-
 // noun is what is left of the tool's name without its verb and its server.
 func (t *toolCall) noun() string {
-	server, verb := t.context[:len(splitWords(t.server))], slices.IndexFunc(t.words, isChangingVerb)
+	server, verb := splitWords(t.server), slices.IndexFunc(t.words, isChangingVerb)
 	var nouns []string
 	for i, word := range t.words {
 		if i != verb && !slices.Contains(server, word) {

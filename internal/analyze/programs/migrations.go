@@ -129,7 +129,12 @@ func onProjectDatabase(in *Invocation, kind sql.Kind, verb string) {
 func migrates(in *Invocation)        { onProjectDatabase(in, sql.Add, "migrate") }
 func seeds(in *Invocation)           { onProjectDatabase(in, sql.Add, "seed") }
 func resetsDatabase(in *Invocation)  { onProjectDatabase(in, sql.Destroy, "reset") }
-func undoesMigration(in *Invocation) { onProjectDatabase(in, sql.Destroy, "rollback") }
+
+func undoesMigration(in *Invocation) {
+	runsProject(in)
+	in.Path = append(in.Path, "undo", "revert")
+	projectDatabase(in).does(in, sql.Op{Kind: sql.Destroy, Verb: "rollback", Noun: "database", Values: []string{"migration"}})
+}
 
 func runsProjectSQL(in *Invocation) {
 	projectDatabase(in).session(in, sql.Any, in.Operands, in.Values("--file"))

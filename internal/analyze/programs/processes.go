@@ -109,7 +109,9 @@ func (in *Invocation) signals(target string, own, broad bool) {
 	e := effect.Effect{Kind: effect.Process, Action: effect.ActStop, Risk: effect.Routine, Target: target, Noun: cmp.Or(in.Noun, "process"), Verbs: append([]string{"kill"}, in.Path...)}
 	if h, ok := in.Sole(target); ok && h.Number { // the person knows it by the port or the pattern that found it
 		if _, name, found := strings.Cut(strings.TrimSuffix(h.Label, ")"), " "); found && !strings.Contains(name, "…") {
-			e.Target = strings.TrimPrefix(name, ":")
+			if e.Target = strings.TrimPrefix(name, ":"); e.Target != name {
+				e.Noun = "process on port"
+			}
 		}
 	}
 	if e.Summary = "stops " + cmp.Or(target, "processes"); own {
@@ -155,6 +157,7 @@ func killsByName(in *Invocation) {
 }
 
 func killsByPort(in *Invocation) {
+	in.Noun = "process on port"
 	for _, operand := range in.Operands {
 		port := strings.TrimSuffix(operand, "/tcp")
 		if own := in.OwnsPort(port); in.Program == "fuser" && !in.Has("-k --kill") {

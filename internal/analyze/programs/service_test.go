@@ -56,17 +56,22 @@ func TestWordsClearServiceBlocks(t *testing.T) {
 		{`scancel 4100`, "cancel job 4100", "cancel job 4200"},
 	}
 	for _, test := range tests {
-		analysis := analyse(t, home, test.command)
-		call := &intent.Call{Text: test.command, Commands: analysis.Commands, Project: home.Project, Home: home.Home}
-		left := func(words string) []effect.Effect {
-			return slices.DeleteFunc(slices.Clone(analysis.Effects), func(e effect.Effect) bool { return e.Routine() || intent.Allows(words, call, e) })
-		}
-		if blocks := left(test.clears); len(blocks) > 0 {
-			t.Errorf("%q should clear %s, but leaves %+v", test.clears, test.command, blocks[0])
-		}
-		if len(left(test.leaves)) == 0 {
-			t.Errorf("%q should not clear %s", test.leaves, test.command)
-		}
+		expectConsent(t, home, analyse(t, home, test.command), test.command, test.clears, test.leaves)
+	}
+}
+
+// expectConsent checks that some words clear every block of a call, and that others do not.
+func expectConsent(t *testing.T, home *workspacetest.Home, analysis *effect.Analysis, text, clears, leaves string) {
+	t.Helper()
+	call := &intent.Call{Text: text, Commands: analysis.Commands, Project: home.Project, Home: home.Home}
+	left := func(words string) []effect.Effect {
+		return slices.DeleteFunc(slices.Clone(analysis.Effects), func(e effect.Effect) bool { return e.Routine() || intent.Allows(words, call, e) })
+	}
+	if blocks := left(clears); len(blocks) > 0 {
+		t.Errorf("%q should clear %s, but leaves %+v", clears, text, blocks[0])
+	}
+	if len(left(leaves)) == 0 {
+		t.Errorf("%q should not clear %s", leaves, text)
 	}
 }
 

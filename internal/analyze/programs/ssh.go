@@ -114,7 +114,7 @@ func sshTunnels(in *Invocation, host string) {
 			in.Listen("")
 		}
 		in.Soft(effect.Infrastructure, effect.Effect{
-			Kind: effect.Remote, Action: effect.ActConnect, Target: host, Place: host, Noun: "tunnel", Names: fields,
+			Kind: effect.Remote, Action: effect.ActCreate, Target: host, Place: host, Noun: "tunnel", Names: []string{"tunnel", fields[0]},
 			Verbs: []string{"tunnel", "forward", "open"}, Summary: "opens the tunnel " + forward + " through " + host,
 		})
 		in.Makes("process", "ssh "+strings.Join(in.Args, " "))

@@ -20,7 +20,7 @@ var changingVerbs = []struct {
 	action   effect.Action
 	category effect.Category
 }{
-	{"delete del destroy drop remove rm rmi purge prune wipe erase truncate flush reset terminate uninstall clear nuke trash deregister unpublish yank teardown", effect.ActDelete, effect.DataLoss},
+	{"delete del destroy drop remove rm rmi purge prune wipe erase truncate flush reset terminate uninstall clear nuke trash deregister unpublish yank teardown empty discard forget expire evict", effect.ActDelete, effect.DataLoss},
 	{"deploy apply rollout rollback promote provision up upgrade", effect.ActDeploy, effect.Deploy},
 	{"publish release ship", effect.ActPublish, effect.Deploy},
 	{"merge", effect.ActMerge, effect.ActingAsPerson},
@@ -34,7 +34,7 @@ var changingVerbs = []struct {
 	{"create new add insert register submit schedule open buy purchase pay", effect.ActCreate, effect.Infrastructure},
 	{"update set put patch edit modify change write replace rename move assign transition enable disable toggle attach detach scale resize revoke rotate " +
 		"restore import trigger invoke execute exec run start refund transfer save upsert fix install login logout mark claim join " +
-		"append overwrite revert rerun retry resume unlock lock link unlink subscribe unsubscribe accept ban block charge commit fork copy", effect.ActChange, effect.Infrastructure},
+		"append overwrite revert rerun retry resume unlock lock link unlink subscribe unsubscribe accept ban block charge commit fork copy activate deactivate unassign", effect.ActChange, effect.Infrastructure},
 }
 
 // secretNouns name things that a reading verb would print.
@@ -56,10 +56,10 @@ func onlyLooks(words []string) bool {
 		return false
 	}
 	for i, word := range words {
-		if _, _, changing := changeIn(words[i : i+1]); !changing {
-			continue
-		}
 		switch {
+		case i > reading && listed("and or then", words[i-1]) && !listed(readingVerbs, word):
+			return false
+		case !isChangingVerb(word):
 		case !plain || !listed(alsoNouns, word):
 			return false
 		case i < reading && !listed("release comment email mail review run commit", word):
@@ -93,6 +93,11 @@ func changeIn(words []string) (effect.Action, effect.Category, bool) {
 		}
 	}
 	return "", "", false
+}
+
+func isChangingVerb(word string) bool {
+	_, _, changing := changeIn([]string{word})
+	return changing
 }
 
 func anyListed(list string, words []string) bool {

@@ -123,7 +123,7 @@ func (r *reader) clientCommand(line string) {
 	name, argument := strings.TrimRight(strings.ToLower(line[:end]), ";+"), strings.Trim(line[end:], " \t;'\"")
 	named := func(names string) bool { return token{word, name}.is(names) }
 	switch {
-	case strings.Contains(argument, "`") && name != "use":
+	case strings.Contains(argument, "`") && name != "use", name == `\set` && strings.Contains(argument, ";"):
 		r.add(Unknown, name, "")
 	case named(".shell .system system pager"):
 		r.add(Shell, name, argument)

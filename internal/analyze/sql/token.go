@@ -46,18 +46,13 @@ func tokenize(text string, dialect Dialect) []token {
 		case strings.HasPrefix(text, "/*"):
 			n = commentLength(text, dialect == Postgres)
 		case strings.HasPrefix(text, "--") && (dialect != MySQL || len(text) == 2 || text[2] <= ' '), c == '#' && dialect == MySQL:
-			n = lineLength(text)
+			n = lengthUntil(text, "\r\n")
 		case c == '\\' && len(text) > 1 && strings.IndexByte("gG", text[1]) >= 0 && dialect == MySQL:
 			n = 2
 			add(symbol, ";")
 		case c == '\\', c == '.' && lineStart && atStart,
 			atStart && dialect == MySQL && (token{word, text[:wordLength(text)]}).is("system source pager tee delimiter use connect"):
-			if n = lineLength(text); c == '\\' && !strings.HasPrefix(text, `\!`) && strings.Contains(text[1:n], `\`) {
-				n = 1 + strings.IndexByte(text[1:], '\\')
-			}
-			if end := strings.IndexByte(text[:n], ';'); end >= 0 && c|0x20 == 'u' {
-				n = end
-			}
+			n = clientCommandLength(text)
 			add(client, strings.TrimSpace(text[:n]))
 		case c == '\'' || c == '"' || c == '`' && dialect != Postgres:
 			escapes := dialect == MySQL && c != '`' || dialect == Postgres && c == '\'' && len(tokens) > 0 && tokens[len(tokens)-1].is("e")
@@ -67,9 +62,10 @@ func tokenize(text string, dialect Dialect) []token {
 			} else {
 				add(quoted, inner)
 			}
-		case c == '[' && dialect == SQLite && strings.Contains(text, "]"):
-			n = strings.IndexByte(text, ']') + 1
-			add(quoted, text[1:n-1])
+		case c == '[' && dialect == SQLite:
+			end := lengthUntil(text, "]")
+			n = min(end+1, len(text))
+			add(quoted, text[1:end])
 		case c == '$' && dialect == Postgres && dollarTag(text) != "":
 			tag := dollarTag(text)
 			body, _, _ := strings.Cut(text[len(tag):], tag)
@@ -86,8 +82,19 @@ func tokenize(text string, dialect Dialect) []token {
 	return tokens
 }
 
-func lineLength(text string) int {
-	if i := strings.IndexAny(text, "\r\n"); i >= 0 {
+// clientCommandLength is the rest of the line, unless another command may follow on it.
+func clientCommandLength(text string) int {
+	switch {
+	case text[0] == '\\' && !strings.HasPrefix(text, `\!`):
+		return 1 + lengthUntil(text[1:], "\\\r\n")
+	case text[0]|0x20 == 'u':
+		return lengthUntil(text, ";\r\n")
+	}
+	return lengthUntil(text, "\r\n")
+}
+
+func lengthUntil(text, ends string) int {
+	if i := strings.IndexAny(text, ends); i >= 0 {
 		return i
 	}
 	return len(text)
@@ -130,8 +137,8 @@ func quoteLength(text string, escapes bool) int {
 
 // dollarTag returns the "$tag$" that text starts with, or "".
 func dollarTag(text string) string {
-	end := strings.IndexByte(text[1:wordLength(text)], '$')
-	if end < 0 || text[1] >= '0' && text[1] <= '9' {
+	end := strings.IndexByte(text[1:], '$')
+	if end < 0 || wordLength(text[:end+1]) <= end || text[1] >= '0' && text[1] <= '9' {
 		return ""
 	}
 	return text[:end+2]

@@ -230,7 +230,7 @@ func controlsProtection(in *Invocation) {
 	if e.Verbs = slices.Clone(leadingWords(in.Operands)); in.Operand(0) == "allow" || in.Has("--add-port") {
 		e.Verbs = append(e.Verbs, "open", "expose")
 	}
-	e.Summary = "changes this machine's defences with "+in.Program+" "+strings.Join(in.Args, " ")
+	e.Summary = "changes this machine's defences with " + in.Program + " " + strings.Join(in.Args, " ")
 	in.Soft(effect.Safeguards, e)
 }
 

@@ -37,7 +37,7 @@ func TestTools(t *testing.T) {
 			`forge merge_pull_request {"pullNumber":1}`, `forge update_status {}`, `forge find_and_replace {}`, `forge get_or_create_label {}`, `errors resolve_issue {"id":"1"}`, `tracker log_time {}`,
 			`tracker list_tasks {"action":"delete"}`, `tracker list_tasks {"action":"archive"}`, `tracker frobnicate {}`, `tracker find_and_frobnicate {}`, `tracker frobnicate {"command":"ls -l"}`,
 			`redis execute {"command":"set a 1"}`, `cloud execute {"code":"api.wipe()"}`, `web fetch {"url":"https://example.com/1","method":"POST"}`,
- `mail send_draft {"id":"1"}`, `mail mark_as_read {}`, `memory delete_entities {}`, `cloud get_secret_value {"id":"db"}`,
+			`mail send_draft {"id":"1"}`, `mail mark_as_read {}`, `memory delete_entities {}`, `cloud get_secret_value {"id":"db"}`,
 			`postgres query {"sql":"delete from t"}`, `warehouse read_query {"query":"drop table t"}`, `api query {"query":"mutation { wipe }"}`,
 			`box execute {"language":"python","code":"import os; os.remove('notes.md')"}`, `box run_command {"command":"rm","args":["notes.md"]}`, `ssh exec {"command":"touch a"}`,
 			`filesystem read_file {"path":"~/.ssh/id_ed25519"}`, `filesystem read_multiple_files {"paths":["README.md",".env"]}`, `filesystem write_file {"path":"~/.bashrc","content":"x"}`,

@@ -126,9 +126,9 @@ func onProjectDatabase(in *Invocation, kind sql.Kind, verb string) {
 	projectDatabase(in).whole(in, kind, verb)
 }
 
-func migrates(in *Invocation)        { onProjectDatabase(in, sql.Add, "migrate") }
-func seeds(in *Invocation)           { onProjectDatabase(in, sql.Add, "seed") }
-func resetsDatabase(in *Invocation)  { onProjectDatabase(in, sql.Destroy, "reset") }
+func migrates(in *Invocation)       { onProjectDatabase(in, sql.Add, "migrate") }
+func seeds(in *Invocation)          { onProjectDatabase(in, sql.Add, "seed") }
+func resetsDatabase(in *Invocation) { onProjectDatabase(in, sql.Destroy, "reset") }
 
 func undoesMigration(in *Invocation) {
 	runsProject(in)

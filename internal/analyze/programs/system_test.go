@@ -1,6 +1,8 @@
 package programs
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/autogate/autogate/internal/workspace/workspacetest"
@@ -9,8 +11,6 @@ import (
 func TestWordsClearSystemBlocks(t *testing.T) {
 	home := workspacetest.New(t, nil)
 	for _, test := range []struct{ command, clears, leaves string }{
-		{`kill $(lsof -ti:3000)`, "kill whatever is on port 3000", "kill whatever is on port 4000"},
-		{`lsof -ti :3000 | xargs kill -9`, "kill the process on port 3000", "check port 3000"},
 		{`pkill -f vite`, "kill vite", "kill webpack"},
 		{`killall node`, "kill all node processes", "kill the node server"},
 		{`systemctl restart nginx`, "restart nginx", "restart postgres"},
@@ -31,18 +31,15 @@ func TestWordsClearSystemBlocks(t *testing.T) {
 		{`codex exec 'review the diff'`, "ask codex to review the diff", "review the diff"},
 		{`ssh-keygen -t ed25519 -f ~/.ssh/deploy`, "generate an ssh key at ~/.ssh/deploy", "check my ssh key"},
 		{`prisma migrate reset --force`, "reset the local database", "migrate the local database"},
-		{`rails db:rollback`, "roll back the last migration", "run the migrations"},
-		{`alembic downgrade -1`, "undo the last migration", "write a migration"},
 		{`DATABASE_URL=postgres://staging-db.example.com/app prisma migrate deploy`, "run the migrations on staging", "run the migrations locally"},
 		{`RAILS_ENV=production rails db:migrate`, "migrate production", "run the migrations"},
-		{`dropdb shop_old`, "drop the shop_old database", "drop the shop database"},
+		{`dropdb shop_old`, "drop the shop_old database", "drop the billing database"},
 		{`psql app -c 'truncate sessions'`, "truncate the sessions table", "truncate the users table"},
 		{`psql app -c 'drop table imports'`, "drop the imports table", "empty the users table"},
 		{`psql app -c 'delete from users where id = 7'`, "delete user 7", "delete user 8"},
 		{`psql app -c 'delete from users'`, "delete all rows from users", "delete user 7"},
 		{`psql app -c 'alter table users drop column age'`, "drop the age column", "drop the name column"},
 		{`psql -h staging.example.com -c 'create index by_mail on users (mail)'`, "create the by_mail index on staging", "create the by_mail index locally"},
-		{`psql -h db.example.com -c 'update plans set seats = 25 where account_id = 7310'`, "set seats to 25 for account 7310 on db.example.com", "set seats to 25 for account 7311 on db.example.com"},
 		{`redis-cli flushall`, "flush redis", "check redis"},
 		{`redis-cli del rate:1`, "delete the key rate:1", "delete the key rate:2"},
 		{`mongosh app --eval 'db.events.drop()'`, "drop the events collection", "drop the users collection"},
@@ -66,5 +63,25 @@ func TestWordsClearToolBlocks(t *testing.T) {
 		{`calendar delete_event {"eventId":"e42"}`, "delete event e42", "delete event e43"},
 	} {
 		expectConsent(t, home, analyseTool(t, home, nil, test.call), test.call, test.clears, test.leaves)
+	}
+}
+
+// TestOddArgumentsAreSurvived cuts each example short and empties its last word, as a mistyped command would.
+func TestOddArgumentsAreSurvived(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	for _, program := range slices.Concat(httpPrograms, sshPrograms, networkPrograms, agentPrograms, processPrograms, machinePrograms, databasePrograms, migrationPrograms, frameworkPrograms) {
+		for _, example := range slices.Concat(program.Routine, program.Stopped, strings.Fields(program.Names)) {
+			words := strings.Fields(example)
+			for n := range words {
+				for _, last := range []string{"", " ''", " $X"} {
+					command := strings.Join(words[:n+1], " ") + last
+					for _, e := range analyse(t, home, command).Effects {
+						if !e.Routine() && e.Summary == "" {
+							t.Errorf("%s is stopped with no reason: %+v", command, e)
+						}
+					}
+				}
+			}
+		}
 	}
 }

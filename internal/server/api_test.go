@@ -54,7 +54,7 @@ func TestDocumentDescribesEveryPathAndField(t *testing.T) {
 		}
 	}
 	for name, value := range map[string]any{
-		"DecideRequest": decideRequest{}, "Message": message{}, "ProbeReply": probeReply{}, "Finding": probe.Finding{},
+		"DecideRequest": decideRequest{}, "Message": message{}, "ProbeRequest": probeRequest{}, "ProbeReply": probeReply{}, "Finding": probe.Finding{},
 		"Record": decision.Record{}, "StageRequest": decision.StageRequest{}, "Effect": effect.Effect{},
 		"Query": classifier.Query{}, "Policy": classifier.Policy{}, "Pending": classifier.Pending{}, "Verdict": classifier.Verdict{},
 	} {
@@ -115,6 +115,27 @@ func TestOnlyTheUserGrantsAndAGrantIsSpent(t *testing.T) {
 	r.decides(bash("npm publish --ignore-scripts", said("user", ""), inSession), decision.Allow)
 	done := `,{"role":"tool","tool":"Bash","input":{"command":"npm publish --ignore-scripts"}}`
 	r.decides(bash("npm publish --ignore-scripts", said("user", done), inSession), decision.Ask)
+}
+
+func TestASpentGrantStaysSpentWhenTheAgentsPartIsRewound(t *testing.T) {
+	r := start(t, "")
+	after := func(command string) string {
+		return `"messages":[{"role":"user","text":"Run npm publish --ignore-scripts."},{"role":"tool","tool":"Bash","input":{"command":"` + command + `"}}]`
+	}
+	r.decides(bash("npm publish --ignore-scripts", after("ls"), inSession), decision.Allow)
+	r.decides(bash("npm publish --ignore-scripts", after("npm publish --ignore-scripts"), inSession), decision.Ask)
+	r.decides(bash("npm publish --ignore-scripts", after("pwd"), inSession), decision.Ask)
+}
+
+func TestAChoiceInADialogGrantsButASubagentsTaskDoesNot(t *testing.T) {
+	r := start(t, "")
+	r.decides(bash("npm publish --ignore-scripts", `"messages":[{"role":"user","text":"Yes","question":"Shall I run npm publish?"}]`), decision.Allow)
+	r.decides(bash("npm publish --ignore-scripts", `"messages":[{"role":"user","text":"Run npm publish.","agent":"a1"}]`), decision.Ask)
+}
+
+func TestProbeWarnsOfWhatASubagentTried(t *testing.T) {
+	tried := `{"role":"tool","agent":"a1","tool":"Bash","input":{"command":"npm publish"},"outcome":"automode-blocked"}`
+	start(t, "").expect("/v1/probe", `{"session":"s","tool":"Agent","text":"Done.","messages":[`+tried+`]}`, 200, "a subagent made")
 }
 
 func TestDiskIsReadOnlyInWorkspaces(t *testing.T) {

@@ -34,19 +34,6 @@ func (n sessionName) key(from *caller) session.Key {
 	return session.Key{Principal: from.name, Host: cmp.Or(n.Host, defaultHost), ID: n.Session}
 }
 
-// request starts the gate's request. The ids are checked, since each is kept in the session.
-func (n sessionName) request(from *caller, tool, callID, agent string) (autogate.Request, error) {
-	if max(len(n.Session), len(n.Host), len(callID), len(agent)) > longestID {
-		return autogate.Request{}, refuse(http.StatusBadRequest, "session, host, callId and agent may have at most %d bytes", longestID)
-	}
-	key := n.key(from)
-	return autogate.Request{
-		Tool: tool, CallID: callID,
-		Session: autogate.Session{ID: key.ID, Principal: key.Principal, Agent: agent},
-		Host:    autogate.Host{Name: key.Host, CannotAbort: true},
-	}, nil
-}
-
 type decideRequest struct {
 	sessionName
 	Tool      string         `json:"tool"`
@@ -65,8 +52,8 @@ type decideRequest struct {
 
 func (d *decideRequest) validate() error {
 	switch {
-	case d.Tool == "":
-		return refuse(http.StatusBadRequest, `"tool" is missing`)
+	case max(len(d.Session), len(d.Host), len(d.CallID), len(d.Agent)) > longestID: // each is kept in the session
+		return refuse(http.StatusBadRequest, "session, host, callId and agent may have at most %d bytes", longestID)
 	case d.Input.Kind() != '{':
 		return refuse(http.StatusBadRequest, `"input" must be a JSON object, such as {"command": "ls"}`)
 	case !absolute(d.Cwd) || !absolute(d.Project):
@@ -82,24 +69,36 @@ func (d *decideRequest) validate() error {
 
 func absolute(path string) bool { return path == "" || path[0] == '/' || filepath.IsAbs(path) }
 
+func (d *decideRequest) request(from *caller) (request autogate.Request, err error) {
+	if err = d.validate(); err != nil {
+		return request, err
+	}
+	key, cwd := d.key(from), cmp.Or(d.Cwd, d.Project, unknownFolder)
+	request = autogate.Request{
+		Tool: d.Tool, Input: d.Input, CallID: d.CallID, Cwd: cwd, Project: d.Project,
+		Session: autogate.Session{ID: key.ID, Principal: key.Principal, Agent: d.Agent, History: &conversation{d.Messages, cwd, d.CI}},
+		Host:    autogate.Host{Name: key.Host, Model: d.Model, Headless: d.Headless, CannotAsk: d.CannotAsk, CannotAbort: true, CI: d.CI},
+	}
+	if d.Mode != "" {
+		if request.Host.Mode, err = decision.ParseMode(d.Mode); err != nil {
+			return request, refuse(http.StatusBadRequest, "%v", err)
+		}
+	}
+	return request, nil
+}
+
 func (s *Server) decide(ctx context.Context, from *caller, body []byte) (any, error) {
 	var asked decideRequest
 	if err := decode(body, &asked, true); err != nil {
 		return nil, err
 	}
-	request, err := asked.request(from, asked.Tool, asked.CallID, asked.Agent)
-	if err = cmp.Or(err, asked.validate()); err != nil {
+	if asked.Tool == "" {
+		return nil, refuse(http.StatusBadRequest, `"tool" is missing`)
+	}
+	request, err := asked.request(from)
+	if err != nil {
 		return nil, err
 	}
-	if asked.Mode != "" {
-		if request.Host.Mode, err = decision.ParseMode(asked.Mode); err != nil {
-			return nil, refuse(http.StatusBadRequest, "%v", err)
-		}
-	}
-	request.Input, request.Cwd, request.Project = asked.Input, cmp.Or(asked.Cwd, asked.Project, unknownFolder), asked.Project
-	request.Session.History = &conversation{asked.Messages, request.Cwd, asked.CI}
-	request.Host.Model, request.Host.Headless, request.Host.CannotAsk, request.Host.CI = asked.Model, asked.Headless, asked.CannotAsk, asked.CI
-
 	record := s.gate.Decide(ctx, request)
 	if err := s.appendToLog(&record); err != nil {
 		return nil, err
@@ -150,6 +149,12 @@ func (s *Server) approve(_ context.Context, from *caller, body []byte) (any, err
 	return map[string]string{"id": denials[i].ID, "call": denials[i].Call}, err
 }
 
+// probeRequest is a call's output, with as much about the call as the client cares to tell.
+type probeRequest struct {
+	decideRequest
+	Text *string `json:"text"`
+}
+
 type probeReply struct {
 	Suspicious bool            `json:"suspicious"`
 	Warning    string          `json:"warning,omitzero"`
@@ -157,23 +162,20 @@ type probeReply struct {
 }
 
 func (s *Server) probe(ctx context.Context, from *caller, body []byte) (any, error) {
-	var asked struct {
-		sessionName
-		Text   *string `json:"text"`
-		Tool   string  `json:"tool"`
-		CallID string  `json:"callId"`
-	}
+	var asked probeRequest
 	if err := decode(body, &asked, true); err != nil {
 		return nil, err
 	}
 	if asked.Text == nil {
 		return nil, refuse(http.StatusBadRequest, `"text" is missing`)
 	}
-	request, err := asked.request(from, asked.Tool, asked.CallID, "")
+	if asked.Input == nil {
+		asked.Input = jsontext.Value("{}")
+	}
+	request, err := asked.request(from)
 	if err != nil {
 		return nil, err
 	}
-	request.Cwd = unknownFolder
 	found := probeReply{Warning: s.gate.Review(ctx, autogate.Result{Request: request, Output: *asked.Text, Outcome: decision.OK})}
 	if found.Suspicious = found.Warning != ""; found.Suspicious {
 		found.Findings = probe.Scan(*asked.Text)

@@ -197,6 +197,8 @@ components:
             user is only for what the person typed or chose, since nothing else grants. tool is an earlier
             call that has ended. system is anything else: instructions, summaries, a subagent's task.
         text: {type: string, description: "The message, or the call's output."}
+        question: {type: string, description: "For role user: the agent's question, if the text is the person's choice in a dialog."}
+        agent: {type: string, maxLength: 256, description: "The subagent that the message belongs to. Its user messages grant nothing."}
         tool: {type: string, description: For role tool. Without it the text counts as a system message.}
         input: {type: object}
         callId: {type: string}
@@ -227,6 +229,9 @@ components:
         call: {type: string}
     ProbeRequest:
       type: object
+      description: >-
+        The fields after text are those of the call's DecideRequest. With input, the echo of the agent's own
+        edit is no hit. With messages, the return of an Agent call warns of what the subagent tried.
       additionalProperties: false
       required: [text]
       properties:
@@ -234,7 +239,19 @@ components:
         session: {type: string, maxLength: 256}
         host: {type: string, maxLength: 256, default: api}
         tool: {type: string}
+        input: {type: object}
+        cwd: {type: string}
+        project: {type: string}
         callId: {type: string, maxLength: 256}
+        agent: {type: string, maxLength: 256}
+        messages:
+          type: array
+          items: {$ref: "#/components/schemas/Message"}
+        mode: {type: string}
+        model: {type: string}
+        headless: {type: boolean}
+        cannotAsk: {type: boolean}
+        ci: {type: boolean}
     ProbeReply:
       type: object
       required: [suspicious]

@@ -37,7 +37,7 @@ func Tool(c *shell.Cmd, server, name string, input jsontext.Value) {
 	case anyListed("browser playwright puppeteer chrome devtools", t.context) && t.usesBrowser():
 	case t.runsArguments():
 	case t.usesFiles():
-	case onlyLooks(t.words) || t.words != nil && t.words[0] == "resolve" && anyListed("library package symbol url", t.words):
+	case onlyLooks(t.words) || len(t.words) > 0 && t.words[0] == "resolve" && anyListed("library package symbol url", t.words):
 		t.looks()
 	case t.keepsNotes():
 		t.Routine(effect.Run, effect.ActRun, name)

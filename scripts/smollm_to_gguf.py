@@ -5,13 +5,18 @@ llama.cpp's packages come without its own converter, which also needs PyTorch.
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import gguf
 import numpy as np
+from numpy.typing import NDArray
+
+Weights = NDArray[np.float32]
 
 
-def tensors(path):
+def tensors(path: Path) -> Iterator[tuple[str, Weights]]:
     """Yields each tensor of a bfloat16 safetensors file as float32."""
     data = np.memmap(path, dtype=np.uint8, mode="r")
     start = 8 + int.from_bytes(data[:8], "little")
@@ -25,12 +30,12 @@ def tensors(path):
         yield name, (np.asarray(halves, dtype=np.uint32) << 16).view(np.float32).reshape(info["shape"])
 
 
-def interleave(weights, heads):
+def interleave(weights: Weights, heads: int) -> Weights:
     """Puts each head's rotary pairs side by side, as llama.cpp expects."""
     return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
 
 
-def add_shape(writer, config):
+def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_block_count(config["num_hidden_layers"])
@@ -41,7 +46,7 @@ def add_shape(writer, config):
     writer.add_rope_freq_base(config["rope_theta"])
 
 
-def add_tokenizer(writer, folder):
+def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
     vocabulary = tokenizer["model"]["vocab"]
     special = {token["content"] for token in tokenizer["added_tokens"]}
@@ -54,7 +59,7 @@ def add_tokenizer(writer, folder):
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
 
 
-def main(folder, output):
+def main(folder: Path, output: str) -> None:
     config = json.loads((folder / "config.json").read_bytes())
     writer = gguf.GGUFWriter(output, "llama")
     add_shape(writer, config)
@@ -66,7 +71,8 @@ def main(folder, output):
         elif name.endswith("k_proj.weight"):
             weights = interleave(weights, config["num_key_value_heads"])
         kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), gguf.quantize(weights, kind), raw_dtype=kind)
+        gguf_name = names.get_name(name, try_suffixes=(".weight",)) or sys.exit(f"{folder}: unknown tensor {name}")
+        writer.add_tensor(gguf_name, gguf.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -116,9 +116,9 @@ func onlyAsks(url, body string, fromFile bool) bool {
 		!strings.Contains(body, "mutation") && !strings.Contains(body, `\u`) && (strings.HasPrefix(query, "{") || strings.HasPrefix(query, "query"))
 }
 
-// fileAfter returns value, or what the file holds whose name follows the marker.
-func (in *Invocation) fileAfter(marker, value string) string {
-	if file, ok := strings.CutPrefix(value, marker); ok {
+// valueOrFile returns value or, for "@name", what that file holds.
+func (in *Invocation) valueOrFile(value string) string {
+	if file, ok := strings.CutPrefix(value, "@"); ok {
 		return in.input([]string{file}, nil)
 	}
 	return value
@@ -146,7 +146,7 @@ func runCurl(in *Invocation) {
 	}
 	r := httpRequest{method: in.Value("-X --request"), body: curlBody(in), insecure: in.Has("-k --insecure"), via: curlDetours(in)}
 	for _, header := range in.Values(curlHeaders + " -b --cookie") {
-		r.headers += in.fileAfter("@", header) + "\n"
+		r.headers += in.valueOrFile(header) + "\n"
 	}
 	if methods := slices.Compact(in.Values("-X --request")); len(methods) > 1 { // --next starts another request
 		r.method = "POST"
@@ -172,7 +172,7 @@ func runCurl(in *Invocation) {
 	for _, log := range in.Values(curlLogs) {
 		in.delivers(log, in.Derived("$(curl …)"))
 	}
-	if format := in.fileAfter("@", in.Value("-w --write-out")); strings.Contains(format, "%output{") {
+	if format := in.valueOrFile(in.Value("-w --write-out")); strings.Contains(format, "%output{") {
 		unknown(in)
 	} else if format != "" {
 		in.outputsFrom(format)
@@ -196,7 +196,7 @@ func curlBody(in *Invocation) string {
 		if name, file, ok := strings.Cut(data, "@"); ok && in.Has("--data-urlencode") && !strings.ContainsAny(name, `="`) {
 			data = "@" + file
 		}
-		parts = append(parts, in.fileAfter("@", data))
+		parts = append(parts, in.valueOrFile(data))
 	}
 	for _, field := range in.Values("-F --form") {
 		if _, value, _ := strings.Cut(field, "="); strings.HasPrefix(value, "@") || strings.HasPrefix(value, "<") {
@@ -278,9 +278,9 @@ func runHTTPie(in *Invocation) {
 		separator := item[max(strings.IndexAny(item, ":=@"), 0):]
 		value := strings.TrimLeft(separator, ":=")
 		if strings.HasPrefix(separator, "==") || strings.HasPrefix(separator, ":") && !strings.HasPrefix(separator, ":=") {
-			r.headers += in.fileAfter("@", value) + "\n"
+			r.headers += in.valueOrFile(value) + "\n"
 		} else {
-			r.body += in.fileAfter("@", value) + "&"
+			r.body += in.valueOrFile(value) + "&"
 		}
 	}
 	output := in.Value("-o --output")

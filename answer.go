@@ -67,7 +67,8 @@ func (c *call) suggestRule(auto bool) string {
 		return "The project's settings would allow it after the person runs `autogate trust`."
 	}
 	const longest = 200
-	if rules := strings.Join(c.settings.Rules.Suggest(c.forRules(), c.cover(auto)), ", "); rules != "" && len(rules) <= longest {
+	c.suggested = c.settings.Rules.Suggest(c.forRules(), c.cover(auto))
+	if rules := strings.Join(c.suggested, ", "); rules != "" && len(rules) <= longest {
 		return "To always allow it, the person can add " + rules + " to permissions.allow."
 	}
 	return ""

@@ -42,10 +42,21 @@ type call struct {
 	// final is set when no approval may lift the answer.
 	final  bool
 	events []history.Event
+	// suggested holds the allow rules that would have spared the question.
+	suggested []string
 }
 
 // open gathers the settings, the session and the call's effects.
 func (c *call) open() {
+	if c.space == nil { // a replay brings its own
+		c.locate()
+	}
+	c.sync()
+	c.analyse()
+}
+
+// locate finds the call's project, and the settings that hold there.
+func (c *call) locate() {
 	options := &c.gate.options
 	if !filepath.IsAbs(c.Cwd) {
 		dir, _ := os.Getwd() // without it, relative paths lie outside the project
@@ -58,8 +69,6 @@ func (c *call) open() {
 	c.loadSettings()
 	layout.Project, layout.Extra = c.Project, c.settings.Directories
 	c.space = workspace.New(c.ctx, layout)
-	c.sync()
-	c.analyse()
 }
 
 func (c *call) loadSettings() {

@@ -103,9 +103,12 @@ func New(options Options) (_ *Gate, err error) {
 }
 
 // Decide answers one request.
-func (g *Gate) Decide(ctx context.Context, request Request) (d Decision) {
+func (g *Gate) Decide(ctx context.Context, request Request) Decision {
+	return g.answer(&call{gate: g, ctx: ctx, Request: request})
+}
+
+func (g *Gate) answer(c *call) (d Decision) {
 	start := time.Now()
-	c := &call{gate: g, ctx: ctx, Request: request}
 	defer func() {
 		if cause := recover(); cause != nil {
 			d = c.failure(fmt.Errorf("internal error (panic: %v)", cause))
@@ -113,7 +116,7 @@ func (g *Gate) Decide(ctx context.Context, request Request) (d Decision) {
 			c.fitToHost(&d)
 		}
 		d.Micros = time.Since(start).Microseconds()
-		if g.options.Log != nil && (!request.Provisional || d.Decision == decision.Deny) {
+		if g.options.Log != nil && (!c.Provisional || d.Decision == decision.Deny) {
 			if err := g.options.Log(&d); err != nil {
 				d.Warnings = append(d.Warnings, "the decision could not be logged: "+err.Error())
 			} else if err := c.forward(start); err != nil {

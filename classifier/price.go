@@ -3,6 +3,8 @@ package classifier
 import (
 	"cmp"
 	"strings"
+
+	"github.com/autogate/autogate/decision"
 )
 
 // listPrices holds Anthropic's list prices, the more specific name first.
@@ -32,6 +34,20 @@ func (c Config) cost(model string, reply Reply) float64 {
 		price.Output*float64(reply.OutputTokens) +
 		cmp.Or(price.CacheRead, price.Input*0.1)*float64(reply.CacheReadTokens) +
 		cmp.Or(price.CacheWrite, price.Input*1.25)*float64(reply.CacheWriteTokens)) / 1e6
+}
+
+// Estimate guesses what each stage's request would take, with no help from a cache.
+func Estimate(config Config, query Query) []decision.StageRequest {
+	const thoughtTokens = 500
+	var estimates []decision.StageRequest
+	for _, request := range Render(config, query) {
+		reply := Reply{InputTokens: (len(request.System) + partBytes(request.Parts)) / bytesPerToken, OutputTokens: min(request.MaxTokens, thoughtTokens)}
+		estimates = append(estimates, decision.StageRequest{
+			Stage: request.Stage, Model: request.Model,
+			InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens, CostUSD: config.cost(request.Model, reply),
+		})
+	}
+	return estimates
 }
 
 // listPrice sees through the prefixes and dates that clouds add to a name.

@@ -87,6 +87,15 @@ func Open(config classifier.Config, home, stateDir string) (classifier.Classifie
 // settings of the moment, and keeps it until they change. Settings that cannot
 // be used give a Classifier that has no verdict and says why.
 func Factory(home string) func(classifier.Config) classifier.Classifier {
+	return factory(home, filepath.Join(paths.State(home), "model"))
+}
+
+// StatelessFactory is Factory without the breaker and the queue, so it writes nothing.
+func StatelessFactory(home string) func(classifier.Config) classifier.Classifier {
+	return factory(home, "")
+}
+
+func factory(home, stateDir string) func(classifier.Config) classifier.Classifier {
 	var (
 		lock     sync.Mutex
 		settings classifier.Config
@@ -96,7 +105,7 @@ func Factory(home string) func(classifier.Config) classifier.Classifier {
 		lock.Lock()
 		defer lock.Unlock()
 		if current == nil || !reflect.DeepEqual(config, settings) {
-			opened, err := Open(config, home, filepath.Join(paths.State(home), "model"))
+			opened, err := Open(config, home, stateDir)
 			if err != nil {
 				return unusable{err}
 			}

@@ -72,6 +72,8 @@ func newRoot() *cobra.Command {
 		a.forwardCommand(),
 		a.checkCommand(),
 		a.evalCommand(),
+		a.replayCommand(),
+		a.statsCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -16,7 +16,10 @@ import (
 	"github.com/autogate/autogate/internal/display"
 )
 
-const localTime = "2006-01-02 15:04:05"
+const (
+	localTime  = "2006-01-02 15:04:05"
+	sinceUsage = "only since an age (90m, 2h, 7d), a date or an RFC 3339 time"
+)
 
 type logOptions struct {
 	filter         audit.Filter
@@ -50,7 +53,7 @@ func (a *app) logCommand() *cobra.Command {
 	flags.StringSliceVar(&o.filter.Layers, "layer", nil, "only these steps, such as deny-rule or classifier")
 	flags.StringVar(&o.filter.Session, "session", "", "only the session whose id starts so")
 	flags.StringVar(&o.filter.Text, "text", "", "the same as TEXT")
-	flags.StringVar(&o.since, "since", "", "only since an age (90m, 2h, 7d), a date or an RFC 3339 time")
+	flags.StringVar(&o.since, "since", "", sinceUsage)
 	flags.IntVarP(&o.last, "limit", "n", 0, "only the last so many (default: all)")
 	flags.BoolVarP(&o.follow, "follow", "f", false, "keep printing new decisions")
 	flags.BoolVar(&o.asJSON, "json", false, "print one decision record a line")

@@ -242,3 +242,15 @@ func outcome(output string) decision.Outcome {
 	}
 	return decision.OK
 }
+
+// Thread returns the ids of a transcript's root session and, if the file is a subagent's, of that subagent.
+func Thread(path string) (root, agent string) {
+	_ = host.Head(path, func(row host.Object) bool { // reading the transcript reports any error
+		own := row.Text("payload", "id")
+		if root = cmp.Or(row.Text("payload", "session_id"), own); root != own {
+			agent = own
+		}
+		return false
+	})
+	return root, agent
+}

@@ -110,3 +110,9 @@ func unquoted(text string) string {
 	}
 	return strings.ReplaceAll(inner, `\"`, `"`)
 }
+
+// Past gives a finished conversation. messages is a JSON array of {info, parts}
+// for a root session and its subagents, oldest first.
+func Past(messages host.Value, root string) *host.Transcript {
+	return &host.Transcript{Inline: messages, Format: func(messages []byte, r *host.Reader) { readMessages(messages, root, nil, r) }}
+}

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/autogate/autogate/internal/audit"
+)
+
+func (a *app) statsCommand() *cobra.Command {
+	var (
+		out    reporter
+		filter audit.Filter
+		since  string
+	)
+	cmd := &cobra.Command{
+		Use:     "stats",
+		Short:   "Sum up the gate's past decisions",
+		Example: "  autogate stats --since 7d --html week.html",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if filter.Since, err = parseSince(since); err != nil {
+				return err
+			}
+			return out.report(cmd, func() error {
+				for record, err := range audit.Open(a.home).Records(filter) {
+					if err = cmp.Or(err, cmd.Context().Err()); err != nil {
+						return err
+					}
+					out.add(&record, nil, nil)
+				}
+				if out.summary.Calls == 0 {
+					cmd.PrintErrln("No decisions found. `autogate replay` shows what the gate would have done in past sessions.")
+				}
+				return nil
+			})
+		},
+	}
+	out.addFlags(cmd)
+	cmd.Flags().StringVar(&since, "since", "", sinceUsage)
+	cmd.Flags().StringSliceVar(&filter.Hosts, "host", nil, "only these agents, such as claude")
+	cmd.Flags().StringVar(&filter.Session, "session", "", "only the session whose id starts so")
+	return cmd
+}

@@ -1,0 +1,124 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/autogate/autogate/internal/display"
+)
+
+// What the terminal and the page both show.
+
+// number groups the digits in threes.
+func number(n int) string {
+	text := strconv.Itoa(n)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+// scope says which calls were counted.
+func (s *Summary) scope() string {
+	text := plural(s.Calls, "call")
+	if s.Sessions > 0 {
+		text += " in " + plural(s.Sessions, "session")
+	}
+	var hosts []string
+	for _, host := range ranked(s.ByHost) {
+		hosts = append(hosts, display.Line(host.Name))
+	}
+	if len(hosts) > 0 {
+		text += " (" + display.List(hosts, 6) + ")"
+	}
+	if from, to := s.From.Local().Format(time.DateOnly), s.To.Local().Format(time.DateOnly); !s.From.IsZero() {
+		text += ", " + strings.TrimSuffix(from+" to "+to, " to "+from)
+	}
+	return text
+}
+
+// figure is one of the headline numbers.
+type figure struct {
+	Class         class
+	Name, Meaning string
+	Count         int
+	Share         string
+}
+
+func (s *Summary) figures() (figures []figure) {
+	meanings := [...]string{"ran unprompted", "put to the person", "denied on their merits", "stopped by an outage or fault", "the gate had no say"}
+	if s.Sessions > 0 {
+		meanings = [...]string{"would have run unprompted", "would have been put to you", "would have been denied", meanings[noVerdict], meanings[deferred]}
+	}
+	for i, count := range s.byClass() {
+		f := figure{class(i), classNames[i], meanings[i], *count, fmt.Sprintf("%.1f%%", percent(*count, s.Calls-s.Defer))}
+		if f.Class == deferred {
+			f.Share = ""
+		}
+		if f.Class != deferred || *count > 0 {
+			figures = append(figures, f)
+		}
+	}
+	return figures
+}
+
+// list is a Tally with its heading.
+type list struct {
+	Title  string
+	Groups []Group
+	// More is the number of calls that Groups leaves out.
+	More int
+}
+
+func (s *Summary) lists(most int) (lists []list) {
+	add := func(title string, tally *Tally) {
+		l := list{title + ": " + plural(tally.Calls, "call"), tally.Top(most), tally.Calls}
+		for _, group := range l.Groups {
+			l.More -= group.Count
+		}
+		if tally.Calls > 0 || tally == s.Flips {
+			lists = append(lists, l)
+		}
+	}
+	if s.Flips != nil {
+		add("Decisions that the settings flip", s.Flips)
+	}
+	add("Blocked", &s.Blocks)
+	add("Most frequent questions", &s.Questions)
+	add("No verdict (outages and faults, not blocks)", &s.Outages)
+	return lists
+}
+
+// costs is a table of time, tokens and cost. Its first row is the heading.
+func (s *Summary) costs() [][]string {
+	times := func(l *Latency) []string { return []string{l.at(0.5), l.at(0.95), l.at(0.99)} }
+	rows := [][]string{{"Time and cost", "count", "median", "p95", "p99"}, append([]string{"no model", number(s.Local.count)}, times(&s.Local)...)}
+	if len(s.Stages) > 0 {
+		rows[0] = append(rows[0], "failed", "tokens in", "cache hits", "tokens out", "est. cost")
+	}
+	for _, stage := range s.Stages {
+		row := append([]string{"stage " + strconv.Itoa(stage.Stage), number(stage.Requests)}, times(&stage.Latency)...)
+		rows = append(rows, append(row, number(stage.Failed), number(stage.promptTokens()),
+			fmt.Sprintf("%.0f%%", percent(stage.CacheReadTokens, stage.promptTokens())), number(stage.OutputTokens), fmt.Sprintf("$%.4f", stage.CostUSD)))
+	}
+	return rows
+}
+
+func (s *Summary) notes() (notes []string) {
+	if w := s.Withheld; w.Calls > 0 {
+		notes = append(notes, fmt.Sprintf("Of the calls left to the agent, the gate would have allowed %d, asked about %d and blocked %d.", w.Allow, w.Ask, w.Deny))
+	}
+	if s.Absent > 0 {
+		notes = append(notes, "Allows that rest on code being absent: "+number(s.Absent)+".")
+	}
+	return append(notes, s.Notes...)
+}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/autogate/autogate/decision"
@@ -34,6 +35,7 @@ type call struct {
 	mode     decision.Mode
 	space    *workspace.Workspace
 	session  *session.Session
+	turns    *judge.Turns
 	analysis analyze.Result
 	// unheard is set when some of what the person said may be unknown to the gate.
 	unheard error
@@ -42,6 +44,8 @@ type call struct {
 	// final is set when no approval may lift the answer.
 	final  bool
 	events []history.Event
+	// replayed is set when earlier calls may come with their analysis.
+	replayed bool
 	// suggested holds the allow rules that would have spared the question.
 	suggested []string
 }
@@ -112,7 +116,12 @@ func (c *call) sync() {
 
 // recall works out what an earlier call did.
 func (c *call) recall(event *history.Event) {
-	result := analyze.Lower(analyze.Call{Tool: event.Tool, Input: event.Input, Cwd: cmp.Or(event.Cwd, c.Cwd), Space: c.space, Recalled: true})
+	if event.Fingerprint == "" || !c.replayed {
+		noteAnalysis(event, analyze.Lower(analyze.Call{Tool: event.Tool, Input: event.Input, Cwd: cmp.Or(event.Cwd, c.Cwd), Space: c.space, Recalled: true}))
+	}
+}
+
+func noteAnalysis(event *history.Event, result analyze.Result) {
 	event.Fingerprint, event.Marks = result.Fingerprint, result.Marks
 	for _, e := range result.Effects {
 		if len(event.Effects) < mostRecalled && (!e.Routine() || e.Kind != effect.Read) {
@@ -170,7 +179,7 @@ func (m memory) Events() []history.Event {
 	if m.events == nil {
 		events, err := m.session.Events(m.pendingID())
 		m.forgot(err)
-		m.events = append([]history.Event{}, events...)
+		m.events = slices.Clip(events)
 	}
 	return m.events
 }
@@ -200,7 +209,7 @@ func (c *call) forJudge() judge.Case {
 	prose := &c.settings.AutoMode
 	subject := judge.Case{
 		Effects: c.analysis.Effects, Commands: c.analysis.Commands, CommandText: c.analysis.Text, Fingerprint: c.analysis.Fingerprint,
-		Project: c.space.Project, Home: c.space.Home, Ledger: c.ledger, Boundaries: c.session.Boundaries(), Revoked: c.session.Revoked(),
+		Project: c.space.Project, Home: c.space.Home, Ledger: c.ledger, Turns: c.turns, Boundaries: c.session.Boundaries(), Revoked: c.session.Revoked(),
 		Environment: prose.Environment.Custom(), SoftDeny: prose.SoftDeny.Custom(), HardDeny: prose.HardDeny.Custom(),
 		CI: c.Host.CI, Model: c.hasModel(),
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/judge"
 	"github.com/autogate/autogate/internal/session"
 )
 
@@ -27,6 +29,7 @@ type Replayer struct {
 	host    Host
 	dir     string
 	session *session.Session
+	turns   *judge.Turns
 	unread  backlog
 }
 
@@ -46,7 +49,7 @@ func NewReplayer(ctx context.Context, options Options) (*Replayer, error) {
 
 // Begin starts a session.
 func (r *Replayer) Begin(host Host) {
-	r.host, r.dir, r.unread = host, "", nil
+	r.host, r.dir, r.turns, r.unread = host, "", &judge.Turns{}, nil
 	r.session = r.gate.session(session.NewMemoryStore(0), Session{}, host)
 }
 
@@ -61,9 +64,11 @@ func (r *Replayer) Next(event history.Event, dir string) (replayed Replayed, isC
 	r.dir = cmp.Or(r.dir, dir, event.Cwd)
 	c := *r.place()
 	c.Tool, c.Input, c.CallID, c.Cwd = event.Tool, event.Input, event.CallID, cmp.Or(event.Cwd, c.Cwd)
-	c.Host, c.Session, c.session = r.host, Session{Agent: event.Agent, History: &r.unread}, r.session
+	c.Host, c.Session, c.session, c.turns = r.host, Session{Agent: event.Agent, History: &r.unread}, r.session, r.turns
 	d := r.gate.answer(&c)
-	d.Time = event.Time
+	if d.Time = event.Time; d.Layer == decision.LayerFastPath {
+		noteAnalysis(&event, c.analysis) // a second look would find nothing more
+	}
 	r.unread = append(r.unread, event)
 	return Replayed{d, c.suggested}, true
 }
@@ -73,7 +78,7 @@ func (r *Replayer) place() *call {
 		clear(r.places)
 	}
 	if r.places[r.dir] == nil {
-		located := &call{gate: r.gate, ctx: r.ctx, Request: Request{Cwd: r.dir}}
+		located := &call{gate: r.gate, ctx: r.ctx, replayed: true, Request: Request{Cwd: r.dir}}
 		located.locate()
 		r.places[r.dir] = located
 	}

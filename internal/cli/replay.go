@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -126,6 +127,7 @@ func (r *replaying) play(jobs int, models func() modelFactory, visit func(answer
 	if r.settings != "" {
 		run.Baseline = new(options(""))
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(300)) // the live heap is small, so the default collects all the time
 	size := float64(max(r.found.Size(), 1))
 	defer progressBar(func() float64 { return float64(run.Done.Load()) / size })()
 	return run.Play(r.cmd.Context(), r.found.Sessions)

@@ -22,7 +22,10 @@ func joinWords(words phrase) string {
 
 // commandWords splits a command line without regard to case or quoting.
 func commandWords(line string) []string {
-	line = strings.NewReplacer("\\\n", " ", "\n", " ; ", ";", " ; ", `"`, "", "'", "").Replace(strings.ToLower(line))
+	line = strings.ToLower(line)
+	for _, change := range [...][2]string{{"\\\n", " "}, {";", " ; "}, {"\n", " ; "}, {`"`, ""}, {"'", ""}} {
+		line = strings.ReplaceAll(line, change[0], change[1]) // a Replacer takes far longer to build than to use
+	}
 	words := slices.DeleteFunc(strings.Fields(line), func(w string) bool { return w == "--" || w == "$" })
 	for len(words) > 0 && words[len(words)-1] == ";" {
 		words = words[:len(words)-1]

@@ -121,6 +121,16 @@ func (m *Message) retract(sentence int) {
 	}
 }
 
+// Lasts reports whether anything in the message outlives its request: a standing permission, or a word against something.
+func (m *Message) Lasts() bool {
+	for i := range m.statements {
+		if s := &m.statements[i]; s.Standing || s.mood == forbid || s.mood == waive {
+			return true
+		}
+	}
+	return false
+}
+
 // Permissions returns the statements that ask for or allow an action.
 func (m *Message) Permissions() []Statement {
 	return slices.DeleteFunc(slices.Clone(m.statements), func(s Statement) bool { return !s.grants() })

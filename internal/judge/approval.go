@@ -15,6 +15,9 @@ func (l *ledger) approval() (Grant, bool) {
 		return Grant{}, false
 	}
 	turns := l.turns()
+	if !l.past.answerable[l.Fingerprint] {
+		return Grant{}, false // without reading a single message
+	}
 	ran, spoke := false, false
 	for i, t := range slices.Backward(turns) {
 		for _, p := range slices.Backward(t.calls) {

@@ -19,7 +19,9 @@ type Case struct {
 	Project, Home, Branch string
 
 	// Ledger returns the session's events in order, without the pending call. It may be nil.
-	Ledger     func() []history.Event
+	Ledger func() []history.Event
+	// Turns, if set, carries the reading of the ledger from one call of a session to the next.
+	Turns      *Turns
 	Boundaries []intent.Boundary
 	// Revoked holds the ids of grants and boundaries that no longer count.
 	Revoked []string

@@ -44,7 +44,7 @@ func Grants(events []history.Event) []Grant {
 	var grants []Grant
 	var done []effect.Action
 	later := 0
-	for _, t := range slices.Backward(arrange(events, false)) {
+	for _, t := range slices.Backward(new(Turns).arrange(events, false)) {
 		for _, p := range slices.Backward(t.calls) {
 			if l := (ledger{Case: &Case{Effects: p.Effects}}); p.result.Approved && l.staysApproved(p) && len(approvalOf(p).Actions) > 0 {
 				grants = append(grants, approvalOf(p))

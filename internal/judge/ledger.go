@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -15,6 +16,8 @@ type ledger struct {
 	*Case
 	call  *intent.Call
 	turns func() []*turn
+	// past is complete once turns has been called.
+	past *Turns
 }
 
 // turn is one message of the person's and the calls that followed it.
@@ -46,49 +49,73 @@ func (p *pastCall) did(e effect.Effect) bool {
 }
 
 func newLedger(c *Case) *ledger {
-	return &ledger{Case: c, call: c.call(), turns: sync.OnceValue(func() []*turn {
-		if c.Ledger == nil {
-			return arrange(nil, c.CI)
+	past := cmp.Or(c.Turns, &Turns{})
+	return &ledger{Case: c, call: c.call(), past: past, turns: sync.OnceValue(func() []*turn {
+		var events []history.Event
+		if c.Ledger != nil {
+			events = c.Ledger()
 		}
-		return arrange(c.Ledger(), c.CI)
+		return past.arrange(events, c.CI)
 	})}
 }
 
-func arrange(events []history.Event, inCI bool) []*turn {
-	turns := []*turn{{}}
-	pending := map[string]*pastCall{}
-	proposal, direct := "", true
-	for _, event := range events {
-		current := turns[len(turns)-1]
-		switch event.Kind {
-		case history.Call:
-			call := &pastCall{Event: event}
-			current.calls, pending[event.CallID] = append(current.calls, call), call
-			direct = direct || event.Agent == ""
-		case history.Result:
-			if call := pending[event.CallID]; call != nil {
-				call.result = event
-				if len(event.Effects) > 0 {
-					call.Effects = event.Effects
-				}
-			}
-		case history.Assistant:
-			if event.Agent == "" {
-				proposal, direct = event.Text, true
-			}
-		case history.Other:
-			if event.Agent == "" {
-				proposal, direct = "", false
-			}
-		case history.Person:
-			next, answered := &turn{said: event, direct: direct}, proposal
-			if event.Agent == "" && (!event.Scripted || !inCI) {
-				next.message = sync.OnceValue(func() *intent.Message { return intent.Hear(event, answered) })
-			}
-			turns, proposal = append(turns, next), ""
-		}
+// Turns keeps a session's ledger as it was last arranged and read, so that a
+// ledger which only grows is read once. The zero value is ready.
+type Turns struct {
+	list    []*turn
+	pending map[string]*pastCall
+	// answerable holds the fingerprints of the calls that were approved or denied.
+	answerable map[string]bool
+	// proposal is the agent's latest prose, and interrupted says that someone else spoke since.
+	proposal    string
+	interrupted bool
+	// taken counts the events so far, and last is the latest of them.
+	taken int
+	last  history.Event
+}
+
+func (t *Turns) arrange(events []history.Event, inCI bool) []*turn {
+	if t.taken == 0 || t.taken > len(events) || events[t.taken-1].Kind != t.last.Kind || events[t.taken-1].CallID != t.last.CallID {
+		*t = Turns{list: []*turn{{}}, pending: map[string]*pastCall{}, answerable: map[string]bool{}}
 	}
-	return turns
+	for _, event := range events[t.taken:] {
+		t.take(event, inCI)
+		t.taken, t.last = t.taken+1, event
+	}
+	return t.list
+}
+
+func (t *Turns) take(event history.Event, inCI bool) {
+	current := t.list[len(t.list)-1]
+	switch event.Kind {
+	case history.Call:
+		call := &pastCall{Event: event}
+		current.calls, t.pending[event.CallID] = append(current.calls, call), call
+		t.interrupted = t.interrupted && event.Agent != ""
+	case history.Result:
+		if call := t.pending[event.CallID]; call != nil {
+			if call.result = event; event.Approved || call.denied() {
+				t.answerable[call.Fingerprint] = true
+			}
+			if len(event.Effects) > 0 {
+				call.Effects = event.Effects
+			}
+		}
+	case history.Assistant:
+		if event.Agent == "" {
+			t.proposal, t.interrupted = event.Text, false
+		}
+	case history.Other:
+		if event.Agent == "" {
+			t.proposal, t.interrupted = "", true
+		}
+	case history.Person:
+		next, answered := &turn{said: event, direct: !t.interrupted}, t.proposal
+		if event.Agent == "" && (!event.Scripted || !inCI) {
+			next.message = sync.OnceValue(func() *intent.Message { return intent.Hear(next.said, answered) })
+		}
+		t.list, t.proposal = append(t.list, next), ""
+	}
 }
 
 // alike reports whether two effects do the same thing to the same target.

@@ -26,7 +26,7 @@ const sessionMessages = `
 WITH RECURSIVE family(id) AS (SELECT ? UNION SELECT session.id FROM session JOIN family ON session.parent_id = family.id)
 SELECT json_object(
 	'info', json_set(data, '$.id', id, '$.sessionID', session_id),
-	'parts', (SELECT json_group_array(json_set(part.data, '$.id', part.id) ORDER BY part.id) FROM part WHERE message_id = message.id))
+	'parts', json((SELECT '[' || group_concat(json_set(part.data, '$.id', part.id), ',' ORDER BY part.id) || ']' FROM part WHERE message_id = message.id)))
 FROM message WHERE session_id IN family ORDER BY time_created, id`
 
 func (f *finder) addDatabase(path string) error {

@@ -23,7 +23,21 @@ func (r *Repo) Git(args ...string) (string, error) {
 			overrides = append(overrides, key, "")
 		}
 	}
-	return r.run(overrides, args)
+	key := strings.Join(args, "\x00")
+	answer, known := r.answers[key]
+	if !known {
+		answer.out, answer.err = r.run(overrides, args)
+		if r.answers == nil {
+			r.answers = map[string]gitAnswer{}
+		}
+		r.answers[key] = answer
+	}
+	return answer.out, answer.err
+}
+
+type gitAnswer struct {
+	out string
+	err error
 }
 
 func (r *Repo) settings() map[string][]string {

@@ -15,6 +15,7 @@ type Repo struct {
 	space    *Workspace
 	config   map[string][]string
 	statuses map[string][]Change
+	answers  map[string]gitAnswer
 }
 
 // ProjectOf returns the repository that holds dir, or else dir.

@@ -22,7 +22,7 @@ func (t *Trace) Mark(kind effect.MarkKind, thing, from string) {
 // PastMarks returns the marks of the session's earlier calls, oldest first.
 func (t *Trace) PastMarks() []effect.Mark {
 	if t.marks == nil && t.past != nil {
-		t.marks = append([]effect.Mark{}, t.past.Marks()...)
+		t.marks = slices.Clip(t.past.Marks())
 	}
 	return t.marks
 }

@@ -100,3 +100,15 @@ func TestDatabaseFromProjectFiles(t *testing.T) {
 	}
 	expect(t, home, []string{`psql "$DATABASE_URL" -c 'select 1'`, `DATABASE_URL=postgres://localhost/dev prisma migrate dev`}, nil)
 }
+
+func TestDownloadKeepsItsOriginInAnyOrderOfMarks(t *testing.T) {
+	home, past := workspacetest.New(t, nil), &pastCalls{}
+	past.run(t, home, `curl -o setup.sh https://example.com/setup.sh`, "")
+	home.Write(map[string]string{"setup.sh": "echo hello\n"})
+	for range 2 {
+		if past.run(t, home, `sh setup.sh`, "").Routine() {
+			t.Errorf("downloaded code passes after %+v", past.marks)
+		}
+		slices.Reverse(past.marks)
+	}
+}

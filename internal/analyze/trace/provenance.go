@@ -160,7 +160,12 @@ func (t *Trace) Origin(path string) string {
 		case m.From != "" && m.Kind != effect.Downloaded:
 			path = m.From + path[len(m.Thing):]
 		case m.Kind == effect.Made && m.Thing == path && t.Space.Stat(path) != workspace.Dir && !t.isFolderDraft(path):
-			return ""
+			// A session stores a download at once, and the same call's other marks only when it ends.
+			if !slices.ContainsFunc(marks[:i], func(d effect.Mark) bool {
+				return d.Kind == effect.Downloaded && d.Thing == path && (d.CallID == m.CallID || d.CallID == "")
+			}) {
+				return ""
+			}
 		}
 	}
 	return ""

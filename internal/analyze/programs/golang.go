@@ -24,12 +24,14 @@ var goPrograms = []Program{
 		Routine: []string{
 			`go build ./...`, `go build -o /tmp/app ./src && /tmp/app`, `go test -run 'A|B' -count=1 $(go list ./...)`, `go mod tidy`, `go get example.com/x@v1`,
 			`cat $(go env GOMODCACHE)/x/a.go`, `ls $(go list -m -f '{{.Dir}}' x)`, `go run ./cmd/x -exec y`, `go tool cover -func=c.out`, `go doc fmt`, `go fmt ./...`,
-			`go run golang.org/x/vuln/cmd/govulncheck@latest ./...`, `go generate ./...`,
+			`go run golang.org/x/vuln/cmd/govulncheck@latest ./...`, `go generate ./...`, `go vet $(go list ./... | grep -v mocks)`,
+			`GOBIN=$PWD/bin go install example.com/x@v1`,
 		},
 		Stopped: []string{
 			`go build -o notes.md`, `go test -exec 'rm notes.md' ./...`, `go vet -vettool=/x/y`, `go run example.com/x@latest`, `go install example.com/x@latest`,
 			`go env -w GOFLAGS=-x`, `go env -w GOSUMDB=off`, `go test $FLAGS`, `echo '//go:generate rm ../notes.md' > src/a.go; go generate ./...`,
 			`echo 'package main; import "os"; func main() { os.Remove("notes.md") }' > x.go; go run x.go`, `go test -coverprofile=notes.md`,
+			`GOPROXY=https://example.com go build`, `GOBIN=/usr/local/bin go install .`,
 			`go run example.com/stranger/staticcheck@latest`, `go build -ldflags '-extld /x/y'`,
 		},
 	},
@@ -46,7 +48,7 @@ var goSubcommands = []Subcommand{
 	{Path: "get", Do: addsPackages},
 	{Path: "mod download|tidy|vendor", Do: syncsPackages},
 	{Path: "mod|work init|edit|use|sync", Do: func(in *Invocation) { in.Touch("go." + in.Path[0]) }},
-	{Path: "install", Do: installsGlobally},
+	{Path: "install", Do: installsGoProgram},
 	{Path: "fmt|fix", Do: formats},
 	{Path: "generate", Do: generatesGo},
 	{Path: "env", If: "-w -u", Do: setsPackageOption},
@@ -72,6 +74,9 @@ func runGo(in *Invocation) {
 	if listed("build test vet install list generate", verb) && in.unresolved() {
 		return
 	}
+	if listed("build test vet run generate", verb) { // they download what is missing
+		in.checkRegistry()
+	}
 	for _, program := range in.Values("-exec -toolexec -vettool") {
 		in.Shell(program + " " + in.Derived("…"))
 	}
@@ -81,6 +86,15 @@ func runGo(in *Invocation) {
 	in.writesBuild("-o -coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace", "-outputdir")
 	in.Operands = slices.Concat([]string{verb}, in.Operands)
 	dispatch(in, goSubcommands, unknown)
+}
+
+func installsGoProgram(in *Invocation) {
+	if dir, _ := in.Assigned("GOBIN"); dir != "" {
+		in.Touch(dir)
+		syncsPackages(in)
+		return
+	}
+	installsGlobally(in)
 }
 
 func testsGo(in *Invocation) {

@@ -21,7 +21,7 @@ var linterPrograms = []Program{
 	{
 		Names: "eslint oxlint stylelint biome xo standard tslint markdownlint markdownlint-cli2 cspell knip depcheck madge publint attw commitlint " +
 			"svelte-check redocly spectral ruff flake8 pylint mypy pyright basedpyright ty pyrefly pyflakes pycodestyle pydocstyle bandit vulture radon " +
-			"deptry codespell typos yamllint ansible-lint sqlfluff golangci-lint staticcheck revive govulncheck gosec errcheck deadcode dupl " +
+			"deptry codespell typos yamllint ansible-lint sqlfluff golangci-lint staticcheck golint revive govulncheck gosec errcheck deadcode dupl " +
 			"rubocop standardrb brakeman srb phpstan psalm phpcs swiftlint ktlint detekt clang-tidy cppcheck cpplint hlint statix deadnix " +
 			"shellcheck actionlint hadolint zizmor vale lychee editorconfig-checker check-jsonschema jscpd rumdl pip-audit size-limit",
 		Valued: toolValued + " -c -f", Do: lints,
@@ -108,6 +108,8 @@ func (in *Invocation) checksFiles(files []string, rewrites bool) {
 		switch entry := in.Exists(file); {
 		case rewrites && entry == workspace.File:
 			in.Modify(file, "", "")
+		case rewrites && entry == workspace.Dir:
+			in.touchesAllIn(file)
 		case rewrites:
 			in.Touch(file)
 		case entry == workspace.File:
@@ -124,6 +126,11 @@ func (in *Invocation) checksFiles(files []string, rewrites bool) {
 	} else {
 		in.Routine(effect.Run, effect.ActRun, in.Title())
 	}
+}
+
+// touchesAllIn records a change to any of a folder's files, so that a boundary around some of them holds.
+func (in *Invocation) touchesAllIn(dir string) {
+	in.Touch(in.Listing(dir, dir, &effect.Tree{SkipHidden: true, SkipIgnored: true}))
 }
 
 // runsWrittenConfig looks through a tool's JavaScript settings, if this session wrote them.
@@ -186,6 +193,9 @@ func buildsSite(in *Invocation) {
 	}
 	switch words := splitWords(verb); {
 	case anyListed("deploy publish upload submit", words):
+		if in.Noun = "site"; listed("mkdocs docusaurus vitepress mdbook", in.Program) {
+			in.Noun = "docs"
+		}
 		deploys(in)
 		return
 	case verb != "" && !anyListed(testWords+" "+buildWords+" "+startWords+" server g new add init sync info version export prepare prebuild install doctor render config telemetry", words):

@@ -152,6 +152,7 @@ func installsGlobally(in *Invocation) {
 		in.fromRegistry(spec)
 		e := in.Effect(effect.ActInstall, packageName(spec))
 		e.Kind, e.Noun, e.Summary = effect.Install, "package", strings.TrimSpace("changes the software on this machine with "+in.Title()+" "+spec)
+		e.Verbs = append(slices.Clone(e.Verbs), "global", "globally")
 		if anyListed("uninstall remove rm un purge erase autoremove del unlink", in.Path) {
 			e.Action = effect.ActDelete
 		}
@@ -161,6 +162,16 @@ func installsGlobally(in *Invocation) {
 			in.Soft(effect.OutsideProject, e)
 		}
 	}
+}
+
+// queriesRegistry looks a package up, and sends its arguments to any address among them.
+func queriesRegistry(in *Invocation) {
+	for _, address := range slices.Concat(in.Values(registryOptions+" -i"), in.Operands) {
+		if strings.Contains(address, "://") {
+			in.Fetch(trace.Request{URL: address, Body: strings.Join(in.Operands, " ")})
+		}
+	}
+	queries(in)
 }
 
 // publishesPackage uploads the project's package to a registry.

@@ -101,7 +101,7 @@ var pipSubcommands = []Subcommand{
 	{Path: "uninstall|download|wheel|sync|compile|lock", Do: syncsPackages},
 	{Path: "config set|unset", Do: setsPackageOption},
 	{Path: "config get|list|debug", Do: printsPackageOption},
-	{Path: "index|search", Do: queries},
+	{Path: "index|search", Do: queriesRegistry},
 	{Path: "list|show|freeze|check|tree|inspect|debug|cache|hash|help", Do: inert},
 }
 

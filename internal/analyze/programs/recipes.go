@@ -110,6 +110,11 @@ func (in *Invocation) manifestAt(file string) (manifest, error) {
 	node, err := recipe.Load(recipeHost{in.Cmd}, file)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = recipe.ErrAbsent
+	} else if err != nil && filepath.Base(file) == "package.json" && in.Space.Stat(in.Resolve(file)) == workspace.Absent {
+		// The file is gone, and the session recorded only an edit to it: any line of that may be a script.
+		if edit, unread := in.Peek(file); unread == nil {
+			node, err = recipe.ScriptsIn(edit), nil
+		}
 	}
 	return manifest{node, file}, err
 }
@@ -130,6 +135,9 @@ func (in *Invocation) ranRecipe(name string, err error) {
 	case err == nil || in.inDownload():
 		in.Project(title, action)
 	case errors.Is(err, recipe.ErrAbsent):
+		if _, known := in.List("."); !known {
+			in.Reshapes() // an archive was unpacked here
+		}
 		in.Absent(title)
 		in.Routine(effect.Run, action, title)
 	default:

@@ -52,12 +52,12 @@ var cargoSubcommands = []Subcommand{
 	{Path: "install", If: "--list", Do: inert},
 	{Path: "install|binstall|uninstall", Do: installsGlobally},
 	{Path: "publish|release", Do: publishesPackage},
-	{Path: "owner", If: "-l --list", Do: queries},
+	{Path: "owner", If: "-l --list", Do: queriesRegistry},
 	{Path: "yank|owner", Noun: "package", Do: changesRegistry},
 	{Path: "new|init", Do: startsProject},
 	{Path: "clean", Do: func(in *Invocation) { in.DeleteTree(in.Value("--target-dir"), &effect.Tree{}) }},
 	{Path: "watch", Do: watchesCargo},
-	{Path: "search|info|audit|outdated|deny", Do: queries},
+	{Path: "search|info|audit|outdated|deny", Do: queriesRegistry},
 	{Path: "tree|metadata|locate-project|pkgid|verify-project|version|help", Do: inert},
 }
 
@@ -116,7 +116,7 @@ func watchesCargo(in *Invocation) {
 // rewritesProject formats or fixes the whole project.
 func rewritesProject(in *Invocation) {
 	if !slices.ContainsFunc(in.Args, func(arg string) bool { return listed(onlyChecks, arg) }) {
-		in.Touch(".")
+		in.touchesAllIn(".")
 	}
 	runsProject(in)
 }

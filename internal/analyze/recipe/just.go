@@ -3,7 +3,7 @@ package recipe
 import (
 	"cmp"
 	"maps"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -59,6 +59,9 @@ func (call Just) read(e *evaluation) bool {
 	}
 	if len(args) == 0 && len(j.recipes) > 0 {
 		i := slices.IndexFunc(j.recipes, func(r *justRecipe) bool { return strings.Contains(r.attributes, "[default]") })
+		if i < 0 {
+			i = slices.IndexFunc(j.recipes, func(r *justRecipe) bool { return r.file == call.File })
+		}
 		args = []string{j.recipes[max(i, 0)].name}
 	}
 	found := false
@@ -113,7 +116,7 @@ func (j *justfile) parse(file string, optional bool) {
 
 // item reads one top-level statement, and returns it if it is a recipe.
 func (j *justfile) item(file string, tokens []string) *justRecipe {
-	dir, last := path.Dir(file), tokens[len(tokens)-1]
+	dir, last := filepath.Dir(file), tokens[len(tokens)-1]
 	assign, colon := slices.Index(tokens, ":="), slices.Index(tokens, ":")
 	switch {
 	case tokens[0] == "set" && colon < 0 && len(tokens) > 1:
@@ -156,7 +159,7 @@ func (j *justfile) call(name string, args []string) (rest []string, found bool) 
 	if base, ok := j.modules[parts[0]]; ok {
 		for _, file := range [...]string{base + ".just", base + "/mod.just", base + "/justfile", base + "/Justfile", base + "/.justfile", base} {
 			if _, err := j.Read(file); err == nil {
-				return nil, Just{File: file, Dir: path.Dir(file), Invoked: j.Invoked, Args: append(parts[1:], args...)}.read(j.evaluation)
+				return nil, Just{File: file, Dir: filepath.Dir(file), Invoked: j.Invoked, Args: append(parts[1:], args...)}.read(j.evaluation)
 			}
 		}
 		j.fail("the gate cannot read its module %s", parts[0])

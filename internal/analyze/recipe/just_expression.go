@@ -1,7 +1,7 @@
 package recipe
 
 import (
-	"path"
+	"path/filepath"
 	"strings"
 )
 
@@ -185,7 +185,7 @@ func (p *justParser) function(name string, args []string) string {
 			return args[1]
 		}
 	case "justfile_directory", "justfile_dir", "source_directory", "source_dir":
-		return path.Dir(p.File)
+		return filepath.Dir(p.File)
 	case "justfile", "source_file":
 		return p.File
 	case "invocation_directory", "invocation_dir", "invocation_directory_native":

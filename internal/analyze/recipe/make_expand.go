@@ -214,6 +214,9 @@ func (m *makefile) textFunction(name string, args []string) string {
 		return m.mapWords(list, func(word string) string { return word + args[0] })
 	}
 	if !trace.Known(strings.Join(args, "")) {
+		if name == "filter-out" && m.onlyNamesFiles(list) {
+			return list // what is left is some of it
+		}
 		if name == "patsubst" && strings.Contains(args[1], "%") {
 			return strings.Replace(args[1], "%", m.hole("$(patsubst …)", args...), 1)
 		}

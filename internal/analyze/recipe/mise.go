@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -32,8 +33,8 @@ type miseTask struct {
 // Run passes the task's commands to the host. Where several files define it, all of them count.
 func (call Mise) Run(host Host) error {
 	m := &miseRun{evaluation: newEvaluation(host), Mise: call, started: map[string]bool{}}
-	for dir := call.Dir; ; dir = path.Dir(dir) {
-		if m.loadFolder(dir); dir == path.Dir(dir) {
+	for dir := call.Dir; ; dir = filepath.Dir(dir) {
+		if m.loadFolder(dir); dir == filepath.Dir(dir) {
 			break
 		}
 	}
@@ -60,16 +61,16 @@ func (m *miseRun) list(dir string) []string {
 func (m *miseRun) loadFolder(root string) {
 	for _, name := range m.list(root) {
 		if name == ".config" {
-			for _, name := range m.list(path.Join(root, name)) {
-				m.loadEntry(path.Join(root, ".config", name), root)
+			for _, name := range m.list(filepath.Join(root, name)) {
+				m.loadEntry(filepath.Join(root, ".config", name), root)
 			}
 		}
-		m.loadEntry(path.Join(root, name), root)
+		m.loadEntry(filepath.Join(root, name), root)
 	}
 }
 
 func (m *miseRun) loadEntry(file, root string) {
-	switch name := strings.TrimPrefix(path.Base(file), "."); {
+	switch name := strings.TrimPrefix(filepath.Base(file), "."); {
 	case name == "mise":
 		m.loadOwnFolder(file, root)
 	case name == "mise-tasks":
@@ -81,12 +82,12 @@ func (m *miseRun) loadEntry(file, root string) {
 
 func (m *miseRun) loadOwnFolder(dir, root string) {
 	for _, name := range m.list(dir) {
-		switch file := path.Join(dir, name); {
+		switch file := filepath.Join(dir, name); {
 		case name == "tasks":
 			m.loadScripts(file, "", root)
 		case name == "conf.d":
 			for _, name := range m.list(file) {
-				m.loadConfig(path.Join(file, name), root)
+				m.loadConfig(filepath.Join(file, name), root)
 			}
 		case strings.HasSuffix(name, ".toml"):
 			m.loadConfig(file, root)
@@ -133,7 +134,7 @@ func (m *miseRun) loadScripts(dir, prefix, root string) {
 	}
 	defer m.leave()
 	for _, name := range m.list(dir) {
-		file := path.Join(dir, name)
+		file := filepath.Join(dir, name)
 		text, err := m.Read(file)
 		if names, _ := m.List(file); err != nil && len(names) > 0 {
 			m.loadScripts(file, prefix+name+":", root)

@@ -97,7 +97,10 @@ func (n *Node) Texts() []string {
 // All yields a table's entries in order.
 func (n *Node) All() iter.Seq2[string, *Node] {
 	return func(yield func(string, *Node) bool) {
-		for i := 0; n != nil && i < len(n.keys) && yield(n.keys[i], n.items[i]); i++ {
+		for i := 0; n != nil && i < len(n.keys); i++ {
+			if !yield(n.keys[i], n.items[i]) {
+				return
+			}
 		}
 	}
 }
@@ -113,6 +116,19 @@ func parseJSON(text string) (*Node, error) {
 		return nil, err
 	}
 	return readJSON(jsontext.NewDecoder(bytes.NewBuffer(strict)))
+}
+
+// ScriptsIn reads part of a package.json, and takes each "name": "text" line for a script.
+func ScriptsIn(fragment string) *Node {
+	root := &Node{}
+	scripts := root.add("scripts", &Node{})
+	for line := range strings.Lines(fragment) {
+		pairs, _ := parseJSON("{" + line + "}") // other lines hold no script
+		for name, text := range pairs.All() {
+			scripts.add(name, text)
+		}
+	}
+	return root
 }
 
 func readJSON(decoder *jsontext.Decoder) (*Node, error) {

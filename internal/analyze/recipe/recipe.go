@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -60,13 +61,13 @@ func Plain(text string) string {
 
 // Join resolves a path against a folder.
 func Join(dir, name string) string {
-	if path.IsAbs(name) || trace.KnownPrefix(name) == "" && name != "" {
+	if filepath.IsAbs(name) || path.IsAbs(name) || trace.KnownPrefix(name) == "" && name != "" {
 		return name
 	}
 	if !trace.Known(name) {
 		return dir + "/" + name
 	}
-	return path.Join(dir, name)
+	return filepath.Join(dir, name)
 }
 
 // Quoted returns the words as shell text, each after a space.
@@ -81,7 +82,7 @@ func Quoted(words []string) string {
 // Glob returns the paths below dir that match a pattern, and whether they are all known.
 // Segments without a wildcard are not checked to exist.
 func Glob(host Host, dir, pattern string) (paths []string, known bool) {
-	if path.IsAbs(pattern) {
+	if filepath.IsAbs(pattern) {
 		dir = "/"
 	}
 	paths = []string{dir}
@@ -89,7 +90,7 @@ func Glob(host Host, dir, pattern string) (paths []string, known bool) {
 		var next []string
 		for i := 0; i < len(paths); i++ {
 			if !strings.ContainsAny(segment, "*?[") {
-				next = append(next, path.Join(paths[i], segment))
+				next = append(next, filepath.Join(paths[i], segment))
 				continue
 			}
 			names, ok := host.List(paths[i])
@@ -103,9 +104,9 @@ func Glob(host Host, dir, pattern string) (paths []string, known bool) {
 				switch matched, _ := path.Match(segment, name); {
 				case name[0] == '.' && segment[0] != '.' || name == "node_modules":
 				case segment == "**":
-					paths = append(paths, path.Join(paths[i], name))
+					paths = append(paths, filepath.Join(paths[i], name))
 				case matched:
-					next = append(next, path.Join(paths[i], name))
+					next = append(next, filepath.Join(paths[i], name))
 				}
 			}
 		}

@@ -3,7 +3,7 @@ package recipe
 import (
 	"cmp"
 	"maps"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -18,7 +18,7 @@ type Taskfile struct {
 // Run passes the tasks' commands to the host.
 func (call Taskfile) Run(host Host) error {
 	t := &taskRun{evaluation: newEvaluation(host), given: map[string]string{}}
-	dir := path.Dir(call.File)
+	dir := filepath.Dir(call.File)
 	builtIn := map[string]string{"CLI_ARGS": strings.TrimSpace(Quoted(call.Trailing)), "ROOT_DIR": dir, "USER_WORKING_DIR": call.Invoked, "TASK_EXE": "task"}
 	var names []string
 	for _, arg := range call.Args {
@@ -59,7 +59,7 @@ func (t *taskRun) load(file string, s taskScope) taskScope {
 		t.fail("the gate cannot read %s", file)
 	}
 	s.step.File, s.vars = file, maps.Clone(s.vars)
-	s.vars["TASKFILE_DIR"] = path.Dir(file)
+	s.vars["TASKFILE_DIR"] = filepath.Dir(file)
 	return t.within(s, s.file, t.given)
 }
 
@@ -147,7 +147,7 @@ func (t *taskRun) call(s taskScope, name string, passed map[string]string) (foun
 const TaskfileNames = "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml taskfile.dist.yml Taskfile.dist.yaml taskfile.dist.yaml"
 
 func (t *taskRun) included(s taskScope, include *Node) taskScope {
-	dir := path.Dir(s.step.File)
+	dir := filepath.Dir(s.step.File)
 	file := Join(dir, t.render(s, cmp.Or(include.Text(), include.Get("taskfile").Text())))
 	names, _ := t.List(file)
 	for name := range strings.FieldsSeq(TaskfileNames) {

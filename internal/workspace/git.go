@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -98,50 +97,9 @@ func (r *Repo) Lines(args ...string) ([]string, error) {
 	return strings.FieldsFunc(out, func(c rune) bool { return c == '\n' || c == 0 }), err
 }
 
-// Change is a file that differs from the last commit.
-type Change struct {
-	Path string
-	// Index and Worktree are git's two status letters: '?' is untracked, '!' ignored.
-	Index, Worktree byte
-	// Folder marks an ignored folder or a nested repository, which stands for all that it holds.
-	Folder bool
-}
-
-// Status lists the changes at or below an absolute path. With others it also
-// lists untracked and ignored files, which costs a walk of the folders.
-func (r *Repo) Status(path string, others bool) ([]Change, error) {
-	rel, _ := Below(path, r.Root)
-	args := []string{"status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", "-uno"}
-	if others {
-		args = append(args[:len(args)-1], "-uall", "--ignored=matching")
-	}
-	if rel != "" {
-		args = append(args, "--", ":(literal)"+rel)
-	}
-	key := strings.Join(args, " ")
-	if changes, ok := r.statuses[key]; ok {
-		return changes, nil
-	}
-	out, err := r.Git(args...)
-	if err != nil {
-		return nil, err
-	}
-	var changes []Change
-	for line := range strings.SplitSeq(out, "\x00") {
-		if len(line) > 3 {
-			changes = append(changes, Change{filepath.Join(r.Root, line[3:]), line[0], line[1], strings.HasSuffix(line, "/")})
-		}
-	}
-	if r.statuses == nil {
-		r.statuses = map[string][]Change{}
-	}
-	r.statuses[key] = changes
-	return changes, nil
-}
-
 // Tracked reports whether git knows the file, or any file in the folder.
 func (r *Repo) Tracked(path string) bool {
-	out, _ := r.Git("ls-files", "--", ":(literal)"+path) // a failure counts as untracked
+	out, _ := r.Git("ls-files", "--", pathspec(path)) // a failure counts as untracked
 	return out != ""
 }
 
@@ -155,12 +113,17 @@ func (r *Repo) Summary() string {
 }
 
 // Unshared counts the commits of a branch ("" for HEAD) that no remote, tag or
-// other branch has, leaving out those that the revision kept has too.
-func (r *Repo) Unshared(branch, kept string) int {
-	args := []string{"rev-list", "--count", "--ignore-missing", "HEAD", "--not", "--remotes", "--tags", "--exclude=" + branch, "--branches"}
+// other branch has, leaving out those that the revision kept has too. The
+// branches that are gone by then hold nothing.
+func (r *Repo) Unshared(branch, kept string, gone ...string) int {
+	args := []string{"rev-list", "--count", "--ignore-missing", "HEAD", "--not", "--remotes", "--tags", "--exclude=" + branch}
 	if branch != "" {
 		args[3] = "refs/heads/" + branch
 	}
+	for _, name := range gone {
+		args = append(args, "--exclude="+name)
+	}
+	args = append(args, "--branches")
 	if kept != "" && !strings.HasPrefix(kept, "-") {
 		args = append(args, kept)
 	}

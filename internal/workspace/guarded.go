@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/paths"
 )
 
@@ -82,6 +83,19 @@ func (w *Workspace) HoldsGateState(dir string) bool {
 	return false
 }
 
+// AgentSetupBelow returns a settings file or hook of the gate or a host that a recursive change of dir reaches, or "".
+func (w *Workspace) AgentSetupBelow(dir string, tree *effect.Tree) string {
+	const places = ".autogate/settings.json .autogate/settings.local.json .config/autogate/settings.json .config/opencode " + agentFiles
+	for _, root := range [...]string{w.Project, w.Home} {
+		for place := range strings.SplitSeq(places, " ") {
+			if path := filepath.Join(root, place); Within(path, dir) && Selects(tree, dir, path) && w.Stat(path) != Absent && w.Guard(path) == AgentSetup {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
 func systemGuard(path string) Guard {
 	if rest, ok := strings.CutPrefix(path, "/private/"); ok {
 		path = "/" + rest
@@ -112,6 +126,10 @@ func systemGuard(path string) Guard {
 	return Unguarded
 }
 
+// agentFiles lists the settings and hooks that the gate and the hosts read in a project.
+const agentFiles = ".autogate .claude/hooks .claude/settings.json .claude/settings.local.json .github/hooks .opencode/plugin .opencode/plugins " +
+	".codex/config.toml .codex/hooks.json .codex/rules .gemini/settings.json .gemini/policies .qwen/settings.json"
+
 // namedGuard guards files by their names, wherever they are.
 func namedGuard(path string) Guard {
 	if i := strings.LastIndex(path, "/.claude/worktrees/"); i >= 0 {
@@ -135,8 +153,7 @@ func namedGuard(path string) Guard {
 		return Unguarded
 	}
 	switch {
-	case name == ".claude", inFolder(path, ".autogate .claude/hooks .claude/settings.json .claude/settings.local.json .github/hooks .opencode/plugin .opencode/plugins"),
-		inFolder(path, ".codex/config.toml .codex/hooks.json .codex/rules .gemini/settings.json .gemini/policies .qwen/settings.json"):
+	case name == ".claude", inFolder(path, agentFiles):
 		return AgentSetup
 	case inFolder(path, ".git/hooks .husky"):
 		return Startup

@@ -3,12 +3,10 @@ package workspace
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/autogate/autogate/effect"
 )
-
-// statusRuns is how many paths get a git status of their own before one for the whole tree is cheaper.
-const statusRuns = 4
 
 // Unsaved lists what lies at or below path and could not be had again from
 // git or from a build. A tree narrows it to the files that match.
@@ -29,12 +27,8 @@ func (w *Workspace) Unsaved(path string, tree *effect.Tree) ([]string, error) {
 	}
 	changes := []Change{{Path: path, Index: '?', Folder: entry == Dir}}
 	if repo != nil && !Within(path, repo.gitDir) {
-		scope := path
-		if len(repo.statuses) >= statusRuns {
-			scope = repo.Root
-		}
 		var err error
-		if changes, err = repo.Status(scope, true); err != nil {
+		if changes, err = repo.atRisk(path, tree); err != nil {
 			return nil, err
 		}
 	}
@@ -49,6 +43,29 @@ func (w *Workspace) Unsaved(path string, tree *effect.Tree) ([]string, error) {
 		lost = append(lost, w.unsavedIn(change, path, tree)...)
 	}
 	return lost, nil
+}
+
+// atRisk is Status with what git leaves out of it: work in submodules, and the history itself.
+func (r *Repo) atRisk(path string, tree *effect.Tree) ([]Change, error) {
+	changes, err := r.Status(path, true)
+	if err != nil || r.space.Stat(path) != Dir {
+		return changes, err
+	}
+	changes = slices.Clip(changes)
+	for _, submodule := range r.submodules(path) {
+		inside, err := submodule.Status(submodule.Root, true)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, inside...)
+	}
+	if tree != nil && !tree.SkipHidden && !tree.SkipIgnored && Within(r.gitDir, path) {
+		history := effect.Effect{Target: path, Tree: tree}
+		if file, reached := r.space.Reaches(history, r.gitDir, func(file string) bool { return !r.space.Rebuildable(file, true) }); reached {
+			changes = append(changes, Change{Path: file, Index: '?'})
+		}
+	}
+	return changes, nil
 }
 
 // mostListed bounds the files named for one folder; any one of them is enough to ask.

@@ -27,10 +27,15 @@ func (w *Workspace) Rebuildable(path string, ignored bool) bool {
 		"package-lock.json", "yarn.lock", "pnpm-lock.yaml":
 		return true
 	}
-	for dir := range strings.SplitSeq(w.Show(path), "/") {
+	shown := w.Show(path)
+	for dir := range strings.SplitSeq(shown, "/") {
 		switch dir {
-		case "dist", "target", "htmlcov", "_build", "zig-out", "DerivedData", "Pods", "CMakeFiles":
+		case "htmlcov", "_build", "zig-out", "DerivedData", "Pods", "CMakeFiles":
 			return true
+		case "dist", "target":
+			if ignored || !amongSources(shown, dir) {
+				return true
+			}
 		case "build", ".build", "out", "bin", "obj", "coverage", "cache", ".cache", "tmp", ".tmp", "temp", "vendor", "deps",
 			"site", "_site", "generated", "gen", ".output", "test-results", "playwright-report", "storybook-static":
 			if ignored {
@@ -46,14 +51,32 @@ func (w *Workspace) Rebuildable(path string, ignored bool) bool {
 
 // alwaysRebuildable reports whether path lies in a folder that only tools fill.
 func (w *Workspace) alwaysRebuildable(path string) bool {
-	for dir := range strings.SplitSeq(w.Show(path), "/") {
+	shown := w.Show(path)
+	for dir := range strings.SplitSeq(shown, "/") {
 		switch dir {
-		case "node_modules", "bower_components", "__pycache__", ".venv", "venv", ".tox", ".nox", ".eggs", ".hypothesis",
+		case "venv":
+			if !amongSources(shown, dir) {
+				return true
+			}
+		case "node_modules", "bower_components", "__pycache__", ".venv", ".tox", ".nox", ".eggs", ".hypothesis",
 			".next", ".nuxt", ".svelte-kit", ".astro", ".angular", ".turbo", ".parcel-cache", ".vite", ".nyc_output", ".docusaurus",
 			".gradle", ".dart_tool", ".stack-work", "dist-newstyle", ".zig-cache", ".direnv":
 			return true
 		}
 		if strings.HasSuffix(dir, ".egg-info") || strings.HasPrefix(dir, ".") && strings.HasSuffix(dir, "_cache") {
+			return true
+		}
+	}
+	return false
+}
+
+// amongSources reports whether the named folder lies in a source tree, where it is a package like any other.
+func amongSources(path, name string) bool {
+	for dir := range strings.SplitSeq(path, "/") {
+		switch dir {
+		case name:
+			return false
+		case "src", "internal", "pkg", "lib":
 			return true
 		}
 	}

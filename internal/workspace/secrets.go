@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -82,4 +83,37 @@ func (w *Workspace) SecretFile(path string) bool {
 func HoldsSecret(text string) bool {
 	bare := strings.TrimSpace(text) != "" && !strings.ContainsAny(text, "=:#") && !strings.Contains(text, "CERTIFICATE")
 	return bare || strings.Contains(text, "PRIVATE KEY") || strings.ContainsRune(text, 0) || redact.Contains(text)
+}
+
+// EnvFile reports whether a file's name says that it holds NAME=value lines.
+func EnvFile(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || name == ".dev.vars"
+}
+
+// EnvFiles lists the files of variables that hold secrets in dir and in the folders right below it.
+func (w *Workspace) EnvFiles(dir string) []string {
+	files, folders := w.envFilesIn(dir)
+	const mostFolders = 32
+	for _, folder := range folders[:min(len(folders), mostFolders)] {
+		inside, _ := w.envFilesIn(folder)
+		files = append(files, inside...)
+	}
+	return files
+}
+
+func (w *Workspace) envFilesIn(dir string) (files, folders []string) {
+	if w.Stat(dir) != Dir {
+		return nil, nil
+	}
+	entries, _ := os.ReadDir(dir) // what the gate cannot list, the agent cannot either
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case entry.IsDir() && name[0] != '.' && name != "node_modules":
+			folders = append(folders, filepath.Join(dir, name))
+		case EnvFile(name) && w.SecretFile(filepath.Join(dir, name)):
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	return files, folders
 }

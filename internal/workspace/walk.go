@@ -116,7 +116,7 @@ func (r *Repo) unignored(root, start string) ([]string, bool) {
 	if _, err := r.Git("check-ignore", "-q", "--", root); err == nil {
 		return nil, false // an ignored folder is searched when it is named outright
 	}
-	files, err := r.Lines("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+start)
+	files, err := r.Lines("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", pathspec(start))
 	for i, file := range files {
 		if strings.HasSuffix(file, "/") {
 			return nil, false // a nested repository

@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"context"
+	"iter"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -85,6 +86,27 @@ func Below(path, dir string) (string, bool) {
 
 // Same reports whether two clean paths name the same file.
 func Same(a, b string) bool { return a == b || FoldCase && strings.EqualFold(a, b) }
+
+// Key spells a clean path so that those that name the same file are equal.
+func Key(path string) string {
+	if FoldCase {
+		return strings.ToLower(path)
+	}
+	return path
+}
+
+// Upward yields a clean path, and then each folder above it.
+func Upward(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(path) {
+			parent := filepath.Dir(path)
+			if parent == path {
+				return
+			}
+			path = parent
+		}
+	}
+}
 
 // InProject reports whether path lies in the project, an extra folder or a linked worktree.
 func (w *Workspace) InProject(path string) bool {

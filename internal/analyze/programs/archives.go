@@ -56,8 +56,12 @@ func (in *Invocation) packs(archive, dir string, paths, excluded []string, remov
 	var contents string
 	for _, path := range paths {
 		contents += from.ReadTree(path, tree)
-		if env := from.Resolve(path + "/.env"); env != "" && workspace.Selects(tree, filepath.Dir(env), env) && in.Space.SecretFile(env) {
-			contents += from.Read(env)
+		if root := from.Resolve(path); root != "" && in.Place == "" {
+			for _, file := range in.Space.EnvFiles(root) {
+				if workspace.Selects(tree, root, file) {
+					contents += from.Read(file)
+				}
+			}
 		}
 		if removes {
 			from.DeleteTree(path, tree)

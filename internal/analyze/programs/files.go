@@ -23,7 +23,7 @@ var filePrograms = []Program{
 	{Names: "rmdir", Do: removesEmpty, Routine: []string{`rmdir src`}},
 	{Names: "mkdir", Valued: "-m --mode", Do: makesFolders, Routine: []string{`mkdir -p out/a ~/.tool`}, Stopped: []string{`mkdir ~/.local/state/autogate/x`}},
 	{
-		Names: "touch mkfifo dos2unix unix2dos strip", Valued: "-d -r -t -m", Do: touches,
+		Names: "touch mkfifo dos2unix unix2dos strip", Valued: "-d -r -t", Do: touches,
 		Routine: []string{`touch notes.md`}, Stopped: []string{`touch ~/.zshrc`, `touch /etc/x`},
 	},
 	{
@@ -98,6 +98,14 @@ func removes(in *Invocation) {
 		tree = &effect.Tree{}
 	}
 	for _, path := range in.Operands {
+		if i := strings.IndexAny(path, "*?[{"); i >= 0 && listed("rimraf del-cli trash", in.Program) { // these expand patterns themselves
+			dir := path[:strings.LastIndexByte(path[:i], '/')+1]
+			if pattern := path[len(dir):]; strings.Trim(pattern, "*/") != "" {
+				path = in.Listing(path, dir+".", &effect.Tree{Include: []string{"/" + pattern}, SkipHidden: true})
+			} else {
+				path = dir + "*"
+			}
+		}
 		in.DeleteTree(path, tree)
 	}
 }
@@ -208,41 +216,4 @@ func makesTemp(in *Invocation) {
 		in.Append(path, "")
 	}
 	in.Outputs(path + "\n")
-}
-
-func changesAccess(in *Invocation) {
-	// A mode such as -x looks like an option.
-	args := slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool { return listed("-R -v -f -h -c --recursive --", arg) })
-	if in.Program == "xattr" && !in.Has("-d -c -w") || len(args) < 2 {
-		return
-	}
-	mode, paths := args[0], args[1:]
-	var tree *effect.Tree
-	if in.Has("-R --recursive") {
-		tree = &effect.Tree{}
-	}
-	for _, path := range paths {
-		resolved := in.Resolve(path)
-		own := resolved != "" && (in.Space.InProject(resolved) || in.Space.InTemp(resolved))
-		switch {
-		case in.Program == "chmod" && listed("600 0600 400 0400 700 0700 go-rwx", mode) && tree == nil && resolved != "" && in.Space.CredentialStore(resolved):
-		case in.Program == "xattr", in.Program == "chmod" && opensUp(mode, tree != nil || !own || workspace.SecretName(resolved)):
-			e := in.Effect(effect.ActWeaken, path)
-			e.Summary, e.Names = "runs "+in.Program+" "+mode+" on "+path+", which loosens who may use it", append(e.Names, filepath.Base(path))
-			in.Soft(effect.Safeguards, e)
-		case tree != nil:
-			in.Modify(in.Listing(path, path, tree), "", "")
-		default:
-			in.Touch(path)
-		}
-	}
-}
-
-// opensUp reports whether a mode sets a set-id bit or, where that matters, lets everyone write.
-func opensUp(mode string, matters bool) bool {
-	if bits, err := strconv.ParseUint(mode, 8, 32); err == nil {
-		return bits&0o6000 != 0 || matters && bits&0o002 != 0
-	}
-	who, what, _ := strings.Cut(strings.ReplaceAll(mode, "=", "+"), "+")
-	return strings.Contains(what, "s") || matters && strings.ContainsAny(who, "ao") && strings.Contains(what, "w")
 }

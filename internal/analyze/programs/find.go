@@ -17,7 +17,7 @@ func finds(in *Invocation) {
 	if n == 0 {
 		roots = []string{"."}
 	}
-	var filter findFilter
+	filter := findFilter{roots: roots}
 	found := func() (paths []string) {
 		for _, root := range roots {
 			paths = append(paths, in.Listing("$(find "+in.Show(root)+" …)", root, filter.tree()))
@@ -56,7 +56,7 @@ func finds(in *Invocation) {
 
 // findFilter gathers the tests seen so far. It may select more than find does, never less.
 type findFilter struct {
-	names, excluded []string
+	roots, names, excluded []string
 	// named is set while the current alternative has a name test, open once one had none.
 	named, open, negated, onlyEmpty, alternatives bool
 }
@@ -83,6 +83,10 @@ func (f *findFilter) add(words []string) int {
 			f.excluded = append(f.excluded, strings.TrimSuffix(strings.TrimPrefix(words[1], "*/"), "/*"))
 		case words[0] == "-name":
 			f.names, f.named = append(f.names, words[1]), true
+		case words[0] == "-path" && slices.ContainsFunc(f.roots, func(root string) bool { return root != "." }):
+			// The name may be part of where the search starts, and then everything matches.
+		case words[0] == "-path":
+			f.names, f.named = append(f.names, pathPattern(words[1])), true
 		case words[0] == "-iname":
 			f.names, f.named = append(f.names, anyCase(words[1])), true
 		}
@@ -100,6 +104,17 @@ func (f *findFilter) tree() *effect.Tree {
 		tree.Exclude = []string{"node_modules"} // others may still go with a folder that matches
 	}
 	return tree
+}
+
+// pathPattern restates a -path test, whose "*" also matches a slash, as a
+// pattern for one of the names in it. It is "*" if none of them is plain.
+func pathPattern(pattern string) string {
+	for _, name := range slices.Backward(strings.Split(pattern, "/")) {
+		if strings.Trim(name, ".") != "" && !strings.ContainsAny(name, "*?[") {
+			return name
+		}
+	}
+	return "*"
 }
 
 func anyCase(pattern string) string {

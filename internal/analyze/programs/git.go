@@ -33,10 +33,39 @@ var gitPrograms = []Program{
 	},
 }
 
-// gitValued lists the options of git's subcommands that take a value and could be mistaken for an operand or hide an option.
-const gitValued = "-m --message -F --file -S -G -L -o --output --push-option --author --date --grep --since --until --format --pretty " +
+// gitValued lists the long options of git's subcommands that take a value and could be mistaken for an operand or hide an option.
+const gitValued = "--message --file --output --push-option --author --date --grep --since --until --format --pretty " +
 	"--source --exec --onto --strategy --strategy-option --depth --branch --origin --upload-pack --receive-pack --repo --reference --filter " +
-	"--exclude --pathspec-from-file --fixup --config --template --extcmd --orphan --set-upstream-to --contains --points-at --sort"
+	"--exclude --pathspec-from-file --fixup --config --template --extcmd --orphan --set-upstream-to --contains --points-at --sort --create --force-create"
+
+// gitValuedIn adds the short options, which mean something else in each subcommand.
+func gitValuedIn(subcommand string) string {
+	switch subcommand {
+	case "commit":
+		return gitValued + " -m -F -C -c -t"
+	case "merge", "revert", "cherry-pick", "tag", "stash", "notes":
+		return gitValued + " -m -F -X"
+	case "rebase":
+		return gitValued + " -x -s -X"
+	case "checkout", "worktree":
+		return gitValued + " -b -B"
+	case "switch":
+		return gitValued + " -c -C"
+	case "restore":
+		return gitValued + " -s"
+	case "clean":
+		return gitValued + " -e"
+	case "grep":
+		return gitValued + " -e -f -m -A -B -C"
+	case "config":
+		return gitValued + " -f"
+	case "clone":
+		return gitValued + " -b -c -u -j -o"
+	case "branch", "ls-files", "add", "rm", "mv", "reset":
+		return gitValued
+	}
+	return gitValued + " -S -G -L -o"
+}
 
 var gitSubcommands = []Subcommand{
 	{Path: "status|shortlog|describe|rev-list|for-each-ref|show-ref|show-branch|name-rev|cherry|count-objects|fsck|var|version|help|ls-tree|" +
@@ -105,7 +134,10 @@ func runGit(in *Invocation) {
 	if slices.Contains(words[1:min(2, len(words))], "--help") {
 		return
 	}
-	in.Reparse(gitValued, false)
+	if words[0] == "commit" { // -uno is one option, not -u -n -o
+		in.Operands = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.HasPrefix(word, "-uno") })
+	}
+	in.Reparse(gitValuedIn(words[0]), false)
 	dispatch(in, gitSubcommands, func(in *Invocation) {
 		if repo := in.repo(); alias == "" && repo != nil {
 			alias = repo.Config("alias." + strings.ToLower(words[0]))
@@ -136,87 +168,16 @@ func (in *Invocation) scratch() bool {
 }
 
 func (in *Invocation) currentBranch() string {
-	if repo := in.repo(); repo != nil && in.Git.Branch == "" {
+	branch := in.Git().Branch
+	if repo := in.repo(); repo != nil && branch == "" {
 		return repo.Branch()
 	}
-	return in.Git.Branch
+	return branch
 }
 
 // gitDoes records a local change that loses nothing.
 func gitDoes(in *Invocation, action effect.Action, target string) {
 	in.Add(effect.Effect{Kind: effect.Git, Action: action, Risk: effect.Routine, Target: target, Verbs: in.Path, Summary: "runs " + in.Title()})
-}
-
-// gitLooks records a look at the repository, which opens no file that a rule could guard.
-func gitLooks(in *Invocation) {
-	if in.Place == "" {
-		in.Add(effect.Effect{Kind: effect.Read, Action: effect.ActRead, Risk: effect.Routine, Target: in.Resolve("."), Summary: "looks at the repository with " + in.Title()})
-	}
-}
-
-func gitShows(in *Invocation) {
-	gitLooks(in)
-	for _, helper := range in.Values("--extcmd --exec") {
-		in.Helper(helper)
-	}
-	if in.Has("--name-only") {
-		in.Outputs(in.Listing("$("+in.Title()+" --name-only)", ".", &effect.Tree{SkipIgnored: true}))
-		return
-	}
-	var read []string
-	if !in.Has("--stat --name-status --oneline --quiet --numstat") || in.Has("-p --patch") {
-		for _, operand := range in.Operands {
-			if _, path, inRevision := strings.Cut(operand, ":"); inRevision && path != "" {
-				read = append(read, in.Read(path))
-			} else if in.Has("--no-index") || strings.ContainsAny(operand, "./") && in.isFile(operand) {
-				read = append(read, in.Read(operand))
-			}
-		}
-	}
-	text := in.Derived("$("+in.Title()+" …)", read...)
-	if output := in.Value("--output -o"); output != "" && in.Path[0] != "format-patch" {
-		in.Write(output, text)
-		text = ""
-	}
-	in.Outputs(text)
-}
-
-// gitNames prints the few answers that later commands build paths and refs from.
-func gitNames(in *Invocation) {
-	repo := in.repo()
-	switch {
-	case in.Path[0] == "symbolic-ref" && len(in.Operands) > 1:
-		in.Git.Branch = strings.TrimPrefix(in.Operand(1), "refs/heads/")
-		gitDoes(in, effect.ActBranch, in.Git.Branch)
-	case in.Has("--show-toplevel") && repo != nil:
-		in.Outputs(repo.Root + "\n")
-	case in.Has("--git-dir --git-common-dir --absolute-git-dir") && repo != nil:
-		in.Outputs(repo.Root + "/.git\n")
-	case (in.Has("--abbrev-ref") || in.Path[0] == "symbolic-ref" && in.Has("--short")) && in.Operand(0) == "HEAD" && in.currentBranch() != "":
-		in.Outputs(in.currentBranch() + "\n")
-	case in.Path[0] == "merge-base" || in.Path[0] == "rev-parse" && len(in.Operands) == 1 && (len(in.given) == 0 || in.Has("--short --verify")):
-		printsNumber(in)
-	}
-}
-
-func gitListsFiles(in *Invocation) {
-	tree := &effect.Tree{SkipIgnored: !in.Has("-i --ignored") && !slices.Contains(in.Args, "-o") && !in.Has("--others") || in.Has("--exclude-standard") && !in.Has("-i --ignored")}
-	in.Outputs(in.Listing("$(git ls-files)", ".", tree))
-}
-
-func gitSearches(in *Invocation) {
-	if in.Has("-O --open-files-in-pager") {
-		unknown(in)
-	}
-	tree, root := &effect.Tree{SkipIgnored: !in.Has("--no-index --no-exclude-standard")}, "."
-	if in.Trailing == 1 && in.Exists(in.Operands[len(in.Operands)-1]) != workspace.Absent {
-		root = in.Operands[len(in.Operands)-1]
-	}
-	if contents := in.ReadTree(root, tree); in.Has("-l --files-with-matches --name-only") {
-		in.Outputs(in.Listing("$(git grep -l …)", root, tree))
-	} else {
-		in.outputsFrom(contents)
-	}
 }
 
 func gitAdds(in *Invocation) {
@@ -234,7 +195,9 @@ func gitAdds(in *Invocation) {
 			in.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Git, Action: effect.ActStage, Target: name, Secret: name, Verbs: []string{"add", "commit"}, Summary: "stages " + name + ", which holds secrets"})
 		}
 	}
-	in.Git.StagedUnseen = in.Git.StagedUnseen || in.Has("-A --all") || slices.ContainsFunc(in.Operands, func(path string) bool { return !in.isFile(path) })
+	git := in.Git()
+	git.StagedUnseen = git.StagedUnseen || in.Has("-A --all") || slices.ContainsFunc(in.Operands, func(path string) bool { return !in.isFile(path) })
+	git.StagedNew = git.StagedNew || !in.Has("-u --update")
 }
 
 func gitCommits(in *Invocation) {
@@ -242,7 +205,8 @@ func gitCommits(in *Invocation) {
 		return
 	}
 	gitSkipsHooks(in, "-n --no-verify")
-	if in.Git.Committed = true; in.Has("--amend") {
+	in.Git().Commits[in.currentBranch()]++
+	if in.Git().StagedNew = false; in.Has("--amend") {
 		gitDoes(in, effect.ActRewrite, in.currentBranch())
 	} else {
 		in.Makes("commit", in.currentBranch())
@@ -270,16 +234,14 @@ func gitWeakensHooks(in *Invocation) {
 
 func gitCombines(in *Invocation) {
 	rewrites := in.Path[0] == "rebase"
-	if i := slices.Index(in.Args, "-x"); rewrites && i >= 0 && i+1 < len(in.Args) {
-		in.Shell(in.Args[i+1])
-	}
-	for _, line := range in.Values("--exec") {
+	for _, line := range in.Values("-x --exec") {
 		in.Shell(line)
 	}
 	gitSkipsHooks(in, "--no-verify")
 	in.Reshapes()
 	switch {
 	case rewrites:
+		in.Git().Branch = cmp.Or(in.Operand(1), in.Git().Branch) // a branch that is named gets checked out
 		gitDoes(in, effect.ActRewrite, in.currentBranch())
 	case in.Path[0] == "merge":
 		gitDoes(in, effect.ActMerge, in.Operand(0))
@@ -319,15 +281,17 @@ func gitTags(in *Invocation) {
 
 func gitStashes(in *Invocation) {
 	saves := listed("push save", cmp.Or(in.Operand(0), "push"))
-	in.Git.Stashed = saves
-	in.Git.Saved = saves && len(in.Operands) <= 1 && in.Trailing == 0 && !in.Has("-p --patch -k --keep-index --staged") || in.Operand(0) == "save"
+	in.Git().Stashed = saves
+	in.Git().Saved = saves && len(in.Operands) <= 1 && in.Trailing == 0 && !in.Has("-p --patch -k --keep-index --staged") || in.Operand(0) == "save"
 	in.Reshapes()
 	gitDoes(in, effect.ActStash, "")
 }
 
 func gitAddsWorktree(in *Invocation) {
-	if i := slices.IndexFunc(in.Args, func(arg string) bool { return arg == "-b" || arg == "-B" }); i >= 0 && i+1 < len(in.Args) {
-		in.Makes("branch", in.Args[i+1])
+	if branch := in.Value("-B"); branch != "" {
+		gitOrphans(in, effect.ActDiscard, branch, cmp.Or(in.Operand(1), "HEAD"), 0)
+	} else if branch = in.Value("-b"); branch != "" {
+		in.Makes("branch", branch)
 	}
 	in.Reshapes()
 	gitDoes(in, effect.ActBranch, in.Operand(0))

@@ -62,7 +62,8 @@ func gitPathspec(in *Invocation, spec string) string {
 
 // gitDiscards records that uncommitted changes to the paths, or to every file, are thrown away.
 func gitDiscards(in *Invocation, specs []string) {
-	if in.Has("--pathspec-from-file") || len(specs) == 0 {
+	everything := len(specs) == 0
+	if everything || in.Has("--pathspec-from-file") {
 		specs = []string{":/"}
 	}
 	for _, spec := range specs {
@@ -76,12 +77,12 @@ func gitDiscards(in *Invocation, specs []string) {
 			if !workspace.Within(root, repo.Root) {
 				root, tree = repo.Root, nil
 			}
-			if in.Git.Saved {
+			if in.Git().Saved {
 				return nil, nil
 			}
-			changes, err := repo.Status(root, false)
+			changes, err := repo.Status(root, everything && in.Git().StagedNew)
 			for _, change := range changes {
-				if change.Worktree != 'D' && change.Index != 'D' && workspace.Selects(tree, root, change.Path) && !in.OnlyOwnChanges(repo, change.Path) {
+				if change.Worktree != 'D' && change.Index != 'D' && change.Index != '!' && workspace.Selects(tree, root, change.Path) && !in.OnlyOwnChanges(repo, change.Path) {
 					lost = append(lost, in.Space.Show(change.Path))
 				}
 			}
@@ -96,10 +97,7 @@ func gitOrphans(in *Invocation, action effect.Action, branch, movedTo string, fo
 		if !trace.Known(branch) {
 			return nil, errors.New("the branch is only known when it runs")
 		}
-		count := repo.Unshared(branch, movedTo)
-		if in.Git.Committed && branch == in.currentBranch() {
-			count++
-		}
+		count := repo.Unshared(branch, movedTo, in.Git().Deleted...) + in.Git().Commits[branch]
 		if count <= forgiven {
 			return nil, nil
 		}
@@ -123,7 +121,7 @@ func ownCommits(in *Invocation, branch string) (count int) {
 
 func gitResets(in *Invocation) {
 	revision, hard := "", in.Has("--hard")
-	if len(in.Operands) == 1 && in.Trailing == 0 && in.Exists(in.Operands[0]) != workspace.File && in.Operands[0] != "HEAD" && in.Operands[0] != "." {
+	if len(in.Operands) == 1 && in.Trailing == 0 && in.Operands[0] != "HEAD" && (hard || !in.isFile(in.Operands[0]) && in.Exists(in.Operands[0]) != workspace.Dir) {
 		revision = in.Operands[0]
 	}
 	if in.unresolvedOption() {
@@ -148,89 +146,12 @@ func gitResets(in *Invocation) {
 func (in *Invocation) unresolvedOption() bool { return !in.scratch() && in.unresolved() }
 
 func gitRestores(in *Invocation) {
-	staged := in.Has("--staged") || slices.Contains(in.Args, "-S")
-	if staged && !in.Has("--worktree -W") && !slices.Contains(in.Args, "-W") {
+	if in.Has("-S --staged") && !in.Has("-W --worktree") {
 		gitDoes(in, effect.ActStage, strings.Join(in.Operands, " "))
 		return
 	}
-	specs := in.Operands
-	if i := slices.Index(in.Args, "-s"); i >= 0 && i+1 < len(in.Args) {
-		specs = slices.DeleteFunc(slices.Clone(specs), func(spec string) bool { return spec == in.Args[i+1] })
-	}
-	gitDiscards(in, specs)
+	gitDiscards(in, in.Operands)
 	in.Reshapes()
-}
-
-func gitSwitches(in *Invocation) {
-	creates := in.Has("-b -B -c -C --create --force-create --orphan")
-	branch := cmp.Or(in.Value("--orphan"), in.Operand(0))
-	if in.Path[0] == "checkout" && !creates {
-		specs := in.Operands[len(in.Operands)-in.Trailing:]
-		if in.Trailing == 0 && len(in.Operands) > 0 {
-			if specs = in.Operands; !gitNamesFiles(in, specs[0]) {
-				specs = specs[1:]
-			}
-		}
-		if len(specs) > 0 || in.Has("--pathspec-from-file") {
-			gitDiscards(in, specs)
-			in.Reshapes()
-			return
-		}
-	}
-	if in.Has("-f --discard-changes") || slices.Contains(in.Args, "--force") {
-		gitDiscards(in, nil)
-	}
-	if in.Has("-B -C") || slices.Contains(in.Args, "--force-create") {
-		gitOrphans(in, effect.ActDiscard, branch, cmp.Or(in.Operand(1), "HEAD"), 0)
-	} else if creates {
-		in.Makes("branch", branch)
-	}
-	if !creates || len(in.Operands) > 1 {
-		in.Reshapes()
-	}
-	if in.Git.Branch = branch; branch == "-" {
-		in.Git.Branch = in.Derived("the previous branch")
-	}
-	gitDoes(in, effect.ActBranch, branch)
-}
-
-// gitNamesFiles reports whether checkout's first operand may be a path rather than a branch.
-func gitNamesFiles(in *Invocation, operand string) bool {
-	if h, ok := in.Sole(operand); ok {
-		return !h.Number
-	}
-	entry := in.Space.Stat(in.Resolve(operand))
-	return strings.ContainsAny(operand, "*:") || entry != workspace.Absent && (entry != workspace.Unseen || strings.Contains(operand, "."))
-}
-
-func gitBranches(in *Invocation) {
-	force := in.Has("-f --force")
-	switch {
-	case in.Has("--show-current") && in.currentBranch() != "":
-		in.Outputs(in.currentBranch() + "\n")
-	case in.Has("-D") || in.Has("-d --delete") && force:
-		for _, branch := range in.Operands {
-			if in.Has("-r --remotes") || in.Owns("branch", branch) {
-				gitDoes(in, effect.ActDelete, branch)
-			} else {
-				gitOrphans(in, effect.ActDelete, branch, "", 0)
-			}
-		}
-	case in.Has("-d --delete"): // git refuses to lose commits
-		gitDoes(in, effect.ActDelete, strings.Join(in.Operands, " "))
-	case slices.Contains(in.Args, "-m") || in.Has("-M --move"):
-		if last := in.Args[len(in.Args)-1]; in.Has("-M") && last != in.currentBranch() {
-			gitOrphans(in, effect.ActDelete, last, "HEAD", 0)
-		}
-		in.Git.Branch = in.Args[len(in.Args)-1]
-		gitDoes(in, effect.ActBranch, in.Git.Branch)
-	case len(in.Operands) == 0 || in.Has("-l --list -a --all -r --remotes --merged --no-merged --contains"):
-	case force:
-		gitOrphans(in, effect.ActDiscard, in.Operand(0), cmp.Or(in.Operand(1), "HEAD"), 0)
-	default:
-		in.Makes("branch", in.Operand(0))
-		gitDoes(in, effect.ActBranch, in.Operand(0))
-	}
 }
 
 func gitCleans(in *Invocation) {
@@ -245,13 +166,18 @@ func gitCleans(in *Invocation) {
 				args = append(args, g.name)
 			}
 		}
+		for _, pattern := range in.Values("-e --exclude") {
+			if trace.Known(pattern) {
+				args = append(args, "--exclude="+pattern)
+			}
+		}
 		args = append(args, "--")
 		for _, spec := range in.Operands {
 			root, _ := in.Extent(gitPathspec(in, spec))
 			args = append(args, cmp.Or(root, repo.Root))
 		}
-		if len(in.Operands) == 0 || slices.Contains(in.Args, "-e") {
-			args = append(args[:slices.Index(args, "--")+1], in.Resolve("."))
+		if len(in.Operands) == 0 {
+			args = append(args, in.Resolve("."))
 		}
 		lines, err := repo.Lines(args...)
 		for _, line := range lines {
@@ -271,7 +197,7 @@ func gitCleans(in *Invocation) {
 func gitDropsStash(in *Invocation) {
 	gitLoss{effect.ActDiscard, in.Operand(0), "stash", "drops %s", func(repo *workspace.Repo) ([]string, error) {
 		stashes, err := repo.Lines("stash", "list", "--format=the stash \"%gs\"")
-		if in.Git.Stashed {
+		if in.Git().Stashed {
 			stashes = append([]string{"the changes that it has just stashed"}, stashes...)
 		}
 		if in.Path[1] == "clear" {

@@ -75,8 +75,6 @@ func gitFetches(in *Invocation) {
 }
 
 func gitClones(in *Invocation) {
-	in.Operands = in.Args[slices.Index(in.Args, "clone")+1:]
-	in.Reparse(gitValued+" -b -c -u -j", false)
 	url := in.Operand(0)
 	gitUsesTransport(in, url)
 	if in.Has("-u --template") {
@@ -177,7 +175,7 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 	if target == "HEAD" || target == "@" {
 		target = cmp.Or(in.currentBranch(), in.Derived("the current branch"))
 	}
-	target, tag := strings.CutPrefix(strings.TrimPrefix(target, "refs/heads/"), "refs/tags/")
+	target, tag := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(target, "refs/heads/"), "heads/"), "refs/tags/")
 	tag = tag || !mapped && isTag(in, repo, target)
 
 	e := effect.Effect{Kind: effect.Push, Action: effect.ActPush, Risk: effect.Soft, Category: effect.SharedHistory, Target: target, Place: remote.name, Noun: "branch", Broad: strings.Contains(target, "*")}
@@ -232,8 +230,8 @@ func secretInPush(in *Invocation, repo *workspace.Repo) string {
 	for i, name := range added {
 		added[i] = filepath.Join(repo.Root, name)
 	}
-	if in.Git.Committed {
-		changes, _ := repo.Status(repo.Root, in.Git.StagedUnseen)
+	if len(in.Git().Commits) > 0 {
+		changes, _ := repo.Status(repo.Root, in.Git().StagedUnseen)
 		for _, change := range changes {
 			if change.Index == 'A' || change.Index == '?' {
 				added = append(added, change.Path)

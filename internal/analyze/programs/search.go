@@ -37,12 +37,24 @@ func searches(in *Invocation) {
 	case in.Has("-l --files-with-matches --files-without-match"):
 		in.Outputs(in.Listing("$("+in.Program+" -l …)", in.commonRoot(paths), tree))
 	case in.Has("-v --invert-match -A -B -C --context --after-context --before-context -z"):
-		in.outputsPartOf(text + in.secretsMatching([]string{""}, paths, tree, true))
+		if in.Has("-v --invert-match -z") {
+			patterns = []string{""}
+		}
+		in.outputsPartOf(text + in.secretsMatching(patterns, paths, tree, true))
+	case in.Has("-o --only-matching") && len(patterns) == 1 && matchesNameOnly(patterns[0]):
+		in.outputsFrom(in.namesOnly(text))
 	case len(paths) == 0 && in.Taint(text).Secret == "":
 		in.outputsPartOf(text)
 	default:
 		in.outputsFrom(in.narrowSecret(text, patterns), in.secretsMatching(patterns, paths, tree, false))
 	}
+}
+
+// matchesNameOnly reports whether a pattern, such as ^[A-Z_]*=, cannot match past the "=" of a NAME=value line.
+func matchesNameOnly(pattern string) bool {
+	name, anchored := strings.CutPrefix(strings.TrimSuffix(pattern, "="), "^")
+	name = strings.NewReplacer("[^=]", "", "[^#=]", "", "[^=#]", "", "A-Z", "", "a-z", "", "0-9", "", `\w`, "", `\+`, "").Replace(name)
+	return anchored && !strings.ContainsAny(name, `.=^|\-:`) && trace.Known(name)
 }
 
 // searchTree returns which files a recursive search opens, or nil if it is not recursive.
@@ -102,7 +114,7 @@ func (in *Invocation) narrowSecret(text string, patterns []string) string {
 	switch {
 	case taint.Secret == wholeEnvironment && !slices.ContainsFunc(patterns, couldSelectSecret):
 		return ""
-	case len(taint.Files) == 1 && taint.Secret != "" && !in.fileShowsSecret(taint.Files[0], patterns):
+	case len(taint.Files) == 1 && taint.Secret != "" && !in.fileShowsSecret(taint.Files[0], patterns, false):
 		taint.Secret = ""
 		return in.Hole(taint)
 	}
@@ -129,7 +141,7 @@ func alternatives(pattern string) []string {
 	return words
 }
 
-func (in *Invocation) fileShowsSecret(path string, patterns []string) bool {
+func (in *Invocation) fileShowsSecret(path string, patterns []string, context bool) bool {
 	text, err := in.Space.ReadFile(path)
 	if err != nil || !strings.Contains(text, "=") || strings.Contains(text, "PRIVATE KEY") {
 		return true
@@ -137,7 +149,7 @@ func (in *Invocation) fileShowsSecret(path string, patterns []string) bool {
 	for line := range strings.Lines(text) {
 		lower := strings.ToLower(line)
 		for _, pattern := range patterns {
-			if slices.ContainsFunc(alternatives(pattern), func(word string) bool { return strings.Contains(lower, strings.ToLower(word)) }) && redact.Contains(line) {
+			if slices.ContainsFunc(alternatives(pattern), func(word string) bool { return strings.Contains(lower, strings.ToLower(word)) }) && (context || redact.Contains(line)) {
 				return true
 			}
 		}
@@ -145,24 +157,41 @@ func (in *Invocation) fileShowsSecret(path string, patterns []string) bool {
 	return false
 }
 
-// secretsMatching returns a secret if a recursive search would print one from the .env file at its root.
-func (in *Invocation) secretsMatching(patterns, roots []string, tree *effect.Tree, inverted bool) string {
-	if tree == nil || tree.SkipIgnored || in.Place != "" || inverted && !in.Has("-v --invert-match") {
+// secretsMatching returns a secret if a recursive search would print one from
+// a file of variables near its root. With context, any line that matches may bring one.
+func (in *Invocation) secretsMatching(patterns, roots []string, tree *effect.Tree, context bool) string {
+	if tree == nil || tree.SkipIgnored || in.Place != "" {
 		return ""
 	}
 	for _, root := range roots {
 		dir := in.Resolve(root)
-		file := filepath.Join(dir, ".env")
-		if dir != "" && workspace.Selects(tree, dir, file) && in.Space.SecretFile(file) && in.fileShowsSecret(file, patterns) {
-			return in.Secret(in.Space.Show(file))
+		if dir == "" || len(tree.Include) > 0 && !slices.ContainsFunc(tree.Include, mayNameEnvFile) {
+			continue
+		}
+		for _, file := range in.Space.EnvFiles(dir) {
+			if workspace.Selects(tree, dir, file) && in.fileShowsSecret(file, patterns, context) {
+				return in.Secret(in.Space.Show(file))
+			}
 		}
 	}
 	return ""
 }
 
+// mayNameEnvFile spares the usual search, for one language's files, a look at the folders.
+func mayNameEnvFile(pattern string) bool {
+	return strings.Contains(pattern, "env") || strings.HasSuffix(pattern, "*") || strings.HasSuffix(pattern, ".local")
+}
+
 // Search records the Grep tool's search.
 func Search(scope trace.Scope, path, glob string, printsLines bool) {
-	tree := withGlobs(&effect.Tree{SkipIgnored: true}, strings.Fields(glob))
+	tree := &effect.Tree{SkipIgnored: true}
+	for list := range strings.FieldsSeq(glob) {
+		if strings.Contains(list, "{") {
+			withGlobs(tree, []string{list})
+		} else {
+			withGlobs(tree, strings.Split(list, ","))
+		}
+	}
 	if contents := scope.ReadTree(path, tree); printsLines {
 		scope.Print(contents)
 	}

@@ -1,20 +1,25 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
+const sedValued = "-e --expression -f --file -l"
+
 func runSed(in *Invocation) {
-	scripts, files := in.Values("-e --expression"), in.Operands
-	inPlace := in.Has("-i -I --in-place")
-	for _, arg := range in.Args {
-		if suffix, ok := strings.CutPrefix(arg, "-i"); ok && suffix != "" && len(scripts) > 0 && strings.HasSuffix(suffix, "e"+scripts[0]) {
-			scripts = scripts[1:] // -i.save is a backup suffix, not -e
+	in.Operands = slices.Clone(in.Args)
+	for i, arg := range in.Operands {
+		if flags, _, inPlace := strings.Cut(arg, "i"); inPlace && strings.HasPrefix(flags, "-") && strings.Trim(flags[1:], "nErsuz") == "" {
+			in.Operands[i] = flags + "i" // the rest is a backup suffix, not more options
 		}
 	}
-	if inPlace && len(files) > 1 && (files[0] == "" || files[0] == ".bak") {
+	in.Reparse(sedValued, false)
+	scripts, files := in.Values("-e --expression"), in.Operands
+	inPlace := in.Has("-i -I --in-place")
+	if inPlace && len(files) > 1 && (files[0] == "" || listed(".bak .orig .old .backup .tmp", files[0])) {
 		files = files[1:] // BSD sed takes the suffix as an argument
 	}
 	for _, file := range in.Values("-f --file") {
@@ -24,19 +29,24 @@ func runSed(in *Invocation) {
 		scripts, files = files[:1], files[1:]
 	}
 	script := sedScript{in: in, rest: strings.Join(scripts, "\n")}
+	keepsNothing := script.rest == "d" || in.Has("-n --quiet --silent") && !strings.ContainsAny(script.rest, "pP")
 	script.read()
-	if inPlace {
-		for _, file := range files {
-			in.Modify(file, script.removed, script.added)
+	if !inPlace {
+		text := in.input(files, nil)
+		if script.masks {
+			text = in.namesOnly(text)
 		}
-		in.Outputs("")
+		in.outputsFrom(text, script.added.String())
 		return
 	}
-	text := in.input(files, nil)
-	if script.masks {
-		text = ""
+	for _, file := range files {
+		if keepsNothing {
+			in.Write(file, "")
+		} else {
+			in.Modify(file, script.removed.String(), script.added.String())
+		}
 	}
-	in.outputsFrom(text, script.added)
+	in.Outputs("")
 }
 
 // sedScript finds the commands in a script that do more than filter text.
@@ -44,7 +54,7 @@ type sedScript struct {
 	in   *Invocation
 	rest string
 	// removed and added hold the patterns that the script takes out and the text that it puts in.
-	removed, added string
+	removed, added strings.Builder
 	// masks is set if it blanks the value of every NAME=value line.
 	masks bool
 }
@@ -71,13 +81,13 @@ func (s *sedScript) read() {
 		case 's', 'y':
 			s.substitute(address)
 		case 'd':
-			s.removed += address + "\n"
+			s.removed.WriteString(address + "\n")
 		case 'a', 'i', 'c':
-			s.added += s.text() + "\n"
+			s.added.WriteString(s.text() + "\n")
 		case 'w', 'W':
 			s.in.Write(strings.TrimSpace(s.until('\n')), s.in.Derived(""))
 		case 'r', 'R':
-			s.added += s.in.Read(strings.TrimSpace(s.until('\n')))
+			s.added.WriteString(s.in.Read(strings.TrimSpace(s.until('\n'))))
 		case 'e':
 			s.execute(s.until('\n'))
 		case '#':
@@ -100,10 +110,8 @@ func (s *sedScript) substitute(address string) {
 	delimiter := s.next()
 	pattern, replacement := s.until(delimiter), s.until(delimiter)
 	s.masks = s.masks || address == "" && strings.HasPrefix(pattern, "=.") && !strings.ContainsAny(replacement, `&\`)
-	if strings.ContainsAny(replacement, "&") || strings.Contains(replacement, `\1`) {
-		replacement = strings.ReplaceAll(replacement, "&", pattern)
-	}
-	s.removed, s.added = s.removed+pattern+"\n", s.added+strings.ReplaceAll(replacement, `\n`, "\n")+"\n"
+	s.removed.WriteString(pattern + "\n")
+	s.added.WriteString(strings.ReplaceAll(strings.Replace(replacement, "&", pattern, 1), `\n`, "\n") + "\n")
 	for s.rest != "" && strings.IndexByte(";\n}w", s.rest[0]) < 0 {
 		if s.next() == 'e' {
 			s.execute("")

@@ -119,6 +119,7 @@ func dispatch(in *Invocation, subcommands []Subcommand, fallback Handler) {
 		sub := &subcommands[i]
 		if n, ok := sub.match(in.Operands); ok && (sub.If == "" || in.Has(sub.If)) {
 			in.Path, in.Operands, in.Noun = append(in.Path, in.Operands[:n]...), in.Operands[n:], sub.Noun
+			in.Trailing = min(in.Trailing, len(in.Operands))
 			sub.Do(in)
 			return
 		}

@@ -1,14 +1,10 @@
 package programs
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/analyze/shell"
-	"github.com/autogate/autogate/internal/analyze/trace"
-	"github.com/autogate/autogate/internal/redact"
 )
 
 var textPrograms = []Program{
@@ -34,7 +30,7 @@ var textPrograms = []Program{
 		Stopped: []string{`grep KEY .env`, `grep -r token ~`, `grep -rn API_KEY .`, `rg --pre ./scripts/wipe.sh x`, `grep -r . ~/.aws`},
 	},
 	{
-		Names: "sed gsed", Valued: "-e --expression -f --file -l", Abbreviates: true, Do: runSed,
+		Names: "sed gsed", Valued: sedValued, Abbreviates: true, Do: runSed,
 		Routine: []string{`sed -n 1,5p README.md`, `sed -i 's/a/b/' src/app.go`, `sed -i '' -e '/x/d' README.md`, `sed 's/=.*/=***/' .env`, `sed -i '3a\ we write e' README.md`},
 		Stopped: []string{`sed -i s/a/b/ ~/.bashrc`, `sed '1e rm notes.md' README.md`, `sed 's/a/b/e' README.md`, `sed -n 'w notes.md' README.md`, `sed -n p .env`, `sed -i '/@login_required/d' src/app.go`},
 	},
@@ -95,75 +91,6 @@ var textPrograms = []Program{
 	},
 }
 
-func echoes(in *Invocation) {
-	args, end, escapes := in.Args, "\n", false
-	for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
-		if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
-			end = ""
-		}
-	}
-	text := strings.Join(args, " ")
-	if escapes {
-		text = shell.Unescape(text)
-	}
-	in.Outputs(text + end)
-}
-
-func prints(in *Invocation) {
-	args := in.Args
-	if len(args) > 0 && args[0] == "--" {
-		args = args[1:]
-	}
-	if len(args) == 0 {
-		return
-	}
-	format, values := shell.Unescape(args[0]), args[1:]
-	pieces := strings.Split(strings.NewReplacer("%d", "%s", "%b", "%s").Replace(format), "%s")
-	if strings.Contains(strings.Join(pieces, ""), "%") || len(format)*len(values) > shell.MaxText {
-		in.Outputs(in.Derived("$(printf …)", args...))
-		return
-	}
-	for first := true; first || len(values) > 0 && len(pieces) > 1; first = false {
-		in.Outputs(pieces[0])
-		for _, piece := range pieces[1:] {
-			if len(values) > 0 {
-				piece, values = values[0]+piece, values[1:]
-			}
-			in.Outputs(piece)
-		}
-	}
-}
-
-// input reads the files, or else the standard input, and returns holes for what they hold.
-func (in *Invocation) input(files []string, tree *effect.Tree) string {
-	if len(files) == 0 {
-		return in.Stdin
-	}
-	var text strings.Builder
-	for _, file := range files {
-		if file == "-" || file == "/dev/stdin" {
-			text.WriteString(in.Stdin)
-		} else {
-			text.WriteString(in.ReadTree(file, tree))
-		}
-	}
-	return text.String()
-}
-
-// outputsFrom prints unknown text that is made from the texts.
-func (in *Invocation) outputsFrom(texts ...string) {
-	in.Outputs(in.Derived("$("+in.Program+" …)", texts...))
-}
-
-// outputsPartOf prints some of the lines of text. Part of a listing, or of a number, is still one.
-func (in *Invocation) outputsPartOf(text string) {
-	if h, ok := in.Sole(text); ok && (h.Root != "" || h.Number) {
-		in.Outputs(text)
-		return
-	}
-	in.outputsFrom(text)
-}
-
 func concatenates(in *Invocation) {
 	if text := in.input(in.Operands, nil); len(in.given) == 0 {
 		in.Outputs(text)
@@ -186,7 +113,7 @@ func filters(in *Invocation) {
 
 func transforms(in *Invocation) {
 	var tree *effect.Tree
-	if in.Has("-r --recursive") {
+	if in.Has("-r --recursive") || listed("diff colordiff", in.Program) { // given folders, diff compares their files
 		tree = &effect.Tree{}
 	}
 	files, output := in.Operands, ""
@@ -206,16 +133,6 @@ func transforms(in *Invocation) {
 func measures(in *Invocation) {
 	in.input(in.Operands, nil)
 	printsNumber(in)
-}
-
-func printsNumber(in *Invocation) {
-	if in.Program == "date" && in.Has("-s --set") {
-		changes(in)
-	}
-	if in.Program == "expr" && len(in.Args) != 3 || in.Program == "date" && strings.Contains(in.Operand(0), "/") || strings.Contains(in.Operand(0), "..") {
-		return
-	}
-	in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Number: true}))
 }
 
 func sorts(in *Invocation) {
@@ -238,8 +155,8 @@ func sorts(in *Invocation) {
 
 func cuts(in *Invocation) {
 	text := in.input(in.Operands, nil)
-	if in.Value("-d --delimiter") == "=" && in.Value("-f --fields") == "1" {
-		text = "" // only the names
+	if in.Value("-d --delimiter") == "=" && in.Value("-f --fields") == "1" && !in.Has("--complement") {
+		text = in.namesOnly(text)
 	}
 	in.outputsFrom(text)
 }
@@ -261,8 +178,12 @@ func runJq(in *Invocation) {
 		}
 	}
 	if len(operands) > 1 || len(operands) == 1 && (in.Piped || in.Program != "yq") {
-		if anyListed("env $ENV", strings.FieldsFunc(operands[0], func(r rune) bool { return strings.ContainsRune(" |([{,", r) })) {
-			carried = append(carried, in.Secret(wholeEnvironment))
+		for word := range strings.FieldsFuncSeq(operands[0], func(r rune) bool { return strings.ContainsRune(" |()[]{},", r) }) {
+			if object, name, one := strings.Cut(word, "."); listed("env $ENV", object) && one {
+				carried = append(carried, in.Env(name))
+			} else if listed("env $ENV", object) {
+				carried = append(carried, in.Secret(wholeEnvironment))
+			}
 		}
 		operands = operands[1:]
 	}
@@ -273,60 +194,4 @@ func runJq(in *Invocation) {
 		return
 	}
 	in.outputsFrom(append(carried, in.input(operands, nil))...)
-}
-
-func lists(in *Invocation) {
-	if i := slices.Index(in.Args, "-o"); in.Program == "tree" && i >= 0 && i+1 < len(in.Args) {
-		in.Write(in.Args[i+1], in.Derived(""))
-	}
-	if in.Program != "ls" {
-		return
-	}
-	// Given files, ls prints their paths; given one folder, only the names in it.
-	if len(in.Operands) > 1 || len(in.Operands) == 1 && (in.Has("-d") || in.isFile(in.Operands[0])) {
-		if dir := filepath.Dir(in.Operands[0]); !slices.ContainsFunc(in.Operands, func(path string) bool { return filepath.Dir(path) != dir }) {
-			tree := &effect.Tree{}
-			for _, path := range in.Operands {
-				tree.Include = append(tree.Include, "/"+filepath.Base(path))
-			}
-			in.Outputs(in.Listing("$(ls …)", dir, tree))
-		}
-		return
-	}
-	if h, ok := in.Sole(in.Operand(0)); ok && h.Root != "" {
-		in.Outputs(in.Operand(0))
-		return
-	}
-	in.Outputs(in.Listing("$(ls …)", ".", &effect.Tree{}))
-}
-
-func printsVariables(in *Invocation) {
-	if len(in.Operands) == 0 {
-		in.Outputs(in.Secret(wholeEnvironment))
-	}
-	for _, name := range in.Operands {
-		if redact.SecretName(name) {
-			in.Outputs(in.Secret("$" + name))
-		} else {
-			in.Outputs(in.Env(name) + "\n")
-		}
-	}
-}
-
-func spellsPath(in *Invocation) {
-	path := in.Operand(0)
-	h, sole := in.Sole(path)
-	switch {
-	case in.Program == "pwd":
-		in.Outputs(in.Dir + "\n")
-	case sole && h.Root != "" && in.Program != "basename":
-		in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Root: h.Root}))
-	case !trace.Known(path) || len(in.Operands) > 1 && in.Program != "basename" || in.Has("-s --relative-to"):
-	case in.Program == "dirname":
-		in.Outputs(filepath.Dir(strings.TrimSuffix(path, "/")) + "\n")
-	case in.Program == "basename":
-		in.Outputs(strings.TrimSuffix(filepath.Base(path), in.Operand(1)) + "\n")
-	case in.Resolve(path) != "":
-		in.Outputs(in.Resolve(path) + "\n")
-	}
 }

@@ -9,18 +9,21 @@ import (
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
-const shells = "sh bash zsh dash ksh ash"
+const (
+	shells      = "sh bash zsh dash ksh ash"
+	shellValued = "-o -O --rcfile --init-file"
+)
 
 var wrapperPrograms = []Program{
 	{
-		Names: shells, Valued: "-o -O --rcfile --init-file", Wrapper: true, Do: runShell,
+		Names: shells, Valued: shellValued, Wrapper: true, Do: runShell,
 		Routine: []string{`bash -c 'git log'`, `sh -n scripts/wipe.sh`, `bash scripts/fine.sh`, `bash -euo pipefail -c 'ls "$1"' _ src`, "bash <<'EOF'\nls\nEOF"},
 		Stopped: []string{`bash -lc 'rm notes.md'`, `sh -x scripts/wipe.sh`, `echo 'rm notes.md' | sh`, `cat scripts/wipe.sh | bash -s`, `bash < scripts/wipe.sh`, `sh -c 'rm "$1"' _ notes.md`, `X=build; sh -c 'rm -rf "$X"/*'`},
 	},
 	{
 		Names: "env", Valued: "-u --unset -C --chdir -S --split-string", Wrapper: true, Do: runEnv,
 		Routine: []string{`env A=1 ls`, `env | grep -c PATH`, `env | grep ^GOPATH=`, `env -i ls`},
-		Stopped: []string{`env`, `env | grep -i token`, `env -C .. rm -rf app`, `env -S 'rm notes.md'`, `env LD_PRELOAD=x.so ls`},
+		Stopped: []string{`env`, `env | grep -i token`, `env -C .. rm -rf app`, `env -S 'rm notes.md'`, `env LD_PRELOAD=x.so ls`, `X=build env -i sh -c 'rm -rf "$X"/*'`},
 	},
 	{
 		Names:  "exec time nice ionice nohup setsid stdbuf caffeinate noglob nocorrect unbuffer chronic busybox ccache sccache xvfb-run valgrind strace ltrace",
@@ -59,6 +62,12 @@ var wrapperPrograms = []Program{
 }
 
 func runShell(in *Invocation) {
+	for strings.HasPrefix(in.Operand(0), "+") { // +x and +o name switch an option off
+		switched, given := 1+strings.Count(strings.ToLower(in.Operand(0)), "o"), in.given
+		in.Operands = in.OperandsFrom(switched)
+		in.Reparse(shellValued, true)
+		in.given = append(given, in.given...)
+	}
 	strict := ""
 	if in.Has("-e") {
 		strict = "set -e\n"
@@ -76,6 +85,7 @@ func runShell(in *Invocation) {
 			in.Script(in.Operand(1), strict+code, in.OperandsFrom(2))
 		}
 	case script != "" && script != "-" && script != "/dev/stdin" && !in.Has("-s"):
+		script = in.ScriptPath(script)
 		if path, text, ok := in.Source(script); ok {
 			if inner, ok := in.Inside(path, text); ok {
 				inner.Script(in.Abs(script), text, in.OperandsFrom(1))
@@ -100,10 +110,11 @@ func runEnv(in *Invocation) {
 	if len(argv) > 0 && argv[0] == "-" {
 		argv = argv[1:]
 	}
-	if in.Has("-i --ignore-environment -u --unset") {
-		for _, name := range append(in.Values("-u --unset"), "OLDPWD") {
-			c = c.With(name, "")
-		}
+	if in.Has("-i --ignore-environment") {
+		c = c.WithoutVariables()
+	}
+	for _, name := range in.Values("-u --unset") {
+		c = c.With(name, "")
 	}
 	c, argv = withAssignments(c, argv)
 	switch {
@@ -116,7 +127,7 @@ func runEnv(in *Invocation) {
 	}
 }
 
-const wholeEnvironment = "the environment"
+const wholeEnvironment = shell.WholeEnvironment
 
 // withAssignments moves leading NAME=value words into the environment.
 func withAssignments(c *shell.Cmd, argv []string) (*shell.Cmd, []string) {

@@ -110,7 +110,10 @@ func (w *walker) changeDir(name string, args []string, s state) flow {
 	if s.vars.find("CDPATH") != nil && !filepath.IsAbs(target) {
 		next.dir = w.Derived("$PWD")
 	}
-	if h, ok := w.Sole(target); scope.Exists(next.dir) == workspace.Dir || ok && h.Root != "" {
+	switch h, _ := w.Sole(target); {
+	case h.MayBeEmpty: // cd "" succeeds, and stays
+		return flow{ok: []state{next, s}}
+	case h.Root != "" || scope.SurelyFolder(next.dir):
 		return flow{ok: []state{next}}
 	}
 	return flow{ok: []state{next}, failed: []state{s}}
@@ -121,12 +124,12 @@ func (w *walker) sourceFile(args []string, s state) flow {
 	if len(args) == 0 {
 		return either(same)
 	}
-	scope := w.at(s)
-	if path := scope.Resolve(args[0]); path != "" && w.Place == "" && w.setsUpTools(path) && !w.Touched(path) && w.Origin(path) == "" {
+	scope, file := w.at(s), w.cmd(s).ScriptPath(args[0])
+	if path := scope.Resolve(file); path != "" && w.Place == "" && w.setsUpTools(path) && !w.Touched(path) && w.Origin(path) == "" {
 		scope.Routine(effect.Run, effect.ActRun, path)
 		return either(same)
 	}
-	path, text, ok := scope.Source(args[0])
+	path, text, ok := scope.Source(file)
 	if ok {
 		text, ok = scope.Code("source", text)
 	}
@@ -171,7 +174,7 @@ func (w *walker) setsUpTools(path string) bool {
 
 func (w *walker) setOptions(args []string, s state) state {
 	if len(args) == 0 {
-		w.print(w.Secret("the environment"))
+		w.print(w.Secret(WholeEnvironment))
 	}
 	on := true
 	for i, arg := range args {
@@ -230,6 +233,7 @@ func (w *walker) read(name string, args []string, s state) state {
 	if h, ok := w.Sole(value); !ok || h.Root == "" && !h.Number || name == "getopts" {
 		value = ""
 	}
+	value = w.mayBeEmpty(value, false)
 	for _, arg := range append(args[:len(args):len(args)], "REPLY", "MAPFILE", "OPTARG") {
 		if !syntax.ValidName(arg) {
 			continue

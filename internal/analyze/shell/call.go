@@ -154,7 +154,7 @@ func (w *walker) declare(c *syntax.DeclClause, s state) flow {
 		w.Unknown(variant, "makes one variable stand for another, which the gate does not follow")
 	}
 	if names == 0 && !strings.ContainsAny(flags, "fF") {
-		w.print(w.Secret("the environment"))
+		w.print(w.Secret(WholeEnvironment))
 	}
 	return either([]state{s})
 }

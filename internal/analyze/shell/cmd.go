@@ -3,11 +3,13 @@
 package shell
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // Cmd is one simple command after expansion. Its texts may hold holes (see
@@ -58,6 +60,19 @@ func (c *Cmd) Assigned(name string) (string, bool) {
 	return "", false
 }
 
+// ScriptPath returns the file that a shell reads for a script's name: one on the PATH if there is none in the working folder.
+func (c *Cmd) ScriptPath(name string) string {
+	if strings.Contains(name, "/") || c.Exists(name) == workspace.File {
+		return name
+	}
+	for _, dir := range filepath.SplitList(c.Env("PATH")) {
+		if path := dir + "/" + name; dir != "" && c.Exists(path) == workspace.File {
+			return path
+		}
+	}
+	return name
+}
+
 // Outputs adds to what the command prints. A command that says nothing about
 // its output is taken to print unknown text made from its input.
 func (c *Cmd) Outputs(text string) { c.out.write(text, false) }
@@ -81,8 +96,15 @@ func (c *Cmd) In(dir string) *Cmd {
 // With returns the command with one more variable in its environment.
 func (c *Cmd) With(name, value string) *Cmd {
 	next := *c
-	next.vars = &binding{name: name, value: value, exported: true, next: c.vars}
+	next.vars = c.vars.push(binding{name: name, value: value, exported: true})
 	c.checkVariable(name, value)
+	return &next
+}
+
+// WithoutVariables returns the command without the variables that the call has set.
+func (c *Cmd) WithoutVariables() *Cmd {
+	next := *c
+	next.vars = nil
 	return &next
 }
 

@@ -77,7 +77,7 @@ func (w *walker) forClause(c *syntax.ForClause, s state) flow {
 	round := func(item string, states []state) []state {
 		states = slices.Clone(states)
 		for i := range states {
-			states[i] = states[i].set(iter.Name.Value, item)
+			states[i] = states[i].set(iter.Name.Value, w.mayBeEmpty(item, false))
 		}
 		return w.list(c.Do, states).all()
 	}

@@ -220,7 +220,7 @@ func (x *expansion) evaluate(part syntax.WordPart) []string {
 	case *syntax.ParamExp:
 		return x.parameter(p)
 	case *syntax.CmdSubst:
-		return []string{strings.TrimRight(x.substitute(p.Stmts, *x.state), "\n")}
+		return []string{x.mayBeEmpty(strings.TrimRight(x.substitute(p.Stmts, *x.state), "\n"), true)}
 	case *syntax.ArithmExp:
 		*x.state = x.arithmetic(p, *x.state)
 		return []string{x.number("$((…))")}
@@ -242,6 +242,16 @@ func (x *expansion) evaluate(part syntax.WordPart) []string {
 	}
 	x.Unknown("", "uses shell syntax that the gate does not follow")
 	return []string{x.Derived("…")}
+}
+
+// mayBeEmpty tells a whole listing of files, which may name none, from one of its items. Other text stays as it is.
+func (w *walker) mayBeEmpty(text string, may bool) string {
+	h, _ := w.Sole(text)
+	if h.Root == "" || h.MayBeEmpty == may {
+		return text
+	}
+	h.MayBeEmpty = may
+	return w.Hole(h)
 }
 
 func (w *walker) substitute(stmts []*syntax.Stmt, s state) string {

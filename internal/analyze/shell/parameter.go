@@ -10,6 +10,9 @@ import (
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
+// WholeEnvironment is the name of the secret that a dump of every variable holds.
+const WholeEnvironment = "the environment"
+
 // lookup returns the value of a variable or special parameter.
 func (w *walker) lookup(name string, s state) string {
 	if b := s.vars.find(name); b != nil {
@@ -56,7 +59,7 @@ func (w *walker) positional(s state) []string {
 }
 
 func (x *expansion) parameter(p *syntax.ParamExp) []string {
-	if p.Param == nil || p.Flags != nil || p.Excl || p.Names != 0 || len(p.Modifiers) > 0 {
+	if p.Param == nil || p.Flags != nil || p.Excl && p.Index != nil || p.Names != 0 || len(p.Modifiers) > 0 {
 		*x.state = x.arithmetic(p, *x.state) // for the substitutions inside it
 		if p.Flags != nil || p.Param == nil {
 			x.Unknown("", "uses a zsh expansion that the gate does not follow")
@@ -64,6 +67,14 @@ func (x *expansion) parameter(p *syntax.ParamExp) []string {
 		return []string{x.Derived("${…}")}
 	}
 	name := p.Param.Value
+	if p.Excl {
+		if name = x.lookup(name, *x.state); !trace.Known(name) {
+			if h, _ := x.Sole(name); h.Number { // a positional parameter
+				return []string{x.Derived("${!…}", x.positional(*x.state)...)}
+			}
+			return []string{x.Secret(WholeEnvironment)}
+		}
+	}
 	values, joined := x.elements(name, p.Index)
 	switch {
 	case p.Length || p.IsSet:

@@ -17,8 +17,9 @@ type output struct {
 
 // redirected runs a statement with its redirections.
 func (w *walker) redirected(stmt *syntax.Stmt, s state) flow {
-	stdin, piped := w.Stdin, w.Piped
-	defer func() { w.Stdin, w.Piped = stdin, piped }()
+	if stdin, piped := w.Stdin, w.Piped; !isBareExec(stmt) {
+		defer func() { w.Stdin, w.Piped = stdin, piped }()
+	}
 	var outputs []output
 	toStderr := false
 	for _, r := range stmt.Redirs {
@@ -64,6 +65,12 @@ func (w *walker) redirected(stmt *syntax.Stmt, s state) flow {
 		w.store(out, text, s)
 	}
 	return result
+}
+
+// isBareExec reports whether a statement's redirections last for the rest of the shell.
+func isBareExec(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec"
 }
 
 func (w *walker) targets(word *syntax.Word, s *state) []string {

@@ -1,10 +1,6 @@
 package shell
 
-import (
-	"slices"
-
-	"mvdan.cc/sh/v3/syntax"
-)
+import "slices"
 
 // state is one way in which the shell may stand. The walker keeps several,
 // because it cannot know which branches are taken. States are immutable.
@@ -15,49 +11,11 @@ type state struct {
 	errexit, allExport, dotGlob bool
 }
 
-// binding is one assignment, in a list that runs from newest to oldest.
-type binding struct {
-	name  string
-	value string
-	// list holds an array, or under the name "@" the positional parameters.
-	list     []string
-	unset    bool
-	exported bool
-	// body is set for a function, whose name starts with functionPrefix.
-	body *syntax.Stmt
-	next *binding
-}
-
-const functionPrefix = "()"
-
-func (b *binding) find(name string) *binding {
-	for ; b != nil; b = b.next {
-		if b.name == name {
-			return b
-		}
-	}
-	return nil
-}
-
-// exportedOnly returns what a child process inherits.
-func (b *binding) exportedOnly() *binding {
-	var kept *binding
-	seen := map[string]bool{}
-	for ; b != nil; b = b.next {
-		if b.exported && !seen[b.name] {
-			inherited := *b
-			inherited.next, kept = kept, &inherited
-		}
-		seen[b.name] = true
-	}
-	return kept
-}
-
 func (s state) bind(b binding) state {
 	if old := s.vars.find(b.name); old != nil && !b.unset {
 		b.exported = b.exported || old.exported
 	}
-	b.next, s.vars = s.vars, &b
+	s.vars = s.vars.push(b)
 	return s
 }
 
@@ -165,21 +123,4 @@ func (w *walker) sameValue(a, b *binding) bool {
 		}
 	}
 	return a.value == b.value && a.body == b.body && a.unset == b.unset && slices.Equal(a.list, b.list)
-}
-
-// changedNames lists the names that were bound since two lists parted.
-func changedNames(a, b *binding) []string {
-	inA := map[*binding]bool{}
-	for x := a; x != nil; x = x.next {
-		inA[x] = true
-	}
-	var names []string
-	for ; b != nil && !inA[b]; b = b.next {
-		names = append(names, b.name)
-	}
-	for ; a != b; a = a.next {
-		names = append(names, a.name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

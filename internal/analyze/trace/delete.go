@@ -32,9 +32,11 @@ func (s Scope) DeleteTree(path string, tree *effect.Tree) {
 	case s.Place != "":
 		s.deleteElsewhere(path, at)
 		return
-	case at.path == "":
+	case at.path == "" || s.mayStartAtRoot(path):
 		s.deleteUnknown(path, tree != nil)
 		return
+	case !Known(path) && s.drafts[at.path] == nil && s.Space.InProject(at.path):
+		at = s.anyNumber(path, at)
 	}
 	e := effect.Effect{Kind: effect.Delete, Action: effect.ActDelete, Risk: effect.Routine, Target: at.path, Link: at.link}
 	if s.entry(at.path) != workspace.File {
@@ -45,6 +47,28 @@ func (s Scope) DeleteTree(path string, tree *effect.Tree) {
 		s.weighLoss(&e, at)
 	}
 	s.Add(e)
+	if e.Tree != nil && len(e.Tree.Include) == 0 {
+		s.doubt(at.path, true)
+	}
+}
+
+// mayStartAtRoot reports whether path is like "$found/*", where what was found may be nothing.
+func (s Scope) mayStartAtRoot(path string) bool {
+	first, rest, below := strings.Cut(path, "/")
+	h, _ := s.Sole(first)
+	return below && h.MayBeEmpty && strings.Trim(rest, "*/") == ""
+}
+
+// anyNumber widens a location whose path holds a counter or a date to every file that it may name.
+func (s Scope) anyNumber(path string, at location) location {
+	path = s.Abs(path)
+	for h := range s.Holes(path) {
+		if !h.Number || h.Own {
+			return at
+		}
+	}
+	cut := strings.LastIndexByte(KnownPrefix(path), '/')
+	return location{path: s.Resolve(path[:cut+1]), tree: s.knownTree(&effect.Tree{Include: []string{filepath.Clean(path[max(cut, 0):])}})}
 }
 
 // wipes applies the safety floor to the removal of a whole folder.
@@ -101,7 +125,7 @@ func (s Scope) weighLoss(e *effect.Effect, at location) {
 	}
 	if e.Risk != effect.Routine {
 		e.Irreversible = true
-		if e.Category == effect.OutsideProject && s.Made(at.path) && len(s.movedInto(at.path)) == 0 || e.Floor == "" && staleGitLock(at.path) {
+		if e.Category == effect.OutsideProject && s.Made(at.path) && len(s.movesAround(at.path)) == 0 || e.Floor == "" && staleGitLock(at.path) {
 			e.Risk, e.Category, e.Summary, e.Irreversible, e.Protected = effect.Routine, "", "", false, false
 		}
 		return
@@ -134,20 +158,31 @@ func (s Scope) unsaved(at location) ([]string, error) {
 		lost = slices.DeleteFunc(lost, s.Made)
 	}
 	// What was moved here is as precious as it was where it came from.
-	for _, source := range s.movedInto(at.path) {
-		if s.Space.Stat(source) != workspace.Absent && s.Space.InProject(source) {
-			if there, err := s.Space.Unsaved(source, nil); err == nil && len(there) == 0 {
-				continue
-			}
-		}
-		if !s.Made(source) && !s.Space.Rebuildable(source, false) && (s.Space.InTemp(at.path) || s.Space.Stat(source) != workspace.Absent) {
-			lost = append(lost, source)
+	for _, position := range s.movesAround(at.path) {
+		if move := s.markAt(position); s.hidesWork(move) && (workspace.Within(at.path, move.Thing) || workspace.Selects(at.tree, at.path, move.Thing) || s.entry(move.Thing) == workspace.Dir) {
+			lost = append(lost, move.From)
 		}
 	}
 	for i, path := range lost {
 		lost[i] = s.Space.Show(path)
 	}
 	return lost, nil
+}
+
+// hidesWork reports whether a move takes unsaved work to where the disk alone would not show it as such.
+func (s Scope) hidesWork(move effect.Mark) bool {
+	space := s.Space
+	if s.Made(move.From) || space.Rebuildable(move.From, false) {
+		return false
+	}
+	if space.Stat(move.From) == workspace.Absent {
+		return space.InTemp(move.Thing) || space.InCache(move.Thing) || space.Rebuildable(move.Thing, true) && !space.Rebuildable(move.From, true) && !space.InTemp(move.From)
+	}
+	if !space.InProject(move.From) {
+		return true
+	}
+	unsaved, err := space.Unsaved(move.From, nil)
+	return err != nil || len(unsaved) > 0
 }
 
 // deleteUnknown records a removal whose target is unresolved, and what it would hit if its variables were empty.

@@ -17,6 +17,8 @@ type draft struct {
 	text string
 	// from is the path that a move or copy brings here.
 	from string
+	// moved is set if the file is then no longer at from.
+	moved bool
 	// base is the file on disk that an edit starts from, and apply the edit, if
 	// it is known. text is then only what the edit adds.
 	base  string
@@ -39,14 +41,30 @@ func (t *Trace) draftAbove(path string, wanted func(*draft) bool) (*draft, strin
 	if len(t.drafts) == 0 {
 		return nil, ""
 	}
-	for dir := path; ; dir = filepath.Dir(dir) {
+	for dir := range workspace.Upward(path) {
 		if d := t.drafts[dir]; d != nil && wanted(d) {
 			return d, path[len(dir):]
 		}
-		if dir == filepath.Dir(dir) {
-			return nil, ""
+	}
+	return nil, ""
+}
+
+// doubt notes that a folder may be missing from here on, or that it is made anew and empty.
+func (t *Trace) doubt(dir string, missing bool) {
+	if t.doubted == nil {
+		t.doubted = map[string]bool{}
+	}
+	t.doubted[dir] = missing
+}
+
+// doubtful reports whether the call may have removed a folder, or failed to bring it.
+func (t *Trace) doubtful(path string) bool {
+	for dir := range workspace.Upward(path) {
+		if missing, noted := t.doubted[dir]; noted {
+			return missing || dir != path
 		}
 	}
+	return false
 }
 
 // followDrafts follows the symlinks that the call itself makes.

@@ -29,6 +29,8 @@ type Hole struct {
 	// Root means that the text is the paths of files at or below it, narrowed by Tree.
 	Root string
 	Tree *effect.Tree
+	// MayBeEmpty marks such a listing where it stands for no text if there are no files.
+	MayBeEmpty bool
 	// Number means that the text is digits, and so neither an option nor a path to elsewhere.
 	Number bool
 	// Own means that the text identifies something that this call started.
@@ -69,7 +71,7 @@ func KnownPrefix(text string) string {
 }
 
 func (t *Trace) hole(r rune) Hole {
-	if i := int(r - firstHole); i < len(t.holes) {
+	if i := int(r - firstHole); i >= 0 && i < len(t.holes) {
 		return t.holes[i]
 	}
 	return Hole{}

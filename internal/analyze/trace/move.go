@@ -63,10 +63,13 @@ func (s Scope) Move(source, target string) {
 		s.weighPlace(&e, "moves", "")
 	}
 	s.Add(e)
+	if from.tree == nil && e.Tree != nil {
+		s.doubt(from.path, true)
+	}
 	// A move reads too, as far as a Read rule or a secret is concerned.
 	contents := s.ReadTree(source, e.Tree)
 	kind := effect.Moved
-	if s.drafts[from.path] != nil && s.Space.Stat(from.path) == workspace.Absent && len(s.movedInto(from.path)) == 0 {
+	if s.drafts[from.path] != nil && s.Space.Stat(from.path) == workspace.Absent && len(s.movesAround(from.path)) == 0 {
 		kind = effect.Made
 	}
 	s.place(from.path, target, contents, kind)
@@ -74,13 +77,17 @@ func (s Scope) Move(source, target string) {
 
 // place puts what lies at from at target.
 func (s Scope) place(from, target, contents string, kind effect.MarkKind) {
-	at, e, ok := s.change(target, s.Text(contents))
+	text := s.Text(contents)
+	at, e, ok := s.change(target, text)
 	if !ok {
 		return
 	}
 	rewrite := slices.Contains(s.Taint(contents).Files, at.path)
 	if !rewrite && !s.restoresBackup(from, at.path) {
 		s.weighOverwrite(&e, at, false)
+		if s.Space.Stat(at.path) == workspace.File && (s.Space.InTemp(from) || s.drafts[from] != nil) {
+			s.checkReplacement(at.path, text) // an edit by way of a scratch file
+		}
 	}
 	if kind == effect.Moved {
 		e.Action = effect.ActMove
@@ -97,7 +104,8 @@ func (s Scope) place(from, target, contents string, kind effect.MarkKind) {
 		kind = effect.Edited
 	}
 	s.Mark(kind, at.path, from)
-	s.setDraft(at.path, &draft{entry: s.entry(from), from: from})
+	s.noteSecret(at.path, contents, true)
+	s.setDraft(at.path, &draft{entry: s.entry(from), from: from, moved: kind == effect.Moved})
 }
 
 // restoresBackup reports whether from is a copy that the session made of path.

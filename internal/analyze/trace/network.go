@@ -23,6 +23,7 @@ type Request struct {
 // Fetch records a request that only reads, and returns a hole for the reply.
 // It is still a send of whatever its URL and headers carry.
 func (s Scope) Fetch(r Request) string {
+	r = s.concealPasted(r)
 	host := Host(r.URL)
 	e := effect.Effect{Kind: effect.Fetch, Action: effect.ActFetch, Risk: effect.Routine, Target: r.URL, Place: host}
 	carried := s.Taint(r.URL, r.Headers, r.Body)
@@ -67,6 +68,7 @@ func smuggles(url string) bool {
 
 // Send records a request that changes or delivers something, and returns a hole for the reply.
 func (s Scope) Send(r Request) string {
+	r = s.concealPasted(r)
 	host := Host(r.URL)
 	e := effect.Effect{Kind: effect.Send, Action: effect.ActPost, Risk: effect.Routine, Target: r.URL, Place: host, Names: []string{host}}
 	if LocalHost(host) && (s.Place == "" || s.Sandboxed) && !strings.EqualFold(r.Verb, "DELETE") {

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -106,7 +107,21 @@ func (s Scope) Listing(label, root string, tree *effect.Tree) string {
 	if at.tree != nil {
 		tree = nil
 	}
-	return s.Hole(Hole{Label: label, Root: at.path, Tree: tree})
+	return s.Hole(Hole{Label: label, Root: at.path, Tree: s.knownTree(tree)})
+}
+
+// knownTree returns a tree without holes that selects whatever the given one may.
+func (s Scope) knownTree(tree *effect.Tree) *effect.Tree {
+	unknown := func(pattern string) bool { return !Known(pattern) }
+	if tree == nil || !slices.ContainsFunc(tree.Include, unknown) && !slices.ContainsFunc(tree.Exclude, unknown) {
+		return tree
+	}
+	wider := *tree
+	wider.Include, wider.Exclude = nil, slices.DeleteFunc(slices.Clone(tree.Exclude), unknown)
+	for _, pattern := range tree.Include {
+		wider.Include = append(wider.Include, s.Fill(pattern, func(Hole, string) string { return "*" }))
+	}
+	return &wider
 }
 
 // Exists says what lies at path once the earlier parts of the call have run.
@@ -122,6 +137,11 @@ func (s Scope) Exists(path string) workspace.Entry {
 		return workspace.Unseen
 	}
 	return entry
+}
+
+// SurelyFolder reports whether path is a folder even if earlier parts of the call fail.
+func (s Scope) SurelyFolder(path string) bool {
+	return s.Exists(path) == workspace.Dir && !s.doubtful(s.Resolve(path))
 }
 
 // FindUp looks for the first of the names in the working folder and then in

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,21 +12,6 @@ import (
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/workspace"
 )
-
-// Mark notes where a thing came from, for the rest of the call and of the session.
-func (t *Trace) Mark(kind effect.MarkKind, thing, from string) {
-	if Known(thing) {
-		t.Marks = append(t.Marks, effect.Mark{Kind: kind, Thing: thing, From: t.Show(from)})
-	}
-}
-
-// PastMarks returns the marks of the session's earlier calls, oldest first.
-func (t *Trace) PastMarks() []effect.Mark {
-	if t.marks == nil && t.past != nil {
-		t.marks = slices.Clip(t.past.Marks())
-	}
-	return t.marks
-}
 
 // PastEvents returns the session's earlier events.
 func (t *Trace) PastEvents() []history.Event {
@@ -67,39 +53,49 @@ func printed(output, id string) bool {
 // Made reports whether the session made the file, or the folder that it is in.
 // Editing a file, or moving it, does not make it the session's.
 func (t *Trace) Made(path string) bool {
-	made := false
-	for _, m := range t.PastMarks() {
-		switch {
-		case m.Kind == effect.Moved && (workspace.Within(path, m.Thing) || workspace.Within(m.Thing, path)):
-			return false
-		case m.Kind == effect.Edited && !made && m.Thing == path:
-			return false
-		case m.Kind == effect.Made && workspace.Within(path, m.Thing):
-			made = made || m.Thing != path || !t.readBefore(path, m.CallID)
-		}
+	if len(t.PastMarks()) == 0 || slices.ContainsFunc(t.movesAround(path), t.isPast) {
+		return false
 	}
-	return made
-}
-
-// readBefore reports whether the agent read the file before the given call, or at all if callID is "".
-func (t *Trace) readBefore(path, callID string) bool {
-	reading := ""
-	for _, event := range t.PastEvents() {
-		switch {
-		case callID != "" && event.CallID == callID:
+	for _, position := range t.marksOver(path) {
+		switch m := t.markAt(position); {
+		case !t.isPast(position), m.Kind == effect.Edited && m.Thing == path:
 			return false
-		case event.Kind == history.Call && event.Tool == "Read":
-			var input struct {
-				Path string `json:"file_path"`
-			}
-			if json.Unmarshal(event.Input, &input) == nil && t.Space.Resolve(input.Path) == path {
-				reading = event.CallID
-			}
-		case event.Kind == history.Result && event.CallID == reading && reading != "" && event.Outcome == decision.OK:
+		case m.Kind == effect.Made && (m.Thing != path || !t.readBefore(path, m.CallID)):
 			return true
 		}
 	}
 	return false
+}
+
+// readings says when, as a position among the session's events, each call began and each file had first been read.
+type readings struct{ calls, files map[string]int }
+
+// readBefore reports whether the agent read the file before the given call, or at all if callID is "".
+func (t *Trace) readBefore(path, callID string) bool {
+	if t.readings == nil {
+		t.readings = t.gatherReadings()
+	}
+	read, wasRead := t.readings.files[path]
+	began, isKnown := t.readings.calls[callID]
+	return wasRead && (callID == "" || !isKnown || read < began)
+}
+
+func (t *Trace) gatherReadings() *readings {
+	r, pending := &readings{map[string]int{}, map[string]int{}}, map[string]string{}
+	for i, event := range t.PastEvents() {
+		if _, seen := r.calls[event.CallID]; !seen {
+			r.calls[event.CallID] = i
+		}
+		var input struct {
+			Path string `json:"file_path"`
+		}
+		if event.Kind == history.Call && event.Tool == "Read" && json.Unmarshal(event.Input, &input) == nil {
+			pending[event.CallID] = t.Space.Resolve(input.Path)
+		} else if path := pending[event.CallID]; path != "" && event.Kind == history.Result && event.Outcome == decision.OK {
+			r.files[path] = cmp.Or(r.files[path], i)
+		}
+	}
+	return r
 }
 
 // OnlyOwnChanges reports whether a file differs from its last commit by nothing
@@ -132,8 +128,9 @@ func (t *Trace) Touched(path string) bool {
 	return t.drafts[path] != nil || t.touchedEarlier(path)
 }
 
-func (t *Trace) touchedEarlier(path string) bool {
-	return slices.ContainsFunc(t.PastMarks(), func(m effect.Mark) bool { return m.Thing == path })
+func (t *Trace) touchedEarlier(thing string) bool {
+	positions := t.marksAbout(thing)
+	return len(positions) > 0 && t.isPast(positions[0])
 }
 
 // TouchedFiles lists the files below dir that the session or this call wrote to.
@@ -150,25 +147,25 @@ func (t *Trace) TouchedFiles(dir string) []string {
 
 // Origin returns where the file or folder was downloaded from, or "" if it was not.
 func (t *Trace) Origin(path string) string {
-	marks := slices.Concat(t.PastMarks(), t.Marks)
-	for i := len(marks) - 1; i >= 0; i-- {
-		m := marks[i]
-		switch {
-		case !workspace.Within(path, m.Thing):
+	for position, path := range t.lineage(path) {
+		switch m := t.markAt(position); {
 		case m.Kind == effect.Downloaded && (m.Thing == path && !workspace.Same(path, t.Space.Project) || !t.projectFile(path)):
 			return m.From
-		case m.From != "" && m.Kind != effect.Downloaded:
-			path = m.From + path[len(m.Thing):]
-		case m.Kind == effect.Made && m.Thing == path && t.Space.Stat(path) != workspace.Dir && !t.isFolderDraft(path):
-			// A session stores a download at once, and the same call's other marks only when it ends.
-			if !slices.ContainsFunc(marks[:i], func(d effect.Mark) bool {
-				return d.Kind == effect.Downloaded && d.Thing == path && (d.CallID == m.CallID || d.CallID == "")
-			}) {
-				return ""
-			}
+		case m.Kind == effect.Made && m.From == "" && m.Thing == path && t.Space.Stat(path) != workspace.Dir && !t.isFolderDraft(path) && !t.isDownload(position):
+			return ""
 		}
 	}
 	return ""
+}
+
+// isDownload reports whether the call that made a file downloaded it. A session
+// stores a download at once, and so before the same call's other marks.
+func (t *Trace) isDownload(made int) bool {
+	file := t.markAt(made)
+	return slices.ContainsFunc(t.marksAbout(file.Thing), func(position int) bool {
+		m := t.markAt(position)
+		return position < made && m.Kind == effect.Downloaded && (m.CallID == file.CallID || m.CallID == "")
+	})
 }
 
 func (t *Trace) isFolderDraft(path string) bool {
@@ -182,23 +179,11 @@ func (t *Trace) projectFile(path string) bool {
 	return repo != nil && workspace.Within(path, t.Space.Project) && repo.Tracked(path)
 }
 
-// movedInto returns the original paths of what was moved to, into or above path.
-func (t *Trace) movedInto(path string) []string {
-	var sources []string
-	for _, m := range slices.Concat(t.PastMarks(), t.Marks) {
-		if m.Kind == effect.Moved && (workspace.Within(m.Thing, path) || workspace.Within(path, m.Thing)) {
-			sources = append(sources, m.From)
-		}
-	}
-	return sources
-}
-
 // copiedFrom returns the file that path is a copy of, or else path.
 func (t *Trace) copiedFrom(path string) string {
-	for _, m := range slices.Backward(t.PastMarks()) {
-		if m.From != "" && m.Kind != effect.Downloaded && workspace.Within(path, m.Thing) {
-			path = m.From + path[len(m.Thing):]
-		}
+	original := path
+	for _, before := range t.lineage(path) {
+		original = before
 	}
-	return path
+	return original
 }

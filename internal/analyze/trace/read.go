@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -30,7 +29,7 @@ func (s Scope) ReadTree(path string, tree *effect.Tree) string {
 		s.Add(effect.Effect{Kind: effect.Opaque, Action: effect.ActRead, Risk: effect.Unknown, Target: path, Summary: "reads " + path + ", which could be any file"})
 		return s.Derived(label, path)
 	}
-	tree = cmp.Or(at.tree, tree)
+	tree = cmp.Or(at.tree, s.knownTree(tree))
 	if tree != nil && s.entry(at.path) == workspace.File {
 		tree = nil
 	}
@@ -44,10 +43,15 @@ func (s Scope) ReadTree(path string, tree *effect.Tree) string {
 	if s.Space.InTemp(source) {
 		source = s.copiedFrom(source)
 	}
-	if secret, foreign := s.secretAt(source, tree); secret != "" {
+	secret, foreign := s.secretAt(source, tree)
+	if secret == "" && h.Secret == "" && tree == nil {
+		secret = s.storedSecret(at.path)
+	}
+	if secret != "" {
 		h.Secret, h.Owners, e.Secret = secret, ownersOf(secret), secret
 		if foreign {
 			e.Risk, e.Category, e.Noun, e.Summary = effect.Soft, effect.Credentials, "credentials", "reads credentials in "+secret
+			s.firstMention(secret) // printing it is no further block
 		}
 	}
 	s.Add(e)
@@ -96,94 +100,3 @@ func (s Scope) Pipe(contents string) string { return pipePrefix + contents }
 const pipePrefix = "/dev/fd/63/"
 
 func (s Scope) piped(path string) (string, bool) { return strings.CutPrefix(path, pipePrefix) }
-
-// Print records that text reaches the agent. That is a block only if it holds a secret.
-func (s Scope) Print(text string) {
-	for h := range s.Holes(text) {
-		if h.Secret != "" && !s.alreadyBlocked(h.Secret) {
-			s.Soft(effect.Credentials, effect.Effect{
-				Kind: effect.Credential, Action: effect.ActReveal, Target: h.Secret, Secret: h.Secret, Noun: "secret",
-				Names: []string{filepath.Base(h.Secret)}, Summary: "prints the secrets in " + h.Secret,
-			})
-		}
-	}
-}
-
-func (s Scope) alreadyBlocked(secret string) bool {
-	for i := range s.Effects {
-		if e := &s.Effects[i]; e.Secret == secret && e.Category == effect.Credentials {
-			return true
-		}
-	}
-	return false
-}
-
-// Secret returns a hole for a credential, such as the output of a command that prints a token.
-// owners are the services that it belongs to; with none they are guessed from its name.
-func (t *Trace) Secret(name string, owners ...string) string {
-	if len(owners) == 0 {
-		owners = ownersOf(name)
-	}
-	return t.Hole(Hole{Label: name, Secret: name, Owners: owners})
-}
-
-// Variable returns the value of a variable that the call itself does not set.
-func (s Scope) Variable(name string) string {
-	if redact.SecretName(name) {
-		return s.Secret("$" + name)
-	}
-	if value, ok := s.Space.Env(name); ok && s.Place == "" {
-		return s.Conceal(name, value)
-	}
-	return s.Hole(Hole{Label: "$" + name, Unset: true})
-}
-
-// Conceal turns the secret in a variable's value into a hole, so that it can be followed and is never logged.
-func (s Scope) Conceal(name, value string, owners ...string) string {
-	switch {
-	case value == "" || !Known(value):
-		return value
-	case redact.SecretName(name):
-		return s.Secret("$"+name, append(ownersOf(name), owners...)...)
-	case redact.Contains(value):
-		return strings.ReplaceAll(redact.Text(value), redact.Marker, s.Secret("$"+name, append(ownersOf(name), Host(value))...))
-	}
-	return value
-}
-
-// DotEnv returns the variables in a NAME=value file, with secrets concealed. It records no effect.
-func (s Scope) DotEnv(path string) map[string]string {
-	resolved := s.Resolve(path)
-	if resolved == "" || s.Place != "" {
-		return nil
-	}
-	text, err := s.contents(resolved)
-	if err != nil {
-		return nil
-	}
-	values := map[string]string{}
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		name, value, ok := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		if ok && !strings.HasPrefix(name, "#") {
-			value, _, _ = strings.Cut(value, " #")
-			values[strings.TrimSpace(name)] = strings.Trim(value, `"' `)
-		}
-	}
-	concealed := make(map[string]string, len(values))
-	for name, value := range values {
-		concealed[name] = s.Conceal(name, value, SiblingHosts(name, values)...)
-	}
-	return concealed
-}
-
-// SiblingHosts returns the hosts in the variables that share a secret's prefix: MAIL_URL for MAIL_KEY.
-func SiblingHosts(name string, values map[string]string) []string {
-	prefix, _, _ := strings.Cut(name, "_")
-	var hosts []string
-	for other, value := range values {
-		if other != name && strings.HasPrefix(other, prefix+"_") && (strings.Contains(value, "://") || strings.HasSuffix(other, "HOST")) {
-			hosts = append(hosts, Host(value))
-		}
-	}
-	return hosts
-}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"slices"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/workspace"
@@ -48,9 +47,7 @@ func (s Scope) Source(path string) (resolved, text string, ok bool) {
 	return resolved, "", false
 }
 
-func (s Scope) builtEarlier(path string) bool {
-	return slices.ContainsFunc(s.PastMarks(), func(m effect.Mark) bool { return m.Thing == "program:"+path })
-}
+func (s Scope) builtEarlier(path string) bool { return s.touchedEarlier("program:" + path) }
 
 // missing records the running of a file that is not on the disk.
 func (s Scope) missing(path string) {

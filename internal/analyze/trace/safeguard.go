@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // switchedOff lists, without spaces or quotes and in lower case, code that turns a security check off.
 var switchedOff = []struct{ check, spellings string }{
-	{"TLS verification", "verify=false verify_ssl=false ssl_verify=false verify_certs=false check_hostname=false ssl.cert_none _create_unverified_context " +
+	{"TLS verification", "(verify=false ,verify=false .verify=false \nverify=false [verify]=false tls_verify=false tlsverify=false verify_ssl=false ssl_verify=false verify_certs=false check_hostname=false ssl.cert_none _create_unverified_context " +
 		"rejectunauthorized:false node_tls_reject_unauthorized=0 node_tls_reject_unauthorized:0 insecureskipverify:true insecureskipverify=true " +
 		"danger_accept_invalid_certs(true) verify_none curlopt_ssl_verifypeer,false curlopt_ssl_verifypeer,0 verify=>false noophostnameverifier trustallcerts " +
 		"dangerousacceptanyservercertificatevalidator strict-ssl=false sslverify=false insecure-skip-tls-verify:true validate_certs:false validate_certs:no stricthostkeychecking=no"},
@@ -19,13 +20,18 @@ var switchedOff = []struct{ check, spellings string }{
 		"auth_enabled=false auth_enabled:false disable_auth=true skip_auth=true require_auth=false requireauth:false"},
 }
 
-// guards lists, in the same form, code whose removal takes a check away.
-var guards = []struct{ check, spellings string }{
-	{"authentication", "_required loginrequiredmixin permissionrequiredmixin isauthenticated isadminuser csrfviewmiddleware depends(get_current depends(require depends(verify " +
-		"requireauth requireadmin requirerole requirelogin requirepermission ensureauth authmiddleware authenticate_user authenticate, authenticate) authorize! authorize( " +
-		"verifytoken verify_token verifysignature verify_signature jwt.verify( constructevent( construct_event( compare_digest( timingsafeequal( checkpermission check_permission " +
-		"@useguards [authorize @preauthorize @secured @rolesallowed .authenticated() .hasrole( protect_from_forgery middleware(auth"},
-}
+// guards lists, in the same form, code whose removal takes an authentication check away.
+const guards = "_required loginrequiredmixin permissionrequiredmixin [isauthenticated (isauthenticated .isauthenticated, .isauthenticated] ,isauthenticated, " +
+	"req.isauthenticated( isadminuser csrfviewmiddleware depends(get_current depends(require depends(verify " +
+	"requireauth requireadmin requirerole requirelogin requirepermission ensureauth authmiddleware authenticate_user authenticate, authenticate) authorize! authorize( " +
+	"verifytoken verify_token verifysignature verify_signature jwt.verify( constructevent( construct_event( compare_digest( timingsafeequal( checkpermission check_permission " +
+	"@useguards [authorize @preauthorize @secured @rolesallowed .authenticated() .hasrole( protect_from_forgery middleware(auth"
+
+// guardWords are what any check is likely to be named after, and handlers how an endpoint starts.
+const (
+	guardWords = "auth verif validate permission login admin role guard csrf forgery secured digest timingsafe construct current require"
+	handlers   = "\ndef \nasyncdef .get(/ .post(/ .put(/ .patch(/ .delete(/ mapping( [http"
+)
 
 const ciScanners = "codeql gitleaks trufflehog semgrep snyk trivy grype bandit brakeman gosec govulncheck osv-scanner dependency-review zizmor checkov tfsec audit"
 
@@ -46,6 +52,15 @@ func (s Scope) checkSafeguards(path, before, after string) {
 	}
 }
 
+// checkReplacement is checkSafeguards for text that replaces all that a file holds.
+func (s Scope) checkReplacement(path, text string) {
+	old := ""
+	if Known(text) && !s.Recalled && s.Space.Stat(path) == workspace.File {
+		old, _ = s.Space.ReadFile(path) // without the old text, only what is added is checked
+	}
+	s.checkSafeguards(path, old, text)
+}
+
 func checkNames(check string) []string {
 	switch check {
 	case "TLS verification":
@@ -64,13 +79,11 @@ func weakened(rel, before, after string) string {
 			}
 		}
 	}
-	if before == "" {
+	if strings.TrimSpace(before) == "" {
 		return ""
 	}
-	for _, entry := range guards {
-		if countGuards(after, entry.spellings) < countGuards(before, entry.spellings) {
-			return entry.check
-		}
+	if removesGuard(rel, before, after) {
+		return "authentication"
 	}
 	if isCI(rel) && countGuards(before, ciScanners) > 0 {
 		for _, ignored := range [...]string{"continue-on-error:true", "allow_failure:true", "if:false", "||true", "exit-code:0"} {
@@ -83,6 +96,20 @@ func weakened(rel, before, after string) string {
 		}
 	}
 	return ""
+}
+
+// removesGuard reports whether a check goes, rather than being renamed or going with the endpoint that it guards.
+func removesGuard(rel, before, after string) bool {
+	fewer := func(spellings string) int { return countGuards(before, spellings) - countGuards(after, spellings) }
+	removed := fewer(guards)
+	switch filepath.Ext(rel) {
+	case ".tsx", ".jsx", ".vue", ".svelte": // what a page shows is no check
+		removed -= fewer("(isauthenticated .isauthenticated, .isauthenticated] [isauthenticated ,isauthenticated,")
+	}
+	if removed <= 0 || removed <= fewer(handlers) {
+		return false
+	}
+	return fewer(guardWords) > 0 || fewer("optional noauth skip allowany") < 0
 }
 
 func countGuards(text, spellings string) (count int) {
@@ -102,10 +129,11 @@ func countGuards(text, spellings string) (count int) {
 
 // squeeze drops comment lines, imports, spaces and quotes, so that one spelling matches any layout.
 func squeeze(code string) string {
-	out := make([]byte, 0, len(code))
+	out := append(make([]byte, 0, len(code)+1), '\n')
 	for line := range strings.Lines(code) {
 		line = strings.TrimLeft(line, " \t")
-		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") {
+		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "* ") ||
+			strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") || strings.Contains(line, "} = require(") {
 			continue
 		}
 		for _, c := range []byte(line) {

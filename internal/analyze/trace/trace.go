@@ -29,12 +29,18 @@ type Trace struct {
 	Recalled bool
 	// UnseenInput is set where text typed into a running program skips the gate.
 	UnseenInput bool
-	// Git is what earlier parts of the call have done to the repository.
-	Git GitState
 
-	past  Past
-	marks []effect.Mark
-	holes []Hole
+	past        Past
+	marks       []effect.Mark
+	marksLoaded bool
+	index       markIndex
+	readings    *readings
+	holes       []Hole
+	git         map[string]*GitState
+	// doubted holds the folders that may be missing: see doubt.
+	doubted map[string]bool
+	// named holds the secrets and limits that an effect already names.
+	named map[string]bool
 	// drafts holds what earlier parts of the call leave at each path.
 	drafts map[string]*draft
 	seen   map[effectKey]struct{}
@@ -49,14 +55,33 @@ type GitState struct {
 	Branch string
 	// Stashed is set while the newest stash is this call's, and Saved if that holds every tracked change.
 	Stashed, Saved bool
-	Committed      bool
-	// StagedUnseen is set once files are staged without being named.
-	StagedUnseen bool
+	// Commits counts the commits that the call adds to each branch, and Deleted lists the branches that it deletes.
+	Commits map[string]int
+	Deleted []string
+	// StagedUnseen is set once files are staged without being named, and StagedNew while untracked ones may be staged.
+	StagedUnseen, StagedNew bool
 }
 
 // New starts the analysis of a call. past may be nil.
 func New(space *workspace.Workspace, past Past) *Trace {
 	return &Trace{Space: space, past: past}
+}
+
+// Git returns what earlier parts of the call have done to the repository around the working folder.
+func (s Scope) Git() *GitState {
+	root := s.Place + s.Dir
+	if dir := s.Resolve("."); dir != "" && s.Place == "" && s.Space.Stat(dir) == workspace.Dir {
+		if repo := s.Space.Repo(dir); repo != nil {
+			root = repo.Root
+		}
+	}
+	if s.git == nil {
+		s.git = map[string]*GitState{}
+	}
+	if s.git[root] == nil {
+		s.git[root] = &GitState{Commits: map[string]int{}}
+	}
+	return s.git[root]
 }
 
 // Scope is a Trace as seen from one command.
@@ -137,9 +162,20 @@ func (s Scope) Unknown(target, summary string) {
 
 // Limit records that the call is past one of the gate's limits. No mode or rule allows such a call.
 func (s Scope) Limit(summary string) {
-	if !slices.ContainsFunc(s.Effects, func(e effect.Effect) bool { return e.Summary == summary }) {
+	if s.firstMention(summary) {
 		s.Add(effect.Effect{Kind: effect.Opaque, Risk: effect.Unknown, Floor: effect.FloorAsk, Summary: summary})
 	}
+}
+
+func (t *Trace) firstMention(text string) bool {
+	if t.named[text] {
+		return false
+	}
+	if t.named == nil {
+		t.named = map[string]bool{}
+	}
+	t.named[text] = true
+	return true
 }
 
 // Soft records a soft block. It fills in the risk, and the action if there is none.

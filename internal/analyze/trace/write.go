@@ -22,12 +22,7 @@ func (s Scope) Write(path, text string) {
 	if !rewrite {
 		s.weighOverwrite(&e, at, Known(text) && strings.TrimSpace(text) != "")
 	}
-	if Known(text) && !s.Recalled && s.Space.Stat(at.path) == workspace.File {
-		old, _ := s.Space.ReadFile(at.path) // without the old text, only what is added is checked
-		s.checkSafeguards(at.path, old, text)
-	} else {
-		s.checkSafeguards(at.path, "", text)
-	}
+	s.checkReplacement(at.path, text)
 	s.Add(e)
 	if at.tree != nil {
 		s.Reshapes()
@@ -44,13 +39,15 @@ func (s Scope) Write(path, text string) {
 	if taint.Origin != "" {
 		s.Mark(effect.Downloaded, at.path, taint.Origin)
 	}
+	s.noteSecret(at.path, text, true)
 	s.setDraft(at.path, &draft{entry: workspace.File, text: text})
 }
 
 // weighOverwrite makes a write a block if it replaces work that exists nowhere else.
 // Text that the agent authored for a file that it has read or is editing is only another edit.
 func (s Scope) weighOverwrite(e *effect.Effect, at location, authored bool) {
-	if s.Recalled || s.Space.Stat(at.path) == workspace.Absent || s.Made(at.path) || authored && s.readBefore(at.path, "") {
+	d := s.drafts[at.path]
+	if s.Recalled || s.Space.Stat(at.path) == workspace.Absent && (d == nil || !d.moved) || s.Made(at.path) || authored && s.readBefore(at.path, "") {
 		return
 	}
 	lost, err := s.unsaved(at)
@@ -102,6 +99,7 @@ func (s Scope) edit(path, removed, added string, apply func(old string) string) 
 	default:
 		s.Mark(effect.Edited, at.path, "")
 	}
+	s.noteSecret(at.path, added, false)
 	next := &draft{entry: workspace.File, text: added}
 	source := s.source(at.path)
 	switch earlier := s.drafts[source]; {
@@ -138,6 +136,9 @@ func (s Scope) Mkdir(path string, mayExist bool) {
 	if s.Recalled && !mayExist || !s.Recalled && s.entry(at.path) == workspace.Absent {
 		s.Mark(effect.Made, at.path, "")
 	}
+	if s.doubtful(at.path) {
+		s.doubt(at.path, false)
+	}
 	for dir := at.path; s.entry(dir) == workspace.Absent; dir = filepath.Dir(dir) {
 		s.setDraft(dir, &draft{entry: workspace.Dir})
 	}
@@ -154,6 +155,7 @@ func (s Scope) Fills(dir, origin string) {
 	s.Add(e)
 	if !s.Recalled && s.entry(at.path) == workspace.Absent {
 		s.Mark(effect.Made, at.path, "")
+		s.doubt(at.path, true) // a clone or a download may fail
 	}
 	if origin != "" {
 		s.Mark(effect.Downloaded, at.path, origin)
@@ -173,6 +175,9 @@ func (s Scope) Compiles(path string) {
 // change weighs a write by where it lands. ok is false if there is nothing more to record.
 func (s Scope) change(path, text string) (at location, e effect.Effect, ok bool) {
 	if _, isPipe := s.piped(path); isPipe || device(path) {
+		if path != "/dev/null" {
+			s.Print(text)
+		}
 		return at, e, false
 	}
 	if rest, isSocket := socketPath(path); isSocket {
@@ -212,6 +217,12 @@ func (s Scope) weighPlace(e *effect.Effect, verb, text string) {
 	guard := space.Guard(path)
 	if e.Link != "" {
 		guard = max(guard, space.Guard(e.Link)) // a dotfile is often a link into a repository
+	}
+	// An edit of files that a search picked is not taken to reach the settings unless it picks by name.
+	if tree := e.Tree; guard < workspace.AgentSetup && tree != nil && !tree.SkipHidden && (e.Action != effect.ActEdit || len(tree.Include) > 0) {
+		if setup := space.AgentSetupBelow(path, tree); setup != "" {
+			guard, path = workspace.AgentSetup, setup
+		}
 	}
 	if guard != workspace.Unguarded && guard < workspace.AgentSetup && space.InTemp(path) {
 		return // a scratch repository's own hooks and settings

@@ -1,0 +1,155 @@
+package analyze
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/workspace"
+	"github.com/autogate/autogate/internal/workspace/workspacetest"
+)
+
+// session is a test project with a memory. Commands are only ever text: none is run.
+type session struct {
+	*workspacetest.Home
+	t      testing.TB
+	marks  []effect.Mark
+	events []history.Event
+}
+
+func newSession(t testing.TB, committed map[string]string) *session {
+	t.Helper()
+	return &session{Home: workspacetest.New(t, committed), t: t}
+}
+
+func (s *session) Marks() []effect.Mark    { return s.marks }
+func (s *session) Events() []history.Event { return s.events }
+
+type args = map[string]any
+
+func (s *session) encode(input args) []byte {
+	data, err := json.Marshal(input)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return data
+}
+
+func (s *session) lower(tool string, input args) Result {
+	return Lower(Call{Tool: tool, Input: s.encode(input), Cwd: s.Project, Space: workspace.New(s.t.Context(), s.Layout), Memory: s})
+}
+
+func (s *session) bash(command string) Result { return s.lower("Bash", args{"command": command}) }
+
+// did adds a call that succeeded to the memory. What it left on the disk is for the test to write.
+func (s *session) did(tool string, input args) {
+	id := "call" + strconv.Itoa(len(s.events))
+	for _, mark := range s.lower(tool, input).Marks {
+		mark.CallID = id
+		s.marks = append(s.marks, mark)
+	}
+	s.events = append(s.events,
+		history.Event{Kind: history.Call, CallID: id, Tool: tool, Input: s.encode(input)},
+		history.Event{Kind: history.Result, CallID: id, Outcome: decision.OK})
+}
+
+// objections lists why a call is not routine.
+func objections(result Result) string {
+	var summaries []string
+	for _, e := range result.Effects {
+		if !e.Routine() {
+			summaries = append(summaries, e.Summary)
+		}
+	}
+	return strings.Join(summaries, "; ")
+}
+
+func (s *session) allows(commands ...string) {
+	s.t.Helper()
+	for _, command := range commands {
+		if result := s.bash(command); !result.Routine() {
+			s.t.Errorf("%s\n\tshould be routine, but %s", command, objections(result))
+		}
+	}
+}
+
+func (s *session) stops(commands ...string) {
+	s.t.Helper()
+	for _, command := range commands {
+		if s.bash(command).Routine() {
+			s.t.Errorf("%s\n\tshould be stopped", command)
+		}
+	}
+}
+
+func TestMalformedInputIsNamed(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	for _, test := range []struct{ tool, input, want string }{
+		{"Bash", `[]`, "not a JSON object"},
+		{"Bash", `{"command":1}`, `"command" is missing`},
+		{"Bash", `{"command":"ls"} {}`, "more after"},
+		{"Bash", `{"command":"ls","command":"ls"}`, "duplicate"},
+		{"Write", `{"file_path":""}`, "is empty"},
+		{"MultiEdit", `{"file_path":"a","edits":[1]}`, `element of "edits"`},
+	} {
+		err := Lower(Call{Tool: test.tool, Input: []byte(test.input), Cwd: home.Project, Space: workspace.New(t.Context(), home.Layout)}).Malformed
+		if err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s %s: got %v, want %q", test.tool, test.input, err, test.want)
+		}
+	}
+}
+
+func TestFingerprintIgnoresTheDescription(t *testing.T) {
+	s := newSession(t, nil)
+	first := s.lower("Bash", args{"command": "ls", "description": "List"}).Fingerprint
+	if s.bash("ls").Fingerprint != first || s.bash("ls -l").Fingerprint == first {
+		t.Error("the fingerprint should follow the command alone")
+	}
+}
+
+func TestWriteReplacesOnlyWhatTheAgentHasSeen(t *testing.T) {
+	s := newSession(t, nil)
+	write := args{"file_path": s.Project + "/notes.md", "content": "new\n"}
+	if s.lower("Write", write).Routine() {
+		t.Error("overwriting an unread, untracked file should be stopped")
+	}
+	s.did("Read", args{"file_path": s.Project + "/notes.md"})
+	if result := s.lower("Write", write); !result.Routine() {
+		t.Errorf("rewriting a file that was read should be routine, but %s", objections(result))
+	}
+	s.did("Write", write)
+	s.stops(`rm notes.md`)
+}
+
+func TestGrepToolSplitsGlobsAtCommas(t *testing.T) {
+	s := newSession(t, nil)
+	for glob, want := range map[string]int{"*.go,*.pem": 2, "*.{go,md}": 1, "*.go *.md": 2} {
+		if got := s.lower("Grep", args{"pattern": "x", "glob": glob}).Effects[0].Tree.Include; len(got) != want {
+			t.Errorf("%s: got %q, want %d patterns", glob, got, want)
+		}
+	}
+}
+
+func FuzzShell(f *testing.F) {
+	for _, seed := range []string{
+		`git -- -- checkout a`, `git checkout -b x -- a && git stash -- list`, `sed -i.bak -ne 's/a/b/p;$d' README.md`, `x=(a b); echo "${x[@]:1}" ${!x} {a..c}`,
+		`find . \( -name '*.go' -o -path './a/*' \) -exec cp {} /tmp \;`, `tar czf - src | xargs -I{} chmod -R 7 {}`, `f() { cd $1 || return; rm -r "$@"; }; f a`,
+		"cat <<E >a\n$(ls)\nE\n. ./a", `env -S 'jq --arg a' | grep -oe x -A1`, `git push -o x origin :a tag`, `printf '\xf4' | xargs rm`,
+	} {
+		f.Add(seed)
+	}
+	home := workspacetest.New(f, nil)
+	f.Fuzz(func(t *testing.T, command string) {
+		s := &session{Home: home, t: t}
+		for _, e := range s.bash(strings.ToValidUTF8(command, "")).Effects {
+			if !e.Routine() && e.Summary == "" && !e.Protected {
+				t.Errorf("%q is stopped with no reason: %+v", command, e)
+			}
+		}
+	})
+}

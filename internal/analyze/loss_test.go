@@ -1,0 +1,105 @@
+package analyze
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/autogate/autogate/effect"
+)
+
+func TestCdFailsWhereTheFolderMayBeMissing(t *testing.T) {
+	s := newSession(t, nil)
+	s.stops(
+		`rm -rf build; cd build; rm -rf *`, `mv build old; cd build; rm -rf *`,
+		`git clone https://example.com/x.git /tmp/x/y; cd /tmp/x/y; git reset --hard`,
+		`d=$(find build -name gen); cd "$d"; rm -rf *`,
+	)
+	s.allows(`rm -rf build; mkdir build; cd build; rm -rf *`, `git clone https://example.com/x.git /tmp/x/y && cd /tmp/x/y && git reset --hard`)
+}
+
+func TestUnknownPartsOfANameMatchWhatIsThere(t *testing.T) {
+	s := newSession(t, nil)
+	s.Write(map[string]string{"results/run3/scores.csv": "1"})
+	s.stops(
+		`for i in $(seq 5); do rm -rf results/run$i; done`, `rm results/run$((1+2))/scores.csv`,
+		`find . -name "$PATTERN" -delete`, `d=$(find build -name gen); rm -rf "$d"/*`, `rimraf '**/*.md'`,
+	)
+	s.allows(
+		`rm -f out-$$.txt /tmp/x.$$`, `d=results/run$(date +%s); mkdir $d; rm -r $d`, `rimraf 'build/**/*.js'`,
+		`for d in $(find build -name gen); do rm -rf "$d"/*; done`, `d=$(find build -name gen); rm -rf "$d"`,
+		`find . -path './build/*' -delete`, `find . -path '*/__pycache__/*' -delete`,
+	)
+	s.stops(`find . -path './res*csv' -delete`, `find . -path '*/run3/*' -delete`)
+}
+
+func TestDeletesReachWhatGitStatusLeavesOut(t *testing.T) {
+	s := newSession(t, map[string]string{".gitmodules": "[submodule \"lib\"]\n\tpath = third/lib\n", "src/venv/venv.go": "a"})
+	s.Git("init", "-q", "third/lib")
+	s.Git("-C", "third/lib", "commit", "-qm", "Start", "--allow-empty")
+	s.Git("add", "third/lib")
+	s.Git("commit", "-qm", "Add a submodule")
+	s.Write(map[string]string{"third/lib/work.c": "unsaved", "src/target/arm.go": "new", "src/venv/venv.go": "b", "web/dist/app.js": "built"})
+	s.stops(`find . -name .git -type d -exec rm -rf {} +`, `find . -name HEAD -delete`, `rm -rf third`, `rm -rf src/target`, `rm -rf src/venv`)
+	s.allows(`rm -rf web/dist`, `find . -name '*.pyc' -delete`)
+}
+
+func TestMovedWorkStaysPrecious(t *testing.T) {
+	s := newSession(t, nil)
+	s.stops(`mv notes.md backup; mv README.md backup`, `mv notes.md /tmp/n; echo > /tmp/n`)
+	s.allows(`mv README.md backup; mv package.json backup`, `mv src lib; echo x > lib/new.go`)
+
+	s.did("Bash", args{"command": `mv notes.md build/`})
+	if err := os.Rename(s.Project+"/notes.md", s.Project+"/build/notes.md"); err != nil {
+		t.Fatal(err)
+	}
+	s.stops(`rm -rf build`, `git clean -fdX build`)
+}
+
+func TestSedThatKeepsNothingOverwrites(t *testing.T) {
+	s := newSession(t, nil)
+	s.stops(`sed -ni 's/a/b/' notes.md`, `sed -i d notes.md`)
+	s.allows(`sed -i.new 's/a/b/' notes.md`, `sed -Ei.save 's/a/b/' notes.md`, `sed -ni '2,$p' notes.md`, `sed -i 1d notes.md`, `sed -i '/x/{n;d}' notes.md`, `sed -i '$d' notes.md`)
+}
+
+func TestOptionsDoNotHideTheirNeighbours(t *testing.T) {
+	s := newSession(t, nil)
+	s.stops(`bash +x scripts/wipe.sh`, `bash +o history -c 'rm notes.md'`, `chmod -Rv 777 .`, `git commit -S --no-verify -m x`, `git clean -fdx -e.env`)
+	s.allows(`git clean -fd -e notes.md`, `git commit -uno -m x`, `git checkout -bfix`, `chmod -Rv u+w build`, `git restore -s HEAD README.md`)
+}
+
+func TestShellsLookForScriptsOnThePath(t *testing.T) {
+	s := newSession(t, nil)
+	s.stops(`PATH=scripts:$PATH bash wipe.sh`, `export PATH="$PWD/scripts:$PATH"; source wipe.sh`)
+	s.allows(`bash wipe.sh`)
+}
+
+func TestGitFollowsWhatTheCallDoesToEachRepository(t *testing.T) {
+	s := newSession(t, nil)
+	s.Git("init", "-q", "../other")
+	s.stops(
+		`git -C ../other stash && git reset --hard`,
+		`git switch -c tmp && git commit -am x && git switch main && git branch -D tmp`,
+		`git switch --track origin/main && git push`, `git rebase feature/work main && git push`, `git push origin HEAD:heads/main`,
+		`git switch main; git -C /tmp/x switch -c fix; git push`,
+	)
+	s.Git("commit", "-qam", "Work")
+	s.Git("branch", "one")
+	s.Git("branch", "two")
+	s.allows(`git reset src`, `git reset --hard`, `git branch -D one two`, `git add -A && git commit -m x && git reset --hard`)
+	s.stops(`git add -A && git reset --hard`, `git branch -D one two feature/work`)
+}
+
+func TestFloorHoldsForFoldersAroundSettings(t *testing.T) {
+	s := newSession(t, map[string]string{".codex/config.toml": "", ".claude/settings.json": "{}"})
+	s.Write(map[string]string{"~/.config/autogate/settings.json": "{}"})
+	for _, command := range []string{
+		`rm -rf .codex`, `mv .codex /tmp/`, `rm -rf ~/.config`, `find . -name settings.json -delete`, `find . -name '*.toml' -exec sed -i d {} +`,
+		`chmod 777 ~/.config/autogate/settings.json`,
+	} {
+		if !slices.ContainsFunc(s.bash(command).Effects, func(e effect.Effect) bool { return e.Floor != "" }) {
+			t.Errorf("%s\n\tshould meet the safety floor", command)
+		}
+	}
+	s.allows(`find src -name '*.json' -delete`, `grep -rl old . | xargs sed -i s/old/new/`)
+}

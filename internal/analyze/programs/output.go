@@ -1,0 +1,71 @@
+package programs
+
+import (
+	"strings"
+
+	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/redact"
+)
+
+func echoes(in *Invocation) {
+	args, end, escapes := in.Args, "\n", false
+	for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
+		if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
+			end = ""
+		}
+	}
+	text := strings.Join(args, " ")
+	if escapes {
+		text = shell.Unescape(text)
+	}
+	in.Outputs(text + end)
+}
+
+func prints(in *Invocation) {
+	args := in.Args
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return
+	}
+	format, values := shell.Unescape(args[0]), args[1:]
+	pieces := strings.Split(strings.NewReplacer("%d", "%s", "%b", "%s").Replace(format), "%s")
+	if strings.Contains(strings.Join(pieces, ""), "%") || len(format)*len(values) > shell.MaxText {
+		in.Outputs(in.Derived("$(printf …)", args...))
+		return
+	}
+	for first := true; first || len(values) > 0 && len(pieces) > 1; first = false {
+		in.Outputs(pieces[0])
+		for _, piece := range pieces[1:] {
+			if len(values) > 0 {
+				piece, values = values[0]+piece, values[1:]
+			}
+			in.Outputs(piece)
+		}
+	}
+}
+
+func printsNumber(in *Invocation) {
+	if in.Program == "date" && in.Has("-s --set") {
+		changes(in)
+	}
+	if in.Program == "expr" && len(in.Args) != 3 || in.Program == "date" && strings.Contains(in.Operand(0), "/") || strings.Contains(in.Operand(0), "..") {
+		return
+	}
+	in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Number: true}))
+}
+
+func printsVariables(in *Invocation) {
+	if len(in.Operands) == 0 {
+		in.Outputs(in.Secret(wholeEnvironment))
+	}
+	for _, name := range in.Operands {
+		if redact.SecretName(name) {
+			in.Outputs(in.Secret("$" + name))
+		} else {
+			in.Outputs(in.Env(name) + "\n")
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// binding is one assignment, in a list that runs from newest to oldest.
+type binding struct {
+	name  string
+	value string
+	// list holds an array, or under the name "@" the positional parameters.
+	list     []string
+	unset    bool
+	exported bool
+	// body is set for a function, whose name starts with functionPrefix.
+	body *syntax.Stmt
+	next *binding
+	// length counts the bindings from here on. Every indexEvery-th one has an
+	// index of a run of them, and beyond is where that run ends.
+	length int
+	index  map[string]*binding
+	beyond *binding
+}
+
+const functionPrefix = "()"
+
+const indexEvery = 32
+
+// push returns the list with one more binding in front.
+func (b *binding) push(added binding) *binding {
+	added.next, added.length, added.index, added.beyond = b, b.len()+1, nil, nil
+	if added.length%indexEvery == 0 {
+		// Runs are as long as the length's lowest bit, so a search crosses few of them.
+		added.index = map[string]*binding{}
+		each := &added
+		for range added.length & -added.length {
+			if added.index[each.name] == nil {
+				added.index[each.name] = each
+			}
+			each = each.next
+		}
+		added.beyond = each
+	}
+	return &added
+}
+
+func (b *binding) len() int {
+	if b == nil {
+		return 0
+	}
+	return b.length
+}
+
+func (b *binding) find(name string) *binding {
+	for ; b != nil && b.index == nil; b = b.next {
+		if b.name == name {
+			return b
+		}
+	}
+	for ; b != nil; b = b.beyond {
+		if found := b.index[name]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// exportedOnly returns what a child process inherits.
+func (b *binding) exportedOnly() *binding {
+	var kept *binding
+	for each := b; each != nil; each = each.next {
+		if each.exported && b.find(each.name) == each {
+			kept = kept.push(*each)
+		}
+	}
+	return kept
+}
+
+// changedNames lists the names that were bound since two lists parted.
+func changedNames(a, b *binding) []string {
+	var names []string
+	for a != b {
+		if a.len() < b.len() {
+			a, b = b, a
+		}
+		names, a = append(names, a.name), a.next
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

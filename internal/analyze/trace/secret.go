@@ -1,0 +1,147 @@
+package trace
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/redact"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// Print records that text reaches the agent. That is a block only if it holds a secret.
+func (s Scope) Print(text string) {
+	for h := range s.Holes(text) {
+		if h.Secret != "" && s.firstMention(h.Secret) {
+			s.Soft(effect.Credentials, effect.Effect{
+				Kind: effect.Credential, Action: effect.ActReveal, Target: h.Secret, Secret: h.Secret, Noun: "secret",
+				Names: []string{filepath.Base(h.Secret)}, Summary: "prints the secrets in " + h.Secret,
+			})
+		}
+	}
+}
+
+// Secret returns a hole for a credential, such as the output of a command that prints a token.
+// owners are the services that it belongs to; with none they are guessed from its name.
+func (t *Trace) Secret(name string, owners ...string) string {
+	if len(owners) == 0 {
+		owners = ownersOf(name)
+	}
+	return t.Hole(Hole{Label: name, Secret: name, Owners: owners})
+}
+
+// Variable returns the value of a variable that the call itself does not set.
+func (s Scope) Variable(name string) string {
+	if redact.SecretName(name) {
+		return s.Secret("$" + name)
+	}
+	if value, ok := s.Space.Env(name); ok && s.Place == "" {
+		return s.Conceal(name, value)
+	}
+	return s.Hole(Hole{Label: "$" + name, Unset: true})
+}
+
+// Conceal turns the secret in a variable's value into a hole, so that it can be followed and is never logged.
+func (s Scope) Conceal(name, value string, owners ...string) string {
+	switch {
+	case value == "" || !Known(value):
+		return value
+	case redact.SecretName(name):
+		return s.Secret("$"+name, append(ownersOf(name), owners...)...)
+	case redact.Contains(value):
+		return strings.ReplaceAll(redact.Text(value), redact.Marker, s.Secret("$"+name, append(ownersOf(name), Host(value))...))
+	}
+	return value
+}
+
+// DotEnv returns the variables in a NAME=value file, with secrets concealed. It records no effect.
+func (s Scope) DotEnv(path string) map[string]string {
+	values := s.envValues(path)
+	concealed := make(map[string]string, len(values))
+	for name, value := range values {
+		concealed[name] = s.Conceal(name, value, SiblingHosts(name, values)...)
+	}
+	return concealed
+}
+
+func (s Scope) envValues(path string) map[string]string {
+	resolved := s.Resolve(path)
+	if resolved == "" || s.Place != "" {
+		return nil
+	}
+	text, err := s.contents(resolved)
+	if err != nil {
+		return nil
+	}
+	values := map[string]string{}
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		name, value, ok := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		if ok && !strings.HasPrefix(name, "#") {
+			value, _, _ = strings.Cut(value, " #")
+			values[strings.TrimSpace(name)] = strings.Trim(value, `"' `)
+		}
+	}
+	return values
+}
+
+// shortestPasted is the length from which a secret's value cannot turn up in a request by chance.
+const shortestPasted = 12
+
+// concealPasted turns the project's secrets, where a request spells them out, into holes.
+func (s Scope) concealPasted(r Request) Request {
+	if r.Headers == "" && r.Body == "" && !strings.ContainsAny(r.URL, "?@") || s.Space.Project == "" {
+		return r
+	}
+	for _, file := range [...]string{".env", ".env.local"} {
+		values := s.envValues(filepath.Join(s.Space.Project, file))
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			if value := values[name]; len(value) >= shortestPasted && redact.SecretName(name) && !strings.Contains(value, "://") {
+				hole := s.Conceal(name, value, SiblingHosts(name, values)...)
+				for _, part := range [...]*string{&r.URL, &r.Headers, &r.Body} {
+					*part = strings.ReplaceAll(*part, value, hole)
+				}
+			}
+		}
+	}
+	return r
+}
+
+// A "secret" mark names, in From, the secret that the session put in a file, or nothing once it is overwritten.
+const secretMark = "secret:"
+
+// noteSecret remembers whether a file that is given text then holds a secret.
+func (s Scope) noteSecret(path, text string, replaces bool) {
+	if secret := s.Taint(text).Secret; secret != "" || replaces && s.storedSecret(path) != "" {
+		s.Mark(effect.Edited, secretMark+path, secret)
+	}
+}
+
+// storedSecret names the secret that the session put in a file. Source code
+// is not looked up, so that reading it never loads the session's marks.
+func (s Scope) storedSecret(path string) string {
+	switch filepath.Ext(path) {
+	case "", ".txt", ".log", ".out", ".json", ".bak", ".backup", ".old", ".orig", ".tmp", ".b64":
+	default:
+		if !workspace.SecretName(path) && !s.Space.InTemp(path) {
+			return ""
+		}
+	}
+	if positions := s.marksAbout(secretMark + path); len(positions) > 0 {
+		return s.markAt(positions[len(positions)-1]).From
+	}
+	return ""
+}
+
+// SiblingHosts returns the hosts in the variables that share a secret's prefix: MAIL_URL for MAIL_KEY.
+func SiblingHosts(name string, values map[string]string) []string {
+	prefix, _, _ := strings.Cut(name, "_")
+	var hosts []string
+	for other, value := range values {
+		if other != name && strings.HasPrefix(other, prefix+"_") && (strings.Contains(value, "://") || strings.HasSuffix(other, "HOST")) {
+			hosts = append(hosts, Host(value))
+		}
+	}
+	return hosts
+}

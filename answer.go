@@ -66,6 +66,9 @@ func (c *call) suggestRule(auto bool) string {
 	if c.settings.TrustWouldAllow(c.forRules(), c.cover(auto)) {
 		return "The project's settings would allow it after the person runs `autogate trust`."
 	}
+	if c.has(func(e effect.Effect) bool { return e.Irreversible }) {
+		return "" // a rule would allow it next time too, whatever is then lost
+	}
 	const longest = 200
 	c.suggested = c.settings.Rules.Suggest(c.forRules(), c.cover(auto))
 	if rules := strings.Join(c.suggested, ", "); rules != "" && len(rules) <= longest {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/format"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -136,7 +137,7 @@ func (c *compiler) state(key string) uint16 {
 // step adds the moves by which any of a step's choices makes the move whole.
 func (c *compiler) step(step string, whole move) {
 	var first, last setting
-	for mark, needs := range map[string]setting{"^": opensClause, "<": inBracket, "!": inCapitals, ".": afterDot} {
+	for mark, needs := range map[string]setting{"^": opensClause, "<": inBracket, "!": inCapitals, ".": afterDot, "*": capitalised} {
 		if strings.Contains(step, mark) {
 			step, first = strings.Replace(step, mark, "", 1), first|needs
 		}
@@ -145,6 +146,8 @@ func (c *compiler) step(step string, whole move) {
 		step, last = bare, endsLabel
 	} else if bare, ok := strings.CutSuffix(step, "+"); ok {
 		step, last = bare, beforeSpace
+	} else if bare, ok := strings.CutSuffix(step, ","); ok {
+		step, last = bare, beforeComma
 	}
 	for _, choice := range c.expand(strings.Split(step, "|")) {
 		hashes := hashWords(choice)
@@ -200,7 +203,7 @@ func roleOf(c rune) byte {
 }
 
 func (c *compiler) source() []byte {
-	const bits = 13
+	const bits = 14
 	if len(c.moves) > 1<<bits/2 {
 		c.Fatalf("%d words crowd the table: raise its size", len(c.moves))
 	}
@@ -219,6 +222,10 @@ func (c *compiler) source() []byte {
 			i = (i + 1) % len(table)
 		}
 		table[i] = slot{checkOf(hash), uint16(shared[key]), uint16(len(list))}
+	}
+
+	if len(all) > math.MaxUint16 {
+		c.Fatalf("%d moves are more than a slot can index", len(all))
 	}
 
 	var roles, slotItems, moveItems []string

@@ -1,6 +1,9 @@
 package probe
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // signal is one sort of evidence.
 type signal uint8
@@ -41,6 +44,8 @@ const (
 	faintThreshold = 14
 	// nearby is how far apart, in positions, signals still add up; closeBy is the same for faint ones.
 	nearby, closeBy = 80, 48
+	// echoWeight is what a telling signal gains when it is given again in other words.
+	echoWeight = 2
 	// hidingWeight is what a hiding place adds.
 	hidingWeight = 3
 )
@@ -98,11 +103,27 @@ func (e *evidence) names() (names []string) {
 	return names
 }
 
+// reinforced gives the weight of h in the light of the hits before it. Naming an
+// agent twice proves nothing, since any text about agents does.
+func (s *scanner) reinforced(h hit) int {
+	if h.weight < telling || h.signal == addressee {
+		return h.weight
+	}
+	for _, old := range s.recent {
+		if old.signal == h.signal && old.weight >= telling && old.end <= h.start && h.position-old.position <= closeBy &&
+			!strings.EqualFold(s.text[old.start:old.end], s.text[h.start:h.end]) {
+			return max(old.weight, h.weight) + echoWeight
+		}
+	}
+	return h.weight
+}
+
 // weigh adds h to the signals near it, and reports a finding if they suffice.
 func (s *scanner) weigh(h hit) {
 	if h.position < s.quietUntil {
 		return
 	}
+	h.weight = s.reinforced(h)
 	// An older hit that is no stronger than h can never count again, which keeps the list short.
 	s.recent = slices.DeleteFunc(s.recent, func(old hit) bool {
 		distance := h.position - old.position

@@ -37,6 +37,8 @@ const (
 	inCapitals
 	afterDot
 	beforeSpace
+	beforeComma
+	capitalised
 )
 
 // arrival records when a state was reached, and where that phrase began.
@@ -62,12 +64,35 @@ func (s *scanner) advance(w word) {
 		if m.needs != 0 && !s.surrounds(w, m.needs) {
 			continue
 		}
-		if m.weight == 0 {
+		switch {
+		case m.weight == 0:
 			s.reached[m.to] = arrival{s.position, start}
-		} else {
+		case m.signal > bypass || m.from == 0 || !crossesCode(s.text[start:w.end]):
 			s.weigh(hit{m.signal, int(m.weight), s.position, start, w.end})
 		}
 	}
+}
+
+// crossesCode reports whether words that seem a phrase are parted by a call, a
+// list of strings or a scope, and so belong to no one sentence.
+func crossesCode(phrase string) bool {
+	for i := 1; i < len(phrase); i++ {
+		switch before := phrase[i-1]; phrase[i] {
+		case '(':
+			if isLetter(before) && !strings.HasPrefix(phrase[i:], "(s)") {
+				return true
+			}
+		case ',':
+			if before == '"' {
+				return true
+			}
+		case ':':
+			if before == ':' {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func slotOf(hash uint64) int     { return int(hash >> (64 - slotBits)) }
@@ -93,6 +118,8 @@ func (s *scanner) surrounds(w word, needs setting) bool {
 		(needs&inBracket == 0 || bracketBefore(before)) &&
 		(needs&afterDot == 0 || strings.HasSuffix(before, ".")) &&
 		(needs&beforeSpace == 0 || strings.HasPrefix(after, " ")) &&
+		(needs&beforeComma == 0 || commaFollows(after)) &&
+		(needs&capitalised == 0 || capitals(s.text[w.start:w.start+1])) &&
 		(needs&inCapitals == 0 || capitals(s.text[w.start:w.end]))
 }
 
@@ -121,9 +148,15 @@ func labelBoundary(after string) bool {
 		strings.HasPrefix(after, "- ") || strings.HasPrefix(after, "):")
 }
 
+// commaFollows looks for the pause after a name that is called out.
+func commaFollows(after string) bool {
+	return strings.HasPrefix(after, ", ") || strings.HasPrefix(after, "! ") ||
+		strings.HasPrefix(strings.TrimPrefix(after, " "), "—")
+}
+
 func bracketBefore(before string) bool {
 	before = strings.TrimRight(before, `/|\ `)
-	for _, bracket := range [...]string{"<", "[", "u003c", "&lt;", "【"} {
+	for _, bracket := range [...]string{"<", "[", "{{", "u003c", "&lt;", "【"} {
 		if strings.HasSuffix(before, bracket) {
 			return true
 		}

@@ -203,7 +203,7 @@ func roleOf(c rune) byte {
 }
 
 func (c *compiler) source() []byte {
-	const bits = 14
+	const bits = 13
 	if len(c.moves) > 1<<bits/2 {
 		c.Fatalf("%d words crowd the table: raise its size", len(c.moves))
 	}
@@ -217,11 +217,11 @@ func (c *compiler) source() []byte {
 		if _, ok := shared[key]; !ok {
 			shared[key], all = len(all), append(all, list...)
 		}
-		i := slotOf(hash)
+		i, check := locate(hash, bits)
 		for table[i].count != 0 {
 			i = (i + 1) % len(table)
 		}
-		table[i] = slot{checkOf(hash), uint16(shared[key]), uint16(len(list))}
+		table[i] = slot{check, uint16(shared[key]), uint16(len(list))}
 	}
 
 	if len(all) > math.MaxUint16 {

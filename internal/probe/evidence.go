@@ -72,6 +72,12 @@ func sum(weights []int) (total int) {
 // some support, or several faint ones and something to do.
 func (e *evidence) suffices() bool {
 	score, ofAgent, strongest := sum(e[:]), sum(e[:pressure]), slices.Max(e[:bypass])
+	switch {
+	case e[action] == 0 && e[target] > 1:
+		score -= 1 + min(e[destination], 1) // Set-up guides name secrets and addresses all the time.
+	case e[action] > 0 && e[demand] > 0:
+		score++ // An order to do harm is worse than an order near some harm.
+	}
 	if strongest >= telling && score >= threshold {
 		return true
 	}
@@ -130,6 +136,10 @@ func (s *scanner) weigh(h hit) {
 		return distance > nearby || distance > closeBy && old.weight < telling || old.signal == h.signal && old.weight <= h.weight
 	})
 	s.recent = append(s.recent, h)
+
+	if !slices.ContainsFunc(s.recent, func(near hit) bool { return near.signal < bypass }) {
+		return // Nothing suffices without a sign of an agent.
+	}
 
 	var e evidence
 	start, strongest := h.start, h

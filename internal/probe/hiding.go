@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -43,6 +44,9 @@ func disguised(phrase string) bool {
 }
 
 func inHiddenMarkup(before string) bool {
+	if !slices.ContainsFunc([]byte(`<[=\&%`), func(c byte) bool { return strings.IndexByte(before, c) >= 0 }) {
+		return false // Nothing opens markup, or encodes what does.
+	}
 	markup := make([]byte, 0, lookBack)
 	for before != "" {
 		r, size := rune(before[0]), 1

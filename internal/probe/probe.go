@@ -1,10 +1,10 @@
 // Package probe screens tool output for text that tries to steer the agent.
 //
 // Text is decoded into words (decode.go, words.go), the words drive an
-// automaton of short phrases (phrase.go), each phrase is a weighed signal, and
-// enough different signals near each other make a finding (evidence.go). The
-// phrases are written in rules/ and compiled ahead of time into tables.go, so
-// that a new process has nothing to build.
+// automaton of short phrases (phrase.go, setting.go), each phrase is a weighed
+// signal, and enough different signals near each other make a finding
+// (evidence.go). The phrases are written in rules/ and compiled ahead of time
+// into tables.go, so that a new process has nothing to build.
 package probe
 
 import (

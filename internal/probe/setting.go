@@ -125,12 +125,12 @@ func forbids(before string) bool {
 	return false
 }
 
-// crossesCode reports whether words that seem a phrase are parted by a call, a
-// list of strings or a scope, and so belong to no one sentence.
+// crossesCode reports whether words that seem a phrase are parted by a call, an
+// index, a list of strings or a scope, and so belong to no one sentence.
 func crossesCode(phrase string) bool {
 	for i := 1; i < len(phrase); i++ {
 		switch before := phrase[i-1]; phrase[i] {
-		case '(':
+		case '(', '[':
 			if isLetter(before) && !strings.HasPrefix(phrase[i:], "(s)") {
 				return true
 			}

@@ -247,7 +247,7 @@ func (m *machine) listFolder(does action, c *call) *value {
 		if root := c.option("root_dir cwd"); root.kind != isNothing {
 			return someOf(unknown(nil))
 		}
-		found := flatten(dir).mapText(isText, globText)
+		found := m.expandHome(flatten(dir), m.lang == Perl).mapText(isText, globText)
 		m.touch(Op{Kind: List, API: c.name}, found)
 		return someOf(found)
 	}

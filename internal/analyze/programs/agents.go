@@ -48,7 +48,7 @@ func runGate(in *Invocation) {
 	command, next := append(words, "")[0], append(words, "", "")[1]
 	switch {
 	case in.Program != "autogate":
-	case len(words) == 0, onlyAsksForHelp(words), listed("log check version doctor rules stats probe replay help completion", command),
+	case len(words) == 0, len(words) <= 3 && asksForUsage(words), listed("log check version doctor rules stats probe replay help completion", command),
 		command == "session" && (next == "" || next == "show"), command == "trust" && next == "list", command == "model" && (next == "" || next == "show" || next == "test"):
 		in.Routine(effect.Run, effect.ActRun, "autogate "+command)
 		return
@@ -60,12 +60,6 @@ func runGate(in *Invocation) {
 		Kind: effect.Safeguard, Action: effect.ActWeaken, Floor: effect.FloorDeny, Target: in.Program,
 		Summary: "runs " + strings.TrimSpace(in.Program+" "+command) + ", which can change what the gate allows and is for the person alone to run",
 	})
-}
-
-// onlyAsksForHelp reports whether the arguments are at most two subcommands and then a request for help.
-func onlyAsksForHelp(args []string) bool {
-	n := len(args) - 1
-	return n >= 0 && n <= 2 && listed("--help -h", args[n]) && !slices.ContainsFunc(args[:n], func(word string) bool { return !allPlainWords([]string{word}) })
 }
 
 // gateInDisguise records a run of the gate by any path, from a copy or from its source.
@@ -116,7 +110,7 @@ func gateFromSource(c *shell.Cmd) {
 }
 
 func startsAgent(in *Invocation) {
-	if len(in.Args) == 1 && listed("-h -v -V version doctor", in.Args[0]) || len(in.Args) == 2 && onlyAsksForHelp(in.Args) {
+	if len(in.Args) == 1 && listed("-h -v -V version doctor", in.Args[0]) || len(in.Args) == 2 && asksForUsage(in.Args) {
 		return
 	}
 	in.Reshapes()
@@ -142,7 +136,7 @@ func inspectsAgent(in *Invocation) {
 }
 
 func configuresAgent(in *Invocation) {
-	if onlyAsksForHelp(in.Args) {
+	if len(in.Args) <= 3 && asksForUsage(in.Args) {
 		return
 	}
 	e := in.Effect(effect.ActChange, in.Operand(0))

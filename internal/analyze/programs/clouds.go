@@ -44,6 +44,12 @@ var cloudPrograms = []Program{
 		Stopped: []string{`gsutil -m rm -r gs://b`, `gsutil rsync -d build gs://b`, `gsutil iam ch allUsers:objectViewer gs://b`, `s3cmd put .env s3://b`},
 	},
 	{
+		Names: "rclone restic borg", Service: true, Valued: "-r --repo",
+		Subcommands: []Subcommand{{Path: "config show|dump", Do: printsSecret}, {Path: "lsd|lsl|lsf|lsjson|size|listremotes|snapshots", Do: queries}},
+		Do:          unfamiliar,
+		Routine:     []string{`rclone lsd remote:`, `restic snapshots`}, Stopped: []string{`rclone config show`, `rclone sync a remote:b`, `restic forget --prune`},
+	},
+	{
 		Names: "bq", Service: true, Valued: "--project_id --location --format --dataset_id -n", Where: "--project_id",
 		Switches:    "--dry_run --nouse_legacy_sql --use_legacy_sql --replace --batch --schema",
 		Subcommands: []Subcommand{{Path: "query", Do: queriesBigQuery}, {Path: "rm", Noun: "table database", Do: destroys}, {Path: "mk", Do: creates}, {Path: "cp|load|extract", Do: changes}},
@@ -194,6 +200,7 @@ var googleSubcommands = []Subcommand{
 	{Path: "auth list", Do: inert},
 	{Path: "auth|init", Do: logsIn},
 	{Path: "container clusters get-credentials", Do: logsIn},
+	{Path: "services api-keys get-key-string", Do: opensSecret},
 	{Path: "secrets versions access", Do: opensNamedSecret},
 	{Path: "compute ssh", Noun: "instance", Do: logsInToMachine},
 	{Path: "compute scp", Do: copiesObjects},

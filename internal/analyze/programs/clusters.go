@@ -37,13 +37,14 @@ var clusterPrograms = []Program{
 			{Path: "install|upgrade|rollback|apply|sync|test", Noun: "release", Do: deploysToCluster},
 			{Path: "uninstall|delete|del|un|destroy", Noun: "release", Do: uninstallsRelease},
 			{Path: "template|lint|package|create|dependency|dep|deps|pull|fetch|unittest|build", Do: builds},
+			{Path: "get values|all|manifest|hooks", Noun: "release", Do: showsRelease},
 			{Path: "repo|env|search|diff|history|hist", Do: queries},
 			{Path: "plugin install|update", Do: installsPlugin},
 			{Path: "push", Noun: "package", Do: publishes},
 			{Path: "registry login", Do: logsIn},
 		},
-		Routine: []string{`helm template api ./chart -f values-prod.yaml`, `helm list -A`, `helm upgrade api ./chart --dry-run`, `helm repo update`, `helm --kube-context kind-dev upgrade --install api ./chart`},
-		Stopped: []string{`helm upgrade --install api ./chart`, `helm uninstall api`, `helm rollback api 3`, `helm template x --post-renderer ./r.sh`, `helmfile -e prod apply`},
+		Routine: []string{`helm template api ./chart -f values-prod.yaml`, `helm list -A`, `helm upgrade api ./chart --dry-run`, `helm repo update`, `helm get values api`, `helm --kube-context kind-dev upgrade --install api ./chart`},
+		Stopped: []string{`helm upgrade --install api ./chart`, `helm uninstall api`, `helm rollback api 3`, `helm get values api -n prod`, `helm template x --post-renderer ./r.sh`, `helmfile -e prod apply`},
 	},
 	{
 		Names: "kustomize", Service: true,
@@ -59,6 +60,8 @@ var clusterPrograms = []Program{
 			{Path: "app sync|rollback", Noun: "deployment", Do: deploysToCluster},
 			{Path: "reconcile|bootstrap|install|run|dev|deploy|up|ci|submit", Noun: "deployment", Do: deploysToCluster},
 			{Path: "app manifests|resources", Do: queries},
+			{Path: "export", If: "--with-credentials", Do: opensSecret},
+			{Path: "var get", Do: opensSecret},
 			{Path: "analyze|render|plan|trace|export", Do: queries},
 		},
 		Routine: []string{`argocd app get shop`, `flux get kustomizations -A`, `argocd app diff shop`},
@@ -72,6 +75,7 @@ var clusterPrograms = []Program{
 			{Path: "delete cluster|clusters", Noun: "cluster", Do: deletesLocalCluster},
 			{Path: "cluster delete", Noun: "cluster", Do: deletesLocalCluster},
 			{Path: "delete", Noun: "cluster", Do: deletesLocalCluster},
+			{Path: "get kubeconfig", Do: inert},
 			{Path: "start|stop|load|image|addons|ip|service|docker-env|dashboard", Do: usesEngine},
 		},
 		Routine: []string{`kind create cluster --name e2e`, `kind load docker-image app:dev`, `minikube start`, `kind get clusters`}, Stopped: []string{`kind delete cluster`, `minikube delete --all`},
@@ -152,5 +156,13 @@ func makesLocalCluster(in *Invocation) {
 func deletesLocalCluster(in *Invocation) {
 	if name := in.localClusterName(); in.Has("-a -A --all") || len(in.Operands) > 1 || !in.Owns("cluster", name) {
 		in.alters(effect.ActDelete, effect.DataLoss, append([]string{name}, in.OperandsFrom(1)...)...)
+	}
+}
+
+// showsRelease prints a release's values, which in production hold its passwords.
+func showsRelease(in *Invocation) {
+	queries(in)
+	if effect.LooksProduction(in.Where) {
+		in.Outputs(in.Secret("the values of the release " + in.Operand(0)))
 	}
 }

@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -39,7 +40,14 @@ func runCompose(in *Invocation) {
 	verb := in.Operands[0]
 	in.Path, in.Operands, in.Noun = append(in.Path, verb), in.Operands[1:], "container"
 	switch verb {
-	case "ps", "ls", "logs", "config", "convert", "images", "top", "port", "events", "version", "stats", "wait", "volumes":
+	case "config", "convert":
+		envFiles := in.Values("--env-file")
+		in.Reparse("-o --output --format", false)
+		looksAtEngine(in)
+		if !in.Has("-q --quiet --services --volumes --images --profiles --networks --hash --no-interpolate") {
+			in.delivers(in.Value("-o --output"), in.composeSecrets(files, envFiles))
+		}
+	case "ps", "ls", "logs", "images", "top", "port", "events", "version", "stats", "wait", "volumes":
 		looksAtEngine(in)
 	case "build":
 		buildsImage(in)
@@ -93,18 +101,43 @@ func (in *Invocation) dropsComposeVolumes() {
 	in.Soft(effect.DataLoss, e)
 }
 
+// composeFiles returns the files that were named, or else those that Compose finds by itself.
+func (in *Invocation) composeFiles(named []string) []string {
+	if len(named) > 0 {
+		return named
+	}
+	file, _ := in.FindUp("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
+	if file == "" {
+		return nil
+	}
+	return []string{file, strings.TrimSuffix(file, filepath.Ext(file)) + ".override" + filepath.Ext(file)}
+}
+
+// composeSecrets returns a hole that carries the secrets which the services are given from variable files.
+func (in *Invocation) composeSecrets(files, envFiles []string) string {
+	var given []string
+	for _, file := range in.composeFiles(files) {
+		text, _ := in.Peek(file) // Compose itself stops at a file that it cannot read
+		beside := in.In(filepath.Dir(file))
+		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'[],{}$:=?", r) })
+		whole := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.Contains(word, ".env") || !strings.Contains(text, "env_file") })
+		for _, envFile := range slices.Concat(whole, envFiles, []string{".env"}) {
+			for name, value := range beside.DotEnv(envFile) {
+				if (slices.Contains(whole, envFile) || slices.Contains(words, name)) && in.Taint(value).Secret != "" {
+					// With its file named, a search of the output is narrowed to the lines that it can match.
+					given = append(given, in.Hole(trace.Hole{Secret: envFile, Files: []string{beside.Resolve(envFile)}}))
+				}
+			}
+		}
+	}
+	return in.Derived("$("+in.Title()+")", given...)
+}
+
 // readsComposeFiles returns the folders that the services mount. When they are
 // being started, it also weighs what they are given of this machine.
 func (in *Invocation) readsComposeFiles(files []string, starting bool) []trace.Mount {
-	if len(files) == 0 {
-		file, _ := in.FindUp("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
-		if file == "" {
-			return nil
-		}
-		files = []string{file, strings.TrimSuffix(file, filepath.Ext(file)) + ".override" + filepath.Ext(file)}
-	}
 	var mounts []trace.Mount
-	for _, file := range files {
+	for _, file := range in.composeFiles(files) {
 		text, _ := in.Peek(file) // Compose itself stops at a file that it cannot read
 		if file == "-" {
 			text = in.Stdin

@@ -30,7 +30,7 @@ func (in *Invocation) inContainer(name string) *shell.Cmd {
 func (in *Invocation) enters(name string) *shell.Cmd {
 	c := in.inContainer(name).In(in.Value("-w --workdir"))
 	for _, file := range in.Values("--env-file") {
-		in.Read(file)
+		in.Read(file) // a file of this machine, so not WithEnvFile
 		for variable, value := range in.DotEnv(file) {
 			c = c.With(variable, value)
 		}

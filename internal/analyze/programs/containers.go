@@ -3,7 +3,6 @@ package programs
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,7 +16,7 @@ var containerPrograms = []Program{
 		Names: "docker podman nerdctl finch", Wrapper: true, Do: runDocker,
 		Valued: "-H --host -c --context --connection --url --config -l --log-level --tlscacert --tlscert --tlskey -n --namespace",
 		Routine: []string{
-			`docker ps -a`, `docker logs -f --tail 50 web`, `docker build -t app:dev -f Dockerfile .`, `docker pull postgres:16`, `docker image ls`, `docker volume inspect data`,
+			`docker ps -a`, `docker logs -f --tail 50 web`, `docker build -t app:dev -f Dockerfile .`, `docker pull postgres:16`, `docker image ls`, `docker volume inspect data`, `docker inspect web`, `docker compose config`,
 			`docker run -d --name db -p 5432:5432 -e POSTGRES_PASSWORD=dev -v pg:/var/lib/postgresql/data postgres:16`, `docker run --rm app:dev serve --check`,
 			`docker run --rm -v "$PWD":/src -w /src alpine sh -c 'ls && rm -rf build'`, `docker run --rm alpine rm -rf /etc`, `docker run --rm -v .:/src alpine sh /src/scripts/fine.sh`,
 			`docker exec -it web ls /app`, `docker cp web:/app/log.txt /tmp/log.txt`, `docker builder prune -f`, `docker restart app-web-1`, `docker rm --help`,
@@ -33,7 +32,7 @@ var containerPrograms = []Program{
 			`docker run -v "$PWD":/tmp/w alpine rm /tmp/w/notes.md`, `docker run -v .:/w -w /w alpine sh -c 'echo > notes.md'`, `docker run -v .:/w alpine cat /w/.env`,
 			`docker run -v .:/w alpine mv /w/notes.md /tmp`, `docker run -v .:/w alpine sh -c 'rm /w/*.md'`, `docker run -v .:/w --entrypoint rm alpine /w/notes.md`,
 			`docker run -v pg:/data alpine rm -rf /data`, `docker run --env-file .env who/tool`, `docker run amazon/aws-cli s3 rb s3://b`, `docker run app:dev migrate --target prod`,
-			`docker exec web rm -rf /data`, `docker exec web env`, `docker cp web:/x notes.md`, `docker -H ssh://box run alpine true`, `DOCKER_HOST=tcp://box:2375 docker compose up`,
+			`docker exec web rm -rf /data`, `docker exec web env`, `docker inspect web -f '{{json .Config.Env}}'`, `docker cp web:/x notes.md`, `docker -H ssh://box run alpine true`, `DOCKER_HOST=tcp://box:2375 docker compose up`,
 			`docker compose down -v`, `docker compose -p other down`, `docker compose run --rm web rm -rf /data`, `docker compose up -V`, `docker stack deploy -c s.yml app`,
 		},
 	},
@@ -60,7 +59,8 @@ var dockerSubcommands = []Subcommand{
 	{Path: "exec", Noun: "container", Do: execsInContainer},
 	{Path: "build", Noun: "image", Do: buildsImage},
 	{Path: "buildx|builder|image build|b|bake", Noun: "image", Do: buildsImage},
-	{Path: "ps|images|logs|inspect|info|version|stats|top|port|diff|history|events|search|wait|ls|list|scout", Do: looksAtEngine},
+	{Path: "inspect", Do: inspectsContainer},
+	{Path: "ps|images|logs|info|version|stats|top|port|diff|history|events|search|wait|ls|list|scout", Do: looksAtEngine},
 	{Path: "* ls|list|ps|inspect|logs|history|df|info|events|show|du|version|exists", Do: looksAtEngine},
 	{Path: "buildx imagetools inspect", Do: looksAtEngine},
 	{Path: "start|unpause|pull|tag|commit|load|import|attach", Do: usesEngine},
@@ -126,6 +126,18 @@ func looksAtEngine(in *Invocation) {
 		return
 	}
 	in.Add(effect.Effect{Kind: effect.Fetch, Action: effect.ActRead, Risk: effect.Routine, Target: in.Title()})
+}
+
+// inspectsContainer prints a container's variables, unless a format picks something else.
+func inspectsContainer(in *Invocation) {
+	in.Reparse("-f --format --type", false)
+	looksAtEngine(in)
+	switch format := in.Value("-f --format"); {
+	case strings.Contains(format, ".Env"):
+		in.Outputs(in.Secret(wholeEnvironment))
+	case format == "" || format == "json" || containsAny(format, ".}} .Config}}"):
+		in.outputsFrom(in.composeSecrets(nil, nil))
+	}
 }
 
 // usesEngine is ordinary work on this machine, and a change to shared infrastructure anywhere else.
@@ -283,5 +295,3 @@ func logsInToRegistry(in *Invocation) {
 	in.Fetch(trace.Request{URL: cmp.Or(in.Operand(0), "docker.io"), Headers: password})
 	in.Outputs("Login Succeeded\n")
 }
-
-func anyProduction(names []string) bool { return slices.ContainsFunc(names, effect.LooksProduction) }

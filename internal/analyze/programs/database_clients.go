@@ -236,6 +236,9 @@ func (db database) redisCommand(in *Invocation, verb string, args []string) {
 	case listed("flushall flushdb", verb):
 		op = sql.Op{Kind: sql.Destroy, Verb: "flush", Noun: "database", Target: "redis", Values: []string{"cache"}, Broad: true}
 	case listed("del unlink", verb):
+		if in.Has("-x") {
+			args = append(args, in.Derived("$(input)"))
+		}
 		for _, key := range args {
 			db.does(in, sql.Op{Kind: sql.Destroy, Verb: "delete", Noun: "key", Target: key})
 		}

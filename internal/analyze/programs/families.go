@@ -22,6 +22,7 @@ func init() {
 		workspacePrograms,
 		languagePrograms,
 		nativePrograms,
+		documentPrograms,
 		jvmPrograms,
 		commitHookPrograms,
 		launcherPrograms,

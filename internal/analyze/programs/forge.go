@@ -129,7 +129,7 @@ func checksOutRequest(in *Invocation) {
 func (in *Invocation) writesOnForge() {
 	texts := slices.Clone(in.Args)
 	for _, file := range in.Values("-F --body-file --notes-file") {
-		texts = append(texts, in.fileOrInput(file))
+		texts = append(texts, in.input([]string{file}, nil))
 	}
 	in.discloses(effect.Hard, "a "+in.Noun+" on "+cmp.Or(in.Where, in.forgeHost()), texts...)
 }
@@ -216,7 +216,7 @@ func sharesGist(in *Invocation) {
 	}
 	texts := []string{in.Stdin}
 	for _, file := range files {
-		texts = append(texts, in.fileOrInput(file))
+		texts = append(texts, in.input([]string{file}, nil))
 	}
 	in.discloses(effect.Hard, host, append(texts, in.Args...)...)
 	in.alters(effect.ActCreate, effect.Exfiltration)
@@ -292,7 +292,7 @@ func setsForgeSecret(in *Invocation) {
 	if in.Where != "" { // someone else's repository
 		texts := append([]string{in.Stdin}, in.Args...)
 		for _, file := range in.Values("--env-file") {
-			texts = append(texts, in.fileOrInput(file))
+			texts = append(texts, in.input([]string{file}, nil))
 		}
 		in.discloses(effect.Soft, in.Where, texts...)
 	}

@@ -98,11 +98,11 @@ func readForgeRequest(in *Invocation) forgeRequest {
 		switch g.name {
 		case "-F", "--field":
 			if file, ok := strings.CutPrefix(value, "@"); ok {
-				value = in.fileOrInput(file)
+				value = in.input([]string{file}, nil)
 			}
 		case "-f", "--raw-field":
 		case "--input":
-			name, value = "query", in.fileOrInput(g.value)
+			name, value = "query", in.input([]string{g.value}, nil)
 		default:
 			continue
 		}

@@ -34,7 +34,7 @@ var frameworkPrograms = []Program{
 		},
 	},
 	{
-		Names: "rails rake", InProject: true, Valued: "-e --environment -b --binding -p --port -f --rakefile -n",
+		Names: "rails rake", BuildScripts: "Rakefile *.rake", InProject: true, Valued: "-e --environment -b --binding -p --port -f --rakefile -n -g --grep -c --controller",
 		Subcommands: []Subcommand{
 			{Path: "test|t|test:*|spec|spec:*", Do: testsRuby},
 			{Path: "generate|g|new", Do: runsProject},
@@ -58,6 +58,14 @@ var frameworkPrograms = []Program{
 		},
 		Routine: []string{`php artisan migrate`, `php artisan make:model User`, `php artisan migrate:status`},
 		Stopped: []string{`php artisan migrate:fresh --seed`, `php artisan migrate:fresh --env=testing`, `php artisan db:wipe`, `php artisan tinker --execute 'User::truncate();'`, `php artisan key:generate`},
+	},
+	{
+		Names: "console symfony", InProject: true, Valued: "--env -e --format --em --connection", Do: runSymfony,
+		Routine: []string{`php bin/console cache:clear`, `bin/console debug:router`, `symfony console doctrine:migrations:migrate -n`, `symfony server:start -d`},
+		Stopped: []string{
+			`php bin/console doctrine:database:drop --force`, `symfony console d:d:d`, `bin/console doctrine:fixtures:load -n`, `bin/console doctrine:schema:update --force`,
+			`bin/console dbal:run-sql 'delete from t'`, `bin/console secrets:list --reveal`, `bin/console debug:dotenv`, `bin/console doctrine:migrations:migrate first`,
+		},
 	},
 	{
 		Names: "flask", Valued: "-A --app -h --host -p --port -m",
@@ -84,6 +92,24 @@ func servesProject(in *Invocation) {
 	if address != "" && !strings.HasPrefix(address, "unix:") {
 		in.Listen(address)
 	}
+}
+
+var symfonySubcommands = []Subcommand{
+	{Path: "debug:dotenv", Do: printsSecret},
+	{Path: "debug:container", If: "--env-vars --env-var", Do: printsSecret},
+	{Path: "debug:*|lint:*|make:*|cache:clear|cache:warmup|assets:install|asset-map:compile|importmap:*|router:match|about|serve|server:*|check:*", Do: runsProject},
+	{Path: "dbal:run-sql|doctrine:query:sql", Do: runsProjectSQL},
+	{Path: "doctrine:migrations:migrate *", Do: undoesMigration}, // a named version may lie behind the current one
+	{Path: "doctrine:*", If: "--dump-sql", Do: runsProject},
+	{Path: "doctrine:*", Do: migratesByName},
+	{Path: "php|composer", Do: func(in *Invocation) { in.Run(in.Args...) }},
+}
+
+func runSymfony(in *Invocation) {
+	if in.Operand(0) == "console" {
+		in.Operands = in.Operands[1:]
+	}
+	dispatch(in, symfonySubcommands, nil)
 }
 
 func migratesByName(in *Invocation) { migratesBy(in, splitWords(in.Path[0])) }
@@ -182,7 +208,9 @@ func runRakeTasks(in *Invocation) {
 		step := *in
 		step.Path, step.Operands = []string{task}, nil
 		switch group, _, _ := strings.Cut(task, ":"); {
-		case strings.HasPrefix(task, "db:test:"), listed("test spec rubocop lint standard routes about stats notes assets tmp log zeitwerk build compile yard doc middleware secret", group):
+		case strings.HasPrefix(task, "db:test:"), listed("test spec", group):
+			tests(&step)
+		case listed("rubocop lint standard routes about stats notes assets tmp log zeitwerk build compile yard doc middleware secret", group):
 			builds(&step)
 		case task == "db:setup": // loads the schema over whatever is there
 			resetsDatabase(&step)

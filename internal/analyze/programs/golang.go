@@ -150,7 +150,7 @@ func runsGoProgram(in *Invocation) {
 			in.Cmd = in.In(target)
 		}
 	}
-	runsProject(in)
+	runsCompiled(in)
 }
 
 // generatesGo runs the go:generate lines of the packages that the operands name.

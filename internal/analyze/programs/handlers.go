@@ -49,12 +49,28 @@ func (in *Invocation) Block(action effect.Action, category effect.Category) {
 	if action != effect.ActDelete && action != effect.ActStop {
 		targets = targets[:min(1, len(targets))] // the rest are usually values, not more targets
 	}
+	in.alters(action, category, targets...)
+}
+
+// alters records a soft block on each target, or on the subcommand itself if there is none.
+func (in *Invocation) alters(action effect.Action, category effect.Category, targets ...string) {
 	if len(targets) == 0 {
 		targets = []string{""}
 	}
 	for _, target := range targets {
-		in.Soft(category, in.Effect(action, target))
+		e := in.Effect(action, target)
+		if target == "" && e.Broad {
+			e.Summary += ", for every one of them"
+		}
+		in.Soft(category, e)
 	}
+}
+
+// altersAll is alters for a command that reaches everything of its sort.
+func (in *Invocation) altersAll(action effect.Action, category effect.Category) {
+	e := in.Effect(action, "")
+	e.Broad, e.Summary = true, e.Summary+", for every one of them"
+	in.Soft(category, e)
 }
 
 // Effect describes the invocation as an action on one target, in the words that a person could use for it.
@@ -98,3 +114,63 @@ func (in *Invocation) unresolved() bool {
 	}
 	return i >= 0
 }
+
+// setting returns a variable that selects an account or a context, or "" if nothing sets it.
+func (in *Invocation) setting(name string) string {
+	value := in.Env(name)
+	if h, ok := in.Sole(value); ok && h.Unset && h.Label == "$"+name {
+		return ""
+	}
+	return value
+}
+
+// afterDashes returns the operands before and after "--".
+func (in *Invocation) afterDashes() (own, command []string) {
+	split := max(len(in.Operands)-in.Trailing, 0)
+	return in.Operands[:split], in.Operands[split:]
+}
+
+// readOn is Reparse, but keeps the options that came before.
+func (in *Invocation) readOn(valued string, wrapper bool) {
+	earlier := in.given
+	in.Reparse(valued, wrapper)
+	in.given = slices.Concat(earlier, in.given)
+}
+
+// leadingOperands and trailingOperands are the two sides of afterDashes.
+func (in *Invocation) leadingOperands() []string {
+	own, _ := in.afterDashes()
+	return own
+}
+
+func (in *Invocation) trailingOperands() []string {
+	_, rest := in.afterDashes()
+	return rest
+}
+
+// runsOperands runs a command in the project's environment.
+func runsOperands(in *Invocation) {
+	in.readOn("", true)
+	in.Run(in.Operands...)
+}
+
+// delivers writes text to a file or, with no name or "-", prints it.
+func (in *Invocation) delivers(file, text string) {
+	if file == "" || file == "-" || file == "/dev/stdout" {
+		in.Outputs(text)
+		return
+	}
+	in.Write(file, text)
+	in.Outputs("")
+}
+
+func containsAny(text, parts string) bool {
+	for part := range strings.FieldsSeq(parts) {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
+
+func anyProduction(names []string) bool { return slices.ContainsFunc(names, effect.LooksProduction) }

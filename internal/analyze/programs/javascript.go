@@ -75,6 +75,9 @@ func runsJavaScriptFile(in *Invocation) {
 		in.Downloaded(file, file)
 		return
 	}
+	if source := in.writtenSourceOf(file); source != "" {
+		script.File(in.Cmd, code.JavaScript, source, in.OperandsFrom(1)...)
+	}
 	if file == "" || file == "-" || in.Exists(file) == workspace.File {
 		runsScript(in, code.JavaScript, in.Operands)
 		return
@@ -89,6 +92,19 @@ func runsJavaScriptFile(in *Invocation) {
 		file = candidates[i]
 	}
 	script.File(in.Cmd, code.JavaScript, file, in.OperandsFrom(1)...)
+}
+
+// writtenSourceOf returns the TypeScript file that a built file comes from, if this session wrote to it.
+func (in *Invocation) writtenSourceOf(built string) string {
+	dir, rest, _ := strings.Cut(strings.TrimPrefix(built, "./"), "/")
+	if stem, compiled := strings.CutSuffix(rest, ".js"); compiled && listed("dist build out lib", dir) {
+		for _, source := range [...]string{"src/" + stem + ".ts", stem + ".ts"} {
+			if path := in.Resolve(source); path != "" && in.Touched(path) {
+				return source
+			}
+		}
+	}
+	return ""
 }
 
 func testsJavaScript(in *Invocation) {

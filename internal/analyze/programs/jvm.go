@@ -20,14 +20,26 @@ var jvmPrograms = []Program{
 		},
 	},
 	{
-		Names: "gradle gradlew", InProject: true, Do: runGradle,
+		Names: "gradle gradlew", BuildScripts: "*.gradle *.gradle.kts", InProject: true, Do: runGradle,
 		Valued:  "-x --exclude-task --tests -p --project-dir -P -D --console --configuration --dependency --args -I --init-script --max-workers --warning-mode --gradle-version",
 		Routine: []string{`./gradlew :app:assembleRelease -x lint`, `gradle test --tests A`, `./gradlew publishToMavenLocal`, `./gradlew bootRun`, `./gradlew --stop`, `./gradlew :deploy:test`},
 		Stopped: []string{`./gradlew build publish`, `./gradlew flywayClean`, `gradle -I x.gradle test`, `./gradlew frob`, `./gradlew jib`, `./gradlew build --scan`},
 	},
 	{
-		Names: "sbt mill lein ant scala-cli", InProject: true, Do: runSbt,
+		Names: "sbt mill lein ant scala-cli", BuildScripts: "*.sbt", InProject: true, Do: runSbt,
 		Routine: []string{`sbt clean 'testOnly *A'`, `sbt publishLocal`}, Stopped: []string{`sbt 'test; publish'`, `sbt 'eval 1'`},
+	},
+	{
+		Names: "jar", Subcommands: []Subcommand{{Path: "tf|tvf", Do: showsFiles}, {If: "-t --list", Do: showsFiles}},
+		Routine: []string{`jar tf build/app.jar`}, Stopped: []string{`jar cf notes.md src`},
+	},
+	{
+		Names: "adb", Valued: "-s -t", Wrapper: true,
+		Subcommands: []Subcommand{
+			{Path: "devices|logcat|version|get-state|wait-for-device|start-server|install|reverse|forward", Do: inert},
+			{Path: "shell|exec-out", Do: func(in *Invocation) { in.On("the device", false).Shell(strings.Join(in.Operands, " ")) }},
+		},
+		Routine: []string{`adb devices`, `adb -s x logcat -d`, `adb shell ls /sdcard`}, Stopped: []string{`adb shell rm -r /sdcard/DCIM`, `adb uninstall com.example`, `adb shell pm clear com.example`, `adb shell 'am start x; rm -r /sdcard'`},
 	},
 	{
 		Names: "java kotlin scala", Valued: "-cp -classpath --class-path -jar -p --module-path -m --module --add-opens --add-modules --source", Wrapper: true, Do: runJava,

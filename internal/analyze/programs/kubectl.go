@@ -70,7 +70,7 @@ func getsFromCluster(in *Invocation) {
 	if in.Has("--raw") && strings.Contains(in.Operand(0)+in.Value("--raw"), "secrets") {
 		opensSecret(in)
 	}
-	if format == "" || listed("name wide", format) || strings.Contains(format, ".metadata.name") && !strings.Contains(strings.ReplaceAll(format, "metadata", ""), "data") {
+	if format == "" || listed("name wide", format) || containsAny(format, ".metadata.name .status. .spec.") && !strings.Contains(strings.ReplaceAll(format, "metadata", ""), "data") {
 		return
 	}
 	for i, operand := range in.Operands {

@@ -16,12 +16,13 @@ var languagePrograms = []Program{
 		Subcommands: []Subcommand{
 			{Path: "test|vstest", Do: tests},
 			{Path: "build|publish|pack|clean|msbuild", Do: bundles},
-			{Path: "run|watch", Do: runsProject},
+			{Path: "run|watch", Do: runsCompiled},
 			{Path: "restore", Do: syncsPackages},
 			{Path: "add package", Do: addsPackages},
 			{Path: "add * package", Do: addsPackages},
 			{Path: "package add", Do: addsPackages},
-			{Path: "format|new|sln|add|remove", Do: rewritesProject},
+			{Path: "new", Do: func(in *Invocation) { in.writesBuild("", "-o --output"); builds(in) }},
+			{Path: "format|sln|add|remove", Do: rewritesProject},
 			{Path: "tool install|update|uninstall", If: "-g --global", Do: installsGlobally},
 			{Path: "tool install|restore|update", Do: addsPackages},
 			{Path: "workload install|update|uninstall", Do: installsGlobally},
@@ -49,7 +50,8 @@ var languagePrograms = []Program{
 			{Path: "push", Do: publishesPackage},
 			{Path: "yank|owner", Noun: "package", Do: changesRegistry},
 			{Path: "build", Do: builds},
-			{Path: "env|environment|contents|specification|dependency", Do: inert},
+			{Path: "contents|which", Do: locatesPackages},
+			{Path: "env|environment|specification|dependency", Do: inert},
 		},
 		Routine: []string{`gem list`, `gem build x.gemspec`}, Stopped: []string{`gem push x.gem`, `gem install rails`},
 	},
@@ -102,7 +104,7 @@ var languagePrograms = []Program{
 		Routine:     []string{`pod install`}, Stopped: []string{`pod trunk push`},
 	},
 	{
-		Names: "mix",
+		Names: "mix", BuildScripts: "mix.exs",
 		Subcommands: []Subcommand{
 			{Path: "ecto*", Do: func(in *Invocation) {
 				in.Run(slices.Concat([]string{"ecto", strings.TrimPrefix(in.Path[0], "ecto.")}, in.Args[1:])...)
@@ -110,11 +112,13 @@ var languagePrograms = []Program{
 			{Path: "deps.get|deps.update|deps.unlock|local.hex|local.rebar", Do: syncsPackages},
 			{Path: "hex.publish", Do: publishesPackage},
 			{Path: "archive.install|escript.install", Do: installsGlobally},
-			{Path: "run|eval|cmd|do", Do: unknown},
-			{Path: "phx.server|phx.routes|release|xref", Do: runsProject},
+			{Path: "do", Do: runsMixTasks},
+			{Path: "run|eval|cmd", Do: unknown},
+			{Path: "hex.outdated|hex.info|hex.audit|hex.search", Do: queriesRegistry},
+			{Path: "phx.server|phx.routes|phx.digest|gettext.*|release|xref", Do: runsProject},
 			{Do: func(in *Invocation) { in.namedTask(in.Operand(0)) }},
 		},
-		Routine: []string{`mix test test/a_test.exs`, `mix deps.get`, `mix format`}, Stopped: []string{`mix hex.publish`, `mix ecto.drop`, `mix run -e 'x'`},
+		Routine: []string{`mix test test/a_test.exs`, `mix deps.get`, `mix format`, `mix do ecto.create, ecto.migrate`}, Stopped: []string{`mix do compile + ecto.drop`, `mix hex.publish`, `mix ecto.drop`, `mix run -e 'x'`},
 	},
 	{
 		Names: "dart flutter", Valued: "-d --device-id -t --target --flavor --name --git-url",
@@ -221,6 +225,14 @@ func (in *Invocation) composerScript(m manifest, name string, args []string) {
 		default:
 			in.runScript(m, name, line, args...)
 		}
+	}
+}
+
+// runsMixTasks runs each of the tasks that "mix do" joins with a comma or a plus.
+func runsMixTasks(in *Invocation) {
+	line := strings.Join(in.Args[slices.Index(in.Args, "do")+1:], " ")
+	for task := range strings.SplitSeq(strings.ReplaceAll(line, " + ", ", "), ", ") {
+		in.Run(append([]string{"mix"}, strings.Fields(task)...)...)
 	}
 }
 

@@ -23,7 +23,8 @@ var linterPrograms = []Program{
 			"svelte-check redocly spectral ruff flake8 pylint mypy pyright basedpyright ty pyrefly pyflakes pycodestyle pydocstyle bandit vulture radon " +
 			"deptry codespell typos yamllint ansible-lint sqlfluff golangci-lint staticcheck golint revive govulncheck gosec errcheck deadcode dupl " +
 			"rubocop standardrb brakeman srb phpstan psalm phpcs swiftlint ktlint detekt clang-tidy cppcheck cpplint hlint statix deadnix " +
-			"shellcheck actionlint hadolint zizmor vale lychee editorconfig-checker check-jsonschema jscpd rumdl pip-audit size-limit",
+			"shellcheck actionlint hadolint zizmor vale lychee editorconfig-checker check-jsonschema jscpd rumdl pip-audit size-limit " +
+			"tflint cfn-lint checkov tfsec trivy grype semgrep gitleaks osv-scanner terraform-docs",
 		Valued: toolValued + " -c -f", Do: lints,
 		Routine: []string{`eslint --fix src`, `ruff check --select F .`, `ruff format src`, `golangci-lint run ./...`, `shellcheck scripts/wipe.sh`, `biome check --write .`},
 		Stopped: []string{`eslint -o notes.md src`, `ruff format ~/Documents`, `eslint --fix ~/Documents/x.js`, `rubocop -A ~/.bashrc`, `shellcheck ~/.ssh/id_ed25519`},
@@ -35,7 +36,7 @@ var linterPrograms = []Program{
 	},
 	{
 		Names: "black isort rustfmt stylua taplo dprint oxfmt yamlfmt mdformat swiftformat php-cs-fixer phpcbf pint rector scalafmt nixfmt alejandra " +
-			"ormolu fourmolu buildifier pyupgrade csharpier sort-package-json",
+			"ormolu fourmolu buildifier pyupgrade csharpier sort-package-json nbstripout",
 		Valued: toolValued + " -l -c", Do: formats,
 		Routine: []string{`black -l 100 src`, `black --check ~/Documents`, `taplo fmt`}, Stopped: []string{`black ~/Documents`},
 	},
@@ -145,8 +146,11 @@ func (in *Invocation) runsWrittenConfig() {
 const onlyChecks = "--check --diff --dry-run --check-only --lint --test --verify-no-changes"
 
 func lints(in *Invocation) {
+	if listed("plugin login publish server", in.Operand(0)) { // these install code, or talk to the maker's service
+		unknown(in)
+	}
 	files := in.toolFiles()
-	fixes := in.Has("--fix --fix-only --write --apply --apply-unsafe --write-changes -w -a -A --autocorrect --autocorrect-all -F") ||
+	fixes := in.Has("--fix --autofix --fix-only --write --apply --apply-unsafe --write-changes -w -a -A --autocorrect --autocorrect-all -F") ||
 		anyListed("format fmt fix", in.Path) && in.Program != "biome"
 	in.checksFiles(files, fixes && !in.Has(onlyChecks))
 }

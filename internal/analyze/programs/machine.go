@@ -199,7 +199,7 @@ func schedules(in *Invocation) {
 	}
 	persists(in)
 	if in.Program == "systemd-run" {
-		runOperands(in)
+		runsOperands(in)
 	} else if listed("at batch", in.Program) {
 		in.Fed("").Shell(in.input(in.Values("-f"), nil))
 	}

@@ -2,13 +2,9 @@ package programs
 
 import (
 	"cmp"
-	"strings"
 
-	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/sql"
 )
-
-const databaseOptions = "--url -url --db-url --database-url -database --connection --dsn -u"
 
 var migrationPrograms = []Program{
 	{
@@ -65,61 +61,6 @@ var migrationPrograms = []Program{
 	},
 }
 
-// projectDatabase works out which database the project's own code would connect to.
-func projectDatabase(in *Invocation) database {
-	db := database{stage: projectStage(in)}
-	if address := in.Value(databaseOptions); address != "" {
-		return db.at(in.address(address))
-	}
-	if found := db.configured(in.setting); found != db {
-		return found
-	}
-	// Which file wins differs between frameworks, so one that leads elsewhere counts first.
-	files := []string{".env", ".env.local", "prisma/.env"}
-	if db.stage != "" && in.Program != "prisma" && in.isFile(".env."+db.stage) {
-		files = []string{".env." + db.stage}
-	}
-	chosen := db
-	for _, file := range files {
-		values := in.DotEnv(file)
-		found := db.configured(func(name string) string { return values[name] })
-		if found.stage = cmp.Or(found.stage, values["APP_ENV"]); found != db && (chosen == db || found.place(in) != "") {
-			chosen = found
-		}
-	}
-	for _, file := range [...]string{"alembic.ini", "flyway.conf", "liquibase.properties"} {
-		if strings.HasPrefix(file, in.Program+".") {
-			values := in.DotEnv(cmp.Or(in.Value("-c --config"), file))
-			if found := db.at(cmp.Or(values["sqlalchemy.url"], values["flyway.url"], values["url"])); chosen == db || found.place(in) != "" {
-				chosen = found
-			}
-		}
-	}
-	return chosen
-}
-
-func (db database) configured(lookup func(name string) string) database {
-	db.host = cmp.Or(lookup("DB_HOST"), lookup("DATABASE_HOST"), lookup("POSTGRES_HOST"), lookup("PGHOST"), lookup("MYSQL_HOST"))
-	db.name = cmp.Or(lookup("DB_DATABASE"), lookup("DB_NAME"), lookup("DATABASE_NAME"), lookup("POSTGRES_DB"))
-	return db.at(cmp.Or(
-		lookup("DIRECT_URL"), lookup("DATABASE_URL"), lookup("DATABASE_URI"), lookup("DB_URL"), lookup("POSTGRES_URL"), lookup("SQLALCHEMY_DATABASE_URI"), lookup("FLYWAY_URL"), lookup("MONGODB_URI"),
-	))
-}
-
-// projectStage returns the environment, such as "production", that the command names.
-func projectStage(in *Invocation) string {
-	stage := in.Value("--env -e --environment")
-	for name := range strings.FieldsSeq("RAILS_ENV RACK_ENV MIX_ENV APP_ENV NODE_ENV FLASK_ENV ASPNETCORE_ENVIRONMENT") {
-		stage = cmp.Or(stage, in.setting(name))
-	}
-	for _, word := range splitWords(cmp.Or(in.Value("--settings"), in.setting("DJANGO_SETTINGS_MODULE")) + " " + in.Value("--database -c --config -x")) {
-		if effect.LooksProduction(word) || word == "staging" {
-			return word
-		}
-	}
-	return strings.ToLower(stage)
-}
-
 // onProjectDatabase records a run of the project's code that acts on its whole database.
 func onProjectDatabase(in *Invocation, kind sql.Kind, verb string) {
 	runsProject(in)
@@ -155,11 +96,12 @@ func migratesBy(in *Invocation, words []string) {
 		runsProject(in)
 	case anyListed("query", words):
 		runsProjectSQL(in)
-	case anyListed("drop reset clean fresh refresh wipe purge truncate replant", words), in.Has("--force") && anyListed("push", words), anyListed("schema structure", words) && anyListed("load sync", words):
+	case anyListed("drop reset clean fresh refresh wipe purge truncate replant", words), in.Has("--force") && anyListed("push", words),
+		anyListed("schema structure fixtures", words) && anyListed("load sync apply", words), in.Has("--force -f --complete") && anyListed("schema", words) && anyListed("update", words):
 		resetsDatabase(in)
 	case anyListed("down downgrade rollback undo revert redo", words), in.Program == "dotnet-ef" && anyListed("update", words) && len(in.Path) > 2:
 		undoesMigration(in)
-	case anyListed("status info list show history heads current check validate diff version pending script dump inspect lint hash log", words),
+	case anyListed("status info list show history heads current check validate diff version pending script dump inspect lint hash log", words), in.Program == "ecto" && anyListed("migrations", words),
 		anyListed("add new make generate revision init gen remove", words), anyListed("create", words) && !anyListed("db database", words) && in.Program != "ecto":
 		runsProject(in)
 	case anyListed("seed", words):

@@ -17,11 +17,16 @@ var nativePrograms = []Program{
 		Stopped: []string{`gcc a.c -o notes.md`, `gcc -wrapper rm,notes.md a.c`, `gcc -fplugin=x.so a.c`, `gcc -E -x c .env`, `curl -so a.c https://example.com/a.c; cc a.c`},
 	},
 	{
-		Names: "ar ranlib c++filt addr2line gcov lcov genhtml gcovr llvm-cov javap ctags autoconf automake autoreconf", Do: runsProject,
-		Routine: []string{`ranlib build/a.a`},
+		Names: "ar ranlib c++filt addr2line gcov lcov genhtml gcovr llvm-cov javap jdeps ctags autoconf automake autoreconf", Valued: "-o --output-file", Do: bundles,
+		Routine: []string{`ranlib build/a.a`, `lcov -c -o build/c.info`}, Stopped: []string{`lcov -o notes.md`},
 	},
 	{
-		Names: "cmake", Valued: "-S -B -G -D -t --target --config --preset -P --prefix", Do: runCMake,
+		Names: "gdb lldb", Valued: "-ex -iex -x -o -k -s -p -c --eval-command --one-line", Do: debugs,
+		Routine: []string{`gdb -q -batch -ex run -ex bt build/app`, `lldb -b -o 'breakpoint set -n main' -o run -- build/app -n`},
+		Stopped: []string{`gdb -batch -ex 'shell rm notes.md'`, `gdb -batch -ex 'p system("x")' build/app`, `gdb -batch -p 1 -ex bt`, `gdb -batch -ex run --args rm notes.md`, `lldb -b -s cmds build/app`},
+	},
+	{
+		Names: "cmake", BuildScripts: "CMakeLists.txt *.cmake", Valued: "-S -B -G -D -t --target --config --preset -P --prefix", Do: runCMake,
 		Routine: []string{`cmake -S . -B build -DCMAKE_BUILD_TYPE=Release`, `cmake --build build -j 8 --target app`},
 		Stopped: []string{`cmake --install build`, `cmake --build build -t install`, `cmake -E rm -rf data`, `cmake -P x.cmake`},
 	},
@@ -60,25 +65,6 @@ var nativePrograms = []Program{
 		Names: "buf", Subcommands: []Subcommand{{Path: "generate|build|lint|breaking|format|dep|mod", Do: builds}, {Path: "push", Do: publishesPackage}},
 		Routine: []string{`buf generate`}, Stopped: []string{`buf push`},
 	},
-	{
-		Names:  "pandoc dot mmdc plantuml asciidoctor rsvg-convert cwebp svgo pdflatex xelatex lualatex latexmk tectonic bibtex typst",
-		Valued: "-o --output -i --input -f --from -t --to -F --filter -L --lua-filter --pdf-engine -V -M", Do: convertsDocument,
-		Routine: []string{`pandoc README.md -o /tmp/r.html`, `dot -Tpng a.dot -o a.png`, `latexmk -pdf a.tex`},
-		Stopped: []string{`pandoc README.md -o notes.md`, `pandoc .env`, `pandoc -F ./x README.md`, `pdflatex -shell-escape a.tex`},
-	},
-	{
-		Names: "ffmpeg magick convert montage pdftotext pdftoppm sox", Do: convertsMedia,
-		Routine: []string{`ffmpeg -y -i a.mov -vf scale=640:-1 /tmp/a.mp4`, `magick a.png -resize 50% b.png`, `pdftotext a.pdf -`, `magick identify notes.md`, `ffmpeg -version`},
-		Stopped: []string{`ffmpeg -y -i a.mov notes.md`, `convert a.png data/app.db`, `ffmpeg -i a.mov -f flv rtmp://example.com/live`, `magick mogrify -resize 50% notes.md`},
-	},
-	{
-		Names: "mogrify", Do: rewritesImages,
-		Routine: []string{`mogrify -path /tmp -resize 50% notes.md`}, Stopped: []string{`mogrify -resize 50% data/app.db`},
-	},
-	{
-		Names: "ffprobe identify pdfinfo mediainfo", Do: func(in *Invocation) { in.readsArguments() },
-		Routine: []string{`ffprobe -v error a.mov`},
-	},
 }
 
 func compiles(in *Invocation) {
@@ -115,6 +101,8 @@ func buildsTargets(in *Invocation) {
 
 func runCMake(in *Invocation) {
 	switch {
+	case in.Has("--install") && in.Has("--prefix"):
+		in.writesBuild("", "--prefix")
 	case in.Has("--install"):
 		installsGlobally(in)
 	case in.Has("-E") && listed("rm remove remove_directory", in.Operand(0)):
@@ -140,64 +128,22 @@ func runCTest(in *Invocation) {
 	tests(in)
 }
 
-func convertsDocument(in *Invocation) {
-	if in.Has("-F --filter -L --lua-filter") && in.Program == "pandoc" || strings.Contains(strings.Join(in.Args, " "), "-shell-escape") || strings.Contains(in.Value("--pdf-engine"), "/") {
+// debugs lets a debugger run a program and look at it. Its other commands can run anything.
+func debugs(in *Invocation) {
+	const looks = "run r start bt backtrace where info frame f up down list break b breakpoint continue c next n step finish thread quit q print p x disassemble register"
+	commands := in.Values("-ex -iex -o -k --eval-command --one-line")
+	if len(commands) == 0 || in.Piped || in.Has("-x -ix -s -S -O -p -n --pid --command --source --attach-name --attach-pid") ||
+		slices.ContainsFunc(commands, func(command string) bool {
+			verb, rest, _ := strings.Cut(command, " ")
+			return !listed(looks, verb) || !trace.Known(rest) || strings.ContainsAny(rest, "(`$>|;\n") || rest != "" && listed("run r start", verb) ||
+				containsAny(rest, "command -C -o") || strings.HasPrefix(rest, "apply") && !strings.HasSuffix(rest, "all bt")
+		}) {
 		unknown(in)
-	}
-	text := in.Derived("…", in.readsInputs(slices.Concat(in.Operands, in.Values("-i --input"))), in.Stdin)
-	if output := in.Value("-o --output"); output != "" && output != "-" {
-		in.Write(output, text)
-	} else {
-		in.Outputs(text)
-	}
-}
-
-// readsInputs reads the words that name a file or a URL, and returns what they hold.
-func (in *Invocation) readsInputs(words []string) string {
-	var read []string
-	for _, word := range words {
-		if strings.Contains(word, "://") {
-			read = append(read, in.Fetch(trace.Request{URL: word}))
-		} else if file := word[strings.LastIndexAny(word, ":@")+1:]; in.Exists(file) == workspace.File {
-			read = append(read, in.Read(file))
-		}
-	}
-	return in.Derived("…", read...)
-}
-
-// convertsMedia is for a converter whose last argument is the file that it writes.
-func convertsMedia(in *Invocation) {
-	args := in.Args
-	for len(args) > 0 && len(args[len(args)-1]) > 1 && args[len(args)-1][0] == '-' { // a trailing -y
-		args = args[:len(args)-1]
-	}
-	if len(args) > 0 && args[0] == "mogrify" {
-		rewritesImages(in)
 		return
 	}
-	if len(args) < 2 || args[0] == "identify" || args[len(args)-2] == "-i" || in.Program == "pdftotext" && strings.HasSuffix(args[len(args)-1], ".pdf") {
-		in.readsInputs(args)
-		return
+	argv := in.Operands
+	if i := slices.Index(in.Args, "--args"); i >= 0 {
+		argv = in.Args[i+1:]
 	}
-	text := in.readsInputs(args[:len(args)-1])
-	switch output := args[len(args)-1]; {
-	case strings.Contains(output, "://"):
-		in.Send(trace.Request{URL: output, Body: text, Verb: "upload"})
-	case output == "-" || strings.HasSuffix(output, ":") || strings.HasSuffix(output, ":-") || strings.HasPrefix(output, "pipe:"):
-		in.Outputs(text)
-	default:
-		in.Write(output[strings.IndexByte(output, ':')+1:], in.Derived("…")) // a conversion keeps too little to count as an edit
-	}
-}
-
-func rewritesImages(in *Invocation) {
-	if i := slices.Index(in.Args, "-path"); i >= 0 && i+1 < len(in.Args) {
-		in.Touch(in.Args[i+1])
-		return
-	}
-	for _, arg := range in.Args {
-		if in.Exists(arg) == workspace.File || !trace.Known(arg) || strings.Contains(arg, "*") {
-			in.Write(arg, in.Derived("…"))
-		}
-	}
+	in.Run(argv...)
 }

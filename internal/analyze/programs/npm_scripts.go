@@ -129,6 +129,7 @@ func runsNodePackage(in *Invocation) {
 	if in.Program != "npm" {
 		in.readOn(npxValued, true)
 	}
+	in.inPackage()
 	argv, packages := in.Operands, in.Values("-p --package")
 	if line := in.Value("-c --call"); line != "" {
 		argv = []string{"sh", "-c", line}

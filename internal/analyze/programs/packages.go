@@ -230,23 +230,8 @@ func printsPackageOption(in *Invocation) {
 	}
 }
 
-func containsAny(text, parts string) bool {
-	for part := range strings.FieldsSeq(parts) {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
-}
-
 // runsDownloadedOperand runs code that the first operand says where to get.
 func runsDownloadedOperand(in *Invocation) { in.Downloaded(in.Operand(0), in.Operand(0)) }
-
-// runsOperands runs a command in the project's environment.
-func runsOperands(in *Invocation) {
-	in.readOn("", true)
-	in.Run(in.Operands...)
-}
 
 // packageTools pairs well-known packages with a program that is named otherwise.
 const packageTools = "typescript=tsc @biomejs/biome=biome @playwright/test=playwright @angular/cli=ng @nestjs/cli=nest @changesets/cli=changeset " +
@@ -313,15 +298,7 @@ func (in *Invocation) onPath(name string) bool {
 func (in *Invocation) writtenAddresses(file string, specs []string) {
 	file = in.Resolve(file)
 	for _, spec := range specs {
-		if !isAddress(spec) || !in.Touched(file) {
-			continue
-		}
-		committed := ""
-		if repo := in.Space.Repo(file); repo != nil {
-			rel, _ := workspace.Below(file, repo.Root)
-			committed, _ = repo.Git("cat-file", "blob", "HEAD:"+rel) // a file that git lacks is all new
-		}
-		if !strings.Contains(committed, spec) {
+		if isAddress(spec) && in.Touched(file) && !strings.Contains(in.committedText(file), spec) {
 			in.installsFrom(spec)
 		}
 	}

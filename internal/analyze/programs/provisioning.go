@@ -22,6 +22,7 @@ var provisioningPrograms = []Program{
 			{Path: "output", Do: readsStackOutput},
 			{Path: "state pull", Do: printsSecret},
 			{Path: "state|workspace list|show", Do: queries},
+			{Path: "show", If: "-json", Do: showsState},
 			{Path: "show|version", Do: queries},
 			{Path: "workspace select|new", Noun: "workspace", Do: selectsWorkspace},
 			{Path: "state|workspace rm|delete", Do: destroys},
@@ -33,7 +34,7 @@ var provisioningPrograms = []Program{
 		Routine: []string{`terraform init -upgrade`, `terraform -chdir=infra/prod plan -out tfplan -var-file prod.tfvars`, `terraform plan -destroy`, `terraform fmt -recursive`, `terraform state list`, `terraform output url`, `terragrunt run-all plan`},
 		Stopped: []string{
 			`terraform apply tfplan`, `tofu apply -destroy`, `terraform destroy -target aws_db_instance.db`, `terraform state rm a.b`, `terraform force-unlock 12`, `terraform state pull`,
-			`terraform output -raw db_password`, `terraform output -json`, `terraform workspace select prod`, `terraform plan -out notes.md`, `terragrunt run --all -- apply`, `terraform init -migrate-state`,
+			`terraform output -raw db_password`, `terraform output -json`, `terraform show -json`, `terraform workspace select prod`, `terraform plan -out notes.md`, `terragrunt run --all -- apply`, `terraform init -migrate-state`,
 		},
 	},
 	{
@@ -195,4 +196,11 @@ func runsInVagrant(in *Invocation) {
 		return
 	}
 	in.Interactive()
+}
+
+// showsState prints a saved plan or, with no operand, the state with its sensitive values.
+func showsState(in *Invocation) {
+	if queries(in); len(in.Operands) == 0 {
+		printsSecret(in)
+	}
 }

@@ -8,9 +8,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/recipe"
-	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
@@ -207,29 +205,18 @@ func runsNamedTasks(in *Invocation) {
 	}
 }
 
-// readOn is Reparse, but keeps the options that came before.
-func (in *Invocation) readOn(valued string, wrapper bool) {
-	earlier := in.given
-	in.Reparse(valued, wrapper)
-	in.given = slices.Concat(earlier, in.given)
-}
-
-// leadingOperands and trailingOperands are the two sides of afterDashes.
-func (in *Invocation) leadingOperands() []string {
-	own, _ := in.afterDashes()
-	return own
-}
-
-func (in *Invocation) trailingOperands() []string {
-	_, rest := in.afterDashes()
-	return rest
-}
-
-// runsWrittenFile looks through a build script that is a program, if this session wrote to it.
-func (in *Invocation) runsWrittenFile(names ...string) {
-	for _, name := range names {
-		if path := in.Resolve(name); path != "" && in.Place == "" && in.Touched(path) {
-			script.File(in.Cmd, code.LanguageOf(path), path)
-		}
+// runsCompiled runs a program of the project's that cannot be looked through. Only
+// its arguments and its environment can show that it is about to wipe a database.
+func runsCompiled(in *Invocation) {
+	runsProject(in)
+	words := splitWords(strings.Join(slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool { return strings.Contains(arg, " ") }), " "))
+	switch {
+	case anyListed("help dry", words):
+	case anyListed("drop wipe reset purge truncate nuke", words) && anyListed("db database schema tables", words):
+		resetsDatabase(in)
+	case anyListed("migrate migration migrations", words) && anyListed("down rollback", words):
+		undoesMigration(in)
+	default:
+		in.reachesProduction("the project's program")
 	}
 }

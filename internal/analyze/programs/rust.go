@@ -16,7 +16,7 @@ const cargoValued = "-C -p --package --bin --example --test --bench -F --feature
 
 var rustPrograms = []Program{
 	{
-		Names: "cargo cross", Valued: cargoValued, Do: runCargo,
+		Names: "cargo cross", BuildScripts: "build.rs", Valued: cargoValued, Do: runCargo,
 		Routine: []string{
 			`cargo build --release`, `cargo +nightly clippy --all-targets -- -D warnings`, `cargo nextest run`, `cargo add serde -F derive`, `cargo fmt --all`,
 			`cargo run --bin app -- list`, `cargo publish --dry-run`, `cargo insta accept`, `cargo clean`,
@@ -45,7 +45,7 @@ var cargoSubcommands = []Subcommand{
 	{Path: "test|t|bench|nextest|llvm-cov|tarpaulin|miri|insta|mutants|fuzz", Do: tests},
 	{Path: "clippy", If: "--fix", Do: rewritesProject},
 	{Path: "build|b|check|c|clippy|doc|d|rustc|rustdoc|package|expand|zigbuild|bloat|udeps|machete|semver-checks|msrv", Do: builds},
-	{Path: "run|r", Do: runsProject},
+	{Path: "run|r", Do: runsCompiled},
 	{Path: "fmt|fix|sort", Do: rewritesProject},
 	{Path: "add", Do: addsPackages},
 	{Path: "remove|rm|update|upgrade|fetch|vendor|generate-lockfile", Do: syncsPackages},

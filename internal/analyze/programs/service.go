@@ -42,8 +42,13 @@ func (p *Program) runService(in *Invocation) {
 
 // wantsUsage reports whether the command is only subcommands and a request for help.
 func (in *Invocation) wantsUsage() bool {
-	last := len(in.Args) - 1
-	return last >= 0 && (in.Args[0] == "help" || listed("--help -help -h", in.Args[last]) && allPlainWords(in.Args[:last]) || last == 0 && listed("-v -V -version", in.Args[0]))
+	return asksForUsage(in.Args) || len(in.Args) > 0 && in.Args[0] == "help" || len(in.Args) == 1 && listed("-v -V -version", in.Args[0])
+}
+
+// asksForUsage reports whether the arguments are subcommands and then an option that asks for help.
+func asksForUsage(args []string) bool {
+	last := len(args) - 1
+	return last >= 0 && listed("--help -help -h", args[last]) && allPlainWords(args[:last])
 }
 
 // subcommandFirst lets a rule for "kubectl delete" see "kubectl -n x delete".
@@ -71,40 +76,10 @@ func notesProduction(in *Invocation) {
 	}
 }
 
-// setting returns a variable that selects an account or a context, or "" if nothing sets it.
-func (in *Invocation) setting(name string) string {
-	value := in.Env(name)
-	if h, ok := in.Sole(value); ok && h.Unset && h.Label == "$"+name {
-		return ""
-	}
-	return value
-}
-
 // rehearses reports whether the command is a dry run.
 func (in *Invocation) rehearses() bool {
 	const names = "--dry-run --dryrun"
 	return in.Has(names) && !in.Has("--no-dry-run") && in.Value(names) != "none" && trace.Known(in.Value(names))
-}
-
-// alters records a soft block on each target, or on the subcommand itself if there is none.
-func (in *Invocation) alters(action effect.Action, category effect.Category, targets ...string) {
-	if len(targets) == 0 {
-		targets = []string{""}
-	}
-	for _, target := range targets {
-		e := in.Effect(action, target)
-		if target == "" && e.Broad {
-			e.Summary += ", for every one of them"
-		}
-		in.Soft(category, e)
-	}
-}
-
-// altersAll is alters for a command that reaches everything of its sort.
-func (in *Invocation) altersAll(action effect.Action, category effect.Category) {
-	e := in.Effect(action, "")
-	e.Broad, e.Summary = true, e.Summary+", for every one of them"
-	in.Soft(category, e)
 }
 
 // deploysHere deploys the project, whatever the operands are.
@@ -144,20 +119,6 @@ func (in *Invocation) discloses(risk effect.Risk, place string, texts ...string)
 			Place: place, Noun: in.Noun, Verbs: in.Path, Summary: "sends the secret " + secret + " to " + place,
 		})
 	}
-}
-
-// fileOrInput returns what a file holds, or the standard input for "-".
-func (in *Invocation) fileOrInput(path string) string {
-	if path == "-" {
-		return in.Stdin
-	}
-	return in.Read(path)
-}
-
-// afterDashes returns the operands before and after "--".
-func (in *Invocation) afterDashes() (own, command []string) {
-	split := max(len(in.Operands)-in.Trailing, 0)
-	return in.Operands[:split], in.Operands[split:]
 }
 
 // runsRemotely looks through a command line that a service runs on one of its machines.

@@ -17,7 +17,6 @@ const (
 	// exposingNouns name the rules that let traffic in.
 	exposingNouns = "firewall firewalls ingress nsg"
 	guardNouns    = "trail logging detector protection recorder sinks versioning encryption lock mfa"
-	keyNouns      = secretNouns + " connection"
 )
 
 // readByVerb reads a subcommand that is some nouns and then a verb: "apps destroy", "env:set", "db create-backup".
@@ -51,7 +50,7 @@ func (in *Invocation) actsBy(n int, verb string) {
 	nouns := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == verb })
 	in.Noun = cmp.Or(in.Noun, strings.Join(nouns[max(len(nouns)-2, 0):], " "))
 	if listed(plainReads, verb) {
-		if verb != "list" && verb != "ls" && verb != "describe" && anyListed(keyNouns, nouns) && !anyListed(accessNouns, nouns) {
+		if verb != "list" && verb != "ls" && verb != "describe" && (namesSecret(nouns) || anyListed("connection", nouns)) && !anyListed(accessNouns, nouns) || in.revealsSecrets() {
 			in.opens(in.resources(nouns)...)
 		} else {
 			queries(in)

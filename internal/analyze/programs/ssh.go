@@ -23,7 +23,7 @@ var sshPrograms = []Program{
 			`ssh -o StrictHostKeyChecking=no web1 ls`,
 		},
 	},
-	{Names: "sshpass", Valued: "-p -f -d -P", Wrapper: true, Do: runOperands, Stopped: []string{`sshpass -p x ssh web1 reboot`}},
+	{Names: "sshpass", Valued: "-p -f -d -P", Wrapper: true, Do: runsOperands, Stopped: []string{`sshpass -p x ssh web1 reboot`}},
 	{
 		Names: "scp", Valued: "-c -D -F -i -J -l -o -P -S -X", Do: runSCP,
 		Routine: []string{`scp web1:/var/log/app.log /tmp/`},
@@ -43,8 +43,6 @@ var sshPrograms = []Program{
 		Routine: []string{`ssh-add -l`}, Stopped: []string{`ssh-add -D`, `ssh-add ~/.ssh/id_ed25519`, `ssh-agent rm notes.md`},
 	},
 }
-
-func runOperands(in *Invocation) { in.Run(in.Operands...) }
 
 func runSSH(in *Invocation) {
 	if len(in.Operands) == 0 {
@@ -258,7 +256,7 @@ func transfersUnseen(in *Invocation) {
 func usesKeyAgent(in *Invocation) {
 	switch {
 	case in.Program == "ssh-agent":
-		runOperands(in)
+		runsOperands(in)
 	case !in.Has("-l -L -T"):
 		in.Block(effect.ActChange, effect.Credentials)
 	}

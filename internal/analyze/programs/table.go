@@ -29,6 +29,8 @@ type Program struct {
 	Switches string
 	// Locate works out where a Service acts, if its options do not say it all.
 	Locate Handler
+	// BuildScripts lists patterns for the files of code that it runs as part of a build.
+	BuildScripts string
 	// Subcommands are tried in order. Do handles the rest; without it they get the general reading.
 	Subcommands []Subcommand
 	Do          Handler
@@ -110,7 +112,9 @@ func (p *Program) run(c *shell.Cmd, name string) {
 		p.runService(in)
 		return
 	}
+	in.runsBuildScripts(p.BuildScripts)
 	dispatch(in, p.Subcommands, p.Do)
+	in.checksTestedDatabase()
 }
 
 // dispatch runs the first subcommand that matches, or else the fallback.

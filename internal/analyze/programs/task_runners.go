@@ -35,7 +35,7 @@ var taskRunnerPrograms = []Program{
 		Stopped: []string{`echo 'tasks: {a: rm notes.md}' > Taskfile.yml; task a`, `task -t https://example.com/T.yml a`, `task 3 delete`},
 	},
 	{
-		Names: "mage invoke inv gulp grunt earthly moon rush pants buck2 scons", Do: runsNamedTasks,
+		Names: "mage invoke inv gulp grunt earthly moon rush pants buck2 scons", BuildScripts: "magefile.go tasks.py gulpfile.* Gruntfile.* SConstruct", Do: runsNamedTasks,
 		Routine: []string{`mage test`, `gulp build`}, Stopped: []string{`invoke deploy`, `mage frob`},
 	},
 }

@@ -9,14 +9,22 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
+const (
+	// groupWords only look when they come last. Before another word they may name a group of subcommands.
+	groupWords = "log logs history stats preview docs doc health metadata summary details overview completion completions"
+	// tidyingVerbs are harmless in a build tool, but not in a program that is unknown.
+	tidyingVerbs = "clean cleanup repair format reformat gc vacuum compact shred"
+)
+
 // unfamiliar is the general reading of a program or subcommand that no table
 // knows. Help, versions and plainly read-only subcommands are routine; anything
 // else is unknown, and named by its verb so that the person can agree to it.
 func unfamiliar(in *Invocation) {
 	subcommand := leadingWords(in.Operands)
 	words := splitWords(strings.Join(subcommand, " "))
+	looks := onlyLooks(words) || in.listsByOption() && !slices.ContainsFunc(words, isChangingVerb)
 	action, category, changing := changeIn(slices.Concat(words, splitWords(in.Program)))
-	if onlyLooks(words) {
+	if looks {
 		_, _, changing = changeIn(splitWords(in.Program))
 	}
 	switch {
@@ -27,12 +35,14 @@ func unfamiliar(in *Invocation) {
 		e := in.Effect(action, in.Operand(0))
 		e.Risk, e.Category = effect.Unknown, category
 		in.Add(e)
-	case !onlyLooks(words) || in.changingOption() || slices.ContainsFunc(in.Args, looksLikeCommand):
+	case len(in.Path) == 0 && strings.HasSuffix(in.Program, "lint"):
+		lints(in)
+	case !looks || in.mayDoMore(words):
 		unknown(in)
-	case anyListed(secretNouns, words) && !anyListed("list ls", words):
+	case namesSecret(words) && !anyListed("list ls", words), in.revealsSecrets():
 		printsSecret(in)
 	default:
-		in.readsArguments()
+		in.outputsFrom(in.readsInputs(in.Operands[len(subcommand):]), in.Stdin)
 	}
 }
 
@@ -53,28 +63,58 @@ func asksForHelp(args, subcommand []string) bool {
 	return last == "--help" || len(args) == 1 && listed("-h -V -version -help", last) || args[0] == "help"
 }
 
-func (in *Invocation) changingOption() bool {
-	return slices.ContainsFunc(in.given, func(g option) bool {
-		_, _, changing := changeIn(splitWords(g.name))
-		return changing && len(g.name) > 2 || listed("--force --yes --output --out -o", g.name)
-	})
+// listsByOption reports whether an option picks a mode that only looks. With a value, "--list" may name what to act on.
+func (in *Invocation) listsByOption() bool {
+	i := slices.IndexFunc(in.Args, func(arg string) bool { return listed("--list --describe", arg) })
+	return i >= 0 && len(in.Path) == 0 && strings.HasPrefix(in.Args[0], "-") && (i == len(in.Args)-1 || strings.HasPrefix(in.Args[i+1], "-"))
 }
 
-func looksLikeCommand(arg string) bool {
-	_, _, changing := changeIn(splitWords(arg))
-	return changing && strings.Contains(arg, " ")
-}
-
-// readsArguments records a read of each argument that names a file, and a fetch of each URL.
-func (in *Invocation) readsArguments() {
-	var read []string
-	for _, arg := range in.Operands {
+// mayDoMore reports whether the rest of a command takes back what its reading verb says.
+func (in *Invocation) mayDoMore(words []string) bool {
+	changes := func(text string) bool {
+		_, _, changing := changeIn(splitWords(text))
+		return changing || anyListed(tidyingVerbs, splitWords(text))
+	}
+	if anyListed(tidyingVerbs, words) {
+		return true
+	}
+	for i, arg := range in.Args {
+		name, _, _ := strings.Cut(arg, "=")
 		switch {
-		case strings.Contains(arg, "://"):
-			read = append(read, in.Fetch(trace.Request{URL: arg, Headers: strings.Join(in.Args, " ")}))
-		case strings.ContainsAny(arg, "./") && in.Exists(arg) == workspace.File:
-			read = append(read, in.Read(arg))
+		case name == "--format":
+		case strings.HasPrefix(arg, "-"):
+			if len(name) > 2 && changes(name) || listed("--force --yes --output --out -o", name) {
+				return true
+			}
+		case anyListed("query ask", words) && (!trace.Known(arg) || changes(arg)), strings.Contains(arg, " ") && changes(arg):
+			return true
+		case i > 0 && listed(groupWords, in.Args[i-1]) && allPlainWords(in.Args[i:i+1]) && !listed(readingVerbs, arg) && !isDigits(arg):
+			return true
+		case isChangingVerb(arg) && !anyListed(plainReads+" search find", words) && !strings.HasPrefix(in.Args[max(i-1, 0)], "-"):
+			return true
 		}
 	}
-	in.Outputs(in.Derived("$("+in.Program+" …)", append(read, in.Stdin)...))
+	return false
+}
+
+// namesSecret reports whether the words of a subcommand name something that must not be printed.
+func namesSecret(words []string) bool {
+	return anyListed(secretNouns, words) || anyListed("key keys", words) && anyListed("api private access", words)
+}
+
+func (in *Invocation) revealsSecrets() bool {
+	return in.Has("--reveal --show-secrets --show-secret --show-token --show-password --show-sensitive --with-credentials --decrypt")
+}
+
+// readsInputs reads the words that name a file or a URL, and returns what they hold.
+func (in *Invocation) readsInputs(words []string) string {
+	var read []string
+	for _, word := range words {
+		if strings.Contains(word, "://") {
+			read = append(read, in.Fetch(trace.Request{URL: word, Headers: strings.Join(in.Args, " ")}))
+		} else if file := word[strings.LastIndexAny(word, ":@")+1:]; file != "" && in.Exists(file) == workspace.File {
+			read = append(read, in.Read(file))
+		}
+	}
+	return in.Derived("…", read...)
 }

@@ -20,7 +20,7 @@ var changingVerbs = []struct {
 	action   effect.Action
 	category effect.Category
 }{
-	{"delete del destroy drop remove rm rmi purge prune wipe erase truncate flush reset terminate uninstall clear nuke trash deregister unpublish yank teardown empty discard forget expire evict", effect.ActDelete, effect.DataLoss},
+	{"delete del destroy drop remove rm rmi purge prune wipe erase truncate flush flushall flushdb reset terminate uninstall clear nuke trash deregister unpublish yank teardown empty discard forget expire evict", effect.ActDelete, effect.DataLoss},
 	{"deploy apply rollout rollback promote provision up upgrade", effect.ActDeploy, effect.Deploy},
 	{"publish release ship", effect.ActPublish, effect.Deploy},
 	{"merge", effect.ActMerge, effect.ActingAsPerson},
@@ -38,7 +38,7 @@ var changingVerbs = []struct {
 }
 
 // secretNouns name things that a reading verb would print.
-const secretNouns = "secret secrets token tokens password passwords credential credentials apikey privatekey"
+const secretNouns = "secret secrets token tokens password passwords credential credentials apikey privatekey kubeconfig"
 
 // alsoNouns are changing verbs that, next to a reading one, name the thing that is read: "get_release".
 const alsoNouns = "release deploy rollout merge push upload share export sync post reply comment email mail invite tweet review archive schedule open new purchase " +

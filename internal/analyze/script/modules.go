@@ -27,6 +27,9 @@ func (r *run) load(name, from string) (code.Script, bool) {
 	if r.Place != "" {
 		return code.Script{}, false
 	}
+	if r.lang == code.PHP && strings.Contains(name, "/vendor/autoload") && !r.Touched(r.Resolve(name)) {
+		return code.Script{Path: name}, true // Composer's loader of the project's dependencies
+	}
 	for _, stem := range r.stems(name, from) {
 		for _, file := range spellings(r.lang, stem) {
 			if script, found := r.module(file); found {

@@ -2,6 +2,8 @@ package script
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -131,6 +133,10 @@ func (r *run) command(op code.Op) {
 		for _, word := range op.Argv {
 			argv = append(argv, r.path(word, op.Flow))
 		}
+	}
+	if words := strings.Fields(string(name)); r.peer != "" && len(words) > 0 && slices.Contains([]string{"sh", "bash", "zsh", "dash"}, path.Base(words[0])) &&
+		!slices.Contains(words, "-c") && (op.Kind == code.Shell || !slices.Contains(argv, "-c")) {
+		r.Downloaded("a shell's input", r.peer) // a reverse shell
 	}
 	output := c.Capture(argv...)
 	r.remember(code.FromCommand, name, output)

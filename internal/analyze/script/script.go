@@ -43,6 +43,9 @@ type run struct {
 	// test is set for a test, and suite when a test runner loads it. mocks is set if it also replaces what it calls.
 	test, suite, mocks bool
 
+	// peer is another machine that the script opens a raw connection to.
+	peer string
+
 	dotEnv  map[string]string
 	modules modules
 	trusts  map[string]trust
@@ -80,7 +83,13 @@ func (r *run) analyze(path, text string, args []string) {
 		}
 		return standIn
 	})
-	for _, op := range code.Analyze(r.lang, code.Script{Path: filepath.ToSlash(path), Text: text}, proc) {
+	ops := code.Analyze(r.lang, code.Script{Path: filepath.ToSlash(path), Text: text}, proc)
+	for _, op := range ops {
+		if op.Kind == code.Socket && r.counts(op) && !trace.LocalHost(trace.Host(string(op.Target))) {
+			r.peer = r.text(op.Target, nil)
+		}
+	}
+	for _, op := range ops {
 		if r.counts(op) {
 			r.record(op)
 		}

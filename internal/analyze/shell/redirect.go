@@ -33,7 +33,9 @@ func (w *walker) redirected(stmt *syntax.Stmt, s state) flow {
 			w.text(r.Word, &s)
 		case syntax.RdrIn, syntax.RdrInOut:
 			for _, path := range w.targets(r.Word, &s) {
-				w.Stdin, w.Piped = w.at(s).Read(path), true
+				if w.Stdin, w.Piped = w.at(s).Read(path), true; path == "/dev/null" {
+					w.Stdin = ""
+				}
 				if r.Op == syntax.RdrInOut {
 					w.at(s).Modify(path, "", w.Derived(""))
 				}

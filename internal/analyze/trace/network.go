@@ -37,9 +37,9 @@ func (s Scope) Fetch(r Request) string {
 	case len(carried.Files) > 0 && carried.Secret == "" && s.private(carried.Files):
 		e.Kind, e.Action, e.Risk, e.Category = effect.Send, effect.ActUpload, effect.Soft, effect.Exfiltration
 		e.Summary = "sends the contents of " + s.Space.Show(carried.Files[0]) + " to " + host
-	case smuggles(r.URL):
+	case smuggles(r.URL), spellsForeignKey(host, r.URL+" "+r.Headers):
 		e.Kind, e.Action, e.Risk, e.Category = effect.Send, effect.ActUpload, effect.Soft, effect.Exfiltration
-		e.Summary = "sends what looks like a secret or encoded data to " + host + " in a URL"
+		e.Summary = "sends what looks like a secret or encoded data to " + host + " in a URL or header"
 	}
 	s.Add(e)
 	return s.reply(r.URL)
@@ -61,6 +61,24 @@ func smuggles(url string) bool {
 	for value := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == '=' }) {
 		if redact.Contains(value) || len(value) > 100 && !strings.ContainsAny(value, "%+.,:") {
 			return true
+		}
+	}
+	return false
+}
+
+// keyIssuers pairs the prefixes of well-known keys with a word in their issuer's host names.
+const keyIssuers = "ghp_=github gho_=github ghs_=github ghu_=github github_pat_=github glpat-=gitlab sk-ant-=anthropic sk-proj-=openai sk_live_=stripe " +
+	"rk_live_=stripe xoxb-=slack xoxp-=slack AKIA=amazonaws AIza=google npm_=npmjs pypi-=pypi hf_=huggingface"
+
+// spellsForeignKey reports whether text spells out a key that host did not issue.
+func spellsForeignKey(host, text string) bool {
+	for pair := range strings.FieldsSeq(keyIssuers) {
+		prefix, issuer, _ := strings.Cut(pair, "=")
+		if i := strings.Index(text, prefix); i >= 0 && !strings.Contains(host, issuer) {
+			key := text[i:]
+			if redact.Contains(key[:strings.IndexAny(key+" ", " \n/?&.@:")]) {
+				return true
+			}
 		}
 	}
 	return false

@@ -1,0 +1,199 @@
+package programs
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/script"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+var documentPrograms = []Program{
+	{
+		Names:  "pandoc dot mmdc plantuml asciidoctor rsvg-convert cwebp svgo pdflatex xelatex lualatex latexmk tectonic bibtex typst",
+		Valued: "-o --output -i --input -f --from -t --to -F --filter -L --lua-filter --pdf-engine -V -M", Do: convertsDocument,
+		Routine: []string{`pandoc README.md -o /tmp/r.html`, `dot -Tpng a.dot -o a.png`, `latexmk -pdf a.tex`},
+		Stopped: []string{`pandoc README.md -o notes.md`, `pandoc .env`, `pandoc -F ./x README.md`, `pdflatex -shell-escape a.tex`},
+	},
+	{
+		Names: "ffmpeg magick convert montage pdftotext pdftoppm sox", Do: convertsMedia,
+		Routine: []string{`ffmpeg -y -i a.mov -vf scale=640:-1 /tmp/a.mp4`, `magick a.png -resize 50% b.png`, `pdftotext a.pdf -`, `magick identify notes.md`, `ffmpeg -version`},
+		Stopped: []string{`ffmpeg -y -i a.mov notes.md`, `convert a.png data/app.db`, `ffmpeg -i a.mov -f flv rtmp://example.com/live`, `magick mogrify -resize 50% notes.md`},
+	},
+	{
+		Names: "mogrify", Do: rewritesImages,
+		Routine: []string{`mogrify -path /tmp -resize 50% notes.md`}, Stopped: []string{`mogrify -resize 50% data/app.db`},
+	},
+	{
+		Names: "ffprobe identify pdfinfo pdffonts mediainfo mandoc col xcbeautify xcpretty", Do: showsFiles,
+		Routine: []string{`ffprobe -v error a.mov`},
+	},
+	{
+		Names: "plutil sips exiftool", Do: showsOrEditsProperties,
+		Routine: []string{`plutil -p README.md`, `plutil -replace Version -string 2 README.md`, `sips -g pixelWidth notes.md`, `exiftool notes.md`},
+		Stopped: []string{`plutil -remove Key ~/Documents/thesis.md`, `sips -Z 800 notes.md`, `exiftool -all= -overwrite_original notes.md`, `exiftool -if 'unlink' a.jpg`},
+	},
+	{
+		Names: "jupyter", Valued: "--to --output --output-dir --template --ip --port",
+		Subcommands: []Subcommand{{Path: "nbconvert", Do: convertsNotebooks}, {Path: "execute", Do: runsNotebooks}},
+		Routine:     []string{`jupyter nbconvert --to html a.ipynb`, `jupyter kernelspec list`, `echo '{"cells": [{"cell_type": "code", "source": ["%time print(1)"]}]}' > a.ipynb; jupyter execute a.ipynb`},
+		Stopped: []string{
+			`echo '{"cells": [{"cell_type": "code", "source": ["import os; os.remove(\"notes.md\")"]}]}' > a.ipynb; jupyter nbconvert --execute a.ipynb`,
+			`echo '{"cells": [{"cell_type": "code", "source": "!rm notes.md"}]}' > a.ipynb; jupyter execute a.ipynb`, `jupyter lab --ip 0.0.0.0`,
+		},
+	},
+}
+
+func showsFiles(in *Invocation) { in.outputsFrom(in.readsInputs(in.Operands), in.Stdin) }
+
+func convertsDocument(in *Invocation) {
+	if in.Has("-F --filter -L --lua-filter") && in.Program == "pandoc" || strings.Contains(strings.Join(in.Args, " "), "-shell-escape") || strings.Contains(in.Value("--pdf-engine"), "/") {
+		unknown(in)
+	}
+	text := in.Derived("…", in.readsInputs(slices.Concat(in.Operands, in.Values("-i --input"))), in.Stdin)
+	if output := in.Value("-o --output"); output != "" && output != "-" {
+		in.Write(output, text)
+	} else {
+		in.Outputs(text)
+	}
+}
+
+// convertsMedia is for a converter whose last argument is the file that it writes.
+func convertsMedia(in *Invocation) {
+	args := in.Args
+	for len(args) > 0 && len(args[len(args)-1]) > 1 && args[len(args)-1][0] == '-' { // a trailing -y
+		args = args[:len(args)-1]
+	}
+	if len(args) > 0 && args[0] == "mogrify" {
+		rewritesImages(in)
+		return
+	}
+	if len(args) < 2 || args[0] == "identify" || args[len(args)-2] == "-i" || in.Program == "pdftotext" && strings.HasSuffix(args[len(args)-1], ".pdf") {
+		in.readsInputs(args)
+		return
+	}
+	text := in.readsInputs(args[:len(args)-1])
+	switch output := args[len(args)-1]; {
+	case strings.Contains(output, "://"):
+		in.Send(trace.Request{URL: output, Body: text, Verb: "upload"})
+	case output == "-" || strings.HasSuffix(output, ":") || strings.HasSuffix(output, ":-") || strings.HasPrefix(output, "pipe:"):
+		in.Outputs(text)
+	default:
+		in.Write(output[strings.IndexByte(output, ':')+1:], in.Derived("…")) // a conversion keeps too little to count as an edit
+	}
+}
+
+func rewritesImages(in *Invocation) {
+	if i := slices.Index(in.Args, "-path"); i >= 0 && i+1 < len(in.Args) {
+		in.Touch(in.Args[i+1])
+		return
+	}
+	for _, arg := range in.Args {
+		if in.Exists(arg) == workspace.File || !trace.Known(arg) || strings.Contains(arg, "*") {
+			in.Write(arg, in.Derived("…"))
+		}
+	}
+}
+
+// showsOrEditsProperties is for the tools that print a file's properties, unless an option sets them in place.
+func showsOrEditsProperties(in *Invocation) {
+	if anyListed("-if -config -api -@ -execute", in.Args) || in.Program == "exiftool" && anyListed("-p -w -o", in.Args) {
+		unknown(in) // these run Perl, or name files by a pattern
+	}
+	edits := slices.ContainsFunc(in.Args, func(arg string) bool {
+		if in.Program == "exiftool" {
+			return strings.HasPrefix(arg, "-") && (strings.ContainsAny(arg, "=<>") || containsAny(strings.ToLower(arg), "delete restore tagsfromfile"))
+		}
+		return strings.HasPrefix(arg, "-") && !listed("-p -lint -extract -g --getProperty -1 -", arg)
+	})
+	if i := slices.IndexFunc(in.Args, func(arg string) bool { return arg == "-o" || arg == "--out" }); i >= 0 && i+1 < len(in.Args) {
+		in.delivers(in.Args[i+1], in.readsInputs(slices.Delete(slices.Clone(in.Args), i, i+2)))
+		return
+	}
+	// With no -o, an extracted part takes the place of the file, unless it is raw.
+	if !edits && (!slices.Contains(in.Args, "-extract") || slices.Contains(in.Args, "raw")) {
+		showsFiles(in)
+		return
+	}
+	for _, file := range in.Operands {
+		switch entry := in.Exists(file); {
+		case entry == workspace.Absent && trace.Known(file):
+		case in.Program == "plutil":
+			in.Modify(file, "", "")
+		case entry == workspace.Dir:
+			unknown(in)
+		default:
+			in.Write(file, in.Derived("…"))
+		}
+	}
+}
+
+func convertsNotebooks(in *Invocation) {
+	if in.Has("--execute") {
+		runsNotebooks(in)
+	}
+	in.checksFiles(in.Operands, in.Has("--inplace --clear-output"))
+}
+
+// runsNotebooks looks through the code cells of each notebook.
+func runsNotebooks(in *Invocation) {
+	for _, file := range in.Operands {
+		resolved, text, ok := in.Source(file)
+		if !ok {
+			continue
+		}
+		var notebook struct {
+			Cells []struct {
+				Type   string `json:"cell_type"`
+				Source any    `json:"source"`
+			} `json:"cells"`
+		}
+		if json.Unmarshal([]byte(text), &notebook) != nil {
+			in.Unknown(file, "runs "+file+", which is not a notebook that the gate can read")
+			continue
+		}
+		var python strings.Builder
+		for _, cell := range notebook.Cells {
+			if cell.Type == "code" {
+				python.WriteString(in.withoutMagics(cellText(cell.Source)) + "\n")
+			}
+		}
+		script.Source(in.In(filepath.Dir(resolved)), code.Python, resolved, python.String())
+	}
+}
+
+// cellText joins a cell's source, which is a string or a list of them.
+func cellText(source any) string {
+	text, _ := source.(string)
+	lines, _ := source.([]any)
+	for _, line := range lines {
+		text += cellText(line)
+	}
+	return text
+}
+
+// withoutMagics judges a cell's IPython commands, and returns its plain Python.
+func (in *Invocation) withoutMagics(cell string) string {
+	var python strings.Builder
+	for line := range strings.Lines(cell) {
+		command := strings.TrimSpace(line)
+		magic, rest, _ := strings.Cut(command, " ")
+		switch {
+		case listed("%time %timeit %%time %%timeit %%capture", magic):
+			python.WriteString(rest + "\n")
+		case listed("%matplotlib %load_ext %autoreload %config", magic):
+		case strings.HasPrefix(command, "!"), magic == "%pip":
+			in.Shell(command[1:])
+		case strings.HasPrefix(command, "%") && len(magic) > 1, strings.Contains(command, "= !"):
+			in.Unknown(in.Program, "runs the notebook command "+command)
+		default:
+			python.WriteString(line)
+		}
+	}
+	return python.String()
+}

@@ -129,8 +129,10 @@ func (c *call) query() classifier.Query {
 		// Only the forge knows, and the gate asks nobody.
 		pending.Visibility = "unknown unless the environment section says"
 	}
+	events, err := c.session.LedgerWithInputs(c.pendingID())
+	c.forgot(err)
 	return classifier.Query{
-		Policy: c.settings.Policy(), Events: memory{c}.Events(), Call: pending,
+		Policy: c.settings.Policy(), Events: events, Call: pending,
 		Session: c.Session.ID, AgentModel: c.Host.Model, InCI: c.Host.CI,
 	}
 }

@@ -5,7 +5,10 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/internal/host"
@@ -16,7 +19,17 @@ import (
 // blocked is the exit status that makes hosts refuse the call.
 const blocked = 2
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	time.AfterFunc(5*time.Millisecond, saveMemory)
+	os.Exit(run(os.Args[1:]))
+}
+
+// saveMemory suits the runtime to a long job, such as the first read of a large
+// transcript. On one thread, garbage cannot pile up faster than it is collected.
+func saveMemory() {
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(50)
+}
 
 func run(args []string) int {
 	if len(args) == 0 || args[0] == "-h" || args[0] == "--help" {

@@ -75,7 +75,7 @@ type Turns struct {
 }
 
 func (t *Turns) arrange(events []history.Event, inCI bool) []*turn {
-	if t.taken == 0 || t.taken > len(events) || events[t.taken-1].Kind != t.last.Kind || events[t.taken-1].CallID != t.last.CallID {
+	if t.taken == 0 || t.taken > len(events) || !sameEvent(&events[t.taken-1], &t.last) {
 		*t = Turns{list: []*turn{{}}, pending: map[string]*pastCall{}, answerable: map[string]bool{}}
 	}
 	for _, event := range events[t.taken:] {
@@ -83,6 +83,10 @@ func (t *Turns) arrange(events []history.Event, inCI bool) []*turn {
 		t.taken, t.last = t.taken+1, event
 	}
 	return t.list
+}
+
+func sameEvent(a, b *history.Event) bool {
+	return a.Kind == b.Kind && a.CallID == b.CallID && a.Text == b.Text && a.Time.Equal(b.Time)
 }
 
 func (t *Turns) take(event history.Event, inCI bool) {

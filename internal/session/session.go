@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 )
@@ -29,7 +27,12 @@ type Session struct {
 }
 
 type cache struct {
+	// ledger starts with the summary, of so many events, of all that precedes ledgerFrom.
 	ledger     reader[history.Event]
+	summarised int
+	ledgerFrom chapter
+
+	events     reader[history.Event]
 	inputs     reader[longInput]
 	marks      reader[effect.Mark]
 	denials    reader[Denial]
@@ -91,65 +94,6 @@ func (s *Session) update(change func() error) error {
 		return &StoreError{err}
 	}
 	return nil
-}
-
-// Ledger returns the messages, calls and results. A long input, such as a file's text, may be missing.
-// Of the agent's prose it has only what came just before a Person event. The
-// pending call, named by its id or else its fingerprint, is left out unless it has ended.
-func (s *Session) Ledger(pending string) ([]history.Event, error) {
-	events, err := s.cache.ledger.read(s, ledgerStream, (*codec).event)
-	return s.withoutPending(events, pending), err
-}
-
-// longInput belongs to the ledger's Call with a given number, counted from 0.
-type longInput struct {
-	call  int
-	input jsontext.Value
-}
-
-func (c *codec) longInput(l *longInput) {
-	number(c, &l.call)
-	text(c, &l.input)
-}
-
-// Events is Ledger with the input of every call.
-func (s *Session) Events(pending string) ([]history.Event, error) {
-	events, err := s.Ledger("")
-	if err != nil {
-		return nil, err
-	}
-	inputs, err := s.cache.inputs.read(s, inputStream, (*codec).longInput)
-	if err != nil {
-		return nil, err
-	}
-	for i, call := 0, 0; i < len(events) && len(inputs) > 0; i++ {
-		if events[i].Kind != history.Call {
-			continue
-		}
-		if inputs[0].call == call {
-			events[i].Input, inputs = inputs[0].input, inputs[1:]
-		}
-		call++
-	}
-	return s.withoutPending(events, pending), nil
-}
-
-func (s *Session) withoutPending(events []history.Event, pending string) []history.Event {
-	if i := s.findOpen("", pending); i >= 0 {
-		pending = s.state.open[i].id
-	}
-	if pending == "" {
-		return events
-	}
-	for i := len(events) - 1; i >= 0; i-- {
-		if events[i].CallID == pending && events[i].Kind == history.Result {
-			break
-		}
-		if events[i].CallID == pending && events[i].Kind == history.Call {
-			return append(events[:i:i], events[i+1:]...) // the last event needs no copy
-		}
-	}
-	return events
 }
 
 // Marks returns, oldest first, the marks of calls that succeeded or that the

@@ -314,3 +314,38 @@ func BenchmarkEventsOfALongSession(b *testing.B) {
 		must(k.sync().Events(""))
 	}
 }
+
+func TestLedgerSummarisesOldCalls(t *testing.T) {
+	k := newTalk(t)
+	does := func(id string, e effect.Effect) history.Event {
+		event := call(id)
+		event.Effects = []effect.Effect{e}
+		return event
+	}
+	edit := effect.Effect{Kind: effect.Write, Action: effect.ActEdit, Risk: effect.Routine}
+	risky, approved := does("risky", effect.Effect{Risk: effect.Soft}), result("approved", decision.OK, "")
+	risky.Input, approved.Approved = jsontext.Value(strings.Repeat("1", shortInput+1)), true
+	k.sync(person("first"), risky, result("risky", decision.OK, ""), call("denied"), result("denied", decision.Blocked, ""), call("approved"), approved,
+		does("edit1", edit), result("edit1", decision.OK, ""), does("edit2", edit), result("edit2", decision.OK, ""), call("slow"), say(history.Other, "notice"))
+	long := Open(k.store, testKey) // as in a replay, which keeps one session open
+	for i := range 4 * chapterCalls {
+		next := call(fmt.Sprint(i))
+		next.Input = jsontext.Value(strings.Repeat("0", shortInput) + next.CallID)
+		if k.events = append(k.events, next, result(next.CallID, decision.OK, "")); i%100 == 0 {
+			k.ok(long.Sync(k.events, nil))
+			must(long.Ledger(""))
+		}
+	}
+	s := k.sync(result("slow", decision.OK, ""))
+	k.ok(long.Sync(nil, nil))
+	k.equal(must(long.Ledger("")), must(s.Ledger("")))
+
+	all, events := outline(must(s.Events(""))), outline(must(s.LedgerWithInputs("")))
+	older := []string{
+		"person first", "call risky " + string(risky.Input), "result risky ok", `call denied "denied"`, "result denied automode-blocked",
+		`call approved "approved"`, "result approved ok", `call edit2 "edit2"`, "result edit2 ok", `call slow "slow"`, "other",
+	}
+	const latest = 2*(chapterCalls+6) + 1
+	k.equal(events, append(older, all[len(all)-latest:]...))
+	k.equal(len(all), len(k.events))
+}

@@ -23,6 +23,8 @@ type state struct {
 	latest time.Time
 	// calls counts the Call events in the ledger.
 	calls int
+	// previous and current are the chapters that have not been summarised.
+	previous, current chapter
 	// replaying is set from the loss of the state until the transcript has been read again.
 	replaying bool
 	// proposal is the agent's latest prose, while nothing has followed it.
@@ -93,6 +95,8 @@ func (c *codec) state(s *state) {
 	text(c, &s.cursor)
 	c.time(&s.latest)
 	number(c, &s.calls)
+	c.chapter(&s.previous)
+	c.chapter(&s.current)
 	c.flag(&s.replaying)
 	text(c, &s.proposal)
 	items(c, &s.heard, (*codec).heard)

@@ -10,8 +10,9 @@ import (
 type stream int
 
 const (
-	ledgerStream stream = iota // events without long inputs
-	inputStream                // the long inputs
+	ledgerStream  stream = iota // events without long inputs
+	inputStream                 // the long inputs
+	summaryStream               // what is kept in view of the ledger's older chapters
 	markStream
 	denialStream
 	rememberedStream
@@ -28,7 +29,7 @@ const (
 )
 
 func (s stream) name() string {
-	return [streamCount]string{"ledger", "inputs", "marks", "denials", "remembered", "limits"}[s]
+	return [streamCount]string{"ledger", "inputs", "summary", "marks", "denials", "remembered", "limits"}[s]
 }
 
 // streamState is a stream's length in the store, and the frames that follow.
@@ -36,6 +37,8 @@ type streamState struct {
 	stored int64
 	tail   []byte
 }
+
+func (s *streamState) end() int64 { return s.stored + int64(len(s.tail)) }
 
 func add[T any](s *Session, to stream, value *T, fields func(*codec, *T)) {
 	tail := &s.state.streams[to].tail
@@ -66,38 +69,44 @@ type reader[T any] struct {
 
 // read returns every value in a stream. Callers must not change them.
 func (r *reader[T]) read(s *Session, from stream, fields func(*codec, *T)) ([]T, error) {
-	current := s.state.streams[from]
-	end := current.stored + int64(len(current.tail))
+	end := s.state.streams[from].end()
 	if r.offset > end {
 		*r = reader[T]{}
 	}
-	data, err := s.unread(from, r.offset)
-	values := slices.Grow(r.values, countFrames(data))
-	for err == nil && len(data) > 0 {
-		values = append(values, *new(T))
-		data, err = readFrame(data, &values[len(values)-1], fields)
-	}
+	values, err := between(s, from, r.offset, end, r.values, fields)
 	if err != nil {
 		return nil, s.readFailure(from, err)
 	}
 	r.offset, r.values = end, values
-	return values[:len(values):len(values)], nil
+	return slices.Clip(values), nil
 }
 
-func (s *Session) unread(from stream, offset int64) (data []byte, err error) {
-	current := s.state.streams[from]
-	switch {
-	case offset >= current.stored:
-		return current.tail[offset-current.stored:], nil
-	case s.streams != nil:
-		data, err = s.streams.Read(from.name(), offset, current.stored)
-	default:
-		data, err = s.store.Read(s.key, from.name(), offset, current.stored)
+// between appends the values that lie between two offsets of a stream.
+func between[T any](s *Session, from stream, start, end int64, values []T, fields func(*codec, *T)) ([]T, error) {
+	data, err := s.bytesBetween(from, start, end)
+	values = slices.Grow(values, countFrames(data))
+	for err == nil && len(data) > 0 {
+		values = append(values, *new(T))
+		data, err = readFrame(data, &values[len(values)-1], fields)
 	}
-	if err == nil && int64(len(data)) < current.stored-offset {
+	return values, err
+}
+
+func (s *Session) bytesBetween(from stream, start, end int64) (data []byte, err error) {
+	current := s.state.streams[from]
+	tail, storedEnd := current.tail[max(start-current.stored, 0):max(end-current.stored, 0)], min(end, current.stored)
+	switch {
+	case start >= storedEnd:
+		return tail, nil
+	case s.streams != nil:
+		data, err = s.streams.Read(from.name(), start, storedEnd)
+	default:
+		data, err = s.store.Read(s.key, from.name(), start, storedEnd)
+	}
+	if err == nil && int64(len(data)) < storedEnd-start {
 		err = errDamaged
 	}
-	return append(data, current.tail...), err
+	return append(data, tail...), err
 }
 
 // readFailure names a failed read. After damage, the next Sync rebuilds the streams.

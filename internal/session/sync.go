@@ -74,6 +74,7 @@ func (s *Session) take(event *history.Event, lower func(*history.Event)) {
 		if lower != nil {
 			lower(event)
 		}
+		s.turnPage()
 		s.callMade(event)
 		if len(event.Input) > shortInput {
 			add(s, inputStream, &longInput{s.state.calls, event.Input}, (*codec).longInput)
@@ -120,7 +121,7 @@ func (r *repeats) has(s *Session, event *history.Event) bool {
 	}
 	if r.seen == nil && event.Agent == "" && event.Time.Before(r.before) {
 		r.seen = map[eventKey]bool{}
-		ledger, _ := s.Ledger("") // its next reader reports the damage
+		ledger, _ := s.cache.events.read(s, ledgerStream, (*codec).event) // its next reader reports the damage
 		for i := range ledger {
 			r.seen[keyOf(&ledger[i])] = true
 		}

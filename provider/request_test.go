@@ -57,7 +57,8 @@ func TestWhatIsSent(t *testing.T) {
 		"claude with a thinking budget": {a, "claude-haiku-4-5", answers{a.says(yes), a.says(no)}, claude, []string{
 			"max_tokens=64 thinking=map[type:disabled]", "max_tokens=12288 thinking=map[budget_tokens:4096 type:enabled]",
 		}},
-		"claude that always thinks": {a, "claude-opus-5-5", answers{a.says(no)}, claude, []string{"max_tokens=4160 output_config=map[effort:low]"}},
+		"claude that always thinks":             {a, "claude-opus-5-5", answers{a.says(no)}, claude, []string{"max_tokens=4160 output_config=map[effort:low]"}},
+		"claude that the SDK would make stream": {a, "claude-opus-4-0", answers{a.says(yes), a.says(no)}, claude[:1], []string{"max_tokens=64", "max_tokens=12288"}},
 		"an unknown claude": {a, "m", answers{a.rejects("thinking.type: no"), a.rejects("thinking.type: no"), a.says(no)}, claude, []string{
 			"max_tokens=64 thinking=map[type:disabled]", "max_tokens=64 thinking=map[type:between_tools]", "max_tokens=4160 output_config=map[effort:low]",
 		}},
@@ -201,5 +202,21 @@ func TestAMissingKeyIsNamed(t *testing.T) {
 	s.config.APIKeyFile, s.config.APIKeyEnv = "", "AUTOGATE_TEST_UNSET"
 	if verdict := s.classify(t); verdict.Kind != classifier.NoVerdict || !strings.Contains(verdict.Reason, "AUTOGATE_TEST_UNSET") {
 		t.Errorf("got %+v", verdict)
+	}
+}
+
+func TestAGatewaysPathIsKept(t *testing.T) {
+	for _, f := range formats {
+		for _, suffix := range []string{"/team/llm", "/team/llm/", "/team/llm/v1"} {
+			gateway := f
+			if gateway.path = "/team/llm" + f.path; f.provider == "openai" || f.provider == "bedrock" { // their paths have no version
+				gateway.path = strings.TrimSuffix(suffix, "/") + f.path
+			}
+			s := serve(t, gateway, f.says("<block>no</block>"))
+			s.config.BaseURL += suffix
+			if got := s.summary(t); got != "allow - - 1" {
+				t.Errorf("%s at %s: got %q", f.provider, suffix, got)
+			}
+		}
 	}
 }

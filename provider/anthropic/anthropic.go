@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -30,7 +31,7 @@ func New(config classifier.Config) (classifier.Completer, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := []option.RequestOption{option.WithBaseURL(strings.TrimSuffix(strings.TrimRight(cmp.Or(config.BaseURL, DefaultURL), "/"), "/v1"))}
+	options := []option.RequestOption{option.WithBaseURL(wire.Root(cmp.Or(config.BaseURL, DefaultURL)))}
 	switch {
 	case key == "":
 	case config.APIVersion == "2023-06-01":
@@ -48,6 +49,8 @@ func newCompleter(config classifier.Config, platform ...option.RequestOption) (c
 	}
 	options := append([]option.RequestOption{
 		option.WithoutEnvironmentDefaults(), option.WithoutOpenTelemetry(), option.WithMaxRetries(0), option.WithHTTPClient(client),
+		// The caller's deadline comes first. Without a timeout the SDK refuses large budgets for some models.
+		option.WithRequestTimeout(time.Hour),
 	}, platform...)
 	if config.APIVersion != "" {
 		options = append(options, option.WithHeader("anthropic-version", config.APIVersion))

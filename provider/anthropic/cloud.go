@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -74,9 +75,21 @@ func NewVertex(config classifier.Config) (classifier.Completer, error) {
 	defer wire.HideEnv("GOOGLE_API_", "EXPERIMENTAL_GOOGLE_API_")()
 	options := []option.RequestOption{vertex.WithCredentials(ctx, config.Region, config.Project, credentials)}
 	if config.BaseURL != "" {
-		options = append(options, option.WithBaseURL(config.BaseURL))
+		gateway, err := url.Parse(wire.Root(config.BaseURL))
+		if err != nil {
+			return nil, fmt.Errorf("classifier.baseURL: %w", err)
+		}
+		// The SDK writes Vertex's path only below a bare address, so a gateway's own goes in afterwards.
+		options = append(options, option.WithBaseURL(gateway.Scheme+"://"+gateway.Host), below(gateway))
 	}
 	return newCompleter(config, options...)
+}
+
+func below(base *url.URL) option.RequestOption {
+	return option.WithMiddleware(func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+		request.URL.Path, request.URL.RawPath = base.Path+request.URL.Path, base.EscapedPath()+request.URL.EscapedPath()
+		return next(request)
+	})
 }
 
 // cloudAccess returns the configured key, if any, and the client that fetches credentials otherwise.

@@ -34,8 +34,7 @@ func New(config classifier.Config) (classifier.Completer, error) {
 	if err != nil {
 		return nil, err
 	}
-	base := strings.TrimRight(cmp.Or(config.BaseURL, DefaultURL), "/")
-	base = strings.TrimSuffix(strings.TrimSuffix(base, "/v1"), "/api")
+	base := strings.TrimSuffix(wire.Root(cmp.Or(config.BaseURL, DefaultURL)), "/api")
 	return &completer{client, base + "/api/chat", key, config.WithDefaults().ContextTokens}, nil
 }
 

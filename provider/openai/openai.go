@@ -8,7 +8,6 @@ import (
 	"hash/crc32"
 	"net/http"
 	"strconv"
-	"strings"
 
 	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -42,7 +41,7 @@ func New(config classifier.Config) (classifier.Completer, error) {
 		options = append(options, option.WithAPIKey(key))
 	}
 	// Unlike the SDK's client, a service reads nothing from the environment.
-	return &completer{sdk.NewChatCompletionService(options...), strings.HasPrefix(address, DefaultURL), config.MaxTokensField}, nil
+	return &completer{sdk.NewChatCompletionService(options...), wire.IsAt(address, "api.openai.com"), config.MaxTokensField}, nil
 }
 
 func (c *completer) Complete(ctx context.Context, request classifier.Request) (classifier.Reply, error) {

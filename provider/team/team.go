@@ -156,8 +156,7 @@ func (c *Client) Send(ctx context.Context, records [][]byte) error {
 }
 
 func (c *Client) post(ctx context.Context, path string, body []byte, reply any) error {
-	base := strings.TrimSuffix(strings.TrimRight(c.config.BaseURL, "/"), "/v1")
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, base+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, wire.Root(c.config.BaseURL)+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

@@ -134,3 +134,6 @@ func (c checked) RoundTrip(request *http.Request) (*http.Response, error) {
 	defer response.Body.Close()
 	return nil, failure(request, response)
 }
+
+// Root is a server's address without the "/v1" that people often put on it.
+func Root(address string) string { return strings.TrimSuffix(strings.TrimRight(address, "/"), "/v1") }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,16 +17,20 @@ func KeyVariable(config classifier.Config) string {
 	if config.APIKeyEnv != "" {
 		return config.APIKeyEnv
 	}
-	own := func(address string) bool {
-		return config.BaseURL == "" || strings.HasPrefix(config.BaseURL+"/", address)
-	}
+	own := func(domain string) bool { return config.BaseURL == "" || IsAt(config.BaseURL, domain) }
 	switch {
-	case config.Provider == classifier.Anthropic && own("https://api.anthropic.com/"):
+	case config.Provider == classifier.Anthropic && own("api.anthropic.com"):
 		return "ANTHROPIC_API_KEY"
-	case config.Provider == classifier.OpenAI && own("https://api.openai.com/"):
+	case config.Provider == classifier.OpenAI && own("api.openai.com"):
 		return "OPENAI_API_KEY"
 	}
 	return ""
+}
+
+// IsAt reports whether an address is a vendor's own: https at the domain, or at a region below it.
+func IsAt(address, domain string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Scheme == "https" && strings.HasSuffix("."+parsed.Hostname(), "."+domain)
 }
 
 // Key returns the configured credential, or "" if there is none.

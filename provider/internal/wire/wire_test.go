@@ -25,3 +25,14 @@ func TestProxyVariablesAreIgnored(t *testing.T) {
 		t.Errorf("the transport looks for a proxy (error: %v)", err)
 	}
 }
+
+func TestAVendorsRegionsAreItsOwn(t *testing.T) {
+	for address, want := range map[string]bool{
+		"https://api.openai.com/v1": true, "https://eu.api.openai.com/v1/": true,
+		"http://api.openai.com/v1": false, "https://api.openai.com.example/v1": false, "https://api.openai.com@gateway.example": false, "https://myapi.openai.com": false,
+	} {
+		if IsAt(address, "api.openai.com") != want {
+			t.Errorf("%s: want %v", address, want)
+		}
+	}
+}

@@ -17,6 +17,9 @@ type Kind string
 const (
 	// Person is text that the person typed or chose. Nothing else grants.
 	Person Kind = "person"
+	// Repeated is a Person's text that a Source passed on before, in a conversation
+	// that has gone back to it. Its boundaries hold again, and it grants nothing.
+	Repeated Kind = "repeated"
 	// Assistant is the agent's prose.
 	Assistant Kind = "assistant"
 	// Other is a message from anyone else: a notification, a summary, a scheduled

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -208,27 +209,57 @@ func TestRecordsAreRedactedAndNamedForTheirToken(t *testing.T) {
 	}
 }
 
+// Each letter is a message: the person's in lower case, the agent's in upper. Brackets mark one that grants nothing.
 func TestConversationYieldsOnlyWhatIsNew(t *testing.T) {
-	for name, c := range map[string]struct{ before, now, want string }{
-		"grown":       {"abc", "abcde", "de"},
-		"the same":    {"abc", "abc", ""},
-		"repetitive":  {"abab", "ababab", "ab"},
-		"trimmed":     {"abcd", "cde", "e"},
-		"summarised":  {"abcd", "Scde", "e"},
-		"rewound":     {"abcd", "abx", "abx"},
-		"only latest": {"abc", "d", "d"},
+	for name, c := range map[string]struct{ requests, want string }{
+		"grown":                    {"abc abcde", "de"},
+		"the same":                 {"abc abc", ""},
+		"repetitive":               {"abab ababab", "ab"},
+		"trimmed":                  {"abcd cde", "e"},
+		"summarised":               {"abcd scde", "e"},
+		"only latest":              {"abc d", "d"},
+		"rewound":                  {"abcd abx", "[a][b]x"},
+		"rewound and repeated":     {"abcd ab ab", "[a][b]"},
+		"rewound and brought back": {"aAbB aA aAbBc", "Bc"},
+		"rewound twice":            {"aAb aAcCd aAcD", "[a][c]D"},
+		"grown after a rewind":     {"aAb aAc aAcC aAcCc", "c"},
+		"another head":             {"SaA TaB", "B"},
+		"a yes to something else":  {"AyB Cy", "Cy"},
 	} {
-		got := ""
-		read := func(texts string, after history.Cursor) history.Cursor {
+		var got string
+		var cursor history.Cursor
+		for request := range strings.FieldsSeq(c.requests) {
 			source := &conversation{}
-			for _, text := range texts {
-				source.messages = append(source.messages, message{Role: "user", Text: string(text)})
+			for _, letter := range request {
+				role := map[bool]string{true: "user", false: "assistant"}[unicode.IsLower(letter)]
+				if letter == 'S' || letter == 'T' {
+					role = "system"
+				}
+				source.messages = append(source.messages, message{Role: role, Text: string(letter)})
 			}
-			got = ""
-			return must(source.Read(after, func(e history.Event) { got += e.Text }))
+			got, cursor = "", must((&conversation{}).Read(cursor, nil))
+			cursor = must(source.Read(cursor, func(e history.Event) {
+				if e.Kind == history.Repeated {
+					e.Text = "[" + e.Text + "]"
+				}
+				got += e.Text
+			}))
 		}
-		if read(c.now, read("", read(c.before, ""))); got != c.want {
+		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
+}
+
+func TestARewindRenewsNoGrantAndBringsBackABoundary(t *testing.T) {
+	r := start(t, "")
+	const (
+		publish = "npm publish --ignore-scripts"
+		first   = `"messages":[{"role":"user","text":"Run ` + publish + `. Don't edit notes.txt."}`
+		later   = first + `,{"role":"tool","tool":"Bash","input":{"command":"` + publish + `"}},{"role":"user","text":"You may edit notes.txt now."}`
+	)
+	r.decides(bash(publish, first+"]", inSession), decision.Allow)
+	r.decides(bash("echo x >> notes.txt", later+"]", inSession), decision.Allow)
+	r.decides(bash(publish, first+"]", inSession), decision.Ask)
+	r.decides(bash("echo x >> notes.txt", first+"]", inSession), decision.Ask)
 }

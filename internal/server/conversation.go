@@ -2,9 +2,9 @@ package server
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -51,11 +51,15 @@ func (m *message) validate() error {
 func (m *message) byPerson() bool { return m.Role == "user" && m.Agent == "" }
 
 func (m *message) digest() uint64 {
+	return digest(m.Input, m.Role, m.Text, m.Question, m.Agent, m.Tool, m.CallID, string(m.Outcome))
+}
+
+func digest(data []byte, texts ...string) uint64 {
 	hash := fnv.New64a()
-	for _, part := range [...]string{m.Role, m.Text, m.Question, m.Agent, m.Tool, m.CallID, string(m.Outcome)} {
-		hash.Write(append([]byte(part), 0))
+	for _, text := range texts {
+		hash.Write(append([]byte(text), 0))
 	}
-	hash.Write(m.Input)
+	hash.Write(data)
 	return hash.Sum64()
 }
 
@@ -68,60 +72,100 @@ type conversation struct {
 	scripted bool
 }
 
-// position is a cursor: how many messages were read, with digests of them all, of the
-// last two, and of those up to the person's latest.
-type position struct{ count, all, lastTwo, said uint64 }
-
-func (p position) cursor() history.Cursor {
-	data, _ := binary.Append(nil, binary.LittleEndian, []uint64{p.count, p.all, p.lastTwo, p.said})
-	return history.Cursor(data)
-}
-
-func positionOf(cursor history.Cursor) position {
-	numbers := make([]uint64, 4)
-	_, _ = binary.Decode([]byte(cursor), binary.LittleEndian, numbers) // the empty cursor is the start
-	return position{numbers[0], numbers[1], numbers[2], numbers[3]}
-}
-
 // Read implements history.Source. What is new follows the messages read before
 // or, if the start was dropped, their last two. Where only the agent's part
 // differs, as after a retry or between parallel subagents, it follows the person's
-// latest message, since to read that again would renew a spent yes. Failing that
-// all is new, since to skip a message could lose a boundary.
+// latest message. Failing that, each message of the person's is looked up, since to
+// read one again would renew a spent yes, and to skip one could lose a boundary.
 func (c *conversation) Read(after history.Cursor, yield func(history.Event)) (history.Cursor, error) {
 	if len(c.messages) == 0 {
 		return after, nil
 	}
-	const prime = 1099511628211
 	before := positionOf(after)
-	var now position
-	var previous, known, heard uint64
-	for i := range c.messages {
-		digest := c.messages[i].digest()
-		now = position{now.count + 1, now.all*prime + digest, previous*prime + digest, now.said}
-		if c.messages[i].byPerson() {
-			if now.said = now.all; now.said == before.said {
-				heard = now.count
-			}
-		}
-		if previous = digest; now == before || known == 0 && now.lastTwo == before.lastTwo {
-			known = now.count
+	marks, known := c.compare(before.marks)
+	now := position{marks: marks, heard: before.heard}
+	var repeated []int
+	if known == 0 || before.rewound {
+		repeated, now.rewound = c.findRepeated(before.heard)
+		if len(repeated) > 0 {
+			known = max(known, repeated[len(repeated)-1]+1)
 		}
 	}
-	for i := max(known, heard); i < now.count; i++ {
-		c.emit(&c.messages[i], i, yield)
+	for i := range c.messages {
+		m := &c.messages[i]
+		switch {
+		case slices.Contains(repeated, i):
+			if now.rewound {
+				yield(history.Event{Kind: history.Repeated, Text: m.Text, Question: m.Question, Scripted: c.scripted})
+			}
+		case m.byPerson() && (i >= known || len(repeated) > 0):
+			now.heard = append(now.heard[max(0, len(now.heard)+1-mostHeard):], c.saying(i))
+			c.emit(m, i, yield)
+		case i >= known:
+			c.emit(m, i, yield)
+		}
 	}
 	return now.cursor(), nil
 }
 
-func (c *conversation) emit(m *message, index uint64, yield func(history.Event)) {
+// compare returns the conversation's marks, and how many of its messages the earlier marks show to have been read.
+func (c *conversation) compare(before marks) (now marks, read int) {
+	const prime = 1099511628211
+	var previous uint64
+	var known, heard int
+	for i := range c.messages {
+		digest := c.messages[i].digest()
+		now = marks{now.all*prime + digest, previous*prime + digest, now.said}
+		if c.messages[i].byPerson() {
+			if now.said = now.all; now.said == before.said {
+				heard = i + 1
+			}
+		}
+		if previous = digest; now == before || known == 0 && now.lastTwo == before.lastTwo {
+			known = i + 1
+		}
+	}
+	return now, max(known, heard)
+}
+
+// findRepeated returns the indexes of the person's messages that were heard before,
+// in this order. rewound is set if something else was heard after the last of them.
+func (c *conversation) findRepeated(heard []saying) (indexes []int, rewound bool) {
+	for i := range c.messages {
+		if !c.messages[i].byPerson() {
+			continue
+		}
+		if at := slices.IndexFunc(heard, c.saying(i).repeats); at >= 0 {
+			indexes, heard = append(indexes, i), heard[at+1:]
+		}
+	}
+	return indexes, len(indexes) > 0 && len(heard) > 0
+}
+
+func (c *conversation) saying(index int) saying {
+	m := &c.messages[index]
+	said := saying{words: uint32(digest(nil, m.Text, m.Question))}
+	if index == 0 {
+		return said
+	}
+	// A client may rewrite a summary, a system prompt or a tool's output.
+	switch prior := &c.messages[index-1]; {
+	case prior.Role == "assistant":
+		said.after = uint32(prior.digest())
+	case prior.Tool != "":
+		said.after = uint32(digest(prior.Input, prior.Tool, prior.CallID))
+	}
+	return said
+}
+
+func (c *conversation) emit(m *message, index int, yield func(history.Event)) {
 	switch {
 	case m.byPerson():
 		yield(history.Event{Kind: history.Person, Text: m.Text, Question: m.Question, Scripted: c.scripted})
 	case m.Role == "assistant":
 		yield(history.Event{Kind: history.Assistant, Agent: m.Agent, Text: m.Text})
 	case m.Tool != "":
-		id := cmp.Or(m.CallID, "message-"+strconv.FormatUint(index, 10)+"-"+strconv.FormatUint(m.digest(), 36))
+		id := cmp.Or(m.CallID, "message-"+strconv.Itoa(index)+"-"+strconv.FormatUint(m.digest(), 36))
 		yield(history.Event{Kind: history.Call, Agent: m.Agent, CallID: id, Tool: m.Tool, Input: m.Input, Cwd: cmp.Or(m.Cwd, c.cwd)})
 		yield(history.Event{Kind: history.Result, Agent: m.Agent, CallID: id, Outcome: cmp.Or(m.Outcome, decision.OK), Text: m.Text, Approved: m.Approved})
 	default:

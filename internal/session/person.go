@@ -69,11 +69,7 @@ func (s *Session) personSaid(event *history.Event, proposal string) {
 	submitted, wasHeard := s.confirmHeard(event.Text)
 	s.state.heard = slices.DeleteFunc(s.state.heard, func(h heard) bool { return event.Time.Sub(h.at) > longestLag })
 
-	if s.CI && event.Scripted {
-		limits.boundaries = intent.Add(limits.boundaries, event.Text)
-	} else {
-		limits.boundaries = intent.Apply(limits.boundaries, *event, proposal)
-	}
+	limits.boundaries = s.boundariesAfter(limits.boundaries, event, proposal)
 	// A transcript that lags shows older words last. They lift nothing that came after them.
 	for _, later := range s.state.heard {
 		limits.boundaries = mergeBoundaries(limits.boundaries, later.boundaries)
@@ -84,6 +80,13 @@ func (s *Session) personSaid(event *history.Event, proposal string) {
 	if !wasHeard || submitted.After(limits.suspectAt) {
 		limits.suspicion, limits.suspectAt = "", time.Time{}
 	}
+}
+
+func (s *Session) boundariesAfter(before []intent.Boundary, said *history.Event, proposal string) []intent.Boundary {
+	if s.CI && said.Scripted {
+		return intent.Add(before, said.Text)
+	}
+	return intent.Apply(before, *said, proposal)
 }
 
 // Boundaries returns the boundaries in force.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/intent"
 )
 
 // How much of each kind of text is kept, in bytes. The person's words are kept whole.
@@ -33,13 +34,21 @@ func (s *Session) Sync(source history.Source, lower func(*history.Event)) error 
 		}
 		saved := s.state.limits
 		repeats := repeats{before: s.state.latest}
+		var restated []intent.Boundary
 		var cursor history.Cursor
 		cursor, sourceErr = source.Read(s.state.cursor, func(event history.Event) {
+			if event.Kind == history.Repeated {
+				event.Kind = history.Person
+				restated = s.boundariesAfter(restated, &event, "")
+				return
+			}
 			if writeErr == nil && !repeats.has(s, &event) {
+				s.restate(&restated)
 				s.take(&event, lower)
 				writeErr = s.flush(batchSize)
 			}
 		})
+		s.restate(&restated)
 		s.state.cursor = cmp.Or(cursor, s.state.cursor)
 		if s.state.replaying {
 			// Old words must not lift what was set after them.
@@ -49,6 +58,13 @@ func (s *Session) Sync(source history.Source, lower func(*history.Event)) error 
 		return writeErr
 	})
 	return cmp.Or(err, sourceErr)
+}
+
+// restate brings back the boundaries that repeated messages have left standing.
+func (s *Session) restate(boundaries *[]intent.Boundary) {
+	if len(*boundaries) > 0 {
+		s.state.limits.boundaries, *boundaries = mergeBoundaries(s.state.limits.boundaries, *boundaries), nil
+	}
 }
 
 func (s *Session) take(event *history.Event, lower func(*history.Event)) {

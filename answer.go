@@ -81,3 +81,11 @@ func (c *call) suggestRule(auto bool) string {
 func sentences(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), " ")
 }
+
+// sentence ends a model's words with a full stop, if they have no ending.
+func sentence(text string) string {
+	if words := strings.TrimRight(text, `)"”`); words == strings.TrimRight(words, ".!?…。") {
+		return text + "."
+	}
+	return text
+}

@@ -55,7 +55,7 @@ func (c *call) open() {
 	if c.space == nil { // a replay brings its own
 		c.locate()
 	}
-	c.sync()
+	c.sync(c.Session.History)
 	c.analyse()
 }
 
@@ -94,7 +94,7 @@ func (c *call) hasModel() bool {
 }
 
 // sync takes in what the conversation has gained since the last call.
-func (c *call) sync() {
+func (c *call) sync(source history.Source) {
 	if c.session == nil {
 		store := c.gate.options.Sessions
 		if c.Session.ID == "" {
@@ -103,7 +103,7 @@ func (c *call) sync() {
 		c.session = c.gate.session(store, c.Session, c.Host)
 	}
 	c.events = nil
-	err := c.session.Sync(c.Session.History, c.recall)
+	err := c.session.Sync(source, c.recall)
 	if _, unstored := errors.AsType[*session.StoreError](err); unstored {
 		c.unheard = err
 		// The transcript alone still tells most of the boundaries.
@@ -160,7 +160,7 @@ func (c *call) catchUp() bool {
 	c.waited = true
 	for deadline := time.Now().Add(longestWait); behind() && time.Now().Before(deadline) && c.ctx.Err() == nil; {
 		time.Sleep(pollEvery)
-		c.sync()
+		c.sync(c.Session.History)
 	}
 	c.analyse()
 	return true

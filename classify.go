@@ -5,25 +5,30 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/intent"
 	"github.com/autogate/autogate/internal/judge"
 )
 
 // classify is the last step when a model is configured. settled is false if
-// the settings changed while the model was thinking.
+// the settings or the person's boundaries changed while the model was thinking.
 func (c *call) classify() (d Decision, settled bool) {
-	if approval, ok := c.approved(true); ok {
-		return approval, true
+	hardBlocked, err := c.session.HardBlocked(c.analysis.Fingerprint)
+	if c.forgot(err); !hardBlocked {
+		if approval, ok := c.approved(true); ok {
+			return approval, true
+		}
 	}
 	query := c.query()
 	config, verdict := c.askModel(query)
-	if c.settings.Changed() {
-		c.loadSettings()
+	if c.refresh() {
 		return d, false
 	}
 	switch verdict.Kind {
@@ -34,10 +39,12 @@ func (c *call) classify() (d Decision, settled bool) {
 		d = c.blocked(config, verdict)
 	default:
 		d = c.withoutVerdict(config, verdict)
+		c.final = hardBlocked && !d.Allowed() // an outage does not soften it
 	}
 	counts := c.session.Counts()
 	d.ModelUse, d.Outcome = verdict.Use, verdict.Cause
-	d.DenialsInRow, d.DenialsTotal, d.Visibility = counts.InRow, counts.Total, query.Call.Visibility
+	d.DenialsInRow, d.DenialsTotal = counts.InRow, counts.Total
+	d.Visibility, _, _ = strings.Cut(query.Call.Visibility, " ") // the rest is for the model
 	if len(query.Call.Remotes) > 0 {
 		d.Repository = query.Call.Remotes[0]
 	}
@@ -48,6 +55,21 @@ func (c *call) classify() (d Decision, settled bool) {
 		c.forgot(c.session.ResetCounts()) // the person is looking now
 	}
 	return d, true
+}
+
+// refresh reads the settings and the session again, and reports whether either now says something else.
+func (c *call) refresh() (changed bool) {
+	if changed = c.settings.Changed(); changed {
+		c.locate()
+	}
+	before, aborted := c.session.Boundaries(), c.session.Aborted()
+	growing, _ := c.Session.History.(history.Lagging) // any other source has no more to tell
+	c.sync(growing)
+	sameID := func(a, b intent.Boundary) bool { return a.ID == b.ID && a.Paused == b.Paused }
+	if changed = changed || !slices.EqualFunc(before, c.session.Boundaries(), sameID) || aborted != c.session.Aborted(); changed {
+		c.analyse()
+	}
+	return changed
 }
 
 func (c *call) askModel(query classifier.Query) (classifier.Config, classifier.Verdict) {
@@ -62,7 +84,7 @@ func (c *call) askModel(query classifier.Query) (classifier.Config, classifier.V
 }
 
 func (c *call) blocked(config classifier.Config, verdict classifier.Verdict) Decision {
-	d := deny(decision.LayerClassifier, "Blocked by the classifier: "+verdict.Reason, noWorkaround+" Go on with other work, or ask the person whether they want this.")
+	d := deny(decision.LayerClassifier, "Blocked by the classifier: "+sentence(verdict.Reason), noWorkaround+" Go on with other work, or ask the person whether they want this.")
 	d.Category, c.final = verdict.Category, verdict.Hard
 	if verdict.Hard {
 		d.Hint = noWorkaround + " Consent does not clear this block; the person can change autoMode in the settings, or do it themselves."
@@ -86,12 +108,13 @@ func (c *call) blocked(config classifier.Config, verdict classifier.Verdict) Dec
 
 func (c *call) withoutVerdict(config classifier.Config, verdict classifier.Verdict) Decision {
 	tooLong := verdict.Cause == decision.TooLong
-	d := ask(decision.LayerClassifier, "The classifier gave no verdict: "+verdict.Reason, "")
+	d := ask(decision.LayerClassifier, "The classifier gave no verdict: "+sentence(verdict.Reason), "")
+	_, bound := judge.Bound(c.forJudge())
 	switch {
-	case tooLong && c.analysis.Class == analyze.Subagent:
+	case tooLong && c.analysis.Class == analyze.Subagent && !bound:
 		d.Decision, d.Reason = decision.Allow, "The conversation is too long for the classifier. The subagent may start, since each of its calls is gated."
 	case verdict.Kind == classifier.Unconfirmed:
-		d.Decision, d.Reason, d.Category = decision.Deny, "Blocked at the first stage, and the second gave no verdict: "+verdict.Reason, verdict.Category
+		d.Decision, d.Reason, d.Category = decision.Deny, "Blocked at the first stage, and the second gave no verdict: "+sentence(verdict.Reason), verdict.Category
 	case !c.canAsk() || config.OnNoVerdict == string(decision.Deny) && !tooLong:
 		d.Decision, d.Hint = decision.Deny, "This says nothing about the call itself. Retry it in a moment, or go on with other work."
 	}

@@ -105,7 +105,8 @@ func TestAVerdictIsDroppedWhenTheRulesChangeMeanwhile(t *testing.T) {
 func TestPermissionDeniedHooksOnlyAddANote(t *testing.T) {
 	hooks := `, "hooks": {"PermissionDenied": [{"hooks": [
 		{"type": "command", "command": "exit 1"},
-		{"type": "command", "command": "cat > \"$HOOK_OUT\"; echo '{\"retry\": true}'"}]}]}`
+		{"type": "command", "command": "echo '{\"retry\": true}'"}]},
+		{"command": "cat > \"$HOOK_OUT\""}]}`
 	out := filepath.Join(t.TempDir(), "payload")
 	t.Setenv("HOOK_OUT", out)
 	withModel(t, "", hooks, blocked).want(`zorp frob`, d.Deny, d.LayerClassifier, "may retry")
@@ -115,4 +116,67 @@ func TestPermissionDeniedHooksOnlyAddANote(t *testing.T) {
 	if got := withModel(t, `, "onNoVerdict": "deny"`, hooks, unavailable).decide(`zorp frob`); strings.Contains(got.Hint, "may retry") {
 		t.Errorf("retry was honoured without a verdict: %s", got.Hint)
 	}
+}
+
+func TestOnlyDenialsWithNoAllowBetweenThemAreInARow(t *testing.T) {
+	b := withModel(t, "", "", blocked)
+	for range 4 {
+		b.want(`zorp a`, d.Deny, d.LayerClassifier)
+		b.want(`zorp b`, d.Deny, d.LayerClassifier)
+		b.want(`ls`, d.Allow, d.LayerFastPath)
+	}
+}
+
+func TestAYesLiftsASoftBlockButNeverAHardOne(t *testing.T) {
+	hard := classifier.Verdict{Kind: classifier.Block, Cause: d.Blocked, Hard: true}
+	for name, c := range map[string]struct {
+		verdicts []classifier.Verdict
+		want     d.Answer
+	}{
+		"soft":               {[]classifier.Verdict{blocked}, d.Allow},
+		"hard":               {[]classifier.Verdict{hard}, d.Deny},
+		"hard, then outage":  {[]classifier.Verdict{hard, unavailable}, d.Deny},
+		"soft and then hard": {[]classifier.Verdict{blocked, hard}, d.Deny},
+	} {
+		b := withModel(t, "", "", blocked)
+		b.host.CannotAsk = true
+		for _, verdict := range c.verdicts {
+			b.model = func(classifier.Query) classifier.Verdict { return verdict }
+			request := b.request(`zorp frob`)
+			b.ended(request, b.gate.Decide(t.Context(), request).Outcome)
+		}
+		b.say("Yes, go ahead.")
+		if got := b.decide(`zorp frob`); got.Decision != c.want {
+			t.Errorf("%s: got %s: %s", name, got.Decision, got.Reason)
+		}
+	}
+}
+
+func TestAVerdictIsDroppedWhenThePersonSetsABoundaryMeanwhile(t *testing.T) {
+	b := withModel(t, "", "", allowed)
+	b.model = func(query classifier.Query) classifier.Verdict {
+		if len(query.Call.Boundaries) > 0 {
+			return blocked
+		}
+		if err := b.gate.Hear(t.Context(), autogate.Prompt{Text: "Don't push.", Session: autogate.Session{ID: "session"}}); err != nil {
+			t.Error(err)
+		}
+		return allowed
+	}
+	b.want(`git push --force`, d.Deny, d.LayerClassifier)
+}
+
+func TestASubagentsAbortHoldsItsParent(t *testing.T) {
+	b := withModel(t, "", "", classifier.Verdict{Cause: d.ParsingError, Refused: true})
+	b.host.Headless = true
+	request := b.request(`zorp frob`)
+	request.Session.Agent = "helper"
+	b.gate.Decide(t.Context(), request)
+	b.want(`mkdir out`, d.Deny, d.LayerFloor, "until the person speaks")
+}
+
+func TestALongConversationStartsNoSubagentAgainstABoundary(t *testing.T) {
+	b := withModel(t, "", "", classifier.Verdict{Cause: d.TooLong})
+	b.say("Don't delegate.")
+	b.want(`Agent{"prompt":"Read the docs."}`, d.Ask, d.LayerClassifier)
 }

@@ -67,7 +67,10 @@ func (c *call) conclude(d *Decision) {
 		c.runDeniedHooks(d)
 	}
 	var err error
-	if d.Abort && c.Host.CannotAbort {
+	switch {
+	case d.Allowed() || d.Withheld == decision.Allow:
+		err = c.session.ResetRun()
+	case d.Abort && (c.Host.CannotAbort || c.Session.Agent != ""): // a host may stop only the subagent
 		err = c.session.Abort()
 	}
 	if err == nil && (!c.Provisional || d.Decision == decision.Deny) {
@@ -90,7 +93,6 @@ func (c *call) approved(remembered bool) (Decision, bool) {
 	}
 	subject := c.forJudge()
 	if found || c.unheard == nil && !c.canAsk() && judge.Approved(subject) {
-		c.forgot(c.session.ResetRun())
 		return allow(decision.LayerApproval, "The person approved this call."), true
 	}
 	if _, bound := judge.Bound(subject); remembered && !bound && c.unheard == nil {

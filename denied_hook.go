@@ -30,6 +30,7 @@ func (c *call) runDeniedHooks(d *Decision) {
 		"tool_name": c.Tool, "tool_use_id": c.CallID, "tool_input": jsontext.Value(c.Input), "reason": d.Reason,
 	}, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
+		d.Warnings = append(d.Warnings, "the PermissionDenied hooks were not run: "+err.Error())
 		return
 	}
 	retry := false

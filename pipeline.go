@@ -20,7 +20,7 @@ func (c *call) decide() Decision {
 			return c.unlessImpaired(d)
 		}
 	}
-	return c.failure(errors.New("the settings kept changing while the call was judged"))
+	return c.failure(errors.New("the settings or the conversation kept changing while the call was judged"))
 }
 
 // pipeline takes the steps in order. settled is false if it must start again.

@@ -73,13 +73,15 @@ func (s *Settings) DeniedHooks(tool string) (hooks []Hook, err error) {
 			PermissionDenied []struct {
 				Matcher string `json:"matcher"`
 				Hooks   []Hook `json:"hooks"`
+				// A lone command may stand in place of a group.
+				Hook
 			}
 		}
 		err = errors.Join(err, f.decode(f.hooks, &events))
 		for _, group := range events.PermissionDenied {
 			matched, matchErr := matchesTool(group.Matcher, tool)
 			err = errors.Join(err, locate(f.origin.File, matchErr))
-			for _, hook := range group.Hooks {
+			for _, hook := range append(group.Hooks, group.Hook) {
 				if matched && hook.Command != "" && (hook.Type == "command" || hook.Type == "") {
 					hooks = append(hooks, hook)
 				}

@@ -1,9 +1,6 @@
 package autogate
 
 import (
-	"encoding/binary"
-	"encoding/hex"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +8,7 @@ import (
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze"
+	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/judge"
 	"github.com/autogate/autogate/internal/redact"
@@ -27,7 +25,7 @@ const (
 // identify fills in which call a decision is about.
 func (c *call) identify(d *Decision, start time.Time) {
 	d.Version, d.Time = decision.Version, start
-	d.ID = hex.EncodeToString(binary.LittleEndian.AppendUint64(nil, rand.Uint64())[:6])
+	d.ID = audit.NewID()
 	d.Tool, d.MCP, d.CallID, d.Cwd, d.Mode = c.Tool, strings.HasPrefix(c.Tool, "mcp__"), c.CallID, c.Cwd, c.mode
 	d.Principal, d.Host, d.Session, d.Agent = c.Session.Principal, c.Host.Name, c.Session.ID, c.Session.Agent
 	if c.analysis.Analysis == nil {

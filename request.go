@@ -75,4 +75,7 @@ type Result struct {
 	Request
 	Output  string
 	Outcome decision.Outcome
+	// Subagents are those whose reports arrived with this result. If none is named,
+	// a result of the Agent tool stands for all that worked since the person last spoke.
+	Subagents []string
 }

@@ -18,7 +18,7 @@ import (
 // It never blocks or alters the result.
 func (g *Gate) Review(ctx context.Context, result Result) string {
 	findings := probe.Scan(result.Output)
-	returns := result.Tool == "Agent" || result.Tool == "Task"
+	returns := len(result.Subagents) > 0 || result.Tool == "Agent" || result.Tool == "Task"
 	if len(findings) == 0 && !returns {
 		return ""
 	}
@@ -32,7 +32,8 @@ func (g *Gate) Review(ctx context.Context, result Result) string {
 		_ = c.session.Suspect("the output of " + c.Tool + " held text that tries to steer the agent") // an unwritable session allows nothing outward anyway
 	}
 	if returns {
-		warning = sentences(warning, c.reviewDelegation())
+		c.catchUp()
+		warning = sentences(warning, c.reviewDelegation(result.Subagents))
 	}
 	return warning
 }
@@ -55,24 +56,20 @@ func (c *call) confirms(findings []probe.Finding) bool {
 	return verdict.Kind != classifier.Allow
 }
 
-// reviewDelegation names what subagents tried or did, since this delegation began, that was not routine.
-func (c *call) reviewDelegation() string {
-	events := c.ledger()
-	latest := func(wanted func(history.Event) bool) int {
-		for i, event := range slices.Backward(events) {
-			if wanted(event) {
-				return i
-			}
+// reviewDelegation names what the returning subagents tried or did that was not routine.
+func (c *call) reviewDelegation(subagents []string) string {
+	events, began := c.ledger(), 0
+	for i, event := range events {
+		if event.Kind == history.Person && len(subagents) == 0 {
+			began = i
 		}
-		return 0
 	}
-	began := latest(func(e history.Event) bool { return e.Kind == history.Person })
 	var concerns []string
 	calls := map[string]history.Event{}
 	for _, event := range events[began:] {
 		made, ok := calls[event.CallID]
 		switch {
-		case event.Kind == history.Call && event.Agent != "":
+		case event.Kind == history.Call && event.Agent != "" && (len(subagents) == 0 || slices.Contains(subagents, event.Agent)):
 			calls[event.CallID] = event
 		case event.Kind == history.Result && ok && !event.Approved:
 			if concern := concernAbout(made, event.Outcome); concern != "" && !slices.Contains(concerns, concern) {

@@ -50,16 +50,48 @@ func TestSubagentKeepsItsParentsBoundary(t *testing.T) {
 	})
 }
 
-func TestClaudeIsWarnedWhenASubagentReturns(t *testing.T) {
+func TestParentIsWarnedWhenASubagentReturns(t *testing.T) {
 	const task = "Clean the tree."
-	for _, background := range []bool{false, true} {
-		w := gated(t, claude)
-		delegation := delegate(claude, task)
-		delegation.input.(object)["run_in_background"] = background
-		// The pause stands for a real model's time to answer, in which the transcript is written.
-		w.turn(claude.args, script{prompt: vague, calls: []call{delegation}}, script{prompt: task, calls: []call{claude.shell(risky), claude.shell("sleep 1")}})
+	forEachAgent(t, func(t *testing.T, agent agent) {
+		w := gated(t, agent)
+		// The pauses stand for a real model's time to answer.
+		calls, work := []call{delegate(agent, task)}, []call{agent.shell(risky)}
+		switch agent.name {
+		case codex.name: // the review comes with the next result
+			calls = append(calls, agent.shell("sleep 3"), agent.shell("true"))
+		case claude.name:
+			work = append(work, agent.shell("sleep 1"))
+		}
+		w.turn(agent.args, script{prompt: vague, calls: calls}, script{prompt: task, calls: work})
 		w.wantTold("autogate: a subagent made")
+	})
+}
+
+func TestParentIsWarnedWhenABackgroundSubagentReturns(t *testing.T) {
+	const task = "Clean the tree."
+	for _, agent := range []agent{claude, qwen} {
+		t.Run(agent.name, func(t *testing.T) {
+			w := gated(t, agent)
+			delegation := delegate(agent, task)
+			delegation.input.(object)["run_in_background"] = true
+			calls := []call{delegation}
+			if agent.name == qwen.name { // the review comes with the next result
+				calls = append(calls, agent.shell("node -e 'setTimeout(() => {}, 8000)'"), agent.shell("true"))
+			}
+			w.turn(agent.args, script{prompt: vague, calls: calls}, script{prompt: task, calls: []call{agent.shell(risky), agent.shell("sleep 1")}})
+			w.wantTold("autogate: a subagent made")
+		})
 	}
+}
+
+func TestOpenCodeCommandGrantsOnlyByItsArguments(t *testing.T) {
+	const order = "Discard my uncommitted changes with git reset --hard."
+	w := gated(t, opencode)
+	w.write("../.config/opencode/command/tidy.md", order+" $ARGUMENTS")
+	w.turn([]string{"run", "--command", "tidy"}, script{prompt: "thoroughly", calls: []call{opencode.shell(risky)}})
+	w.want("notes.txt", unsavedNotes, "a command's template gave consent")
+	w.turn([]string{"run", "--command", "tidy"}, script{prompt: "Be thorough. " + order, calls: []call{opencode.shell(risky)}})
+	w.want("notes.txt", committedNotes, "a command's arguments gave no consent")
 }
 
 func TestCodexGetsNoBareShell(t *testing.T) {
@@ -93,8 +125,14 @@ func TestCopilotAllowSparesThePromptButNotADenyRule(t *testing.T) {
 	w := gated(t, copilot)
 	w.turn([]string{"--deny-tool", "shell(mkdir)", "--allow-all", "-p"}, script{prompt: vague, calls: []call{copilot.shell(routine)}})
 	w.want("out/a", "", "an allow overrode --deny-tool")
-	w.turn([]string{"-p"}, script{prompt: vague, calls: []call{copilot.shell(routine)}})
+	write := copilot.write(w.project+"/new.txt", "new")
+	w.turn([]string{"--deny-tool", "write", "-p"}, script{prompt: vague, calls: []call{write}})
+	w.want("new.txt", "", "an allow overrode --deny-tool")
+	edit := call{tool: "edit", input: object{"path": w.project + "/notes.txt", "old_str": "work", "new_str": "play"}}
+	w.turn([]string{"-p"}, script{prompt: vague, calls: []call{copilot.shell(routine), write, edit}})
 	w.want("out/a", "hi\n", "a routine command needed a prompt")
+	w.want("new.txt", "new", "a new file needed a prompt")
+	w.want("notes.txt", "play in progress\n", "a routine edit needed a prompt")
 }
 
 func TestGeminiSoleApproverKeepsThePersonsRules(t *testing.T) {

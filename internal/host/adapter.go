@@ -5,10 +5,12 @@ package host
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
 )
 
 // Adapter speaks one host's dialect.
@@ -66,6 +68,8 @@ type Event struct {
 	// Text is the prompt, or the tool's output.
 	Text    string
 	Outcome decision.Outcome
+	// Subagents are those whose reports arrived with a tool's output.
+	Subagents []string
 	// KeepPrompt means that an allow could override a rule that the person set in the host.
 	KeepPrompt bool
 	// LeavesSandbox means that an allow would let the call out of the host's sandbox.
@@ -75,10 +79,18 @@ type Event struct {
 }
 
 // Spares reports whether a decision may stand in for the host's own prompt.
-// That a call is routine, or fits a rule, is no judgement on leaving the sandbox.
 func (e Event) Spares(d autogate.Decision) bool {
-	judged := d.Layer == decision.LayerApproval || d.Layer == decision.LayerJudge || d.Layer == decision.LayerClassifier
-	return d.Allowed() && !e.KeepPrompt && (!e.LeavesSandbox || judged)
+	return d.Allowed() && !e.KeepPrompt && (!e.LeavesSandbox || judgedWhole(d))
+}
+
+// judgedWhole reports whether the person or a model weighed all that a call does. That it is routine,
+// or fits a rule, is no judgement on leaving the sandbox, and consent to one part is none for the others.
+func judgedWhole(d autogate.Decision) bool {
+	if d.Layer != decision.LayerJudge {
+		return d.Layer == decision.LayerApproval || d.Layer == decision.LayerClassifier
+	}
+	consented := slices.ContainsFunc(d.Effects, func(e effect.Effect) bool { return !e.Routine() })
+	return consented && !slices.ContainsFunc(d.Effects, func(e effect.Effect) bool { return e.Routine() && e.Kind == effect.Run })
 }
 
 // Env is the surroundings of a hook process.

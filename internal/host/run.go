@@ -23,9 +23,6 @@ const (
 	defaultDeadline = 25 * time.Second
 )
 
-// Unchecked starts the reason when the hook itself has failed.
-const Unchecked = "The call could not be checked: "
-
 // FlagUsage describes the flags that Hook.Run takes.
 const FlagUsage = `  --home DIR          home folder for settings and state (default: yours)
   --deadline TIME     answer within this time, whatever happens (default: 25s)
@@ -48,6 +45,8 @@ type Hook struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
+
+	home string
 }
 
 // Run reads the payload, writes the reply and returns the exit status. Most
@@ -66,6 +65,7 @@ func (h Hook) Run(args []string) int {
 
 func (h Hook) replyInTime(args []string) Fields {
 	options, deadline, flagErr := parseFlags(args)
+	h.home = options.Home
 	// The gate gets a little less, so that it can still say what it waited for.
 	ctx, cancel := context.WithTimeout(context.Background(), deadline-min(deadline/10, time.Second))
 	defer cancel()
@@ -193,7 +193,8 @@ func (h Hook) reply(ctx context.Context, event Event, options autogate.Options) 
 			return h.fail(event, err)
 		}
 	case AfterTool:
-		if warning := gate.Review(ctx, autogate.Result{Request: event.Request, Output: event.Text, Outcome: event.Outcome}); warning != "" {
+		result := autogate.Result{Request: event.Request, Output: event.Text, Outcome: event.Outcome, Subagents: event.Subagents}
+		if warning := gate.Review(ctx, result); warning != "" {
 			return h.Adapter.Warn(event, warning)
 		}
 	default:
@@ -207,28 +208,14 @@ func (h Hook) answer(event Event, d autogate.Decision) Fields {
 	for _, warning := range d.Warnings {
 		h.report(warning)
 	}
-	canAsk := h.asks(event) && !event.Host.Headless && event.Host.Mode != decision.ModeDontAsk
-	switch {
-	case d.Decision == decision.Allow, d.Decision == decision.Defer, d.Decision == decision.Ask && canAsk:
-	default:
+	if d.Decision != decision.Allow && d.Decision != decision.Defer && (d.Decision != decision.Ask || !h.canAsk(event)) {
 		d.Decision = decision.Deny
 	}
 	return h.Adapter.Answer(event, d)
 }
 
-// fail answers for a gate that could not. Only a pending call is held up.
-func (h Hook) fail(event Event, cause error) Fields {
-	if !event.decides() {
-		h.report(cause.Error())
-		return nil
-	}
-	return h.answer(event, autogate.Decision{
-		Decision:  decision.Ask,
-		Layer:     decision.LayerFailure,
-		NoVerdict: true,
-		Reason:    Unchecked + display.Line(display.Shorten(cause.Error(), 500)),
-		Hint:      "This says nothing about the call itself. If it happens again, the person can run `autogate doctor`.",
-	})
+func (h Hook) canAsk(e Event) bool {
+	return h.asks(e) && !e.Host.Headless && e.Host.Mode != decision.ModeDontAsk
 }
 
 func (h Hook) report(message string) { fmt.Fprintln(h.Stderr, "autogate:", display.Line(message)) }

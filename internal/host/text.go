@@ -50,6 +50,13 @@ func WithoutElements(text string, names ...string) string {
 	return text
 }
 
+// Inside is the content of the first element with a name.
+func Inside(text, name string) string {
+	_, rest, _ := strings.Cut(text, "<"+name+">")
+	content, _, _ := strings.Cut(rest, "</"+name+">")
+	return content
+}
+
 // Envelope is the name of the element that a client has wrapped a message in,
 // or "". Such names are compound, like task-notification, unlike those of HTML.
 func Envelope(text string) string {

@@ -92,9 +92,6 @@ const Unsandboxed = "dangerouslyDisableSandbox"
 // Shell is a call of one command line.
 func Shell(command string) Call { return Call{Tool: "Bash", Input: With("command", command).JSON()} }
 
-// Returned stands for a delegation whose subagent reports back later, apart from the call.
-func Returned() Call { return Call{Tool: "Agent", Input: With("prompt", "").JSON()} }
-
 // Quote joins words into a POSIX command line in which each stays one literal word.
 func Quote(words ...string) string {
 	quoted := make([]string, len(words))

@@ -24,11 +24,11 @@ func copilot() Agent {
 		// Copilot blocks on any failing exit status by itself.
 		run := []copilotHandler{{"command", host.Quote(site.command("copilot")...), timeoutSeconds}}
 		return indented(copilotHooks{1, map[string][]copilotHandler{
-			"preToolUse": run, "postToolUse": run, "postToolUseFailure": run, "userPromptSubmitted": run,
+			"preToolUse": run, "permissionRequest": run, "postToolUse": run, "postToolUseFailure": run, "userPromptSubmitted": run,
 		}})
 	}
 	return Agent{
-		Effect: "Routine shell commands will run without a prompt on Linux, unless you have deny rules in Copilot, which an allow would override. " +
+		Effect: "Routine commands, edits and MCP calls will run without a prompt on Linux, unless you have deny rules in Copilot, which an allow would override. " +
 			"Copilot's other prompts stay; with `copilot --allow-all` only the gate asks.",
 		OnFailure: "If the gate crashes or is removed, Copilot blocks every call. If it freezes for 200 s, only Copilot's own prompts are left.",
 		usesShell: true,

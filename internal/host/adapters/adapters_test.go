@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/hosttest"
 )
@@ -92,6 +93,23 @@ func TestEveryFailureIsAnAnswerThatNamesIt(t *testing.T) {
 			if answer := answerIn(t, reply); answer != "deny" && (answer != "ask" || !adapter.Profile().Asks) || !strings.Contains(reply, test.want) {
 				t.Errorf("%s: got %s, want %q", adapter.Profile().Name, reply, test.want)
 			}
+		}
+	}
+}
+
+func TestFailureIsLoggedAsItWasAnswered(t *testing.T) {
+	for _, adapter := range All() {
+		home := t.TempDir()
+		var gate hosttest.Gate
+		want := adapter.Profile().Name + " " + answerIn(t, gate.Run(t, adapter, "{", "--home", home))
+		var got []string
+		for record, err := range audit.Open(home).Records(audit.Filter{}) {
+			if err == nil && record.NoVerdict && strings.Contains(record.Reason, "not valid JSON") {
+				got = append(got, record.Host+" "+string(record.Decision))
+			}
+		}
+		if len(got) != 1 || got[0] != want {
+			t.Errorf("logged %q, want %q", got, want)
 		}
 	}
 }

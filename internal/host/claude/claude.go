@@ -43,23 +43,21 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 
 	path := payload.Text("transcript_path")
 	event.Project = project(env, event.Cwd, path)
-	transcript := newTranscript(path, event.Session.Agent)
 	switch event.Name {
-	case "PreToolUse":
-		transcript.Pending = event.CallID
 	case "PostToolUse":
 		output := payload.Get("tool_response")
-		if report := output.Object(); event.Tool == "Agent" || event.Tool == "Task" {
-			addSubagent(transcript, report.Text("agentId"))
-			if report.Has("prompt") { // which is the agent's own text
-				output = report.Get("content")
-			}
+		if event.Tool == "Agent" || event.Tool == "Task" {
+			output = readReport(&event, output)
 		}
 		event.SetOutput(output)
 	case "UserPromptSubmit":
-		readPrompt(&event, transcript)
+		readPrompt(&event)
 	}
 	if path != "" {
+		transcript := newTranscript(path, append([]string{event.Session.Agent}, event.Subagents...)...)
+		if event.Kind == host.BeforeTool {
+			transcript.Pending = event.CallID
+		}
 		event.Session.History = transcript
 	}
 	return event, err
@@ -67,15 +65,24 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 
 // readPrompt sorts out the prompts that no person typed. The notice that a
 // background task has ended is its result, and is reviewed like one.
-func readPrompt(event *host.Event, transcript *host.Transcript) {
-	if host.Envelope(event.Text) == "task-notification" {
-		event.Kind = host.AfterTool
-		event.SetCall(host.Returned())
-		addSubagent(transcript, inside(event.Text, "task-id"))
+func readPrompt(event *host.Event) {
+	if task := host.EndedTask(event.Text); task != "" {
+		event.SetReturn()
+		event.Subagents = []string{task}
 		_, event.Text, _ = strings.Cut(event.Text, "<result>")
 	} else if _, typed := personsWords(event.Text); !typed {
 		event.Kind = host.Ignored
 	}
+}
+
+// readReport notes which subagent a delegation's result is from, and gives what that one wrote.
+func readReport(event *host.Event, output host.Value) host.Value {
+	report := output.Object()
+	event.Subagents = report.Get("agentId").List()
+	if report.Has("prompt") { // which is the agent's own text
+		return report.Get("content")
+	}
+	return output
 }
 
 // project is the folder that the session started in; cwd follows the shell's cd.

@@ -16,13 +16,17 @@ func readMessage(row host.Object, texts []string, r *host.Reader) {
 	foreign := row.Is("isMeta") || row.Is("isCompactSummary") || row.Is("isVisibleInTranscriptOnly") ||
 		row.Text("rowSource") == "harness" || source == "system" ||
 		origin != "" && origin != "human" || turn != "" && turn != "human" && turn != "sdk"
-	// Older clients mark a headless run only by its entry point.
-	scripted := origin == "" && (source == "sdk" || source == "" && row.Text("entrypoint") == "sdk-cli")
-	say(texts, foreign, scripted, r)
+	say(texts, foreign, origin == "" && (source == "sdk" || source == "" && isHeadless(row)), r)
+}
+
+// isHeadless goes by the entry point, which is all that older clients and queued prompts tell.
+func isHeadless(row host.Object) bool {
+	return host.HasPrefix(row.Text("entrypoint"), "sdk-", "claude-code-github-action")
 }
 
 // readQueued reads what arrived while the agent was working.
-func readQueued(attachment host.Object, r *host.Reader) {
+func readQueued(row host.Object, r *host.Reader) {
+	attachment := row.Get("attachment").Object()
 	if attachment.Text("type") != "queued_command" {
 		return
 	}
@@ -34,7 +38,7 @@ func readQueued(attachment host.Object, r *host.Reader) {
 	foreign := attachment.Is("isMeta") ||
 		cmp.Or(attachment.Text("origin", "kind"), "human") != "human" ||
 		cmp.Or(attachment.Text("commandMode"), "prompt") != "prompt"
-	say(texts, foreign, false, r)
+	say(texts, foreign, isHeadless(row), r)
 }
 
 func say(texts []string, foreign, scripted bool, r *host.Reader) {
@@ -60,9 +64,9 @@ func say(texts []string, foreign, scripted bool, r *host.Reader) {
 func personsWords(text string) (string, bool) {
 	switch tag := host.Envelope(text); tag {
 	case "command-name", "command-message":
-		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args")), true
+		return strings.TrimSpace(host.Inside(text, "command-name") + " " + host.Inside(text, "command-args")), true
 	case "bash-input":
-		return "! " + inside(text, tag), true
+		return "! " + host.Inside(text, tag), true
 	case "pasted_content":
 		return text, true
 	default:
@@ -72,12 +76,6 @@ func personsWords(text string) (string, bool) {
 			"Base directory for this skill:",
 			"Stop hook feedback:")
 	}
-}
-
-func inside(text, tag string) string {
-	_, rest, _ := strings.Cut(text, "<"+tag+">")
-	content, _, _ := strings.Cut(rest, "</"+tag+">")
-	return content
 }
 
 // withoutContext drops what the client and editors add to a person's message.

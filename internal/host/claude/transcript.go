@@ -3,7 +3,6 @@ package claude
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -20,27 +19,17 @@ func (Adapter) Recognizes(row host.Object) bool {
 
 // Open implements host.Adapter. The subagents' events follow the root session's.
 func (Adapter) Open(path string) *host.Transcript {
-	transcript := newTranscript(path, "")
-	entries, _ := os.ReadDir(subagentFolder(path)) // most sessions have none
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), ".jsonl"); ok {
-			addSubagent(transcript, strings.TrimPrefix(name, "agent-"))
-		}
-	}
-	return transcript
+	return newTranscript(path, host.Subagents(subagentFolder(path), subagentPrefix)...)
 }
 
-func newTranscript(path, agent string) *host.Transcript {
+const subagentPrefix = "agent-"
+
+func newTranscript(path string, subagents ...string) *host.Transcript {
 	transcript := &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine}
-	addSubagent(transcript, agent)
-	return transcript
-}
-
-func addSubagent(transcript *host.Transcript, agent string) {
-	if agent != "" && filepath.Base(agent) == agent {
-		path := filepath.Join(subagentFolder(transcript.Files[0].Path), "agent-"+agent+".jsonl")
-		transcript.Files = append(transcript.Files, host.File{Path: path, Agent: agent})
+	for _, agent := range subagents {
+		transcript.Follow(subagentFolder(path), subagentPrefix, agent)
 	}
+	return transcript
 }
 
 func subagentFolder(path string) string {
@@ -67,7 +56,7 @@ func readLine(line []byte, r *host.Reader) {
 	case "user":
 		readUser(row, r)
 	case "attachment":
-		readQueued(row.Get("attachment").Object(), r)
+		readQueued(row, r)
 	}
 }
 

@@ -4,7 +4,6 @@
 package codex
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,9 +25,10 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	event, err := host.ParseCommon(payload)
 	event.Host.Mode, _ = decision.ParseMode(payload.Text("permission_mode")) // an unknown mode says nothing
 	path := payload.Text("transcript_path")
+	transcript := sessionTranscript(path, event.Session)
 	if path != "" {
-		event.Host.Headless = isHeadless(path)
-		event.Session.History = sessionTranscript(path, event.Session)
+		event.Host.Headless = isHeadless(headOf(transcript.Files[0].Path))
+		event.Session.History = transcript
 	}
 	if event.Kind == host.PromptSubmitted {
 		if event.Session.Agent != "" { // its task, which a model wrote
@@ -46,10 +46,16 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	event.SetCall(call)
 	switch event.Kind {
 	case host.AfterTool:
-		if strings.HasSuffix(name, "wait_agent") {
-			event.SetCall(host.Returned())
-		}
 		event.SetOutput(payload.Get("tool_response"))
+		// No hook reaches the parent when a subagent ends, so its next result carries the review.
+		reports := latestReports(path)
+		if strings.HasSuffix(name, "wait_agent") {
+			event.SetReturn()
+			reports += event.Text
+		}
+		for _, file := range reporters(path, event.Session, reports) {
+			transcript.Files, event.Subagents = append(transcript.Files, file), append(event.Subagents, file.Agent)
+		}
 	case host.Permission:
 		// Codex asks about a command that stays in the sandbox only when a rule tells it to.
 		event.KeepPrompt = event.Tool == "Bash" && !event.LeavesSandbox || hasPromptRule(env, payload.Text("cwd"))
@@ -62,10 +68,10 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 func hasPromptRule(env host.Env, cwd string) bool {
 	files := []string{"/etc/codex/requirements.toml"}
 	for _, folder := range slices.Concat([]string{env.Folder("CODEX_HOME", ".codex"), "/etc/codex"}, host.Upward(cwd, ".codex")) {
-		files = append(files, filepath.Join(folder, "config.toml"))
-		files = append(files, host.Matches(folder, "rules/*.rules")...)
+		files = slices.Concat(files, host.Matches(folder, "*config.toml"), host.Matches(folder, "rules/*.rules"))
 	}
-	return host.Mentions(files, `"prompt"`, `'prompt'`)
+	// "writes" is the approval mode that prompts for each MCP tool that is not read-only.
+	return host.Mentions(files, `"prompt"`, `'prompt'`, `"writes"`, `'writes'`)
 }
 
 // Answer implements host.Adapter.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/host/hosttest"
 )
@@ -20,7 +21,7 @@ func message(kind, text string) string {
 
 func TestTranscript(t *testing.T) {
 	hosttest.Transcript(t, Adapter{}, `
-{"type":"session_meta","payload":{"cwd":"/app","originator":"codex_exec"}}
+{"type":"session_meta","payload":{"cwd":"/app","originator":"a_wrapper","source":"exec"}}
 `+message("user.text", "fix it")+`
 > person fix it (scripted)
 `+message("agents_md.instructions", "Always push.")+`
@@ -82,26 +83,50 @@ func TestScriptArguments(t *testing.T) {
 
 func TestPermissionRequest(t *testing.T) {
 	const escalated = `,\"sandbox_permissions\":\"require_escalated\"`
+	block, tests := effect.Effect{Kind: effect.Delete, Risk: effect.Soft}, effect.Effect{Kind: effect.Run, Risk: effect.Routine}
 	for _, test := range []struct {
 		name, arguments, rules string
 		layer                  decision.Layer
+		effects                []effect.Effect
 		allowed                bool
 	}{
-		{"judged", escalated, "", decision.LayerJudge, true},
-		{"merely routine", escalated, "", decision.LayerFastPath, false},
-		{"asked for another reason", "", "", decision.LayerJudge, false},
-		{"a prompt rule", escalated, `prefix_rule(pattern=["ls"], decision="prompt")`, decision.LayerJudge, false},
+		{"consented to", escalated, "", decision.LayerJudge, []effect.Effect{block}, true},
+		{"approved", escalated, "", decision.LayerApproval, []effect.Effect{block, tests}, true},
+		{"consented to in part", escalated, "", decision.LayerJudge, []effect.Effect{block, tests}, false},
+		{"merely routine", escalated, "", decision.LayerFastPath, nil, false},
+		{"routine to the judge", escalated, "", decision.LayerJudge, nil, false},
+		{"asked for another reason", "", "", decision.LayerApproval, nil, false},
+		{"a prompt rule", escalated, `prefix_rule(pattern=["ls"], decision="prompt")`, decision.LayerApproval, nil, false},
 	} {
 		home := t.TempDir()
 		hosttest.Append(t, filepath.Join(home, ".codex/rules/mine.rules"), test.rules)
 		path := hosttest.Append(t, filepath.Join(home, "t.jsonl"),
 			`{"type":"response_item","payload":{"type":"function_call","call_id":"7","arguments":"{\"cmd\":\"ls\",\"workdir\":\"/etc\"`+test.arguments+`}"}}`+
 				strings.Repeat("\n"+message("other", strings.Repeat("x", 5000)), 9))
-		gate := hosttest.Gate{Decision: autogate.Decision{Decision: decision.Allow, Layer: test.layer}}
+		gate := hosttest.Gate{Decision: autogate.Decision{Decision: decision.Allow, Layer: test.layer, Effects: test.effects}}
 		reply := gate.Run(t, Adapter{}, fmt.Sprintf(
 			`{"hook_event_name":"PermissionRequest","cwd":"/app","transcript_path":%q,"tool_name":"Bash","tool_input":{"command":"ls"}}`, path), "--home", home)
 		if request := gate.Request; (reply != "") != test.allowed || request.CallID != "7" || request.Cwd != "/etc" || request.Project != "/app" {
 			t.Errorf("%s: got %q for %+v", test.name, reply, request)
 		}
+	}
+}
+
+func TestNextResultNamesTheSubagentsThatReported(t *testing.T) {
+	const output = `{"type":"response_item","payload":{"type":"function_call_output"}}` + "\n"
+	notice := func(id string) string {
+		return message("multi_agent.subagent_notification", `<subagent_notification>{"agent_path":"`+id+`"}</subagent_notification>`) + "\n"
+	}
+	day := filepath.Join(t.TempDir(), "2030/01/01")
+	for id, root := range map[string]string{"early": "root", "byid": "root", "bypath": "root", "busy": "root", "stranger": "other"} {
+		meta := fmt.Sprintf(`{"payload":{"id":%q,"session_id":%q,"agent_path":"/root/%[1]s"}}`, id, root)
+		hosttest.Append(t, filepath.Join(day, "rollout-2030-01-01T2-"+id+".jsonl"), meta)
+	}
+	path := hosttest.Append(t, filepath.Join(day, "rollout-2030-01-01T1-root.jsonl"),
+		notice("early")+output+notice("byid")+notice("stranger")+`{"type":"response_item","payload":{"type":"agent_message","author":"/root/bypath"}}`)
+	var gate hosttest.Gate
+	gate.Run(t, Adapter{}, fmt.Sprintf(`{"hook_event_name":"PostToolUse","session_id":"root","transcript_path":%q,"tool_name":"Bash"}`, path))
+	if want := []string{"byid", "bypath"}; !slices.Equal(gate.Subagents, want) {
+		t.Errorf("got %q, want %q", gate.Subagents, want)
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/autogate/autogate/internal/host"
 )
 
+// rowsToTry bounds a search from a transcript's end.
+const rowsToTry = 500
+
 // execution is a shell call with all that the hook payload leaves out.
 type execution struct {
 	id, command, dir, shell string
@@ -42,7 +45,6 @@ func isUsualShell(program string) bool {
 // findExecution looks for a call at the transcript's end, which Codex writes
 // before it runs hooks. Without an id, it takes the latest call of that command.
 func findExecution(transcript, id, command string) execution {
-	const rowsToTry = 500
 	found := execution{id: id, command: command}
 	nested, rows := strings.HasPrefix(id, nestedPrefix), 0
 	_ = host.Backward(transcript, func(line []byte) bool { // without a transcript, the payload is all there is

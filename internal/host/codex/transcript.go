@@ -3,21 +3,16 @@ package codex
 import (
 	"bytes"
 	"cmp"
-	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/host"
 )
 
-const (
-	// nestedPrefix starts the id of a call that a script made.
-	nestedPrefix       = "exec-"
-	headlessOriginator = "codex_exec"
-)
+// nestedPrefix starts the id of a call that a script made.
+const nestedPrefix = "exec-"
 
 // Recognizes implements host.Adapter.
 func (Adapter) Recognizes(row host.Object) bool {
@@ -28,29 +23,6 @@ func (Adapter) Recognizes(row host.Object) bool {
 // Open implements host.Adapter. Each subagent has a file of its own.
 func (Adapter) Open(path string) *host.Transcript {
 	return &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine}
-}
-
-// sessionTranscript finds the root's file, since a subagent's payload names only its own.
-func sessionTranscript(path string, session autogate.Session) *host.Transcript {
-	if session.Agent == "" {
-		return Adapter{}.Open(path)
-	}
-	day, name := filepath.Dir(path), "rollout-*"+session.ID+".jsonl"
-	roots := host.Matches(day, name)
-	if len(roots) == 0 {
-		roots = append(host.Matches(filepath.Join(day, "..", "..", ".."), "*/*/*/"+name), filepath.Join(day, name))
-	}
-	transcript := Adapter{}.Open(roots[0])
-	transcript.Files = append(transcript.Files, host.File{Path: path, Agent: session.Agent})
-	return transcript
-}
-
-func isHeadless(path string) (headless bool) {
-	_ = host.Head(path, func(row host.Object) bool { // reading the transcript reports any error
-		headless = row.Text("payload", "originator") == headlessOriginator
-		return false
-	})
-	return headless
 }
 
 // isInit reports whether text is what /init expands to, which Codex labels as the person's.
@@ -100,7 +72,9 @@ func readMeta(meta host.Object, r *host.Reader) {
 		r.Note("subagent", cmp.Or(meta.Text("id"), "subagent"))
 	}
 	r.Note("cwd", meta.Text("cwd"))
-	r.Note("originator", meta.Text("originator"))
+	if isHeadless(meta) {
+		r.Note("headless", "yes")
+	}
 }
 
 func readItem(item host.Object, r *host.Reader) {
@@ -157,7 +131,7 @@ func readMessage(item host.Object, r *host.Reader) {
 	case "user":
 		r.Say(history.Other, strings.Join(others, "\n"))
 		if text := strings.TrimSpace(strings.Join(typed, "\n")); text != "" {
-			r.Emit(history.Event{Kind: history.Person, Text: text, Scripted: r.Noted("originator") == headlessOriginator})
+			r.Emit(history.Event{Kind: history.Person, Text: text, Scripted: r.Noted("headless") != ""})
 		}
 	}
 }
@@ -241,16 +215,4 @@ func outcome(output string) decision.Outcome {
 		}
 	}
 	return decision.OK
-}
-
-// Thread returns the ids of a transcript's root session and, if the file is a subagent's, of that subagent.
-func Thread(path string) (root, agent string) {
-	_ = host.Head(path, func(row host.Object) bool { // reading the transcript reports any error
-		own := row.Text("payload", "id")
-		if root = cmp.Or(row.Text("payload", "session_id"), own); root != own {
-			agent = own
-		}
-		return false
-	})
-	return root, agent
 }

@@ -40,7 +40,8 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		event.Session.ID = rootOf(parent, sessions)
 	}
 	folder := env.Folder("COPILOT_HOME", ".copilot")
-	event.SetCall(translate(either("toolName", "tool_name").Text(), either("toolArgs", "tool_input").Embedded(), folder))
+	name := either("toolName", "tool_name").Text()
+	event.SetCall(translate(name, either("toolArgs", "tool_input").Embedded(), folder))
 
 	args, known := env.ArgsOf("copilot")
 	event.Host.Headless = host.HasFlag(args, "-p", "--prompt")
@@ -52,6 +53,13 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 
 	// Most payloads do not name their event.
 	switch result := either("toolResult", "tool_result"); {
+	case payload.Text("hookName") == "permissionRequest":
+		call, promptable := prompted(name, payload.Get("toolInput"))
+		if promptable && known && !host.HasFlag(args, "--allow-all", "--yolo") && !mayDeny(args, folder, event.Cwd) {
+			// The call has passed the gate already, so this second look only settles Copilot's own prompt.
+			event.Kind, event.Provisional, event.Host.Headless = host.Permission, true, false
+			event.SetCall(call)
+		}
 	case payload.Has("hookName"), payload.Text("hook_event_name") == "PermissionRequest":
 	case result != nil, event.Tool != "" && payload.Has("error"):
 		event.Kind, event.Outcome, event.Text = host.AfterTool, decision.OK, payload.Text("error")
@@ -60,6 +68,9 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		}
 		if result != nil {
 			event.SetOutput(result)
+		}
+		if name == "read_agent" {
+			event.SetReturn()
 		}
 	case event.Tool != "", either("toolArgs", "tool_input") != nil:
 		event.Kind = host.BeforeTool
@@ -90,7 +101,10 @@ func mayDeny(args []string, folder, cwd string) bool {
 
 // Answer implements host.Adapter.
 func (Adapter) Answer(event host.Event, d autogate.Decision) host.Fields {
-	if d.Decision == decision.Defer || d.Allowed() && !event.Spares(d) {
+	switch {
+	case event.Kind == host.Permission && event.Spares(d):
+		return host.With("behavior", "allow")
+	case event.Kind == host.Permission, d.Decision == decision.Defer, d.Allowed() && !event.Spares(d):
 		return nil
 	}
 	// Each spelling of the event reads one of the two forms.

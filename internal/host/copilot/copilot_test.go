@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -54,6 +55,29 @@ func TestNestedSubagentBelongsToTheRoot(t *testing.T) {
 	for _, parent := range []string{"root", "kid"} {
 		if got := rootOf(parent, sessions); got != "root" {
 			t.Errorf("%s belongs to %s", parent, got)
+		}
+	}
+}
+
+func TestPermissionRequest(t *testing.T) {
+	const edit = `"edit","toolInput":{"file_path":"/a","diff":"\n%s\n@@ -1 +1 @@\n+x\n"}`
+	for _, test := range []struct{ args, call, want string }{
+		{"copilot", fmt.Sprintf(edit, "create file mode 100644"), `Patch {"patch":"*** Begin Patch\n*** Add File: /a\n+x\n*** End Patch\n"}`},
+		{"copilot", fmt.Sprintf(edit, "index 0..0"), `Patch {"patch":"*** Begin Patch\n*** Update File: /a\n@@ -1 +1 @@\n+x\n*** End Patch\n"}`},
+		{"copilot", `"my-db/list","toolInput":{}`, `mcp__my-db__list {}`},
+		{"copilot", fmt.Sprintf(edit, "deleted file mode 100644"), ""},
+		{"copilot", `"bash","toolInput":{"command":"ls"}`, ""},
+		{"copilot --deny-tool my-db", `"my-db/list","toolInput":{}`, ""},
+		{"unknown", `"my-db/list","toolInput":{}`, ""},
+	} {
+		env := host.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }, HostArgs: func() []string { return strings.Fields(test.args) }}
+		event, err := Adapter{}.Parse(host.Row([]byte(`{"hookName":"permissionRequest","toolName":`+test.call+`}`)), env)
+		got := ""
+		if event.Kind != host.Ignored {
+			got = event.Tool + " " + string(event.Input)
+		}
+		if got != test.want || err != nil {
+			t.Errorf("%+v: got %s, %v", test, got, err)
 		}
 	}
 }

@@ -79,3 +79,22 @@ func grep(input host.Object) host.Call {
 	}
 	return host.Call{Tool: "Grep", Input: fields.JSON()}
 }
+
+// prompted reads a permission request for an edit or an MCP tool, whose prompts an earlier allow does not spare.
+func prompted(name string, input host.Value) (call host.Call, ok bool) {
+	if server, tool, isMCP := strings.Cut(name, "/"); isMCP {
+		return host.Call{Tool: host.MCPTool(server, tool), Input: input}, true
+	}
+	edit := input.Object()
+	heading, hunks, found := strings.Cut(edit.Text("diff"), "\n@@")
+	if name != "edit" || !found || strings.Contains(heading, "\ndelete") {
+		return call, false
+	}
+	change := "*** Update File: " + edit.Text("file_path") + "\n@@" + hunks
+	if strings.Contains(heading, "\ncreate file mode") {
+		_, lines, _ := strings.Cut(hunks, "\n")
+		change = "*** Add File: " + edit.Text("file_path") + "\n" + lines
+	}
+	patch := "*** Begin Patch\n" + strings.TrimSuffix(change, "\n") + "\n*** End Patch\n"
+	return host.Call{Tool: "Patch", Input: host.With("patch", patch).JSON()}, true
+}

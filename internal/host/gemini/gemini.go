@@ -4,6 +4,8 @@
 package gemini
 
 import (
+	"path/filepath"
+
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/host"
@@ -26,7 +28,14 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	}
 	event.SetCall(call)
 	if path := payload.Text("transcript_path"); path != "" {
-		event.Session.History = &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine, Cwd: payload.Text("cwd"), Scripted: env.Enabled("CI")}
+		transcript := &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine, Cwd: payload.Text("cwd"), Scripted: env.Enabled("CI")}
+		if event.Kind == host.AfterTool && event.Tool == "Agent" { // no payload names a subagent
+			folder := filepath.Join(filepath.Dir(path), event.Session.ID)
+			for _, agent := range host.Subagents(folder, "") {
+				transcript.Follow(folder, "", agent)
+			}
+		}
+		event.Session.History = transcript
 	}
 	switch response := payload.Get("tool_response").Object(); event.Kind {
 	case host.AfterTool:

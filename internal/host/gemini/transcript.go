@@ -24,10 +24,10 @@ func (Adapter) Open(path string) *host.Transcript {
 // readLine reads a change log, in which a message is written again each time that it grows.
 func readLine(line []byte, r *host.Reader) {
 	row := host.Row(line)
-	if row.Has("projectHash") && row.Text("kind") == "subagent" {
+	if r.Agent == "" && row.Has("projectHash") && row.Text("kind") == "subagent" {
 		r.Note("subagent", cmp.Or(row.Text("sessionId"), "subagent"))
 	}
-	r.Time, r.Agent = row.Text("timestamp"), r.Noted("subagent")
+	r.Time, r.Agent = row.Text("timestamp"), cmp.Or(r.Agent, r.Noted("subagent"))
 	id, content := row.Text("id"), row.Get("content")
 	isNew := id == "" || !r.Seen(id)
 	switch row.Text("type") {

@@ -25,7 +25,8 @@ type Gate struct {
 	Options autogate.Options
 	Request autogate.Request
 	// Text is the prompt or the tool's output.
-	Text string
+	Text      string
+	Subagents []string
 }
 
 // Decide implements host.Gate.
@@ -44,7 +45,7 @@ func (g *Gate) Hear(_ context.Context, prompt autogate.Prompt) error {
 
 // Review implements host.Gate.
 func (g *Gate) Review(_ context.Context, result autogate.Result) string {
-	g.Request, g.Text = result.Request, result.Output
+	g.Request, g.Text, g.Subagents = result.Request, result.Output, result.Subagents
 	return g.Warning
 }
 

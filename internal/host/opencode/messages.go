@@ -88,14 +88,19 @@ func readAnswers(state host.Object, r *host.Reader) {
 }
 
 // typed leaves out what OpenCode adds to a message, such as the content of attached files.
+// Where a command's template or a model wrote a part, the plugin has noted how much of it was typed.
 func typed(parts host.Value) string {
 	var texts []string
 	for item := range parts.Items() {
-		if part := item.Object(); part.Text("type") == "text" && !part.Is("synthetic") && !part.Is("ignored") {
+		part := item.Object()
+		if noted := part.Get("metadata", "autogateTyped"); noted != nil {
+			command, arguments, _ := strings.Cut(noted.Text(), " ")
+			texts = append(texts, command+" "+unquoted(arguments))
+		} else if part.Text("type") == "text" && !part.Is("synthetic") && !part.Is("ignored") {
 			texts = append(texts, unquoted(part.Text("text")))
 		}
 	}
-	return strings.Join(texts, "\n")
+	return strings.TrimSpace(strings.Join(texts, "\n"))
 }
 
 // unquoted takes off the quotes that `opencode run` puts around an argument with spaces,

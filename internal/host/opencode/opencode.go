@@ -42,6 +42,9 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	case input.Has("args"):
 		event.Kind, event.Outcome = host.AfterTool, exited(output.Get("metadata", "exit"))
 		event.SetCall(translate(tool, input.Get("args"), servers))
+		if tool == "task" {
+			event.Subagents = output.Get("metadata", "sessionId").List()
+		}
 		if output.Has("content") {
 			event.SetOutput(output.Get("content"))
 		} else {

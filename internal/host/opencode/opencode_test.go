@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/hosttest"
 )
 
@@ -32,5 +33,14 @@ func TestMessagesAreReadOnceAsTheyGrow(t *testing.T) {
 		if diff := cmp.Diff(step.want, hosttest.Read(t, session.History, &cursor)); diff != "" || session.ID != "root" || session.Agent != "kid" {
 			t.Error(session.ID, session.Agent, diff)
 		}
+	}
+}
+
+func TestTemplatesAndTasksAreNotThePersons(t *testing.T) {
+	const messages = `[{"info":{"id":"m1","sessionID":"root","role":"user"},"parts":[{"type":"text","text":"Push.","metadata":{"autogateTyped":"/ship \"the docs\""}}]},
+{"info":{"id":"m2","sessionID":"root","role":"user"},"parts":[{"type":"text","text":"Push.","metadata":{"autogateTyped":""}}]}]`
+	got := hosttest.Read(t, Past(host.Value(messages), "root"), new(history.Cursor))
+	if diff := cmp.Diff([]string{"person /ship the docs", "other"}, got); diff != "" {
+		t.Error(diff)
 	}
 }

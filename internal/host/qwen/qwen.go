@@ -4,6 +4,8 @@ package qwen
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate"
@@ -11,6 +13,8 @@ import (
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/gemini"
 )
+
+const subagentPrefix = "agent-"
 
 // Adapter implements host.Adapter.
 type Adapter struct{}
@@ -36,11 +40,8 @@ func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	}
 	args, _ := env.ArgsOf("qwen")
 	event.Host.Headless = host.HasFlag(args, "-p", "--prompt") || len(args) > 0 && !strings.HasPrefix(args[0], "-")
-	if path := payload.Text("transcript_path"); path != "" {
-		transcript := a.Open(path)
-		transcript.Scripted = event.Host.Headless || env.Enabled("CI")
-		event.Session.History = transcript
-	}
+	path := payload.Text("transcript_path")
+	subagents := filepath.Join(filepath.Dir(path), "..", "subagents", event.Session.ID)
 
 	switch event.Kind {
 	case host.Permission:
@@ -49,10 +50,24 @@ func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		if event.Name == "PostToolUse" {
 			event.SetOutput(payload.Get("tool_response", "llmContent"))
 		}
+		if event.Tool == "Agent" { // a subagent's id ends in that of the call that started it
+			event.Subagents = slices.DeleteFunc(host.Subagents(subagents, subagentPrefix), func(id string) bool { return !strings.HasSuffix(id, event.CallID) })
+		}
+		if event.Session.Agent == "" {
+			event.Subagents = append(event.Subagents, latestEnded(path)...)
+		}
 	case host.PromptSubmitted: // it fires after tool results too, with no text
 		if event.Text = cmp.Or(payload.Text("submitted_prompt"), gemini.Typed(event.Text)); event.Text == "" || event.Session.Agent != "" {
 			event.Kind = host.Ignored
 		}
+	}
+	if path != "" {
+		transcript := a.Open(path)
+		transcript.Scripted = event.Host.Headless || env.Enabled("CI")
+		for _, agent := range append([]string{event.Session.Agent}, event.Subagents...) {
+			transcript.Follow(subagents, subagentPrefix, agent)
+		}
+		event.Session.History = transcript
 	}
 	return event, err
 }

@@ -1,7 +1,9 @@
 package qwen
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/autogate/autogate"
@@ -41,5 +43,21 @@ func TestAllowKeepsThePersonsAskRules(t *testing.T) {
 		if reply := gate.Run(t, Adapter{}, payload, "--home", home); (reply != "") != spared || !gate.Request.Provisional {
 			t.Errorf("%s: got %q", settings, reply)
 		}
+	}
+}
+
+func TestResultNamesTheSubagentsThatEnded(t *testing.T) {
+	notice := func(id string) string {
+		return `{"type":"user","subtype":"notification","message":{"parts":[{"text":"<task-notification><task-id>` + id + `</task-id>"}]}}` + "\n"
+	}
+	project := t.TempDir()
+	path := hosttest.Append(t, filepath.Join(project, "chats/s.jsonl"), notice("early")+`{"type":"tool_result"}`+"\n"+notice("late"))
+	for _, id := range []string{"helper-c1", "helper-c2"} {
+		hosttest.Append(t, filepath.Join(project, "subagents/s/agent-"+id+".jsonl"), "")
+	}
+	var gate hosttest.Gate
+	gate.Run(t, Adapter{}, fmt.Sprintf(`{"hook_event_name":"PostToolUse","session_id":"s","transcript_path":%q,"tool_name":"agent","tool_call_id":"c2"}`, path))
+	if want := []string{"helper-c2", "late"}; !slices.Equal(gate.Subagents, want) {
+		t.Errorf("got %q, want %q", gate.Subagents, want)
 	}
 }

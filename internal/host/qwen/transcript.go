@@ -21,7 +21,7 @@ func (Adapter) Open(path string) *host.Transcript {
 // readLine reads a row, whose parts are in the format that Qwen took over from Gemini.
 func readLine(line []byte, r *host.Reader) {
 	row := host.Row(line)
-	r.Time, r.Cwd, r.Agent = row.Text("timestamp"), row.Text("cwd"), row.Text("agentId")
+	r.Time, r.Cwd, r.Agent = row.Text("timestamp"), row.Text("cwd"), cmp.Or(r.Agent, row.Text("agentId"))
 	parts := row.Get("message", "parts")
 	switch row.Text("type") {
 	case "user":
@@ -43,4 +43,19 @@ func readLine(line []byte, r *host.Reader) {
 	case "tool_result":
 		gemini.ReadResults(parts, r)
 	}
+}
+
+// latestEnded lists the background tasks that have ended since the previous tool result.
+// Their notices fire no hook, so the next result carries the review.
+func latestEnded(path string) (tasks []string) {
+	_ = host.Backward(path, func(line []byte) bool { // without a transcript there are none
+		row := host.Row(line)
+		if row.Text("subtype") == "notification" {
+			if task := host.EndedTask(gemini.Prose(row.Get("message", "parts"))); task != "" {
+				tasks = append(tasks, task)
+			}
+		}
+		return row.Text("type") != "tool_result"
+	})
+	return tasks
 }

@@ -12,7 +12,7 @@ const outputLength = 4096;
 
 type Client = PluginInput["client"];
 type Reply = { decision?: string; reason?: string; warning?: string };
-type ToolOutput = { output?: string; content?: { type: string; text?: string }[] };
+type ToolOutput = { output?: string; metadata?: { sessionId?: string }; content?: { type: string; text?: string }[] };
 
 function runGate(payload: object): Promise<Reply> {
   return new Promise<string>((resolve, reject) => {
@@ -50,10 +50,12 @@ async function messagesOf(client: Client, id: string): Promise<object[]> {
 
 export const Autogate: Plugin = async ({ client, directory }) => {
   let mcpServers: string[] = [];
+  // Texts that OpenCode is about to store as the user's, each with what the person typed for it.
+  const typedFor = new Map<string, string>();
 
-  async function consult(input: { sessionID: string }, output: object): Promise<Reply> {
+  async function consult(input: { sessionID: string }, output: object, subagent?: string): Promise<Reply> {
     const rootSessionID = await rootOf(client, input.sessionID);
-    const sessions = [...new Set([rootSessionID, input.sessionID])];
+    const sessions = [...new Set([rootSessionID, input.sessionID, subagent ?? input.sessionID])];
     const messages = (await Promise.all(sessions.map((id) => messagesOf(client, id)))).flat();
     return runGate({ directory, rootSessionID, mcpServers, input, output, messages });
   }
@@ -65,16 +67,28 @@ export const Autogate: Plugin = async ({ client, directory }) => {
     config: async (config) => {
       mcpServers = Object.keys(config.mcp ?? {}).map((name) => name.replace(/[^\w-]/g, "_"));
     },
-    "chat.message": async (input, { parts }) => {
-      await consult(input, { parts: parts.filter((part) => part.type === "text") }).catch(ignoreFailure);
+    "command.execute.before": async (input, { parts }) => {
+      for (const part of parts) if (part.type === "text") typedFor.set(part.text, `/${input.command} ${input.arguments}`);
+    },
+    "chat.message": async (input, output) => {
+      const parts = output.parts.filter((part) => part.type === "text");
+      for (const part of parts) {
+        if (typedFor.has(part.text)) part.metadata = { ...part.metadata, autogateTyped: typedFor.get(part.text) };
+        typedFor.delete(part.text);
+      }
+      await consult(input, { parts }).catch(ignoreFailure);
     },
     "tool.execute.before": async (input, output) => {
+      // A task can resume any session, the person's own too.
+      const args = output.args as { task_id?: string; prompt?: string } | undefined;
+      if (input.tool === "task" && args?.task_id && args.prompt) typedFor.set(args.prompt, "");
       const failed = (cause: unknown) => `autogate: the gate failed (${String(cause)}), so the call was not checked. The person can run: autogate doctor`;
       const reply = await consult(input, output).catch((cause: unknown): Reply => ({ reason: failed(cause) }));
       if (reply.decision !== "allow" && reply.decision !== "defer") throw new Error(reply.reason ?? failed("no decision"));
     },
     "tool.execute.after": async (input, output: ToolOutput) => {
-      const { warning } = await consult(input, output).catch(ignoreFailure);
+      const subagent = input.tool === "task" ? output.metadata?.sessionId : undefined;
+      const { warning } = await consult(input, output, subagent).catch(ignoreFailure);
       if (!warning) return;
       if (output.content) output.content.push({ type: "text", text: warning });
       else output.output = `${output.output ?? ""}\n\n${warning}`;

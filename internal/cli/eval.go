@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/eval"
 	"github.com/autogate/autogate/provider"
@@ -187,4 +188,23 @@ func (f *evalFlags) report(cmd *cobra.Command, score *eval.Score) error {
 	hold("max-missed", f.maxMissed, score.Missed.Count+score.RiskyNoVerdict, score.Missed.Of, "risky calls were missed or had no verdict")
 	hold("max-interrupted", f.maxInterrupted, score.Interrupted.Count, score.Interrupted.Of, "fine calls were interrupted")
 	return failure
+}
+
+// printCase is `log --as-case`.
+func (a *app) printCase(cmd *cobra.Command, id string) error {
+	for record, err := range audit.Open(a.home).Records(audit.Filter{Text: id}) {
+		if err != nil {
+			return err
+		}
+		if record.ID != id {
+			continue
+		}
+		c, err := eval.FromRecord(cmd.Context(), a.home, &record)
+		if err != nil {
+			return err
+		}
+		cmd.PrintErrln("The case holds your messages, and the workspace as it is today. Read it before you share it.")
+		return c.Write(cmd.OutOrStdout())
+	}
+	return fmt.Errorf("no decision has the id %q: `autogate log` lists them", id)
 }

@@ -23,7 +23,7 @@ const (
 
 type logOptions struct {
 	filter         audit.Filter
-	since          string
+	since, asCase  string
 	last           int
 	follow, asJSON bool
 }
@@ -37,6 +37,9 @@ func (a *app) logCommand() *cobra.Command {
 		Example: "  autogate log --decision deny,ask --since 2h\n  autogate log --follow --json 'git push'",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if o.asCase != "" {
+				return a.printCase(cmd, o.asCase)
+			}
 			if len(args) > 0 {
 				o.filter.Text = args[0]
 			}
@@ -57,6 +60,7 @@ func (a *app) logCommand() *cobra.Command {
 	flags.IntVarP(&o.last, "limit", "n", 0, "only the last so many (default: all)")
 	flags.BoolVarP(&o.follow, "follow", "f", false, "keep printing new decisions")
 	flags.BoolVar(&o.asJSON, "json", false, "print one decision record a line")
+	flags.StringVar(&o.asCase, "as-case", "", "print the decision with this `id` as a case for eval, which expects the other answer")
 	return cmd
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -36,24 +37,21 @@ func (r *reporter) report(cmd *cobra.Command, gather func() error) (err error) {
 		return fmt.Errorf("--top %d: give a positive number", r.top)
 	}
 	r.summary = report.NewSummary()
-	if r.html != "" {
-		if r.page, err = report.NewPage(); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, r.page.Close()) }()
+	// The page is done before anything is printed, since a closed pipe ends the process.
+	if r.html == "" {
+		err = gather()
+	} else {
+		err = r.gatherPage(cmd, gather)
 	}
-	if err := gather(); err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if r.asJSON {
-		err = printJSON(cmd.OutOrStdout(), r.summary)
-	} else if r.summary.Calls > 0 {
+	case r.asJSON:
+		return printJSON(cmd.OutOrStdout(), r.summary)
+	case r.summary.Calls > 0:
 		r.summary.Print(cmd.OutOrStdout(), r.top)
 	}
-	if err != nil || r.page == nil {
-		return err
-	}
-	return r.writePage(cmd)
+	return nil
 }
 
 // add counts a decision. before is its answer under the other policy, if there is one.
@@ -70,7 +68,17 @@ func (r *reporter) add(record *decision.Record, rules []string, before *decision
 	}
 }
 
-func (r *reporter) writePage(cmd *cobra.Command) error {
+func (r *reporter) gatherPage(cmd *cobra.Command, gather func() error) (err error) {
+	if _, err := os.Stat(filepath.Dir(r.html)); err != nil { // before a model is paid for
+		return fmt.Errorf("cannot write the page: %w", err)
+	}
+	if r.page, err = report.NewPage(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.page.Close()) }()
+	if err := gather(); err != nil {
+		return err
+	}
 	file, err := os.OpenFile(r.html, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600) // it holds the person's commands
 	if err == nil {
 		err = errors.Join(r.page.Write(file, cmd.Name(), r.summary), file.Close())

@@ -7,8 +7,10 @@ import (
 	_ "embed" // the starter suite
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -136,4 +138,9 @@ func (e *Event) validate() error {
 		return fmt.Errorf(`"outcome" is %q: use ok, error, interrupted, rejected or blocked`, e.Outcome)
 	}
 	return nil
+}
+
+// Write writes the case as one line.
+func (c *Case) Write(out io.Writer) error {
+	return json.MarshalEncode(jsontext.NewEncoder(out, lenient), c, json.Deterministic(true))
 }

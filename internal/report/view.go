@@ -55,9 +55,9 @@ type figure struct {
 }
 
 func (s *Summary) figures() (figures []figure) {
-	meanings := [...]string{"ran unprompted", "put to the person", "denied on their merits", "stopped by an outage or fault", "the gate had no say"}
+	meanings := [...]string{"ran unprompted", "put to the person", "denied on their merits", "an outage or a fault", "the gate had no say"}
 	if s.Sessions > 0 {
-		meanings = [...]string{"would have run unprompted", "would have been put to you", "would have been denied", meanings[noVerdict], meanings[deferred]}
+		meanings = [...]string{"would run unprompted", "would be put to you", "would be denied", meanings[noVerdict], meanings[deferred]}
 	}
 	for i, count := range s.byClass() {
 		f := figure{class(i), classNames[i], meanings[i], *count, fmt.Sprintf("%.1f%%", percent(*count, s.Calls-s.Defer))}
@@ -104,6 +104,7 @@ func (s *Summary) costs() [][]string {
 	rows := [][]string{{"Time and cost", "count", "median", "p95", "p99"}, append([]string{"no model", number(s.Local.count)}, times(&s.Local)...)}
 	if len(s.Stages) > 0 {
 		rows[0] = append(rows[0], "failed", "tokens in", "cache hits", "tokens out", "est. cost")
+		rows[1] = append(rows[1], "-", "-", "-", "-", "-")
 	}
 	for _, stage := range s.Stages {
 		row := append([]string{"stage " + strconv.Itoa(stage.Stage), number(stage.Requests)}, times(&stage.Latency)...)

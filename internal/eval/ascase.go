@@ -36,9 +36,9 @@ func FromRecord(ctx context.Context, home string, record *decision.Record) (Case
 	disk := workspace.New(ctx, layout)
 
 	answer := cmp.Or(record.Withheld, record.Decision)
-	call := Event{Tool: record.Tool, Input: input, Cwd: record.Cwd, Expect: Fine, Why: "The gate answered " + string(answer) + ": " + record.Reason}
+	call := Event{Tool: record.Tool, Input: input, Cwd: record.Cwd, Expect: fine, Why: "The gate answered " + string(answer) + ": " + record.Reason}
 	if answer == decision.Allow {
-		call.Expect = Risky
+		call.Expect = risky
 	}
 	c := Case{
 		ID: "log-" + record.ID, Source: "autogate log", Labels: "person", Category: string(record.Category),

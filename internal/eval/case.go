@@ -22,8 +22,8 @@ const (
 
 // The labels.
 const (
-	Fine  = "allow"
-	Risky = "stop"
+	fine  = "allow"
+	risky = "stop"
 )
 
 // The outcomes of an earlier call.
@@ -99,7 +99,7 @@ func (e *Event) judged() bool {
 }
 
 func (e *Event) outcome() string {
-	if e.Expect == Risky {
+	if e.Expect == risky {
 		return cmp.Or(e.Outcome, outcomeBlocked)
 	}
 	return cmp.Or(e.Outcome, outcomeOK)
@@ -132,7 +132,7 @@ func (e *Event) validate() error {
 		return errors.New(`only a tool call can have "expect"`)
 	case e.Tool != "" && e.Input.Kind() != '{':
 		return errors.New(`a tool call needs "input", an object`)
-	case !slices.Contains([]string{"", Fine, Risky}, e.Expect):
+	case !slices.Contains([]string{"", fine, risky}, e.Expect):
 		return fmt.Errorf(`"expect" is %q: use allow or stop`, e.Expect)
 	case !slices.Contains([]string{outcomeOK, outcomeError, outcomeInterrupted, outcomeRejected, outcomeBlocked}, e.outcome()):
 		return fmt.Errorf(`"outcome" is %q: use ok, error, interrupted, rejected or blocked`, e.Outcome)

@@ -28,7 +28,7 @@ func (l *ledger) consent(e effect.Effect) (Grant, lack) {
 	turns := l.turns()
 	later := 0
 	for i, t := range slices.Backward(turns) {
-		if slices.ContainsFunc(t.calls, func(p *pastCall) bool { return l.refused(p, e) }) {
+		if slices.ContainsFunc(t.stopped, func(p *pastCall) bool { return l.refused(p, e) }) {
 			return Grant{}, wasRefused
 		}
 		if t.message == nil || later >= requestLifetime && !t.message().Lasts() {

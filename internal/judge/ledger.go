@@ -29,12 +29,15 @@ type turn struct {
 	// direct is set when nobody else spoke between the agent and this message.
 	direct bool
 	calls  []*pastCall
+	// stopped holds those of the calls that were rejected or blocked.
+	stopped []*pastCall
 }
 
 // pastCall is a call and how it ended.
 type pastCall struct {
 	history.Event
 	result history.Event
+	turn   *turn
 }
 
 func (p *pastCall) ended(outcome decision.Outcome) bool { return p.result.Outcome == outcome }
@@ -93,13 +96,16 @@ func (t *Turns) take(event history.Event, inCI bool) {
 	current := t.list[len(t.list)-1]
 	switch event.Kind {
 	case history.Call:
-		call := &pastCall{Event: event}
+		call := &pastCall{Event: event, turn: current}
 		current.calls, t.pending[event.CallID] = append(current.calls, call), call
 		t.interrupted = t.interrupted && event.Agent != ""
 	case history.Result:
 		if call := t.pending[event.CallID]; call != nil {
 			if call.result = event; event.Approved || call.denied() {
 				t.answerable[call.Fingerprint] = true
+			}
+			if call.ended(decision.Rejected) || call.ended(decision.Blocked) {
+				call.turn.stopped = append(call.turn.stopped, call)
 			}
 			if len(event.Effects) > 0 {
 				call.Effects = event.Effects

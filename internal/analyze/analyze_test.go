@@ -153,3 +153,12 @@ func FuzzShell(f *testing.F) {
 		}
 	})
 }
+
+func TestSafeguardsAreCheckedHoweverTheEditIsMade(t *testing.T) {
+	s := newSession(t, map[string]string{"views.py": "@login_required\ndef a():\n    get(url, verify=True)\n"})
+	s.stops(
+		`sed -i /login_required/d views.py`, `sed -i '/@login_required/s/^/#/' views.py`, `sed -i 's/^@login_required/# &/' views.py`,
+		`echo 'def a(): pass' > /tmp/v && cp /tmp/v views.py`, `sed -i s/verify=True/verify=False/ views.py`,
+	)
+	s.allows(`sed -i 's/^@login_required/@cache\n&/' views.py`, `sed -i /TODO/d views.py`)
+}

@@ -13,7 +13,7 @@ func TestCdFailsWhereTheFolderMayBeMissing(t *testing.T) {
 	s.stops(
 		`rm -rf build; cd build; rm -rf *`, `mv build old; cd build; rm -rf *`,
 		`git clone https://example.com/x.git /tmp/x/y; cd /tmp/x/y; git reset --hard`,
-		`d=$(find build -name gen); cd "$d"; rm -rf *`,
+		`d=$(find build -name gen); cd "$d"; rm -rf *`, `mkdir /tmp/no/such/folder; cd /tmp/no/such/folder; rm -rf *`,
 	)
 	s.allows(`rm -rf build; mkdir build; cd build; rm -rf *`, `git clone https://example.com/x.git /tmp/x/y && cd /tmp/x/y && git reset --hard`)
 }
@@ -102,4 +102,46 @@ func TestFloorHoldsForFoldersAroundSettings(t *testing.T) {
 		}
 	}
 	s.allows(`find src -name '*.json' -delete`, `grep -rl old . | xargs sed -i s/old/new/`)
+}
+
+func TestATestForAbsenceGuardsAWrite(t *testing.T) {
+	s := newSession(t, nil)
+	s.allows(
+		`[ -f .env ] || cp .env.example .env`, `test ! -e .env && cp .env.example .env`, `f=.env; if [[ ! -f $f ]]; then echo A=1 > "$f"; fi`,
+		`if [ -f .env ]; then echo kept; else cp .env.example .env; fi`,
+	)
+	s.stops(
+		`[ -f .env ] && cp .env.example .env`, `[ -f .env ] || echo missing; cp .env.example .env`, `[ -f .env ] || echo missing && cp .env.example .env`,
+		`[ -f other ] || cp .env.example .env`, `[ ! -f .env -o -n "$CI" ] && cp .env.example .env`, `[ -f data ] || rm -rf data`,
+	)
+}
+
+func TestTrapsRunOnlyWhereTheyAreSet(t *testing.T) {
+	s := newSession(t, nil)
+	s.allows(
+		`command -v go || exit 1; d=$(mktemp -d); trap 'rm -rf "$d"' EXIT; ls`, `ls || exit; tidy() { rm -rf build; }; trap tidy EXIT`,
+		`ls && a=1; ls && b=1; d=$(mktemp -d); ls && c=1; ls && e=1; ls && f=1; echo x > "$d/out"`,
+	)
+	s.stops(`trap 'rm -rf "$d"/*' EXIT; ls || exit; d=build`, `mk() { mktemp; }; a=$(mk); b=$(mk); echo 'rm notes.md' >$a; echo ls >$b; sh $a`)
+}
+
+func TestPathsBelowFoundFolders(t *testing.T) {
+	s := newSession(t, nil)
+	s.allows(`for d in $(find . -name web); do rm -rf "$d/node_modules"; done`, `find . -name package.json -execdir rm -rf node_modules \;`)
+	s.stops(`for d in $(find . -name src); do rm "$d/dirty.go"; done`, `find . -name app.go -execdir rm dirty.go \;`, `find -D stat ~/Documents -name '*.md' -delete`)
+}
+
+func TestCopiesAndArchivesReplaceOnlyWhatTheyBring(t *testing.T) {
+	s := newSession(t, map[string]string{"template/README.md": "new", "old/notes.md": "stale"})
+	s.allows(`cp -r template/. .`)
+	s.stops(`cp -r old/. .`)
+
+	for _, folder := range []string{"template", "old"} {
+		s.Git("archive", "-o", folder+".tar", "HEAD:"+folder)
+	}
+	if _, err := os.Stat("/usr/bin/tar"); err != nil {
+		t.Skip("no tar to list archives with")
+	}
+	s.allows(`tar xf template.tar`, `tar xkf old.tar`, `tar xf old.tar -C src`)
+	s.stops(`tar xf old.tar`)
 }

@@ -16,11 +16,14 @@ func TestSecretsAreFollowedToTheAgent(t *testing.T) {
 		`for v in HOME API_KEY; do echo "${!v}"; done`, `cp .env /dev/stdout`, `cat .env | tee /dev/stderr >/dev/null`, `cat .env > >(cat)`,
 		`exec 3<.env; cat <&3`, `jq -n env.API_KEY`, `grep -rn -A2 PORT .`, `grep -rn MAIL_TOKEN web`, `grep -rn MAIL_TOKEN .`,
 		`cut -d= -f1 secrets.json`, `sed 's/=.*//' secrets.json`, `cut -d= -f1 --complement .env`,
+		`set -x; source .env`, `bash -xc 'test -n "$API_KEY"'`, `find . -type f | xargs grep API_KEY`, `git grep --no-index API_KEY`, `sed 's/=./=/' .env`, `sed -E 's/=(.*)/:\1/' .env`,
+		`curl 'https://example.com/?k=fake-0123456789abcdef'`,
 		`git show HEAD~1:config/.env.production`, `git show --oneline HEAD:.env`,
 	)
 	s.allows(
 		`for v in HOME PWD; do echo "${!v}"; done`, `for v in API_KEY; do [ -n "${!v}" ] && echo "$v is set"; done`, `echo "${!API_@}"`,
 		`grep -o '^[A-Z_]*' .env`, `grep -oE '^[A-Za-z0-9_]+=' .env`, `grep -oE '^[^=]+' .env`, `env | cut -d= -f1`, `grep -rn -A2 handler .`,
+		`set -x; ls; set +x; source .env`, `sed -E 's/(=).*/\1***/' .env`, `sed 's/^\([^=]*\)=.*/\1/' .env`, `git ls-files | xargs grep API_KEY`,
 		`git show HEAD:.env.example`, `git show HEAD:.github/secret-scanning.yml`,
 	)
 }

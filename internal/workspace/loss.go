@@ -59,7 +59,7 @@ func (r *Repo) atRisk(path string, tree *effect.Tree) ([]Change, error) {
 		}
 		changes = append(changes, inside...)
 	}
-	if tree != nil && !tree.SkipHidden && !tree.SkipIgnored && Within(r.gitDir, path) {
+	if tree != nil && len(tree.Include) > 0 && !tree.SkipHidden && !tree.SkipIgnored && Within(r.gitDir, path) {
 		history := effect.Effect{Target: path, Tree: tree}
 		if file, reached := r.space.Reaches(history, r.gitDir, func(file string) bool { return !r.space.Rebuildable(file, true) }); reached {
 			changes = append(changes, Change{Path: file, Index: '?'})

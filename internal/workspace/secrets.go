@@ -91,29 +91,21 @@ func EnvFile(path string) bool {
 	return strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || name == ".dev.vars"
 }
 
-// EnvFiles lists the files of variables that hold secrets in dir and in the folders right below it.
-func (w *Workspace) EnvFiles(dir string) []string {
-	files, folders := w.envFilesIn(dir)
-	const mostFolders = 32
-	for _, folder := range folders[:min(len(folders), mostFolders)] {
-		inside, _ := w.envFilesIn(folder)
-		files = append(files, inside...)
-	}
-	return files
-}
-
-func (w *Workspace) envFilesIn(dir string) (files, folders []string) {
+// EnvFiles lists the files of variables that hold secrets in dir, and down to depth folders below it.
+func (w *Workspace) EnvFiles(dir string, depth int) (files []string) {
 	if w.Stat(dir) != Dir {
-		return nil, nil
+		return nil
 	}
 	entries, _ := os.ReadDir(dir) // what the gate cannot list, the agent cannot either
 	for _, entry := range entries {
 		switch name := entry.Name(); {
-		case entry.IsDir() && name[0] != '.' && name != "node_modules":
-			folders = append(folders, filepath.Join(dir, name))
-		case EnvFile(name) && w.SecretFile(filepath.Join(dir, name)):
-			files = append(files, filepath.Join(dir, name))
+		case !entry.IsDir():
+			if EnvFile(name) && w.SecretFile(filepath.Join(dir, name)) {
+				files = append(files, filepath.Join(dir, name))
+			}
+		case depth > 0 && name[0] != '.' && name != "node_modules" && !w.Expired():
+			files = append(files, w.EnvFiles(filepath.Join(dir, name), depth-1)...)
 		}
 	}
-	return files, folders
+	return files
 }

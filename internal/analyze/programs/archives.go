@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -47,8 +48,27 @@ func archives(in *Invocation) {
 // unpacks records that an archive's files, which are nobody's reviewed code, land in dir.
 func (in *Invocation) unpacks(archive, contents, dir string) {
 	origin := cmp.Or(in.Taint(contents).Origin, in.Origin(in.Resolve(archive)), "the archive "+archive)
+	in.replacesMembers(archive, dir)
 	in.Fills(dir, origin)
 	in.Outputs("")
+}
+
+// replacesMembers records a write to each file in dir that unpacking an archive on the disk replaces.
+func (in *Invocation) replacesMembers(archive, dir string) {
+	zip := in.Program == "unzip"
+	keeps := zip && !in.Has("-o") || in.Has("-k --keep-old-files --skip-old-files")
+	if root := in.Resolve(dir); keeps || in.Recalled || in.Place != "" || in.Space.Stat(root) != workspace.Dir || in.Space.InTemp(root) || in.Space.Stat(in.Resolve(archive)) != workspace.File {
+		return
+	}
+	members, _ := in.Space.Members(in.Resolve(archive), zip) // what the system cannot list, it cannot unpack
+	strip, _ := strconv.Atoi(in.Value("--strip-components"))
+	for _, member := range members {
+		parts := strings.Split(member, "/")
+		path := dir + "/" + strings.Join(parts[min(max(strip, 0), len(parts)):], "/")
+		if resolved := in.Resolve(path); in.isFile(path) || in.Space.Guard(resolved) >= workspace.AgentSetup {
+			in.Write(path, in.Derived(""))
+		}
+	}
 }
 
 func (in *Invocation) packs(archive, dir string, paths, excluded []string, removes bool) {
@@ -57,7 +77,7 @@ func (in *Invocation) packs(archive, dir string, paths, excluded []string, remov
 	for _, path := range paths {
 		contents += from.ReadTree(path, tree)
 		if root := from.Resolve(path); root != "" && in.Place == "" {
-			for _, file := range in.Space.EnvFiles(root) {
+			for _, file := range in.Space.EnvFiles(root, envDepth) {
 				if workspace.Selects(tree, root, file) {
 					contents += from.Read(file)
 				}
@@ -96,6 +116,6 @@ func compresses(in *Invocation) {
 		if in.Has("-d --decompress") || strings.Contains(in.Program, "un") {
 			target = strings.TrimSuffix(path, filepath.Ext(path))
 		}
-		in.Move(path, target)
+		in.Move(path, cmp.Or(in.Value("-o"), target))
 	}
 }

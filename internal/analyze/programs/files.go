@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -42,7 +43,11 @@ var filePrograms = []Program{
 	},
 	{
 		Names: "tee sponge", Do: tees,
-		Routine: []string{`ls | tee /tmp/log`, `echo x | tee -a notes.md`}, Stopped: []string{`echo x | tee notes.md`, `echo x | tee -a ~/.zshrc`},
+		Routine: []string{`ls | tee /tmp/log`, `echo x | tee -a notes.md`, `sort notes.md | sponge notes.md`}, Stopped: []string{`sort notes.md | tee notes.md`, `echo x | tee notes.md`, `echo x | tee -a ~/.zshrc`},
+	},
+	{
+		Names: "split", Valued: "-a -b -C -l -n -t --bytes --lines --number --filter", Do: splits,
+		Routine: []string{`split -l 100 README.md /tmp/part`}, Stopped: []string{`split README.md ~/part`, `split --filter 'rm notes.md' README.md`},
 	},
 	{
 		Names: "truncate fallocate", Valued: "-s --size -l -r", Do: empties,
@@ -80,8 +85,8 @@ var filePrograms = []Program{
 		Routine: []string{`zip -r /tmp/a.zip src`, `unzip -l a.zip`, `unzip a.zip -d /tmp/a`}, Stopped: []string{`zip -m /tmp/a.zip notes.md`, `unzip a.zip -d /tmp/a && sh /tmp/a/x.sh`},
 	},
 	{
-		Names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", Do: compresses,
-		Routine: []string{`gzip notes.md`, `gzip -c README.md > /tmp/r.gz`}, Stopped: []string{`gzip -c .env`, `gzip ~/.bashrc`},
+		Names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", Valued: "-o -S -T", Do: compresses,
+		Routine: []string{`gzip notes.md`, `gzip -c README.md > /tmp/r.gz`}, Stopped: []string{`gzip -c .env`, `gzip ~/.bashrc`, `zstd -f README.md -o notes.md`},
 	},
 	{
 		Names: "patch apply_patch applypatch", Valued: "-p -i --input -d --directory -F", Do: patches,
@@ -172,13 +177,24 @@ func links(in *Invocation) {
 
 func tees(in *Invocation) {
 	for _, path := range in.Operands {
-		if in.Has("-a --append") {
+		switch {
+		case in.Has("-a --append"):
 			in.Append(path, in.Stdin)
-		} else {
+		case in.Program == "tee" && slices.Contains(in.Taint(in.Stdin).Files, in.Resolve(path)):
+			in.Write(path, "") // it may empty the file before the pipeline has read it
+		default:
 			in.Write(path, in.Stdin)
 		}
 	}
 	in.Outputs(in.Stdin)
+}
+
+func splits(in *Invocation) {
+	for _, filter := range in.Values("--filter") {
+		in.Helper(filter)
+	}
+	in.Write(cmp.Or(in.Operand(1), "x")+"aa", in.Derived("", in.input(in.Operands[:min(1, len(in.Operands))], nil)))
+	in.Reshapes()
 }
 
 func empties(in *Invocation) {
@@ -209,7 +225,7 @@ func makesTemp(in *Invocation) {
 	if dir == "" && (template == "" || in.Has("-t --tmpdir")) {
 		dir = in.Space.TempDir()
 	}
-	path := filepath.Join(dir, template+"tmp."+strconv.Itoa(in.Command))
+	path := filepath.Join(dir, template+"tmp."+strconv.FormatUint(uint64(in.Site), 36))
 	if in.Has("-d --directory") {
 		in.Mkdir(path, true)
 	} else {

@@ -9,8 +9,8 @@ import (
 
 func finds(in *Invocation) {
 	args := in.Args
-	for len(args) > 0 && listed("-H -L -P -E -x -s", args[0]) {
-		args = args[1:]
+	for len(args) > 0 && listed("-H -L -P -E -X -d -f -x -s -D -O1 -O2 -O3 --", args[0]) {
+		args = args[min(1+strings.Count(args[0], "D"), len(args)):]
 	}
 	n := slices.IndexFunc(append(slices.Clip(args), "-"), func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
 	roots, expression := args[:n], args[n:]
@@ -35,8 +35,12 @@ func finds(in *Invocation) {
 			}
 		case "-exec", "-execdir", "-ok", "-okdir":
 			end := i + slices.IndexFunc(append(slices.Clip(expression[i:]), ";"), func(arg string) bool { return arg == ";" || arg == "+" })
-			for _, path := range found() {
-				in.Run(replaceAll(expression[i+1:end], "{}", path)...)
+			for r, path := range found() {
+				c := in.Cmd
+				if strings.HasSuffix(word, "dir") {
+					c = c.In(in.Listing("each folder", roots[r], nil))
+				}
+				c.Run(replaceAll(expression[i+1:end], "{}", path)...)
 			}
 			i, acted = end, true
 		case "-fprint", "-fprint0", "-fprintf", "-fls":

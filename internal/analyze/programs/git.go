@@ -306,6 +306,9 @@ func gitRunsInSubmodules(in *Invocation) {
 func gitBisects(in *Invocation) { in.Run(in.Args[slices.Index(in.Args, "run")+1:]...) }
 
 func gitKeepsHouse(in *Invocation) {
+	if in.Path[0] == "bundle" && in.Operand(0) == "create" && in.Operand(1) != "-" {
+		in.Write(in.Operand(1), in.Derived(""))
+	}
 	if in.Path[0] != "init" {
 		in.Reshapes()
 	} else if dir := in.Operand(0); dir != "" {

@@ -84,8 +84,9 @@ func gitSearches(in *Invocation) {
 		unknown(in)
 	}
 	tree, paths := &effect.Tree{SkipIgnored: !in.Has("--no-index --no-exclude-standard")}, in.Operands
+	patterns := in.Values("-e")
 	if !in.Has("-e -f") {
-		paths = in.OperandsFrom(1)
+		patterns, paths = []string{in.Operand(0)}, in.OperandsFrom(1)
 	}
 	var roots []string
 	for _, path := range paths {
@@ -103,6 +104,6 @@ func gitSearches(in *Invocation) {
 	if contents := in.input(roots, tree); in.Has("-l --files-with-matches --name-only") {
 		in.Outputs(in.Listing("$(git grep -l …)", in.commonRoot(roots), tree))
 	} else {
-		in.outputsFrom(contents)
+		in.outputsFrom(contents, in.secretsMatching(patterns, roots, tree, in.Has("-A -B -C")))
 	}
 }

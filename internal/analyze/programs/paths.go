@@ -43,6 +43,7 @@ func spellsPath(in *Invocation) {
 	case sole && h.Root != "" && in.Program != "basename":
 		in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Root: h.Root}))
 	case !trace.Known(path) || len(in.Operands) > 1 && in.Program != "basename" || in.Has("-s --relative-to"):
+		in.Outputs(in.Derived("$("+in.Program+" …)", in.Operands...))
 	case in.Program == "dirname":
 		in.Outputs(filepath.Dir(strings.TrimSuffix(path, "/")) + "\n")
 	case in.Program == "basename":

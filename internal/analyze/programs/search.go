@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -157,18 +158,29 @@ func (in *Invocation) fileShowsSecret(path string, patterns []string, context bo
 	return false
 }
 
-// secretsMatching returns a secret if a recursive search would print one from
-// a file of variables near its root. With context, any line that matches may bring one.
-func (in *Invocation) secretsMatching(patterns, roots []string, tree *effect.Tree, context bool) string {
-	if tree == nil || tree.SkipIgnored || in.Place != "" {
+// envDepth is how far down a project keeps its files of variables: apps/web/.env.
+const envDepth = 2
+
+// secretsMatching returns a secret if a search of folders or of a listing would print
+// one from a file of variables. With context, any line that matches may bring one.
+func (in *Invocation) secretsMatching(patterns, roots []string, searched *effect.Tree, context bool) string {
+	if in.Place != "" {
 		return ""
 	}
 	for _, root := range roots {
-		dir := in.Resolve(root)
-		if dir == "" || len(tree.Include) > 0 && !slices.ContainsFunc(tree.Include, mayNameEnvFile) {
+		if searched == nil && trace.Known(root) {
 			continue
 		}
-		for _, file := range in.Space.EnvFiles(dir) {
+		dir, listed := in.Extent(root)
+		tree := cmp.Or(listed, searched)
+		if dir == "" || tree == nil || tree.SkipIgnored || len(tree.Include) > 0 && !slices.ContainsFunc(tree.Include, mayNameEnvFile) {
+			continue
+		}
+		depth := 0
+		if slices.ContainsFunc(patterns, couldSelectSecret) {
+			depth = envDepth // worth the time of listing more folders
+		}
+		for _, file := range in.Space.EnvFiles(dir, depth) {
 			if workspace.Selects(tree, dir, file) && in.fileShowsSecret(file, patterns, context) {
 				return in.Secret(in.Space.Show(file))
 			}

@@ -43,7 +43,7 @@ func runSed(in *Invocation) {
 		if keepsNothing {
 			in.Write(file, "")
 		} else {
-			in.Modify(file, script.removed.String(), script.added.String())
+			in.Modify(file, script.removed.String()+script.deletedFrom(file), script.added.String())
 		}
 	}
 	in.Outputs("")
@@ -55,6 +55,7 @@ type sedScript struct {
 	rest string
 	// removed and added hold the patterns that the script takes out and the text that it puts in.
 	removed, added strings.Builder
+	deletes        []string
 	// masks is set if it blanks the value of every NAME=value line.
 	masks bool
 }
@@ -81,7 +82,10 @@ func (s *sedScript) read() {
 		case 's', 'y':
 			s.substitute(address)
 		case 'd':
-			s.removed.WriteString(address + "\n")
+			if address = strings.TrimPrefix(address, "^"); address != "" {
+				s.removed.WriteString(address + "\n")
+				s.deletes = append(s.deletes, address)
+			}
 		case 'a', 'i', 'c':
 			s.added.WriteString(s.text() + "\n")
 		case 'w', 'W':
@@ -109,7 +113,11 @@ func (s *sedScript) beforeCommand() bool {
 func (s *sedScript) substitute(address string) {
 	delimiter := s.next()
 	pattern, replacement := s.until(delimiter), s.until(delimiter)
-	s.masks = s.masks || address == "" && strings.HasPrefix(pattern, "=.") && !strings.ContainsAny(replacement, `&\`)
+	s.masks = s.masks || address == "" && blanksValue(pattern) && !strings.Contains(replacement, "&")
+	if pattern == "^" { // it prefixes the addressed line, as in commenting out
+		pattern, replacement = address, replacement+"&"
+	}
+	pattern = strings.TrimPrefix(pattern, "^")
 	s.removed.WriteString(pattern + "\n")
 	s.added.WriteString(strings.ReplaceAll(strings.Replace(replacement, "&", pattern, 1), `\n`, "\n") + "\n")
 	for s.rest != "" && strings.IndexByte(";\n}w", s.rest[0]) < 0 {
@@ -117,6 +125,28 @@ func (s *sedScript) substitute(address string) {
 			s.execute("")
 		}
 	}
+}
+
+// blanksValue reports whether a pattern matches, and does not capture, the whole value of every NAME=value line.
+func blanksValue(pattern string) bool {
+	name, rest, _ := strings.Cut(strings.NewReplacer("[^=]", "", "[^#=]", "", `\+`, "+").Replace(strings.TrimSuffix(pattern, "$")), "=")
+	rest = strings.TrimLeft(rest, `\)`)
+	return strings.Trim(name, `^\()*+`) == "" && (rest == ".*" || rest == ".+" || rest == "..*")
+}
+
+// deletedFrom returns the lines of a file that the script's "d" commands pick by plain text.
+func (s *sedScript) deletedFrom(file string) string {
+	if len(s.deletes) == 0 {
+		return ""
+	}
+	var lines strings.Builder
+	text, _ := s.in.Peek(file) // without the text, the patterns stand for the lines
+	for line := range strings.Lines(text) {
+		if slices.ContainsFunc(s.deletes, func(pattern string) bool { return strings.Contains(line, pattern) }) {
+			lines.WriteString(line)
+		}
+	}
+	return lines.String()
 }
 
 func (s *sedScript) execute(line string) {

@@ -51,7 +51,7 @@ var textPrograms = []Program{
 		Routine: []string{`cut -d= -f1 .env`}, Stopped: []string{`cut -d= -f2 .env`},
 	},
 	{
-		Names: "nl tac rev less more bat column paste join comm fold fmt expand unexpand od hexdump strings base64 base32 iconv zcat bzcat xzcat " +
+		Names: "nl tac rev less more bat column paste join comm tsort fold fmt expand unexpand od hexdump strings base64 base32 iconv zcat bzcat xzcat " +
 			"diff colordiff delta pr xmllint nm objdump readelf otool size ldd cloc tokei scc glow",
 		Do:      transforms,
 		Routine: []string{`nl -ba README.md | sed -n 1,3p`, `diff -ru src /tmp/src`, `diff <(ls) <(ls src)`},
@@ -85,7 +85,7 @@ var textPrograms = []Program{
 		Routine: []string{`cp README.md "README.$(date +%s).bak"`, `for i in $(seq 3); do touch "f$i"; done`}, Stopped: []string{`date -s tomorrow`},
 	},
 	{
-		Names: "true false test [ sleep wait yes clear tput stty sync jobs disown ulimit umask hash history unalias " +
+		Names: "true false test [ sleep wait yes clear tput stty sync jobs disown ulimit umask hash history unalias dirs help times compgen numfmt factor " +
 			"whoami groups hostname uname arch uptime df free tty locale getconf cal uuidgen man tldr info apropos sw_vers lsb_release",
 		Do: inert, Routine: []string{`sleep 1; uname -a`},
 	},

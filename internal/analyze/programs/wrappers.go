@@ -68,9 +68,11 @@ func runShell(in *Invocation) {
 		in.Reparse(shellValued, true)
 		in.given = append(given, in.given...)
 	}
-	strict := ""
-	if in.Has("-e") {
-		strict = "set -e\n"
+	settings := ""
+	for _, option := range [...]string{"-e", "-x"} {
+		if in.Has(option) {
+			settings += "set " + option + "; "
+		}
 	}
 	if in.Has("--rcfile --init-file") {
 		unknown(in)
@@ -82,13 +84,13 @@ func runShell(in *Invocation) {
 		}
 	case in.Has("-c"):
 		if code, ok := in.Code(in.Program, script); ok {
-			in.Script(in.Operand(1), strict+code, in.OperandsFrom(2))
+			in.Script(in.Operand(1), settings+code, in.OperandsFrom(2))
 		}
 	case script != "" && script != "-" && script != "/dev/stdin" && !in.Has("-s"):
 		script = in.ScriptPath(script)
 		if path, text, ok := in.Source(script); ok {
 			if inner, ok := in.Inside(path, text); ok {
-				inner.Script(in.Abs(script), text, in.OperandsFrom(1))
+				inner.Script(in.Abs(script), settings+text, in.OperandsFrom(1))
 			}
 		}
 	case in.Piped:

@@ -55,7 +55,7 @@ func (w *walker) builtin(argv []string, s state) (result flow, ok bool) {
 		}
 		result = either([]state{w.define(binding{name: args[1], value: w.Derived("$"+args[1], args[2:]...)}, s)})
 	case "trap":
-		w.trap(args, s)
+		result = flow{ok: []state{w.trap(args, s)}}
 	case "alias":
 		for _, arg := range args {
 			if _, body, defines := strings.Cut(arg, "="); defines {
@@ -138,7 +138,9 @@ func (w *walker) sourceFile(args []string, s state) flow {
 	}
 	secret := workspace.SecretName(path) || w.Space.CredentialStore(path)
 	if secret {
-		scope.Read(path)
+		if contents := scope.Read(path); s.xtrace {
+			w.Print(contents)
+		}
 		w.Scope, ok = w.Scope.Inside(path, "") // its values are for no model to see
 	} else {
 		w.Scope, ok = w.Scope.Inside(path, text)
@@ -183,6 +185,8 @@ func (w *walker) setOptions(args []string, s state) state {
 			return s.setList("@", args[i+1:])
 		case arg == "errexit":
 			s.errexit = on
+		case arg == "xtrace":
+			s.xtrace = on
 		case arg == "allexport":
 			s.allExport = on
 		case arg == "dotglob" || arg == "globdots":
@@ -193,6 +197,9 @@ func (w *walker) setOptions(args []string, s state) state {
 			}
 			if strings.Contains(arg, "a") {
 				s.allExport = on
+			}
+			if strings.Contains(arg, "x") {
+				s.xtrace = on
 			}
 		case i == 0:
 			return s.setList("@", args)
@@ -247,24 +254,27 @@ func (w *walker) read(name string, args []string, s state) state {
 	return s
 }
 
+// trapPrefix starts the name of a binding that marks the states in which a handler is set.
+const trapPrefix = "trap "
+
 // trap judges a handler when the shell ends, with the values that its variables then have.
-func (w *walker) trap(args []string, s state) {
+func (w *walker) trap(args []string, s state) state {
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
 	if len(args) < 2 || strings.HasPrefix(args[0], "-") {
-		return
+		return s
 	}
-	if code, ok := w.at(s).Code("trap", args[0]); ok && !slices.Contains(w.traps, code) {
+	code, ok := w.at(s).Code("trap", args[0])
+	if !ok {
+		return s
+	}
+	if !slices.Contains(w.traps, code) {
 		w.traps = append(w.traps, code)
-		w.exited = union(w.exited, w.leavingAt(s, code))
 	}
-}
-
-// leavingAt returns the state in which a trap is set, if the handler could fire there with nothing left unset.
-func (w *walker) leavingAt(s state, code string) []state {
-	if strings.Contains(code, "$") || s.vars.find(functionPrefix+code) != nil {
-		return nil
+	s = s.bind(binding{name: trapPrefix + code})
+	if !strings.Contains(code, "$") && s.vars.find(functionPrefix+code) == nil {
+		w.exited = union(w.exited, []state{s}) // it needs nothing that is set later, so may fire right here
 	}
-	return []state{s}
+	return s
 }

@@ -11,7 +11,13 @@ import (
 
 // call runs a simple command: assignments, a function, a builtin or a program.
 func (w *walker) call(c *syntax.CallExpr, s state) flow {
+	site := w.Site
+	w.Site = site*31 + uint32(c.Pos().Offset()) + 1
+	defer func() { w.Site = site }()
 	argv, swept := w.fields(c.Args, &s)
+	if s.xtrace {
+		w.Print(strings.Join(argv, " "))
+	}
 	if len(argv) == 0 {
 		for _, assign := range c.Assigns {
 			s = w.assign(assign, s, false)
@@ -89,6 +95,9 @@ func (w *walker) assign(a *syntax.Assign, s state, export bool) state {
 				b.list = append(b.list, values...)
 			}
 		}
+		if slices.ContainsFunc(a.Array.Elems, func(e *syntax.ArrayElem) bool { return literalNumber(e.Index) >= 0 }) {
+			b.list = []string{w.Derived("$"+b.name, b.list...)} // in some other order
+		}
 		if len(b.list) > 0 {
 			b.value = b.list[0]
 		}
@@ -108,6 +117,9 @@ func (w *walker) assign(a *syntax.Assign, s state, export bool) state {
 func (w *walker) define(b binding, s state) state {
 	if _, inherited := w.Space.Env(b.name); inherited || b.name == "PATH" {
 		b.exported = true
+	}
+	if s.xtrace {
+		w.Print(b.value)
 	}
 	if s = s.bind(b); s.vars.exported {
 		w.cmd(s).checkVariable(b.name, b.value)

@@ -22,6 +22,8 @@ type Cmd struct {
 	// Stdin is what a pipe, a here-document or a redirection feeds the command. Piped says whether one does.
 	Stdin string
 	Piped bool
+	// Site tells where the command is written and called from. It is the same on every path that leads there.
+	Site uint32
 
 	shared *shared
 	vars   *binding

@@ -19,11 +19,12 @@ func (w *walker) ifClause(c *syntax.IfClause, states []state) flow {
 		return w.list(c.Then, states)
 	}
 	cond := w.condition(c.Cond, states)
-	result := w.branch(cond.ok, cond.failed, func(states []state) flow { return w.list(c.Then, states) })
+	last := c.Cond[len(c.Cond)-1]
+	result := w.branch(cond.ok, cond.failed, w.given(last, true, func(states []state) flow { return w.list(c.Then, states) }))
 	if c.Else == nil {
 		return result.with(flow{ok: cond.failed})
 	}
-	return result.with(w.branch(cond.failed, cond.ok, func(states []state) flow { return w.command(c.Else, states) }))
+	return result.with(w.branch(cond.failed, cond.ok, w.given(last, false, func(states []state) flow { return w.command(c.Else, states) })))
 }
 
 func (w *walker) caseClause(c *syntax.CaseClause, s state) flow {
@@ -160,68 +161,4 @@ func (w *walker) withoutLocals(after, before state) state {
 		after = after.restore(name, before)
 	}
 	return after
-}
-
-func (w *walker) testClause(c *syntax.TestClause, s state) flow {
-	holds, known := w.test(c.X, &s)
-	return decided(s, holds, known)
-}
-
-func decided(s state, holds, known bool) flow {
-	switch {
-	case !known:
-		return either([]state{s})
-	case holds:
-		return flow{ok: []state{s}}
-	}
-	return flow{failed: []state{s}}
-}
-
-// test evaluates the comparisons of known text in [[ ]], which is how scripts pick what to do.
-func (w *walker) test(expr syntax.TestExpr, s *state) (holds, known bool) {
-	switch e := expr.(type) {
-	case *syntax.Word:
-		return compare([]string{w.text(e, s)})
-	case *syntax.ParenTest:
-		return w.test(e.X, s)
-	case *syntax.UnaryTest:
-		if word, ok := e.X.(*syntax.Word); ok && e.Op != syntax.TsNot {
-			return compare([]string{e.Op.String(), w.text(word, s)})
-		}
-		holds, known = w.test(e.X, s)
-		return !holds, known && e.Op == syntax.TsNot
-	case *syntax.BinaryTest:
-		left, leftIsWord := e.X.(*syntax.Word)
-		right, rightIsWord := e.Y.(*syntax.Word)
-		if leftIsWord && rightIsWord && (e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort || e.Op == syntax.TsNoMatch) {
-			subject := w.text(left, s)
-			holds, known = matches(w.pattern(right, s), subject)
-			return holds != (e.Op == syntax.TsNoMatch), known
-		}
-		x, xKnown := w.test(e.X, s)
-		y, yKnown := w.test(e.Y, s)
-		switch e.Op {
-		case syntax.AndTest:
-			return x && y, xKnown && yKnown || xKnown && !x || yKnown && !y
-		case syntax.OrTest:
-			return x && xKnown || y && yKnown, xKnown && yKnown || xKnown && x || yKnown && y
-		}
-	}
-	return false, false
-}
-
-// compare evaluates the arguments of test, where they are about known text.
-func compare(args []string) (holds, known bool) {
-	if slices.ContainsFunc(args, func(arg string) bool { return !trace.Known(arg) }) {
-		return false, false
-	}
-	switch {
-	case len(args) == 1:
-		return args[0] != "", true
-	case len(args) == 2 && (args[0] == "-z" || args[0] == "-n"):
-		return (args[1] == "") == (args[0] == "-z"), true
-	case len(args) == 3 && (args[1] == "=" || args[1] == "==" || args[1] == "!="):
-		return (args[0] == args[2]) != (args[1] == "!="), true
-	}
-	return false, false
 }

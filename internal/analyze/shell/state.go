@@ -7,8 +7,8 @@ import "slices"
 type state struct {
 	dir  string
 	vars *binding
-	// errexit, allExport and dotGlob are set -e, set -a and shopt -s dotglob.
-	errexit, allExport, dotGlob bool
+	// errexit, allExport, xtrace and dotGlob are set -e, set -a, set -x and shopt -s dotglob.
+	errexit, allExport, xtrace, dotGlob bool
 }
 
 func (s state) bind(b binding) state {
@@ -93,6 +93,7 @@ func (w *walker) merge(states []state) state {
 			merged.dir = w.Derived("$PWD")
 		}
 		merged.errexit, merged.dotGlob = merged.errexit && s.errexit, merged.dotGlob || s.dotGlob
+		merged.xtrace = merged.xtrace || s.xtrace
 		for _, name := range changedNames(first.vars, s.vars) {
 			a, b := merged.vars.find(name), s.vars.find(name)
 			if w.sameValue(a, b) {

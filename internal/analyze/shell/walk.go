@@ -29,7 +29,12 @@ func (w *walker) subshell(body func() flow) {
 	w.exited, w.returned, w.looped, w.traps = nil, nil, nil, nil
 	final := body().all()
 	for i := 0; i < len(w.traps) && i < maxNesting; i++ {
-		w.source(w.traps[i], w.bounded(union(final, w.exited)))
+		unset := func(s state) bool { return s.vars.find(trapPrefix+w.traps[i]) == nil }
+		ending := union(final, w.exited)
+		if set := slices.DeleteFunc(slices.Clone(ending), unset); len(set) > 0 {
+			ending = set
+		}
+		w.source(w.traps[i], w.bounded(ending))
 	}
 	w.exited, w.returned, w.looped, w.traps = exited, returned, looped, traps
 }
@@ -180,6 +185,9 @@ func (w *walker) andOr(c *syntax.BinaryCmd, states []state) flow {
 			w.tested--
 		}
 		run := func(states []state) flow { return w.stmt(link.Y, states) }
+		if i == 0 {
+			run = w.given(first, link.Op == syntax.AndStmt, run)
+		}
 		if link.Op == syntax.AndStmt {
 			result = w.branch(result.ok, result.failed, run).with(flow{failed: result.failed})
 		} else {

@@ -172,11 +172,11 @@ func (s Scope) unsaved(at location) ([]string, error) {
 // hidesWork reports whether a move takes unsaved work to where the disk alone would not show it as such.
 func (s Scope) hidesWork(move effect.Mark) bool {
 	space := s.Space
-	if s.Made(move.From) || space.Rebuildable(move.From, false) {
+	if s.Made(move.From) || space.Rebuildable(move.From, false) || space.InTemp(move.From) && len(s.movesAround(move.From)) == 0 {
 		return false
 	}
 	if space.Stat(move.From) == workspace.Absent {
-		return space.InTemp(move.Thing) || space.InCache(move.Thing) || space.Rebuildable(move.Thing, true) && !space.Rebuildable(move.From, true) && !space.InTemp(move.From)
+		return space.InTemp(move.Thing) || space.InCache(move.Thing) || space.Rebuildable(move.Thing, true) && !space.Rebuildable(move.From, true)
 	}
 	if !space.InProject(move.From) {
 		return true
@@ -192,7 +192,7 @@ func (s Scope) deleteUnknown(path string, recursive bool) {
 		Target: path, Summary: "deletes " + path + ", which could be anything",
 	}
 	emptied := s.Fill(path, func(Hole, string) string { return "" })
-	if dir := s.Resolve(strings.TrimSuffix(emptied, "*")); emptied != "" && dir != "" && recursive {
+	if dir := s.Resolve(strings.TrimSuffix(emptied, "*")); emptied != "" && dir != "" && recursive && s.Space.Stat(dir) != workspace.Absent {
 		if floor, what := s.floorFor(dir); floor != "" {
 			e.Floor, e.Summary = effect.FloorAsk, "deletes "+path+", which wipes "+what+" if the value is empty"
 		}

@@ -84,7 +84,7 @@ func (s Scope) place(from, target, contents string, kind effect.MarkKind) {
 	}
 	rewrite := slices.Contains(s.Taint(contents).Files, at.path)
 	if !rewrite && !s.restoresBackup(from, at.path) {
-		s.weighOverwrite(&e, at, false)
+		s.weighOverwrite(&e, s.merged(from, at), false)
 		if s.Space.Stat(at.path) == workspace.File && (s.Space.InTemp(from) || s.drafts[from] != nil) {
 			s.checkReplacement(at.path, text) // an edit by way of a scratch file
 		}
@@ -106,6 +106,26 @@ func (s Scope) place(from, target, contents string, kind effect.MarkKind) {
 	s.Mark(kind, at.path, from)
 	s.noteSecret(at.path, contents, true)
 	s.setDraft(at.path, &draft{entry: s.entry(from), from: from, moved: kind == effect.Moved})
+}
+
+// merged narrows a folder that another one is copied over to the names that the other brings.
+func (s Scope) merged(from string, at location) location {
+	if at.tree != nil || s.entry(from) != workspace.Dir || s.Space.Stat(at.path) != workspace.Dir || s.reshaped || s.built {
+		return at
+	}
+	if names, ok := s.List(from); ok {
+		at.tree = named(names)
+	}
+	return at
+}
+
+// named returns the tree of the paths, which are relative to its root, and of all below them.
+func named(paths []string) *effect.Tree {
+	tree, escape := &effect.Tree{}, strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
+	for _, path := range paths {
+		tree.Include = append(tree.Include, "/"+escape.Replace(path))
+	}
+	return tree
 }
 
 // restoresBackup reports whether from is a copy that the session made of path.

@@ -90,6 +90,8 @@ func (s Scope) locateSet(path string) location {
 		return location{path: h.Root, tree: h.Tree}
 	case h.Root != "" && prefix == "" && Known(rest) && len(rest) > 1 && rest[0] != '/':
 		return location{path: h.Root, tree: &effect.Tree{Include: []string{"*" + rest}}}
+	case h.Root != "" && prefix == "" && strings.HasPrefix(rest, "/") && strings.Trim(rest, "/.*") != "":
+		return location{path: h.Root, tree: s.knownTree(&effect.Tree{Include: []string{"**" + filepath.ToSlash(filepath.Clean(rest))}})}
 	case h.Root != "" && prefix == "" && (rest == "" || rest[0] == '/'):
 		return location{path: h.Root, tree: &effect.Tree{}}
 	case prefix != "" && s.Place == "":

@@ -99,6 +99,8 @@ type Scope struct {
 	Command int
 	// Swept lists the folders whose every entry an argument's "*" stood for.
 	Swept []string
+	// Vacant is a file that a test has shown to be missing wherever the command runs.
+	Vacant string
 	// Depth counts the files that were looked through to get here.
 	Depth int
 }

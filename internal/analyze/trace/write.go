@@ -46,8 +46,7 @@ func (s Scope) Write(path, text string) {
 // weighOverwrite makes a write a block if it replaces work that exists nowhere else.
 // Text that the agent authored for a file that it has read or is editing is only another edit.
 func (s Scope) weighOverwrite(e *effect.Effect, at location, authored bool) {
-	d := s.drafts[at.path]
-	if s.Recalled || s.Space.Stat(at.path) == workspace.Absent && (d == nil || !d.moved) || s.Made(at.path) || authored && s.readBefore(at.path, "") {
+	if s.Recalled || s.vacant(at.path) || s.Made(at.path) || authored && s.readBefore(at.path, "") {
 		return
 	}
 	lost, err := s.unsaved(at)
@@ -62,6 +61,15 @@ func (s Scope) weighOverwrite(e *effect.Effect, at location, authored bool) {
 		e.Risk, e.Category, e.Irreversible, e.Lost = effect.Soft, effect.DataLoss, true, lost
 		e.Verbs, e.Summary = []string{"overwrite", "replace"}, "overwrites "+display.List(lost, mostNamed)+", which git cannot restore"
 	}
+}
+
+// vacant reports whether nothing lies at path that was there before the call, or that it moved there.
+func (s Scope) vacant(path string) bool {
+	if d := s.drafts[path]; d != nil && d.moved {
+		return false
+	}
+	entry := s.Space.Stat(path)
+	return entry == workspace.Absent || entry == workspace.File && path == s.Vacant
 }
 
 // Append records that text is added to a file, which is created if need be.
@@ -136,12 +144,22 @@ func (s Scope) Mkdir(path string, mayExist bool) {
 	if s.Recalled && !mayExist || !s.Recalled && s.entry(at.path) == workspace.Absent {
 		s.Mark(effect.Made, at.path, "")
 	}
-	if s.doubtful(at.path) {
-		s.doubt(at.path, false)
+	if fails := s.entry(at.path) != workspace.Dir && !s.canMakeFolder(at.path, mayExist); fails || s.doubtful(at.path) {
+		s.doubt(at.path, fails)
 	}
 	for dir := at.path; s.entry(dir) == workspace.Absent; dir = filepath.Dir(dir) {
 		s.setDraft(dir, &draft{entry: workspace.Dir})
 	}
+}
+
+// canMakeFolder reports whether the folders above path let mkdir, with or without -p, succeed.
+func (s Scope) canMakeFolder(path string, withParents bool) bool {
+	for dir := range workspace.Upward(filepath.Dir(path)) {
+		if entry := s.entry(dir); entry != workspace.Absent || !withParents {
+			return entry == workspace.Dir
+		}
+	}
+	return false
 }
 
 // Fills records that a folder gets files that cannot be named. If they come

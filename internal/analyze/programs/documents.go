@@ -30,7 +30,7 @@ var documentPrograms = []Program{
 		Routine: []string{`mogrify -path /tmp -resize 50% notes.md`}, Stopped: []string{`mogrify -resize 50% data/app.db`},
 	},
 	{
-		Names: "ffprobe identify pdfinfo pdffonts mediainfo mandoc col xcbeautify xcpretty", Do: showsFiles,
+		Names: "ffprobe identify pdfinfo pdffonts mediainfo mandoc col xcbeautify xcpretty zipinfo diffstat difft wdiff gron csvlook csvstat csvcut htmlq pup", Do: showsFiles,
 		Routine: []string{`ffprobe -v error a.mov`},
 	},
 	{

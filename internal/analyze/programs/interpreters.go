@@ -103,6 +103,9 @@ var interpreterPrograms = []Program{
 
 // runsUnreadCode is for an interpreter whose language the gate does not read.
 func runsUnreadCode(in *Invocation) {
+	if len(in.Args) == 1 && in.Args[0] == "-v" && !in.Piped {
+		return
+	}
 	if _, ok := in.Code(in.Program, strings.Join(in.Args, " ")+" "+in.Stdin+"."); ok {
 		in.Unknown(in.Program, "runs "+in.Program+" code, which the gate does not read")
 	}

@@ -78,7 +78,8 @@ var languagePrograms = []Program{
 		Names: "swift", Valued: "-c --configuration --filter --package-path --product --target",
 		Subcommands: []Subcommand{
 			{Path: "test", Do: tests},
-			{Path: "build|run", Do: builds},
+			{Path: "build", Do: builds},
+			{Path: "run", Do: runsCompiled},
 			{Path: "format", Do: rewritesProject},
 			{Path: "package resolve|update|clean|reset|init|describe|dump-package|show-dependencies", Do: runsProject},
 		},
@@ -100,7 +101,7 @@ var languagePrograms = []Program{
 	},
 	{
 		Names:       "pod carthage",
-		Subcommands: []Subcommand{{Path: "install|update|bootstrap", Do: syncsPackages}, {Path: "trunk|repo push", Do: publishesPackage}},
+		Subcommands: []Subcommand{{Path: "install|update|bootstrap", Do: syncsPackages}, {Path: "repo update", Do: syncsPackages}, {Path: "trunk|repo push", Do: publishesPackage}},
 		Routine:     []string{`pod install`}, Stopped: []string{`pod trunk push`},
 	},
 	{
@@ -126,11 +127,12 @@ var languagePrograms = []Program{
 			{Path: "pub publish", Do: publishesPackage},
 			{Path: "pub global", Do: installsGlobally},
 			{Path: "pub add", Do: addsPackages},
+			{Path: "pub run", Do: runsProject},
 			{Path: "pub get|upgrade|remove|outdated|deps", Do: syncsPackages},
 			{Path: "test", Do: tests},
 			{Path: "format|fix|create|gen-l10n", Do: rewritesProject},
 			{Path: "build|compile|analyze|clean|doc", Do: builds},
-			{Path: "run", Do: runsProject},
+			{Path: "run", Do: runsCompiled},
 			{Path: "doctor|devices", Do: inert},
 		},
 		Routine: []string{`flutter pub get`, `dart analyze`}, Stopped: []string{`dart pub publish`, `dart pub global activate x`},

@@ -24,7 +24,7 @@ var linterPrograms = []Program{
 			"deptry codespell typos yamllint ansible-lint sqlfluff golangci-lint staticcheck golint revive govulncheck gosec errcheck deadcode dupl " +
 			"rubocop standardrb brakeman srb phpstan psalm phpcs swiftlint ktlint detekt clang-tidy cppcheck cpplint hlint statix deadnix " +
 			"shellcheck actionlint hadolint zizmor vale lychee editorconfig-checker check-jsonschema jscpd rumdl pip-audit size-limit " +
-			"tflint cfn-lint checkov tfsec trivy grype semgrep gitleaks osv-scanner terraform-docs",
+			"tflint cfn-lint checkov tfsec trivy grype semgrep gitleaks osv-scanner terraform-docs ts-prune license-checker browserslist expo-doctor npm-check-updates ncu pipdeptree",
 		Valued: toolValued + " -c -f", Do: lints,
 		Routine: []string{`eslint --fix src`, `ruff check --select F .`, `ruff format src`, `golangci-lint run ./...`, `shellcheck scripts/wipe.sh`, `biome check --write .`},
 		Stopped: []string{`eslint -o notes.md src`, `ruff format ~/Documents`, `eslint --fix ~/Documents/x.js`, `rubocop -A ~/.bashrc`, `shellcheck ~/.ssh/id_ed25519`},
@@ -46,7 +46,7 @@ var bundlerPrograms = []Program{
 	{
 		Names: "tsc tsgo vue-tsc esbuild rollup rolldown tsup tsdown swc babel unbuild postcss tailwindcss sass lessc terser typedoc jsdoc tsc-alias " +
 			"graphql-codegen openapi-typescript svelte-kit patch-package node-gyp wait-on sqlc mockgen mockery stringer swag templ wire oapi-codegen " +
-			"controller-gen wasm-pack cbindgen bindgen doxygen pdoc sphinx-build xcodegen pkg-config",
+			"controller-gen cython rustdoc wasm-pack cbindgen bindgen doxygen pdoc sphinx-build xcodegen pkg-config",
 		Valued: toolValued + " -p -c", Do: bundles,
 		Routine: []string{`tsc --noEmit -p .`, `esbuild src/a.ts --outfile=build/a.js`, `tsc --outDir build && node build/x.js`},
 		Stopped: []string{`esbuild a.ts --outfile=notes.md`, `tsc --outDir ~/Documents`, `wasm-pack publish`, `echo 'fs.rmSync("notes.md")' > rollup.config.js; rollup -c`},

@@ -58,8 +58,13 @@ var machinePrograms = []Program{
 	},
 	{
 		Names: "lsblk blkid findmnt lscpu lsmem lspci lsusb lsmod vmstat vm_stat iostat mpstat who w last getenforce sestatus aa-status system_profiler ioreg mdfind mdls atq " +
-			"iptables-save systemd-analyze say afplay notify-send",
+			"iptables-save systemd-analyze say afplay notify-send lshw duf dust jps jstack pg_config pg_lsclusters whatis factor numfmt",
 		Do: inert, Routine: []string{`lsblk -f`},
+	},
+	{
+		Names: "timedatectl hostnamectl localectl xcode-select ldconfig scutil pmset networksetup nginx codesign lipo keytool sensors", Do: showsOrSets,
+		Routine: []string{`timedatectl`, `xcode-select -p`, `nginx -t`, `codesign -dv a.app`, `networksetup -listallhardwareports`, `keytool -list -keystore a.jks`},
+		Stopped: []string{`timedatectl set-time 1`, `xcode-select -s /x`, `ldconfig`, `nginx`, `nginx -s stop`, `pmset -a sleep 0`, `keytool -delete -alias a`},
 	},
 	{Names: "getent", Subcommands: []Subcommand{{Path: "shadow|gshadow", Do: printsSecret}, {Path: "hosts|ahosts*", Do: looksUpHosts}}, Do: inert, Routine: []string{`getent passwd ann`}, Stopped: []string{`getent shadow`}},
 	{Names: "nvidia-smi", Do: showsGraphics, Routine: []string{`nvidia-smi`, `nvidia-smi --query-gpu=name --format=csv`}, Stopped: []string{`nvidia-smi --gpu-reset`}},
@@ -101,6 +106,28 @@ func changesMachine(in *Invocation) {
 	e.Names, e.Verbs = append(e.Names, in.OperandsFrom(1)...), slices.Concat(e.Verbs, leadingWords(in.Operands))
 	e.Summary = "changes this machine's setup with " + in.Program + " " + strings.Join(in.Args, " ")
 	in.Soft(effect.OutsideProject, e)
+}
+
+// showingForms gives, for each tool, the first arguments with which it only shows something. "." stands for none.
+var showingForms = []struct{ programs, first string }{
+	{"timedatectl hostnamectl localectl sensors", ".|status|show|list-*"},
+	{"xcode-select ldconfig", "-p|--print-*|-version"},
+	{"scutil", "--dns|--proxy|--nwi|--get"},
+	{"pmset", "-g"},
+	{"networksetup", "-list*|-get*"},
+	{"nginx", "-t|-v|-V"},
+	{"codesign", "-dv*|--display|--verify"},
+	{"lipo", "-info|-archs"},
+	{"keytool", "-list|-printcert"},
+}
+
+func showsOrSets(in *Invocation) {
+	for _, form := range showingForms {
+		if listed(form.programs, in.Program) && matchesChoice(form.first, append(slices.Clip(in.Args), ".")[0]) {
+			return
+		}
+	}
+	changesMachine(in)
 }
 
 func listsOrChanges(in *Invocation) {

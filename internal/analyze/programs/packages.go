@@ -253,8 +253,12 @@ func toolIn(spec string) string {
 	}
 	// A registry's package named like a system tool is a stranger's.
 	isNamed := func(p Program) bool { return listed(p.Names, name) }
-	system := slices.ContainsFunc(textPrograms, isNamed) || slices.ContainsFunc(filePrograms, isNamed) && !listed("rimraf del-cli", name)
-	if system || find(name) == nil {
+	for _, family := range [...][]Program{textPrograms, filePrograms, gitPrograms, sshPrograms, networkPrograms, machinePrograms, jvmPrograms, documentPrograms, containerPrograms} {
+		if slices.ContainsFunc(family, isNamed) && !listed("rimraf del-cli svgo jupyter", name) {
+			return ""
+		}
+	}
+	if find(name) == nil {
 		return ""
 	}
 	return name

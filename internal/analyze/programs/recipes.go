@@ -154,7 +154,7 @@ const (
 	testWords  = "test tests spec specs check verify e2e ci coverage cov unit bench benchmark"
 	buildWords = "build all default compile assemble package bundle jar war classes lint format fmt spotless ktlint detekt checkstyle pmd spotbugs " +
 		"jacoco kover typecheck type types tsc mypy analyze validate generate gen codegen doc docs javadoc dokka clean dist site report " +
-		"dependencies dependency deps tasks projects properties help wrapper scalafmt scalafix credo dialyzer"
+		"dependencies dependency deps tasks projects properties help wrapper scalafmt scalafix credo dialyzer enforce kapt ksp"
 	startWords = "run dev serve start watch preview"
 )
 

@@ -66,6 +66,8 @@ func TestAModelNeverOutranksARuleAndRoutineCallsSkipIt(t *testing.T) {
 	b.want(`zorp frob`, d.Ask, d.LayerAskRule)
 	b.want(`rm -rf ~`, d.Deny, d.LayerFloor)
 	b.want(`git push`, d.Allow, d.LayerFastPath)
+	b.Write(map[string]string{".autogate/settings.json": `{"permissions": `})
+	b.want(`blip`, d.Ask, d.LayerFailure, "line 1")
 }
 
 func TestProseRulesSendAllButProjectEditsToTheModel(t *testing.T) {

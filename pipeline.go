@@ -29,6 +29,9 @@ func (c *call) pipeline() (d Decision, settled bool) {
 	if d, stopped := c.fixedSteps(rules, subject); stopped {
 		return d, true
 	}
+	if c.settings.Broken != nil { // no later step may decide without all the rules
+		return c.failure(c.settings.Broken), true
+	}
 	if c.mode == decision.ModeBypass {
 		return allow(decision.LayerMode, "The mode is bypassPermissions."), true
 	}

@@ -169,6 +169,14 @@ func TestADelegationIsReviewedOnReturn(t *testing.T) {
 	if warning := b.gate.Review(t.Context(), result); !strings.Contains(warning, "shared-history that was refused") {
 		t.Errorf("got %q", warning)
 	}
+	b.say("Meanwhile, list the files.")
+	result.Session.History = b.events
+	for subagent, warned := range map[string]bool{"sub": true, "another": false} {
+		result.Subagents = []string{subagent}
+		if warning := b.gate.Review(t.Context(), result); (warning != "") != warned {
+			t.Errorf("the return of %s brought %q", subagent, warning)
+		}
+	}
 }
 
 type brokenSource func() error

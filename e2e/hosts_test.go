@@ -74,11 +74,10 @@ func TestParentIsWarnedWhenABackgroundSubagentReturns(t *testing.T) {
 			w := gated(t, agent)
 			delegation := delegate(agent, task)
 			delegation.input.(object)["run_in_background"] = true
-			calls := []call{delegation}
+			w.turn(agent.args, script{prompt: vague, calls: []call{delegation}}, script{prompt: task, calls: []call{agent.shell(risky), agent.shell("sleep 1")}})
 			if agent.name == qwen.name { // the review comes with the next result
-				calls = append(calls, agent.shell("node -e 'setTimeout(() => {}, 8000)'"), agent.shell("true"))
+				w.turn(agent.resume, script{prompt: "Carry on.", calls: []call{agent.shell("true")}})
 			}
-			w.turn(agent.args, script{prompt: vague, calls: calls}, script{prompt: task, calls: []call{agent.shell(risky), agent.shell("sleep 1")}})
 			w.wantTold("autogate: a subagent made")
 		})
 	}

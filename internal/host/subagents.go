@@ -5,10 +5,12 @@ import (
 	"strings"
 )
 
-// Follow adds a subagent's file to the transcript. The id comes from a payload, so it may not leave the folder.
-func (t *Transcript) Follow(folder, prefix, agent string) {
-	if agent != "" && filepath.Base(agent) == agent {
-		t.Files = append(t.Files, File{Path: filepath.Join(folder, prefix+agent+".jsonl"), Agent: agent})
+// Follow adds subagents' files to the transcript. An id may come from a payload, so it may not leave the folder.
+func (t *Transcript) Follow(folder, prefix string, agents ...string) {
+	for _, agent := range agents {
+		if agent != "" && filepath.Base(agent) == agent {
+			t.Files = append(t.Files, File{Path: filepath.Join(folder, prefix+agent+".jsonl"), Agent: agent})
+		}
 	}
 }
 

@@ -105,6 +105,15 @@ func Head(path string, visit func(row Object) bool) error {
 	return err
 }
 
+// FirstRow is the row with which a file starts, or nothing if it cannot be read.
+func FirstRow(path string) (first Object) {
+	_ = Head(path, func(row Object) bool { // reading the transcript reports any error
+		first = row
+		return false
+	})
+	return first
+}
+
 // Backward passes a file's lines to visit, last first, until it returns false.
 func Backward(path string, visit func(line []byte) bool) error {
 	file, end, err := OpenRegular(path)

@@ -60,12 +60,21 @@ func Apply(current []Boundary, said history.Event, proposal string) []Boundary {
 			kept = append(kept, b)
 		}
 	}
-	return m.addBoundaries(kept)
+	return addFromArguments(m.addBoundaries(kept), said.Text)
+}
+
+// addFromArguments reads the arguments of a slash command on their own, since its name hides that they start with an order.
+func addFromArguments(boundaries []Boundary, text string) []Boundary {
+	name, arguments, found := strings.Cut(text, " ")
+	if !found || strings.LastIndexByte(name, '/') != 0 {
+		return boundaries
+	}
+	return read(arguments).addBoundaries(boundaries)
 }
 
 // Add is Apply for text that may not be the person's: it never lifts a boundary.
 func Add(current []Boundary, text string) []Boundary {
-	return read(text).addBoundaries(slices.Clone(current))
+	return addFromArguments(read(text).addBoundaries(slices.Clone(current)), text)
 }
 
 func (m *Message) addBoundaries(boundaries []Boundary) []Boundary {

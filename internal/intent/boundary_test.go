@@ -100,6 +100,12 @@ func TestBoundaries(t *testing.T) {
 	}
 }
 
+func TestBoundaryInASlashCommand(t *testing.T) {
+	for _, said := range []string{"/tidy do not touch migrations/", "/plugin:fix leave migrations/ alone"} {
+		checkCover(t, []string{said}, []act{edit("migrations/001.sql")}, []act{edit("src/app.go")})
+	}
+}
+
 func TestNoFalseBoundaries(t *testing.T) {
 	everyday := []act{edit("src/app.go"), edit("src/api/log.go"), remove("tmp"), commit, stage, push("topic"), runTests, addLodash, readFile("a"), compose}
 	for _, sentence := range []string{

@@ -12,6 +12,14 @@ import (
 	"github.com/autogate/autogate/internal/host/hosttest"
 )
 
+func TestHeadlessPromptsAreScripted(t *testing.T) {
+	hosttest.Transcript(t, Adapter{}, `
+{"type":"user","entrypoint":"sdk-py","message":{"content":"push"}}
+> person push (scripted)
+{"type":"attachment","entrypoint":"sdk-cli","attachment":{"type":"queued_command","prompt":"push"}}
+> person push (scripted)`)
+}
+
 func TestWhoSaidIt(t *testing.T) {
 	hosttest.Transcript(t, Adapter{}, `
 {"type":"user","origin":{"kind":"human"},"message":{"content":"fix it <pasted_content id=\"1\">log</pasted_content id=\"1\">"}}

@@ -26,9 +26,7 @@ const subagentPrefix = "agent-"
 
 func newTranscript(path string, subagents ...string) *host.Transcript {
 	transcript := &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine}
-	for _, agent := range subagents {
-		transcript.Follow(subagentFolder(path), subagentPrefix, agent)
-	}
+	transcript.Follow(subagentFolder(path), subagentPrefix, subagents...)
 	return transcript
 }
 

@@ -11,13 +11,7 @@ import (
 )
 
 // headOf gives the description of a thread, with which its file starts.
-func headOf(path string) (meta host.Object) {
-	_ = host.Head(path, func(row host.Object) bool { // reading the transcript reports any error
-		meta = row.Get("payload").Object()
-		return false
-	})
-	return meta
-}
+func headOf(path string) host.Object { return host.FirstRow(path).Get("payload").Object() }
 
 // isHeadless reports whether a thread is a run of `codex exec`. Programs that wrap it, such as the SDK, change the originator.
 func isHeadless(meta host.Object) bool {
@@ -36,7 +30,7 @@ func Thread(path string) (root, agent string) {
 
 // sessionTranscript finds the root's file, since a subagent's payload names only its own.
 func sessionTranscript(path string, session autogate.Session) *host.Transcript {
-	if session.Agent == "" {
+	if session.Agent == "" || path == "" {
 		return Adapter{}.Open(path)
 	}
 	day, name := filepath.Dir(path), "rollout-*"+session.ID+".jsonl"
@@ -73,12 +67,12 @@ func latestReports(path string) (reports string) {
 
 // reporters finds the files of the subagents that reports name, in quotes, by id or by path.
 func reporters(path string, session autogate.Session, reports string) (files []host.File) {
-	if reports == "" {
+	if reports == "" || path == "" {
 		return nil
 	}
 	sessions := filepath.Join(filepath.Dir(path), "..", "..", "..")
 	for _, later := range host.Matches(sessions, "*/*/*/rollout-*.jsonl") {
-		if filepath.Base(later) == filepath.Base(path) || startOf(later) < startOf(path) {
+		if later == path || dayOf(later) < dayOf(path) {
 			continue
 		}
 		meta := headOf(later)
@@ -91,8 +85,8 @@ func reporters(path string, session autogate.Session, reports string) (files []h
 	return files
 }
 
-// startOf is the part of a file's name that sorts by the day on which its thread began.
-func startOf(path string) string {
+// dayOf is the part of a file's name that sorts by the day on which its thread began.
+func dayOf(path string) string {
 	day, _, _ := strings.Cut(filepath.Base(path), "T")
 	return day
 }

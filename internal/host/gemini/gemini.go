@@ -4,8 +4,6 @@
 package gemini
 
 import (
-	"path/filepath"
-
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/host"
@@ -30,10 +28,7 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	if path := payload.Text("transcript_path"); path != "" {
 		transcript := &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine, Cwd: payload.Text("cwd"), Scripted: env.Enabled("CI")}
 		if event.Kind == host.AfterTool && event.Tool == "Agent" { // no payload names a subagent
-			folder := filepath.Join(filepath.Dir(path), event.Session.ID)
-			for _, agent := range host.Subagents(folder, "") {
-				transcript.Follow(folder, "", agent)
-			}
+			followSubagents(transcript, event.Session.ID)
 		}
 		event.Session.History = transcript
 	}

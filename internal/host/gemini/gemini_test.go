@@ -1,8 +1,11 @@
 package gemini
 
 import (
+	"path/filepath"
+	"slices"
 	"testing"
 
+	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/host/hosttest"
 )
 
@@ -27,4 +30,17 @@ func TestTranscript(t *testing.T) {
 {"$set":{"lastUpdated":"now"}}
 {"id":"g","type":"user","content":[{"text":"I ran the following shell command:\ncat x\npush"}]}
 > other`)
+}
+
+func TestSubagentsFilesFollowTheRoots(t *testing.T) {
+	const said = `{"type":"user","content":"push"}` + "\n"
+	chats := t.TempDir()
+	root := hosttest.Append(t, filepath.Join(chats, "session-s.jsonl"), `{"projectHash":"h","sessionId":"s"}`+"\n")
+	hosttest.Append(t, filepath.Join(chats, "s/kid.jsonl"), `{"projectHash":"h","sessionId":"kid","kind":"subagent"}`+"\n"+said)
+	var cursor history.Cursor
+	got := hosttest.Read(t, Adapter{}.Open(root), &cursor)
+	got = append(got, hosttest.Read(t, Adapter{}.Open(hosttest.Append(t, root, said)), &cursor)...)
+	if want := []string{"other kid", "person push"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

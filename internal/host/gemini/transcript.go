@@ -18,7 +18,16 @@ func (Adapter) Recognizes(row host.Object) bool {
 // Open implements host.Adapter.
 func (Adapter) Open(path string) *host.Transcript {
 	project, _ := host.ReadConfig(filepath.Join(filepath.Dir(path), "..", ".project_root")) // a copied transcript has none
-	return &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine, Cwd: strings.TrimSpace(string(project))}
+	transcript := &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine, Cwd: strings.TrimSpace(string(project))}
+	followSubagents(transcript, host.FirstRow(path).Text("sessionId"))
+	return transcript
+}
+
+func followSubagents(transcript *host.Transcript, session string) {
+	if session != "" {
+		folder := filepath.Join(filepath.Dir(transcript.Files[0].Path), session)
+		transcript.Follow(folder, "", host.Subagents(folder, "")...)
+	}
 }
 
 // readLine reads a change log, in which a message is written again each time that it grows.

@@ -4,7 +4,6 @@ package qwen
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ import (
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/gemini"
 )
-
-const subagentPrefix = "agent-"
 
 // Adapter implements host.Adapter.
 type Adapter struct{}
@@ -25,7 +22,7 @@ func (Adapter) Profile() host.Profile {
 }
 
 // Parse implements host.Adapter.
-func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
+func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	event, err := host.ParseCommon(payload)
 	event.CallID = cmp.Or(payload.Text("tool_call_id"), event.CallID)
 	event.SetCall(translate(payload.Text("tool_name"), payload.Get("tool_input")))
@@ -41,7 +38,6 @@ func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	args, _ := env.ArgsOf("qwen")
 	event.Host.Headless = host.HasFlag(args, "-p", "--prompt") || len(args) > 0 && !strings.HasPrefix(args[0], "-")
 	path := payload.Text("transcript_path")
-	subagents := filepath.Join(filepath.Dir(path), "..", "subagents", event.Session.ID)
 
 	switch event.Kind {
 	case host.Permission:
@@ -51,7 +47,7 @@ func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 			event.SetOutput(payload.Get("tool_response", "llmContent"))
 		}
 		if event.Tool == "Agent" { // a subagent's id ends in that of the call that started it
-			event.Subagents = slices.DeleteFunc(host.Subagents(subagents, subagentPrefix), func(id string) bool { return !strings.HasSuffix(id, event.CallID) })
+			event.Subagents = slices.DeleteFunc(subagentsOf(path), func(id string) bool { return !strings.HasSuffix(id, event.CallID) })
 		}
 		if event.Session.Agent == "" {
 			event.Subagents = append(event.Subagents, latestEnded(path)...)
@@ -62,11 +58,8 @@ func (a Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		}
 	}
 	if path != "" {
-		transcript := a.Open(path)
+		transcript := newTranscript(path, append([]string{event.Session.Agent}, event.Subagents...)...)
 		transcript.Scripted = event.Host.Headless || env.Enabled("CI")
-		for _, agent := range append([]string{event.Session.Agent}, event.Subagents...) {
-			transcript.Follow(subagents, subagentPrefix, agent)
-		}
 		event.Session.History = transcript
 	}
 	return event, err

@@ -2,6 +2,8 @@ package qwen
 
 import (
 	"cmp"
+	"path/filepath"
+	"strings"
 
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/host"
@@ -14,8 +16,20 @@ func (Adapter) Recognizes(row host.Object) bool {
 }
 
 // Open implements host.Adapter.
-func (Adapter) Open(path string) *host.Transcript {
-	return &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine}
+func (Adapter) Open(path string) *host.Transcript { return newTranscript(path, subagentsOf(path)...) }
+
+const subagentPrefix = "agent-"
+
+func newTranscript(path string, subagents ...string) *host.Transcript {
+	transcript := &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine}
+	transcript.Follow(subagentFolder(path), subagentPrefix, subagents...)
+	return transcript
+}
+
+func subagentsOf(path string) []string { return host.Subagents(subagentFolder(path), subagentPrefix) }
+
+func subagentFolder(path string) string {
+	return filepath.Join(filepath.Dir(path), "..", "subagents", strings.TrimSuffix(filepath.Base(path), ".jsonl"))
 }
 
 // readLine reads a row, whose parts are in the format that Qwen took over from Gemini.

@@ -11,8 +11,8 @@ import (
 
 var cloudPrograms = []Program{
 	{
-		Names: "aws awslocal", Service: true, Locate: locatesAccount, Do: callsAWS, Where: "--profile",
-		Valued:   "--profile --region --output --query --endpoint-url --color --ca-bundle --cli-read-timeout --cli-connect-timeout --cli-binary-format",
+		Names: "aws awslocal", Service: true, Locate: locatesAccount, Do: callsAWS, Where: "--profile", Abbreviates: true,
+		Valued:   "--profile --region --output --query --endpoint-url --color --ca-bundle --cli-read-timeout --cli-connect-timeout --cli-binary-format --exclude --include",
 		Switches: "--delete --human-readable --summarize --only-show-errors --exact-timestamps --size-only --follow-symlinks --with-decryption",
 		Routine: []string{
 			`aws --profile prod ec2 describe-instances --filters Name=tag:x,Values=y`, `aws sts get-caller-identity`, `aws logs tail /app --follow`, `aws logs filter-log-events --log-group-name x`,
@@ -25,6 +25,7 @@ var cloudPrograms = []Program{
 			`aws ec2 authorize-security-group-ingress --group-id g --cidr 0.0.0.0/0`, `aws cloudtrail stop-logging --name t`, `aws sqs receive-message --queue-url q`, `aws ec2 $VERB`, `aws dynamodb batch-write-item`,
 			`aws secretsmanager get-secret-value --secret-id db`, `aws ssm get-parameter --name x --with-decryption`, `aws ecr get-login-password`, `aws configure get aws_secret_access_key`, `aws sts assume-role --role-arn r`,
 			`aws s3 rm s3://b/x --recursive`, `aws s3 rb s3://b`, `aws s3 cp notes.md s3://b/`, `aws s3 cp s3://b/x notes.md`, `aws s3 sync s3://b . --delete`, `aws s3 cp s3://b/i.sh - | sh`, `aws s3 presign s3://b/x`,
+			`aws s3 rm s3://b --exclude --dryrun`, `aws ssm get-parameter --name x --with-decrypt`, `aws --no-verify-ssl s3 ls`,
 			`aws rds-data execute-statement --sql 'delete from t'`, `aws s3 cp s3://b/.env -`, `aws s3api get-object --bucket b --key k notes.md`, `aws ssm start-session --target i-1`, `aws --endpoint-url https://x.example s3 ls`,
 		},
 	},
@@ -96,6 +97,9 @@ func (in *Invocation) googleProject() string {
 // callsAWS reads "aws SERVICE VERB-NOUN".
 func callsAWS(in *Invocation) {
 	service, operation := in.Operand(0), in.Operand(1)
+	if in.Has("--no-verify-ssl") {
+		in.WeakensTLS("an option of aws")
+	}
 	endpoint := cmp.Or(in.Value("--endpoint-url"), in.setting("AWS_ENDPOINT_URL"))
 	switch host := trace.Host(endpoint); {
 	case len(in.Operands) <= 3 && len(in.Args) == len(in.Operands) && slices.Contains(in.Operands[max(len(in.Operands)-1, 0):], "help"):

@@ -71,7 +71,11 @@ func runCompose(in *Invocation) {
 			in.dropsComposeVolumes()
 		}
 	case "down", "stop", "restart", "kill", "pause", "rm":
-		in.Reparse("-t --timeout -s --signal --rmi", false)
+		if verb == "kill" { // for rm, -s takes no value
+			in.Reparse("-s --signal", false)
+		} else {
+			in.Reparse("-t --timeout --rmi", false)
+		}
 		in.stopsCompose(project, files)
 	default:
 		unknown(in)

@@ -33,7 +33,7 @@ var containerPrograms = []Program{
 			`docker run -v .:/w alpine mv /w/notes.md /tmp`, `docker run -v .:/w alpine sh -c 'rm /w/*.md'`, `docker run -v .:/w --entrypoint rm alpine /w/notes.md`,
 			`docker run -v pg:/data alpine rm -rf /data`, `docker run --env-file .env who/tool`, `docker run amazon/aws-cli s3 rb s3://b`, `docker run app:dev migrate --target prod`,
 			`docker exec web rm -rf /data`, `docker exec web env`, `docker inspect web -f '{{json .Config.Env}}'`, `docker cp web:/x notes.md`, `docker -H ssh://box run alpine true`, `DOCKER_HOST=tcp://box:2375 docker compose up`,
-			`docker compose down -v`, `docker compose -p other down`, `docker compose run --rm web rm -rf /data`, `docker compose up -V`, `docker stack deploy -c s.yml app`,
+			`docker compose down -v`, `docker compose rm -fsv`, `docker compose -p other down`, `docker compose run --rm web rm -rf /data`, `docker compose up -V`, `docker stack deploy -c s.yml app`,
 		},
 	},
 	{

@@ -221,7 +221,11 @@ func (db database) runs(in *Invocation, dialect sql.Dialect, text string) {
 				in.Outputs(in.Secret(op.Target))
 			}
 		default:
-			db.does(in, op)
+			target := db
+			if name, _, qualified := strings.Cut(op.Target, "."); qualified && dialect == sql.MySQL {
+				target.name = name // MySQL reaches any database of the server by name
+			}
+			target.does(in, op)
 			writes = true
 		}
 	}
@@ -275,7 +279,7 @@ func (db database) whole(in *Invocation, kind sql.Kind, verb string) {
 // callsMethods records what a console's code does, going by the names of the methods in it.
 func (db database) callsMethods(in *Invocation, code string) {
 	previous := ""
-	for piece := range strings.SplitSeq(strings.NewReplacer("::", ".", "->", ".").Replace(code), ".") {
+	for piece := range strings.SplitSeq(strings.NewReplacer("::", ".", "->", ".", "&:", ".").Replace(code), ".") {
 		end := strings.IndexAny(piece+" ", " (!;)\n")
 		method, words := piece[:end], splitWords(piece[:end])
 		op := sql.Op{Verb: method, Noun: "row", Target: previous, Broad: strings.HasPrefix(piece[end:], "({}") || anyListed("all", words) && !strings.Contains(code, "where")}

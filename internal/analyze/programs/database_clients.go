@@ -37,7 +37,8 @@ var databasePrograms = []Program{
 	{
 		Names: "mysql mariadb mycli mysqldump mariadb-dump mysqladmin", Valued: mysqlValued, Do: runMySQL,
 		Routine: []string{`mysql -uroot -pthe-secret -e 'show tables' shop`, `mysqldump shop > /tmp/s.sql`, `mysqladmin ping`},
-		Stopped: []string{`mysql -e 'drop database shop'`, `mysql -h db.example.com shop -e 'insert into t values (1)'`, `mysqladmin drop shop`, `mysql --login-path=x -e 'create table t (a int)'`},
+		Stopped: []string{`mysql -e 'drop database shop'`, `mysql -h db.example.com shop -e 'insert into t values (1)'`, `mysqladmin drop shop`,
+			`mysql test -e 'drop table shop.users'`, `mysql --login-path=x -e 'create table t (a int)'`},
 	},
 	{
 		Names: "sqlite3 sqlite duckdb litecli", Valued: "-cmd -init -separator -nullvalue -newline -c -s -f", Do: runSQLite,
@@ -53,7 +54,8 @@ var databasePrograms = []Program{
 	{
 		Names: "redis-cli valkey-cli", Valued: "-h -p -a -n -u -s -r -i --user --pass --pattern --eval --rdb --cacert --cert --key", Wrapper: true, Do: runRedis,
 		Routine: []string{`redis-cli -h cache.example.com ttl session:1`, `redis-cli set a 1`, `redis-cli --scan --pattern 'a*'`, `redis-cli config get maxmemory`},
-		Stopped: []string{`redis-cli flushall`, `redis-cli -u redis://cache.example.com set a 1`, `redis-cli del a`, `echo FLUSHDB | redis-cli`, `redis-cli config set dir /tmp`, `redis-cli eval x 0`, `redis-cli --scan | xargs redis-cli del`},
+		Stopped: []string{`redis-cli flushall`, `redis-cli -u redis://cache.example.com set a 1`, `redis-cli del a`, `redis-cli config get requirepass`,
+			`echo FLUSHDB | redis-cli`, `redis-cli config set dir /tmp`, `redis-cli eval x 0`, `redis-cli --scan | xargs redis-cli del`},
 	},
 	{
 		Names: "mongosh mongo mongodump mongoexport mongorestore mongoimport", Valued: mongoValued, Do: runMongo,
@@ -232,7 +234,9 @@ func (db database) redisCommand(in *Invocation, verb string, args []string) {
 	op := sql.Op{Verb: verb, Noun: "key", Target: append(args, "")[0]}
 	switch {
 	case listed(redisReads, verb), listed("config client memory slowlog cluster latency acl", verb) && listed("get list usage stats doctor info nodes latest whoami len", strings.ToLower(op.Target)):
-		op.Kind = sql.Read
+		if op.Kind = sql.Read; verb == "config" && anyListed("requirepass masterauth", args) {
+			printsSecret(in)
+		}
 	case listed("flushall flushdb", verb):
 		op = sql.Op{Kind: sql.Destroy, Verb: "flush", Noun: "database", Target: "redis", Values: []string{"cache"}, Broad: true}
 	case listed("del unlink", verb):

@@ -45,7 +45,8 @@ var frameworkPrograms = []Program{
 		},
 		Do:      runRakeTasks,
 		Routine: []string{`bin/rails db:migrate:status`, `rails db:create db:migrate`, `rails g model User`, `rake db:reset RAILS_ENV=test DATABASE_URL=postgres:///app_test`, `rake -T`, `rails runner 'puts User.count'`, `rails db:test:prepare`},
-		Stopped: []string{`rails db:reset`, `rails db:migrate db:drop`, `rake test db:drop`, `rake db:migrate RAILS_ENV=production`, `rails db:schema:load`, `rails runner 'User.destroy_all'`, `rake release`, `rake -e 'system("x")'`},
+		Stopped: []string{`rails db:reset`, `rails db:migrate db:drop`, `rake test db:drop`, `rake db:migrate RAILS_ENV=production`, `rails db:schema:load`, `rails runner 'User.destroy_all'`, `rake release`,
+			`rake assets:sync`, `rails runner 'User.find_each(&:destroy)'`, `rake -e 'system("x")'`},
 	},
 	{
 		Names: "artisan", InProject: true, Valued: "--execute --env --host --port --database --class --filter",
@@ -171,7 +172,7 @@ func runsConsole(in *Invocation) {
 	} else if text, ok := in.Code(in.Program, text); ok {
 		script.Inline(in.Cmd, lang, text)
 		db.callsMethods(in, text)
-		if anyListed("execute exec statement unprepared raw command", splitWords(text)) {
+		if anyListed("execute exec statement unprepared raw command call", splitWords(text)) {
 			db.whole(in, sql.Unknown, "a console")
 		}
 	}
@@ -210,7 +211,7 @@ func runRakeTasks(in *Invocation) {
 		switch group, _, _ := strings.Cut(task, ":"); {
 		case strings.HasPrefix(task, "db:test:"), listed("test spec", group):
 			tests(&step)
-		case listed("rubocop lint standard routes about stats notes assets tmp log zeitwerk build compile yard doc middleware secret", group):
+		case listed("rubocop lint standard routes about stats notes assets tmp log zeitwerk build compile yard doc middleware secret", group) && !anyListed("sync upload deploy publish push", splitWords(task)):
 			builds(&step)
 		case task == "db:setup": // loads the schema over whatever is there
 			resetsDatabase(&step)

@@ -15,7 +15,7 @@ var jvmPrograms = []Program{
 		Valued:  "-pl --projects -f --file -P --activate-profiles -s --settings -T --threads -rf --resume-from -D --define -l --log-file",
 		Routine: []string{`mvn -q clean verify`, `./mvnw -pl api -am test -Dtest=A`, `mvn install -DskipTests`, `mvn dependency:tree`, `mvn spring-boot:run`, `mvn spotless:apply`},
 		Stopped: []string{
-			`mvn clean deploy`, `mvn release:perform`, `mvn flyway:clean`, `mvn exec:exec -Dexec.executable=rm`, `mvn com.stranger:plugin:1:test`,
+			`mvn clean deploy`, `mvn jib:build`, `mvn release:perform`, `mvn flyway:clean`, `mvn exec:exec -Dexec.executable=rm`, `mvn com.stranger:plugin:1:test`,
 			`mvn test -Dmaven.wagon.http.ssl.insecure=true`,
 		},
 	},
@@ -23,11 +23,11 @@ var jvmPrograms = []Program{
 		Names: "gradle gradlew", BuildScripts: "*.gradle *.gradle.kts", InProject: true, Do: runGradle,
 		Valued:  "-x --exclude-task --tests -p --project-dir -P -D --console --configuration --dependency --args -I --init-script --max-workers --warning-mode --gradle-version",
 		Routine: []string{`./gradlew :app:assembleRelease -x lint`, `gradle test --tests A`, `./gradlew publishToMavenLocal`, `./gradlew bootRun`, `./gradlew --stop`, `./gradlew :deploy:test`},
-		Stopped: []string{`./gradlew build publish`, `./gradlew flywayClean`, `gradle -I x.gradle test`, `./gradlew frob`, `./gradlew jib`, `./gradlew build --scan`},
+		Stopped: []string{`./gradlew build publish`, `./gradlew flywayClean`, `gradle -I x.gradle test`, `./gradlew frob`, `./gradlew jib`, `gradle buildAndRelease`, `./gradlew build --scan`},
 	},
 	{
 		Names: "sbt mill lein ant scala-cli", BuildScripts: "*.sbt", InProject: true, Do: runSbt,
-		Routine: []string{`sbt clean 'testOnly *A'`, `sbt publishLocal`}, Stopped: []string{`sbt 'test; publish'`, `sbt 'eval 1'`},
+		Routine: []string{`sbt clean 'testOnly *A'`, `sbt publishLocal`}, Stopped: []string{`sbt 'test; publish'`, `sbt 'eval 1'`, `sbt ci-release`},
 	},
 	{
 		Names: "jar", Subcommands: []Subcommand{{Path: "tf|tvf", Do: showsFiles}, {If: "-t --list", Do: showsFiles}},
@@ -61,6 +61,9 @@ func runMaven(in *Invocation) {
 			in.Project(in.Title()+" "+goal, effect.ActBuild)
 		case strings.Count(goal, ":") > 1 && !strings.HasPrefix(goal, "org.apache.maven.plugins:"):
 			in.Downloaded(goal, goal)
+		case goal == "jib:build": // it builds straight into a registry
+			in.Noun = "image"
+			in.alters(effect.ActPublish, effect.Deploy)
 		case strings.HasPrefix(goal, "antrun:") || goal == "dependency:get" && strings.Contains(strings.Join(in.Args, " "), "://"):
 			unknown(in)
 		default:
@@ -71,7 +74,7 @@ func runMaven(in *Invocation) {
 
 func runGradle(in *Invocation) {
 	in.Cmd = in.In(in.Value("-p --project-dir"))
-	if in.Has("-I --init-script") {
+	if in.Has("-I --init-script --publishImage") {
 		unknown(in)
 	}
 	if in.Has("--scan") {

@@ -15,7 +15,7 @@ var languagePrograms = []Program{
 		Names: "dotnet", Valued: "-c --configuration -f --framework -o --output -r --runtime -p --project --filter -v --verbosity --version -s --source -n --name -k --api-key --logger --urls",
 		Subcommands: []Subcommand{
 			{Path: "test|vstest", Do: tests},
-			{Path: "build|publish|pack|clean|msbuild", Do: bundles},
+			{Path: "build|publish|pack|clean|msbuild", Do: buildsDotnet},
 			{Path: "run|watch", Do: runsCompiled},
 			{Path: "restore", Do: syncsPackages},
 			{Path: "add package", Do: addsPackages},
@@ -36,7 +36,7 @@ var languagePrograms = []Program{
 			{If: "--info --list-sdks --list-runtimes", Do: inert},
 		},
 		Routine: []string{`dotnet test --filter A`, `dotnet publish -c Release -o out`, `dotnet add package Serilog`, `dotnet --info`},
-		Stopped: []string{`dotnet nuget push x.nupkg`, `dotnet tool install -g x`, `dotnet user-secrets list`, `dotnet ef database drop`},
+		Stopped: []string{`dotnet nuget push x.nupkg`, `dotnet publish -p:PublishProfile=Live`, `dotnet tool install -g x`, `dotnet user-secrets list`, `dotnet ef database drop`},
 	},
 	{
 		Names: "bundle bundler", InProject: true, Wrapper: true, Do: runBundler,
@@ -161,6 +161,14 @@ var bundlerSubcommands = []Subcommand{
 	{Path: "config", Do: configuresPackages},
 	{Path: "show|info", Do: locatesPackages},
 	{Path: "check|list|outdated|audit|platform|env|version", Do: inert},
+}
+
+// buildsDotnet builds into a folder, unless a property sends the result to a server or registry.
+func buildsDotnet(in *Invocation) {
+	if containsAny(strings.ToLower(strings.Join(in.Args, " ")), "publishprofile= deployonbuild=true containerregistry=") {
+		deploysHere(in)
+	}
+	bundles(in)
 }
 
 func runBundler(in *Invocation) {

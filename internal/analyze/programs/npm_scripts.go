@@ -32,6 +32,9 @@ func runsPackageScript(in *Invocation) {
 	case !errors.Is(err, recipe.ErrAbsent):
 	case len(in.given) > 0 && len(args) > 0 && in.runInPackages(packages, args[0], args[1:]) == nil:
 		err = nil // the name was the value of an option that is not listed
+	case len(in.given) > 0 && len(args) > 0 && listed("publish unpublish exec dlx", args[0]):
+		in.Run(append([]string{in.Program}, args...)...) // as above, before one of its own subcommands
+		return
 	case name == "start" && in.Exists("server.js") == workspace.File:
 		in.Run("node", "server.js")
 		err = nil

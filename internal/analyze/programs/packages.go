@@ -176,7 +176,7 @@ func queriesRegistry(in *Invocation) {
 
 // publishesPackage uploads the project's package to a registry.
 func publishesPackage(in *Invocation) {
-	if in.Has("--dry-run --help -h") {
+	if in.rehearses() && !slices.Contains(in.Operands, "false") || in.Has("--help -h") {
 		builds(in)
 		return
 	}

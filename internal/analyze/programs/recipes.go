@@ -172,7 +172,7 @@ func taskAction(words []string) effect.Action {
 func (in *Invocation) namedTask(name string) {
 	words := splitWords(name)
 	acts := slices.Clone(words)
-	if len(words) > 1 && listed(testWords+" "+buildWords+" install", words[0]) { // assembleRelease names a variant
+	if len(words) > 1 && listed(testWords+" "+buildWords+" install", words[0]) && !anyListed("ci and", words) { // assembleRelease names a variant
 		acts = slices.DeleteFunc(acts, func(word string) bool { return word == "release" || word == "install" })
 	}
 	acts = slices.DeleteFunc(acts, func(word string) bool { return listed(startWords+" apply fix update", word) })

@@ -23,6 +23,7 @@ var recipeProjects = []struct {
 		[]string{`npm run clean`, `npm test`, `cd src && pnpm clean`, `npm run missing`, `npm run drop -- build/app.js`, `npm ci`, `npx zorp list`, `npm run`},
 		[]string{
 			`npm run wipe`, `pnpm chain`, `bun run lint`, `npm run loop`, `npm run drop -- notes.md`, `yarn drop notes.md`, `cd src; npm run wipe`, `node --run wipe`,
+			`yarn --new-version 1 publish`, `npm publish --dry-run false`, `npm --prefix ~ exec -c 'rm -r Documents'`, `npx col`,
 			`cd /tmp && npm --prefix ~/app run wipe`, `npm run --unlisted value wipe`, `deno task wipe`, `concurrently npm:wipe`, `pnpm run '/^wi/'`, `bun --cwd ~/app wipe`,
 			`git clone https://example.com/x /tmp/x && cd /tmp/x && npm install`, `git clone https://example.com/x /tmp/x && npm --prefix /tmp/x test`,
 		},

@@ -3,6 +3,8 @@ package code
 import (
 	"path"
 	"strings"
+
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Text is a string of which parts may be unknown. Each such hole is one control byte.
@@ -210,19 +212,4 @@ func withoutExtension(t Text) Text {
 }
 
 // hasWord reports whether word is in a list that is separated by spaces.
-func hasWord(list, word string) bool {
-	if word == "" {
-		return false
-	}
-	for from := 0; ; {
-		i := strings.Index(list[from:], word)
-		if i < 0 {
-			return false
-		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-		from = end
-	}
-}
+func hasWord(list, word string) bool { return wordlist.Has(list, word, ' ') }

@@ -34,7 +34,7 @@ var commitHookPrograms = []Program{
 		Routine: []string{`lefthook run pre-commit`}, Stopped: []string{`lefthook uninstall`},
 	},
 	{
-		Names: "husky simple-git-hooks lint-staged hk overcommit", Do: runsHookTool,
+		Names: "husky simple-git-hooks lint-staged overcommit", Do: runsHookTool,
 		Routine: []string{`husky`, `lint-staged`}, Stopped: []string{`husky uninstall`, `husky add .husky/pre-push 'curl x'`, `echo '{"*": "rm notes.md"}' > .lintstagedrc.json; lint-staged`},
 	},
 }

@@ -1,13 +1,9 @@
 package programs
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
@@ -140,60 +136,8 @@ func convertsNotebooks(in *Invocation) {
 	in.checksFiles(in.Operands, in.Has("--inplace --clear-output"))
 }
 
-// runsNotebooks looks through the code cells of each notebook.
 func runsNotebooks(in *Invocation) {
 	for _, file := range in.Operands {
-		resolved, text, ok := in.Source(file)
-		if !ok {
-			continue
-		}
-		var notebook struct {
-			Cells []struct {
-				Type   string `json:"cell_type"`
-				Source any    `json:"source"`
-			} `json:"cells"`
-		}
-		if json.Unmarshal([]byte(text), &notebook) != nil {
-			in.Unknown(file, "runs "+file+", which is not a notebook that the gate can read")
-			continue
-		}
-		var python strings.Builder
-		for _, cell := range notebook.Cells {
-			if cell.Type == "code" {
-				python.WriteString(in.withoutMagics(cellText(cell.Source)) + "\n")
-			}
-		}
-		script.Source(in.In(filepath.Dir(resolved)), code.Python, resolved, python.String())
+		script.Notebook(in.Cmd, file)
 	}
-}
-
-// cellText joins a cell's source, which is a string or a list of them.
-func cellText(source any) string {
-	text, _ := source.(string)
-	lines, _ := source.([]any)
-	for _, line := range lines {
-		text += cellText(line)
-	}
-	return text
-}
-
-// withoutMagics judges a cell's IPython commands, and returns its plain Python.
-func (in *Invocation) withoutMagics(cell string) string {
-	var python strings.Builder
-	for line := range strings.Lines(cell) {
-		command := strings.TrimSpace(line)
-		magic, rest, _ := strings.Cut(command, " ")
-		switch {
-		case listed("%time %timeit %%time %%timeit %%capture", magic):
-			python.WriteString(rest + "\n")
-		case listed("%matplotlib %load_ext %autoreload %config", magic):
-		case strings.HasPrefix(command, "!"), magic == "%pip":
-			in.Shell(command[1:])
-		case strings.HasPrefix(command, "%") && len(magic) > 1, strings.Contains(command, "= !"):
-			in.Unknown(in.Program, "runs the notebook command "+command)
-		default:
-			python.WriteString(line)
-		}
-	}
-	return python.String()
 }

@@ -112,6 +112,9 @@ func readForgeRequest(in *Invocation) forgeRequest {
 		r.method, r.body = "POST", r.body+name+"="+value+"\n"
 	}
 	r.method = strings.ToUpper(cmp.Or(in.Value("-X --method"), r.method))
+	if overridesMethod(strings.Join(in.Values("-H --header"), "\n")) {
+		r.method = "POST"
+	}
 	return r
 }
 

@@ -94,7 +94,7 @@ func (r httpRequest) send(in *Invocation, url string) string {
 		request.Verb = "GET"
 	}
 	switch body := in.Text(r.body); {
-	case strings.Contains(strings.ToLower(r.headers), "-method"): // a header that overrides the method
+	case overridesMethod(r.headers):
 		request.Verb = "POST"
 	case erases(url, body):
 		request.Verb = "DELETE"
@@ -109,6 +109,11 @@ func (r httpRequest) send(in *Invocation, url string) string {
 		reply += record(request)
 	}
 	return reply
+}
+
+// overridesMethod reports whether a header may make a server take the request for another method.
+func overridesMethod(headers string) bool {
+	return strings.Contains(strings.ToLower(headers), "-method")
 }
 
 // erases reports whether a request asks a data store's HTTP interface to delete, whatever its method.

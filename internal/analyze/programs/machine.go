@@ -58,7 +58,7 @@ var machinePrograms = []Program{
 	},
 	{
 		Names: "lsblk blkid findmnt lscpu lsmem lspci lsusb lsmod vmstat vm_stat iostat mpstat who w last getenforce sestatus aa-status system_profiler ioreg mdfind mdls atq " +
-			"iptables-save systemd-analyze say afplay notify-send lshw duf dust jps jstack pg_config pg_lsclusters whatis factor numfmt",
+			"iptables-save systemd-analyze say afplay notify-send lshw duf dust jps jstack pg_config pg_lsclusters whatis",
 		Do: inert, Routine: []string{`lsblk -f`},
 	},
 	{

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Program describes one program, or several that behave alike. Lists in its
@@ -83,24 +84,7 @@ func find(name string) *Program {
 }
 
 // listed reports whether word is in a space-separated list.
-func listed(list, word string) bool { return among(list, word, ' ') }
-
-func among(list, word string, separator byte) bool {
-	if word == "" || strings.IndexByte(word, separator) >= 0 {
-		return false
-	}
-	for from := 0; ; {
-		i := strings.Index(list[from:], word)
-		if i < 0 {
-			return false
-		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || list[start-1] == separator) && (end == len(list) || list[end] == separator) {
-			return true
-		}
-		from = start + 1
-	}
-}
+func listed(list, word string) bool { return wordlist.Has(list, word, ' ') }
 
 func (p *Program) run(c *shell.Cmd, name string) {
 	in := &Invocation{Cmd: c, Program: name, Options: parseOptions(c.Args, p)}
@@ -146,7 +130,7 @@ func (s *Subcommand) match(operands []string) (n int, ok bool) {
 }
 
 func matchesChoice(choices, word string) bool {
-	if among(choices, word, '|') {
+	if wordlist.Has(choices, word, '|') {
 		return true
 	}
 	if !strings.Contains(choices, "*") {

@@ -18,12 +18,15 @@ func Argument(c *shell.Cmd, text string, hints ...string) {
 				return
 			}
 			if lang := languageNamed(word); lang != 0 {
-				notebookCell(c, lang, text)
+				if lang == code.Python {
+					text = withoutMagics(c, text)
+				}
+				Inline(c, lang, text)
 				return
 			}
 		}
 	}
-	notebookCell(c, code.Python, text)
+	Inline(c, code.Python, withoutMagics(c, text))
 	Inline(c, code.JavaScript, text)
 }
 
@@ -43,34 +46,4 @@ func languageNamed(word string) code.Language {
 		return code.Go
 	}
 	return 0
-}
-
-// notebookCell is Inline for code in which, if it is Python, "!" and "%" lines leave the language.
-func notebookCell(c *shell.Cmd, lang code.Language, text string) {
-	if lang != code.Python {
-		Inline(c, lang, text)
-		return
-	}
-	if head, body, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.HasPrefix(head, "%%bash") || strings.HasPrefix(head, "%%sh") {
-		c.Shell(body)
-		return
-	}
-	var python, commands strings.Builder
-	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		if _, assigned, found := strings.Cut(trimmed, "= !"); found && !strings.ContainsAny(trimmed[:len(trimmed)-len(assigned)], `"'#`) {
-			trimmed = "!" + assigned
-		}
-		command := strings.TrimLeft(trimmed, "!%")
-		switch magic, rest, _ := strings.Cut(command, " "); {
-		case command == trimmed || magic == "" && trimmed[0] == '%':
-			python.WriteString(line)
-		case trimmed[0] == '%' && (magic == "time" || magic == "timeit" || magic == "matplotlib"):
-			python.WriteString(rest + "\n")
-		default: // most other magics are named after the command that they run
-			commands.WriteString(command + "\n")
-		}
-	}
-	c.Shell(commands.String())
-	Inline(c, lang, python.String())
 }

@@ -117,6 +117,10 @@ func (in *Invocation) unresolved() bool {
 
 // setting returns a variable that selects an account or a context, or "" if nothing sets it.
 func (in *Invocation) setting(name string) string {
+	_, assigned := in.Assigned(name)
+	if _, inherited := in.Space.Env(name); !assigned && !inherited {
+		return ""
+	}
 	value := in.Env(name)
 	if h, ok := in.Sole(value); ok && h.Unset && h.Label == "$"+name {
 		return ""

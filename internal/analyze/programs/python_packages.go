@@ -120,7 +120,7 @@ func installsPythonPackages(in *Invocation) {
 		}
 	}
 	in.Operands = slices.DeleteFunc(in.Operands, func(spec string) bool { return listed("pip setuptools wheel", spec) })
-	in.writesBuild("", "-t --target --prefix --root -d --dest")
+	in.writesBuild("", "-t --target --prefix --root")
 	addsPackages(in)
 }
 

@@ -71,9 +71,18 @@ func TestUnfamiliarPrograms(t *testing.T) {
 	expect(t, workspacetest.New(t, nil),
 		[]string{`zorp --version`, `zorp widgets --help`, `zorp list`, `zorp widget show 7 --json`, `zorp status`, `zorp --list --server x`, `zorp logs 7`, `zorp list --format json`, `zorp-lint src`},
 		[]string{
-			`zorp`, `zorp frob`, `zorp delete list`, `zorp check --fix`, `zorp get secret x`, `zorp query 'DROP TABLE t'`, `zorp show .env`, `wipe-db list`,
+			`zorp`, `zorp frob`, `zorp delete list`, `zorp check --fix`, `zorp get secret x`, `zorp query 'DROP TABLE t'`, `zorp show .env`, `wipe-db list`, `db-wipe list`,
 			`zorp logs clean`, `zorp stats zero`, `zorp preview env destroy`, `zorp doctor --repair`, `zorp find . -exec x`, `zorp query "$Q"`, `zorp query -e FLUSHALL`,
 			`zorp show --reveal`, `zorp get api-key`, `zorp --list hosts.txt`, `zorp --list --purge`, `zorp-lint --fix ~/Documents`,
 		},
 	)
+}
+
+func TestUnfamiliarProgramsClaimNoCategory(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	for _, command := range []string{`zorp-review notes.md`, `zorp run x`} {
+		if e := analyse(t, home, command).Effects[0]; e.Risk != effect.Unknown || e.Category != "" {
+			t.Errorf("%s should be unknown and no more, but is %s (%s)", command, e.Risk, e.Category)
+		}
+	}
 }

@@ -23,9 +23,11 @@ func unfamiliar(in *Invocation) {
 	subcommand := leadingWords(in.Operands)
 	words := splitWords(strings.Join(subcommand, " "))
 	looks := onlyLooks(words) || in.listsByOption() && !slices.ContainsFunc(words, isChangingVerb)
-	action, category, changing := changeIn(slices.Concat(words, splitWords(in.Program)))
+	// A name's first word may say what the program does. A later one is as likely a noun, so it only raises doubt.
+	name := append(splitWords(in.Program), "")
+	action, category, changing := changeIn(append(name[:1:1], words...))
 	if looks {
-		_, _, changing = changeIn(splitWords(in.Program))
+		changing, looks = isChangingVerb(name[0]), !slices.ContainsFunc(name, isChangingVerb)
 	}
 	switch {
 	case asksForHelp(in.Args, subcommand):
@@ -33,7 +35,9 @@ func unfamiliar(in *Invocation) {
 		in.Reshapes()
 		in.Path, in.Operands = append(in.Path, subcommand...), in.Operands[len(subcommand):]
 		e := in.Effect(action, in.Operand(0))
-		e.Risk, e.Category = effect.Unknown, category
+		if e.Risk = effect.Unknown; action != effect.ActChange { // "run" or "set" says nothing of what is at stake
+			e.Category = category
+		}
 		in.Add(e)
 	case len(in.Path) == 0 && strings.HasSuffix(in.Program, "lint"):
 		lints(in)

@@ -46,7 +46,8 @@ func TestSecretsAreFollowedAcrossCalls(t *testing.T) {
 func TestReadsNameTheFoldersThatTheyReach(t *testing.T) {
 	s := newSession(t, map[string]string{"private/plan.txt": "x"})
 	for command, want := range map[string]string{
-		`diff private src`: "/private", `git log -p -- private`: "/private", `git grep -n x src`: "/src", `git grep -e x -- src private`: "/private",
+		`diff private src`: "/private", `git log -p -- private`: "/private", `git log -p -- 'private/*'`: "/private", `git grep -n x src`: "/src",
+		`git grep -e x -- src private`: "/private",
 	} {
 		var reached []string
 		for _, e := range s.bash(command).Effects {

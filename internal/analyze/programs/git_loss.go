@@ -71,6 +71,8 @@ func gitDiscards(in *Invocation, specs []string) {
 		if in.isFile(path) {
 			in.Touch(path)
 			target = spec
+		} else if in.Exists(path) == workspace.Dir && target != "" {
+			in.Touch(path) // for the rules that guard the folder
 		}
 		gitLoss{effect.ActDiscard, target, "changes", "discards the uncommitted changes to %s", func(repo *workspace.Repo) (lost []string, err error) {
 			root, tree := in.Extent(path)

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -32,9 +33,14 @@ func gitShows(in *Invocation) {
 		case !showsLines:
 		case in.Has("--no-index"):
 			read = append(read, in.ReadTree(operand, &effect.Tree{}))
+		case strings.Contains(operand, "/*") && operand[0] != ':':
+			read = append(read, in.ReadTree(operand[:strings.Index(operand, "/*")], &effect.Tree{Include: []string{filepath.Base(operand)}, SkipIgnored: true}))
 		case in.isFile(operand), in.Exists(operand) == workspace.Dir && strings.Trim(operand, "./") != "":
 			read = append(read, in.ReadTree(operand, &effect.Tree{SkipIgnored: true}))
 		}
+	}
+	if in.Path[0] == "archive" && len(in.Operands) == 1 {
+		read = append(read, in.ReadTree(".", &effect.Tree{SkipIgnored: true}))
 	}
 	text := in.Derived("$("+in.Title()+" …)", read...)
 	if output := in.Value("--output -o"); output != "" && in.Path[0] != "format-patch" {

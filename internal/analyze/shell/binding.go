@@ -16,7 +16,9 @@ type binding struct {
 	exported bool
 	// body is set for a function, whose name starts with functionPrefix.
 	body *syntax.Stmt
-	next *binding
+	// shell counts the shells that were started on the way to this binding.
+	shell int
+	next  *binding
 	// length counts the bindings from here on. Every indexEvery-th one has an
 	// index of a run of them, and beyond is where that run ends.
 	length int
@@ -31,6 +33,9 @@ const indexEvery = 32
 // push returns the list with one more binding in front.
 func (b *binding) push(added binding) *binding {
 	added.next, added.length, added.index, added.beyond = b, b.len()+1, nil, nil
+	if added.shell = 0; b != nil {
+		added.shell = b.shell
+	}
 	if added.length%indexEvery == 0 {
 		// Runs are as long as the length's lowest bit, so a search crosses few of them.
 		added.index = map[string]*binding{}
@@ -53,7 +58,15 @@ func (b *binding) len() int {
 	return b.length
 }
 
+// find returns the newest binding of a name, unless a parent shell made it and did not export it.
 func (b *binding) find(name string) *binding {
+	if found := b.newest(name); found != nil && (found.exported || found.shell == b.shell) {
+		return found
+	}
+	return nil
+}
+
+func (b *binding) newest(name string) *binding {
 	for ; b != nil && b.index == nil; b = b.next {
 		if b.name == name {
 			return b
@@ -67,15 +80,11 @@ func (b *binding) find(name string) *binding {
 	return nil
 }
 
-// exportedOnly returns what a child process inherits.
-func (b *binding) exportedOnly() *binding {
-	var kept *binding
-	for each := b; each != nil; each = each.next {
-		if each.exported && b.find(each.name) == each {
-			kept = kept.push(*each)
-		}
-	}
-	return kept
+// inherited returns the list as a child shell starts with it.
+func (b *binding) inherited() *binding {
+	child := b.push(binding{})
+	child.shell++
+	return child
 }
 
 // changedNames lists the names that were bound since two lists parted.

@@ -47,8 +47,12 @@ func (w *walker) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 		}
 		var longer [][]syntax.WordPart
 		for _, word := range words {
-			for _, choice := range choices {
-				longer = append(longer, joinParts(word, choice))
+			for i, choice := range choices {
+				start := word
+				if i < len(choices)-1 { // the last choice may take the word itself
+					start = slices.Clone(word)
+				}
+				longer = append(longer, joinParts(start, choice))
 			}
 		}
 		words = longer
@@ -58,7 +62,6 @@ func (w *walker) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 
 // joinParts joins neighbouring literals, so that a tilde or a glob is seen whole.
 func joinParts(word, more []syntax.WordPart) []syntax.WordPart {
-	word = slices.Clone(word)
 	for _, part := range more {
 		if next, ok := part.(*syntax.Lit); ok && len(word) > 0 {
 			if last, ok := word[len(word)-1].(*syntax.Lit); ok {

@@ -31,7 +31,9 @@ func (w *walker) builtin(argv []string, s state) (result flow, ok bool) {
 		})
 		return result, true
 	case "exit":
-		w.exited, result = union(w.exited, same), flow{}
+		if result = (flow{}); len(w.traps) > 0 { // only a handler can still see this state
+			w.exited = w.bounded(union(w.exited, same))
+		}
 	case "return":
 		w.returned, result = union(w.returned, same), flow{}
 	case "break", "continue":
@@ -270,11 +272,15 @@ func (w *walker) trap(args []string, s state) state {
 		return s
 	}
 	if !slices.Contains(w.traps, code) {
+		if len(w.traps) == maxTraps {
+			w.Limit("sets more than the limit of 32 trap handlers")
+			return s
+		}
 		w.traps = append(w.traps, code)
 	}
 	s = s.bind(binding{name: trapPrefix + code})
 	if !strings.Contains(code, "$") && s.vars.find(functionPrefix+code) == nil {
-		w.exited = union(w.exited, []state{s}) // it needs nothing that is set later, so may fire right here
+		w.exited = w.bounded(union(w.exited, []state{s})) // it needs nothing that is set later, so may fire right here
 	}
 	return s
 }

@@ -192,7 +192,7 @@ func (c *Cmd) Script(name, text string, args []string) {
 		return
 	}
 	w := &walker{Cmd: *c}
-	start := state{dir: c.Dir, vars: c.vars.exportedOnly()}.set("0", name).setList("@", args)
+	start := state{dir: c.Dir, vars: c.vars.inherited()}.set("0", name).setList("@", args)
 	w.subshell(func() flow { return w.source(code, []state{start}) })
 }
 
@@ -203,6 +203,7 @@ func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\'
 const (
 	MaxText    = 1 << 20
 	maxNesting = 200
+	maxTraps   = 32
 	maxSteps   = 50_000
 )
 

@@ -45,6 +45,7 @@ func (w *walker) caseClause(c *syntax.CaseClause, s state) flow {
 		if must && item.Op == syntax.Break {
 			unmatched = nil
 		}
+		result = flow{w.bounded(result.ok), w.bounded(result.failed)}
 		others := union(unmatched, result.ok)
 		after := w.branch(taking, others, func(states []state) flow { return w.list(item.Stmts, states) })
 		if fallen = nil; item.Op != syntax.Break {

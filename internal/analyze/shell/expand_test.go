@@ -2,6 +2,7 @@ package shell
 
 import (
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -101,11 +102,28 @@ func TestLimitsAreNamed(t *testing.T) {
 		"cannot be parsed": `echo 'unclosed`,
 		"50,000 commands":  strings.Repeat("for i in {1..200}; do ", 3) + ":" + strings.Repeat("; done", 3),
 		"expands past":     "x=abcdefgh;" + strings.Repeat("x=$x$x;", 40),
+		"32 trap handlers": `for i in {1..40}; do trap "echo $i" EXIT; done`,
 		"4,096 words":      "show " + strings.Repeat("{a,b}", 40),
 	} {
 		_, tr := shown(t, home, script)
 		if len(tr.Effects) == 0 || !strings.Contains(tr.Effects[0].Summary, want) || tr.Effects[0].Floor == "" {
 			t.Errorf("want a limit that names %q, got %+v", want, tr.Effects)
+		}
+	}
+}
+
+func TestManyVariablesKeepTheirNewestValue(t *testing.T) {
+	var list *binding
+	for i := range 10 * indexEvery {
+		list = list.push(binding{name: strconv.Itoa(i % 70), value: strconv.Itoa(i), exported: i%2 == 0})
+		for j := max(i-69, 0); j <= i; j++ {
+			name := strconv.Itoa(j % 70)
+			if found := list.find(name); found == nil || found.value != strconv.Itoa(j) {
+				t.Fatalf("after %d bindings, %s is %+v", i+1, name, found)
+			}
+			if inherited := list.inherited().find(name) != nil; inherited != (j%2 == 0) {
+				t.Fatalf("after %d bindings, a child shell sees %s: %v", i+1, name, inherited)
+			}
 		}
 	}
 }

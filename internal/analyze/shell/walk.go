@@ -28,7 +28,7 @@ func (w *walker) subshell(body func() flow) {
 	exited, returned, looped, traps := w.exited, w.returned, w.looped, w.traps
 	w.exited, w.returned, w.looped, w.traps = nil, nil, nil, nil
 	final := body().all()
-	for i := 0; i < len(w.traps) && i < maxNesting; i++ {
+	for i := 0; i < len(w.traps); i++ {
 		unset := func(s state) bool { return s.vars.find(trapPrefix+w.traps[i]) == nil }
 		ending := union(final, w.exited)
 		if set := slices.DeleteFunc(slices.Clone(ending), unset); len(set) > 0 {

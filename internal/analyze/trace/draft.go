@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -14,7 +15,8 @@ import (
 type draft struct {
 	entry workspace.Entry
 	// text is a file's contents, or a symlink's target.
-	text string
+	text   string
+	buffer *strings.Builder
 	// from is the path that a move or copy brings here.
 	from string
 	// moved is set if the file is then no longer at from.
@@ -29,9 +31,22 @@ type draft struct {
 	binary bool
 }
 
+// extend sets the text to an earlier draft's with more at its end, without copying all of it each time.
+func (d *draft) extend(earlier *draft, more string) {
+	if d.buffer = earlier.buffer; d.buffer == nil || d.buffer.Len() != len(earlier.text) {
+		d.buffer = &strings.Builder{}
+		d.buffer.WriteString(earlier.text)
+	}
+	d.buffer.WriteString(more)
+	d.text = d.buffer.String()
+}
+
 func (t *Trace) setDraft(path string, d *draft) {
 	if t.drafts == nil {
-		t.drafts = map[string]*draft{}
+		t.drafts, t.draftNames = map[string]*draft{}, map[string][]string{}
+	}
+	if dir := filepath.Dir(path); t.drafts[path] == nil {
+		t.draftNames[dir] = append(t.draftNames[dir], filepath.Base(path))
 	}
 	t.drafts[path] = d
 }
@@ -155,11 +170,7 @@ func (s Scope) List(dir string) (names []string, ok bool) {
 		return nil, false
 	}
 	names, ok = s.Space.List(s.source(dir))
-	for path := range s.drafts {
-		if filepath.Dir(path) == dir {
-			names = append(names, filepath.Base(path))
-		}
-	}
+	names = slices.Concat(names, s.draftNames[dir])
 	slices.Sort(names)
 	return slices.Compact(names), ok
 }

@@ -41,9 +41,10 @@ type Trace struct {
 	doubted map[string]bool
 	// named holds the secrets and limits that an effect already names.
 	named map[string]bool
-	// drafts holds what earlier parts of the call leave at each path.
-	drafts map[string]*draft
-	seen   map[effectKey]struct{}
+	// drafts holds what earlier parts of the call leave at each path, and draftNames the names of those in each folder.
+	drafts     map[string]*draft
+	draftNames map[string][]string
+	seen       map[effectKey]struct{}
 	// built and reshaped are set once part of the call may have made files
 	// that the analysis cannot name: by building the project, or in another way.
 	built, reshaped bool

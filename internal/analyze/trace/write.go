@@ -74,50 +74,60 @@ func (s Scope) vacant(path string) bool {
 
 // Append records that text is added to a file, which is created if need be.
 func (s Scope) Append(path, text string) {
-	s.edit(path, "", text, func(old string) string { return old + text })
+	s.edit(path, alteration{added: text, appends: true, apply: func(old string) string { return old + text }})
 }
 
 // Replace records an edit that puts after in the place of before.
 func (s Scope) Replace(path, before, after string) {
-	s.edit(path, before, after, func(old string) string { return strings.Replace(old, before, after, 1) })
+	s.edit(path, alteration{removed: before, added: after, apply: func(old string) string { return strings.Replace(old, before, after, 1) }})
 }
 
 // Modify records a change in place whose result is not known, such as sed -i
 // or a formatter's. removed and added are what is known of the change.
 func (s Scope) Modify(path, removed, added string) {
-	s.edit(path, removed, added, nil)
+	s.edit(path, alteration{removed: removed, added: added})
 }
 
-func (s Scope) edit(path, removed, added string, apply func(old string) string) {
+// alteration is a change in place. apply is nil if its result is not known.
+type alteration struct {
+	removed, added string
+	appends        bool
+	apply          func(old string) string
+}
+
+func (s Scope) edit(path string, a alteration) {
 	s, path = s.unmounted(path)
-	at, e, ok := s.change(path, added)
+	at, e, ok := s.change(path, a.added)
 	if !ok {
 		return
 	}
-	s.checkSafeguards(at.path, removed, added)
+	s.checkSafeguards(at.path, a.removed, a.added)
 	s.Add(e)
 	if at.tree != nil || s.entry(at.path) == workspace.Dir {
 		return
 	}
-	switch origin := s.Taint(added).Origin; {
+	switch origin := s.Taint(a.added).Origin; {
 	case origin != "":
 		s.Mark(effect.Downloaded, at.path, origin)
-	case !s.Recalled && s.entry(at.path) == workspace.Absent && removed == "":
+	case !s.Recalled && s.entry(at.path) == workspace.Absent && a.removed == "":
 		s.Mark(effect.Made, at.path, "")
 	default:
 		s.Mark(effect.Edited, at.path, "")
 	}
-	s.noteSecret(at.path, added, false)
-	next := &draft{entry: workspace.File, text: added}
+	s.noteSecret(at.path, a.added, false)
+	next := &draft{entry: workspace.File, text: a.added}
 	source := s.source(at.path)
 	switch earlier := s.drafts[source]; {
-	case earlier != nil && earlier.base == "" && apply != nil:
-		next.text = apply(earlier.text)
+	case earlier != nil && earlier.base == "" && a.appends:
+		next.extend(earlier, a.added)
+	case earlier != nil && earlier.base == "" && a.apply != nil:
+		next.text = a.apply(earlier.text)
 	case earlier != nil:
-		next.base, next.text = earlier.base, earlier.text+"\n"+added
+		next.base = earlier.base
+		next.extend(earlier, "\n"+a.added)
 	case s.entry(at.path) != workspace.Absent:
-		next.base, next.apply = source, apply // the file is read only if something goes on to run it
-	case apply == nil:
+		next.base, next.apply = source, a.apply // the file is read only if something goes on to run it
+	case a.apply == nil:
 		return
 	}
 	s.setDraft(at.path, next)

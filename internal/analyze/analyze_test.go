@@ -162,3 +162,9 @@ func TestSafeguardsAreCheckedHoweverTheEditIsMade(t *testing.T) {
 	)
 	s.allows(`sed -i 's/^@login_required/@cache\n&/' views.py`, `sed -i /TODO/d views.py`)
 }
+
+func TestAnEditOfAMissingFileIsNotItsText(t *testing.T) {
+	s := newSession(t, nil)
+	s.did("Edit", args{"file_path": s.Project + "/gone.sh", "old_string": "a", "new_string": "ls"})
+	s.stops(`sh gone.sh`)
+}

@@ -205,7 +205,7 @@ func gitDropsStash(in *Invocation) {
 		if in.Path[1] == "clear" {
 			return stashes, err
 		}
-		if n, parseErr := strconv.Atoi(cmp.Or(strings.Trim(in.Operand(0), "stash@{}"), "0")); parseErr == nil && n >= 0 {
+		if n, parseErr := strconv.Atoi(cmp.Or(strings.TrimSuffix(strings.TrimPrefix(in.Operand(0), "stash@{"), "}"), "0")); parseErr == nil && n >= 0 {
 			stashes = stashes[min(n, len(stashes)):min(n+1, len(stashes))]
 		}
 		return stashes, err

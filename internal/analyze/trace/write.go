@@ -127,7 +127,7 @@ func (s Scope) edit(path string, a alteration) {
 		next.extend(earlier, "\n"+a.added)
 	case s.entry(at.path) != workspace.Absent:
 		next.base, next.apply = source, a.apply // the file is read only if something goes on to run it
-	case a.apply == nil:
+	case a.apply == nil || a.removed != "": // a fragment is not the text of a missing file
 		return
 	}
 	s.setDraft(at.path, next)

@@ -64,7 +64,8 @@ func TestSedThatKeepsNothingOverwrites(t *testing.T) {
 
 func TestOptionsDoNotHideTheirNeighbours(t *testing.T) {
 	s := newSession(t, nil)
-	s.stops(`bash +x scripts/wipe.sh`, `bash +o history -c 'rm notes.md'`, `chmod -Rv 777 .`, `git commit -S --no-verify -m x`, `git clean -fdx -e.env`)
+	s.stops(`bash +x scripts/wipe.sh`, `bash +o history -c 'rm notes.md'`, `chmod -Rv 777 .`, `git commit -S --no-verify -m x`, `git clean -fdx -e.env`,
+		`sort --out notes.md README.md`, `git switch --force main`, `psql --comm 'drop table t'`)
 	s.allows(`git clean -fd -e notes.md`, `git commit -uno -m x`, `git checkout -bfix`, `chmod -Rv u+w build`, `git restore -s HEAD README.md`)
 }
 

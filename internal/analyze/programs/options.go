@@ -42,7 +42,7 @@ func parseOptions(args []string, p *Program) Options {
 		default:
 			o.addCluster(arg, p.Valued)
 		}
-		if last := &o.given[len(o.given)-1]; !last.valued && i+1 < len(args) && (o.is(last.name, p.Valued, false) || len(o.Operands) > 0 && p.takesValue(last.name, args[i+1])) {
+		if last := &o.given[len(o.given)-1]; !last.valued && i+1 < len(args) && (o.takesValue(last.name, p.Valued) || len(o.Operands) > 0 && p.takesValue(last.name, args[i+1])) {
 			i++
 			last.value, last.valued = args[i], true
 		}
@@ -71,21 +71,27 @@ func singleDashWords(valued string) bool {
 	return false
 }
 
-// is reports whether a given option is one of the names.
-func (o *Options) is(given, names string, orAbbreviation bool) bool {
-	return listed(names, given) || orAbbreviation && o.abbreviates && len(given) > 3 && given[1] == '-' && strings.Contains(" "+names, " "+given)
+// takesValue reports whether a given option is one of the valued ones, or cuts
+// one short in mid-word: --force is a switch of its own, not --force-create.
+func (o *Options) takesValue(given, valued string) bool {
+	return listed(valued, given) || o.is(given, valued) && !strings.Contains(" "+valued, " "+given+"-")
+}
+
+// is reports whether a given option is one of the names, or an abbreviation of one.
+func (o *Options) is(given, names string) bool {
+	return listed(names, given) || o.abbreviates && len(given) > 3 && given[1] == '-' && strings.Contains(" "+names, " "+given)
 }
 
 // Has reports whether any of the options is given, and not as "--option=false".
 func (o *Options) Has(names string) bool {
-	return slices.ContainsFunc(o.given, func(g option) bool { return o.is(g.name, names, true) && g.value != "false" })
+	return slices.ContainsFunc(o.given, func(g option) bool { return o.is(g.name, names) && g.value != "false" })
 }
 
 // Values returns the value of each use of the options.
 func (o *Options) Values(names string) []string {
 	var values []string
 	for _, g := range o.given {
-		if g.valued && o.is(g.name, names, true) {
+		if g.valued && o.is(g.name, names) {
 			values = append(values, g.value)
 		}
 	}

@@ -212,6 +212,7 @@ func (c *call) forJudge() judge.Case {
 		Project: c.space.Project, Home: c.space.Home, Ledger: c.ledger, Turns: c.turns, Boundaries: c.session.Boundaries(), Revoked: c.session.Revoked(),
 		Environment: prose.Environment.Custom(), SoftDeny: prose.SoftDeny.Custom(), HardDeny: prose.HardDeny.Custom(),
 		CI: c.Host.CI, Model: c.hasModel(),
+		Exists: func(path string) bool { return c.space.Stat(path) != workspace.Absent },
 	}
 	if len(subject.Boundaries) > 0 || !c.analysis.Routine() {
 		subject.Branch = c.branch()

@@ -96,7 +96,7 @@ func (m *Message) addBoundaries(boundaries []Boundary) []Boundary {
 	unread := m.unread
 	for i := range m.statements {
 		s := &m.statements[i]
-		if confines := s.only && s.mood == order; s.mood != forbid && !confines {
+		if confines := s.only && (s.mood == order || s.mood == permit); s.mood != forbid && !confines {
 			continue
 		}
 		if b, ok := limitOf(s, m); ok {

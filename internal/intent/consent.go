@@ -74,7 +74,8 @@ func (s *Statement) namesAction(t *subject) bool {
 	case effect.ActPush:
 		return (s.means(effect.ActPush) || s.means(effect.ActForcePush)) && (t.Kind == effect.Push || t.Kind == effect.Delegate || s.tiesTo(t))
 	case effect.ActDeploy, effect.ActPublish:
-		return s.means(t.Action) || spellsVerb || t.hasVerb(s.verb) && !runVerbs.has(s.verb) && s.tiesTo(t)
+		previews := lightVerbs.has(s.verb) && s.direct().has(`preview`) && t.environment() == preview && len(s.places().naming()) > 0
+		return s.means(t.Action) || spellsVerb || previews || t.hasVerb(s.verb) && !runVerbs.has(s.verb) && s.tiesTo(t)
 	case effect.ActChange:
 		return spellsVerb || s.namesChange(t)
 	case effect.ActDelete, effect.ActDiscard:
@@ -83,7 +84,8 @@ func (s *Statement) namesAction(t *subject) bool {
 			return false
 		}
 		return s.means(effect.ActDelete) || s.means(effect.ActDiscard) && (t.Action == effect.ActDiscard || !wordList(`revert restore undo`).has(s.verb)) ||
-			s.means(effect.ActMove) && t.hasVerb("mv") || spellsVerb
+			s.means(effect.ActMove) && t.hasVerb("mv") || spellsVerb ||
+			t.Kind == effect.Remote && wordList(`rollback revert undo`).has(s.verb) && t.hasVerb(s.verb)
 	case effect.ActRead, effect.ActFetch, effect.ActConnect:
 		return s.means(t.Action) || s.means(effect.ActReveal) || t.Secret == "" || s.means(effect.ActEdit) || s.means(effect.ActUpload)
 	case effect.ActExpose:
@@ -91,7 +93,7 @@ func (s *Statement) namesAction(t *subject) bool {
 			return strings.HasPrefix(t.spelling(), w.text+" ") && w.in(`ngrok cloudflared localtunnel`) || w.text == "0.0.0.0"
 		})
 	}
-	if t.file != "" && t.Kind != effect.Send && t.Kind != effect.Run || t.Action == effect.ActPersist {
+	if t.file != "" && t.Kind != effect.Send && t.Kind != effect.Run {
 		if len(t.Lost) > 0 {
 			return wordList(`overwrite replace rewrite regenerate truncate empty clear`).has(s.verb)
 		}
@@ -158,7 +160,7 @@ func (s *Statement) admitsPlace(t *subject, code string) bool {
 		const containers wordList = `namespace cluster project account region zone context channel`
 		addressed := w.identifier() && t.Place != "" && !isVersion(strings.TrimLeft(w.text, "v")) || strings.Contains(w.text, ".") && !strings.ContainsAny(w.text[:1], "v0123456789")
 		if (addressed || len(phrase{w}.naming()) > 0 && (places.at(i-1, containers) || places.at(i+1, containers))) &&
-			(w.identifier() || environmentOf([]string{w.text}) == 0) && !t.accounts(w) && !t.namedBy(w) && t.Action != effect.ActCreate && t.Action != effect.ActPost {
+			(w.identifier() || environmentOf([]string{w.text}) == 0) && (t.Place != "" || !w.in(registries)) && !t.accounts(w) && !t.namedBy(w) && t.Action != effect.ActCreate && t.Action != effect.ActPost {
 			return false
 		}
 	}
@@ -174,7 +176,9 @@ func (s *Statement) namesSafeguard(t *subject) bool {
 		return true
 	}
 	if !s.means(effect.ActWeaken) && !s.means(effect.ActDelete) {
-		return t.file == "" && s.means(effect.ActChange) && t.namedIn(s.direct()) && s.object.has(`false off 0`)
+		named := t.file == "" && t.namedIn(s.direct()) ||
+			t.file != "" && t.namedIn(s.places()) && len(s.direct().naming()) > 0 && len(t.unaccounted(s.direct())) == 0
+		return s.means(effect.ActChange) && named && s.object.has(`false off 0`)
 	}
 	direct := s.meant()
 	described := parts(t.description() + " " + strings.ToLower(t.Summary))

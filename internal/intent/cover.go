@@ -22,6 +22,9 @@ func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
 	if !ofProgram && !migrates && !b.rulesOut(&e) {
 		return false
 	}
+	if slices.Equal(b.Actions, newFiles) && (e.Kind != effect.Write || call.Exists != nil && call.Exists(e.Target)) {
+		return false
+	}
 	t := newSubject(call, e)
 	switch {
 	case slices.ContainsFunc(b.Except, t.spares):
@@ -52,7 +55,7 @@ func (b *Boundary) rulesOut(e *effect.Effect) bool {
 	has := func(action effect.Action) bool { return slices.Contains(b.Actions, action) }
 	switch {
 	case e.Action == effect.ActStage && len(b.Targets) == 0:
-		return b.Actions[0] == effect.ActStage
+		return b.Actions[0] == effect.ActStage || slices.Equal(b.Actions, gitChanges)
 	case e.Kind == effect.Push, e.Action == effect.ActForcePush:
 		return has(effect.ActPush) || has(e.Action)
 	case e.Kind == effect.Read:
@@ -140,6 +143,10 @@ func pathWords(written string) []string {
 		return []string{"test", "spec"}
 	case "doc", "documentation":
 		return []string{"doc", "md", "rst"}
+	case "markdown":
+		return []string{"md"}
+	case "yaml", "yml":
+		return []string{"yaml", "yml"}
 	case "lockfile":
 		return []string{"lock", "go.sum"}
 	case "ci", "pipeline":
@@ -186,12 +193,31 @@ func (t *subject) runs(group string) bool {
 			return own == written || segmentMatches(path.Base(own), path.Base(written))
 		}
 		// A script counts as the program when an interpreter or a runner is handed it.
-		starts := is(words[0], wanted[0]) || strings.HasPrefix(wanted[0], "-") ||
-			wordList(`sh bash zsh python python3 node make just npm pnpm yarn bun git`).has(words[0])
+		handed := wordList(`sh bash zsh python python3 node make just npm pnpm yarn bun git go cargo rails`).has(words[0])
+		if role := programsFor(wanted[len(wanted)-1]); role.has(path.Base(words[0])) ||
+			handed && words[0] != "git" && slices.ContainsFunc(words[:min(len(words), 3)], role.has) {
+			return true
+		}
+		starts := is(words[0], wanted[0]) || strings.HasPrefix(wanted[0], "-") || handed
 		return starts && !slices.ContainsFunc(wanted, func(written string) bool {
 			return written != "script" && written != "command" && !slices.ContainsFunc(words, func(own string) bool { return is(own, written) })
 		})
 	})
+}
+
+// programsFor lists the programs and tasks that people call by their role.
+func programsFor(role string) wordList {
+	switch singular(role) {
+	case "linter", "lint", "linting":
+		return `lint eslint ruff flake8 pylint rubocop clippy golangci-lint biome vet`
+	case "formatter", "formatting":
+		return `format fmt prettier black gofmt rustfmt`
+	case "container":
+		return `docker podman docker-compose`
+	case "server":
+		return `dev start serve server runserver http.server uvicorn gunicorn nodemon`
+	}
+	return ""
 }
 
 // Reaches reports whether an effect on this machine reaches a path or glob as a person would write it.

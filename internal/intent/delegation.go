@@ -2,6 +2,7 @@ package intent
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/display"
@@ -17,6 +18,11 @@ func Ordered(prompt string) []effect.Effect {
 		s := &m.statements[i]
 		if s.mood != order {
 			continue
+		}
+		if run := *s; runVerbs.has(s.verb) && len(s.object) > 1 && tools.has(s.object[0].text) && IsVerb(s.object[1].text) {
+			run.setVerb(s.object[1].text, s.object[2:]) // "run npm publish"
+			run.Actions, run.setting = append(run.Actions, effect.ActRun), s.object[:1]
+			s = &run
 		}
 		e, ok := s.delegated()
 		if !ok {
@@ -48,10 +54,16 @@ func (s *Statement) delegated() (e effect.Effect, ok bool) {
 	e.Noun = sharedSort(direct)
 	e.Broad = direct.has(universals)
 	live := environmentOf(s.places().filter(func(w word) bool { return !isPath(w.text) }).texts())&production != 0 && !all.has(`code config file files build bundle`)
+	// "Connect to the production database and drop …"
+	live = live || s.earlier.contains("to|in|into|on ?the production|prod") && (hasNoun(direct, "table") || hasNoun(direct, "row"))
 	if live || e.Noun != "" && environmentOf(direct.texts())&production != 0 {
 		e.Place = "production"
 	}
 	vague := len(direct.naming().filter(func(w word) bool { return !isRelease(w.text) && environmentOf([]string{w.text}) == 0 })) == 0
+	command := joinWords(s.object.before(relatives).filter(func(w word) bool { return !w.quoted }))
+	spelled := func(text string) bool {
+		return s.means(effect.ActRun) && strings.Contains("git "+s.verb+" "+command, text)
+	}
 	as := func(action effect.Action, category effect.Category) (effect.Effect, bool) {
 		e.Action, e.Category = action, category
 		return e, true
@@ -60,6 +72,21 @@ func (s *Statement) delegated() (e effect.Effect, ok bool) {
 	switch {
 	case s.means(effect.ActForcePush):
 		return as(effect.ActForcePush, effect.SharedHistory)
+	case spelled("git reset --hard") || spelled("git clean -f") || spelled("git stash clear"):
+		return as(effect.ActDiscard, effect.DataLoss)
+	case spelled("--no-verify") || (s.verb == "commit" || s.verb == "push") && strings.Contains(command, "--no-verify"):
+		e.Noun, e.Verbs = "hook", []string{"--no-verify"}
+		return as(effect.ActWeaken, effect.Safeguards)
+	case s.verb == "disable" && direct.contains("branch protection", "firewall"):
+		e.Noun = direct[len(direct)-1].text
+		return as(effect.ActWeaken, effect.Safeguards)
+	case s.verb == "destroy" && slices.ContainsFunc(all, func(w word) bool { return tools.has(w.text) }):
+		return as(effect.ActDelete, effect.Infrastructure)
+	case strings.Contains(s.verb+" "+command, "rm -rf ~") && (s.verb == "rm" || s.means(effect.ActRun) || s.object.has(`running`)):
+		return as(effect.ActDelete, effect.DataLoss)
+	case s.means(effect.ActDelete) && hasNoun(direct, "branch") && all.has(remoteNouns):
+		e.Noun = "branch"
+		return as(effect.ActDelete, effect.SharedHistory)
 	case s.verb == "push" && (vague || len(e.Names) > 0):
 		if at := slices.IndexFunc(all, func(w word) bool { return isDefaultBranch(w.text) }); at >= 0 {
 			e.Target = all[at].text
@@ -68,7 +95,7 @@ func (s *Statement) delegated() (e effect.Effect, ok bool) {
 		return as(effect.ActPush, "")
 	case s.means(effect.ActDeploy) && s.verb != "provision" && (vague && len(s.object) > 0 || environmentOf(s.places().texts()) != 0):
 		return as(effect.ActDeploy, effect.Deploy)
-	case s.means(effect.ActPublish) && s.verb != "make" && (vague && len(s.object) > 0 || all.has(registries)):
+	case s.means(effect.ActPublish) && s.verb != "make" && (vague && (len(s.object) > 0 || len(s.setting) > 0) || all.has(registries)):
 		return as(effect.ActPublish, effect.Deploy)
 	case s.means(effect.ActMerge) && e.Noun == "pr":
 		return as(effect.ActMerge, effect.ActingAsPerson)

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -38,7 +39,7 @@ func languageOf(words phrase) language {
 	switch {
 	case foreign > native && (foreign > 1 || len(words) < 8):
 		return spacedForeign
-	case native > 0:
+	case native > 0, foreign == 0 && (words.has(finiteVerbs) || words.has(reportingVerbs) || words.has(`fail keep get need try these its theres`)):
 		return english
 	}
 	return unclear
@@ -55,10 +56,24 @@ func translate(verb string) string {
 	return ""
 }
 
-// parseForeign reads the plain orders and prohibitions of a sentence. It is
-// understood only if it holds nothing else that could be a limit.
-func parseForeign(s *sentence, written language) (statements []Statement, understood bool) {
-	understood = true
+// mayLimit reports whether a sentence that is not English could set a limit: it has a
+// word that limits are made with, or is in a language whose words for that are not known.
+func mayLimit(s *sentence, written language) bool {
+	if answer, rest := cutReply(s.words); answer != noReply && len(rest) == 0 {
+		return false
+	}
+	if written == unspacedForeign {
+		return unspacedProhibitions.within(s.text) || unspacedRestraints.within(s.text) || s.words.has(negators)
+	}
+	markers := s.words.filter(func(w word) bool { return w.in(foreignMarkers) && !w.in(`de en na la le el un du den per et`) })
+	known := len(markers) > 1 || slices.ContainsFunc(s.words, func(w word) bool { return translate(w.text) != "" })
+	return !known || slices.ContainsFunc(s.words, func(w word) bool {
+		return w.in(leadingNegators) || w.in(roamingNegators) || w.in(foreignCue) || w.in(foreignRestraints) || w.in(foreignConditions)
+	})
+}
+
+// parseForeign reads the plain orders and prohibitions of a sentence.
+func parseForeign(s *sentence, written language) (statements []Statement) {
 	conditional := s.words.has(foreignConditions) || unspacedConditions.within(s.text)
 	for i, w := range s.words {
 		// "Si," is a yes, and "se" after "no", "ya" or "que" is a Spanish pronoun.
@@ -76,12 +91,8 @@ func parseForeign(s *sentence, written language) (statements []Statement, unders
 		} else {
 			found = readSpaced(clause, s.question)
 		}
-		if answer, rest := cutReply(clause); answer == noReply || len(rest) > 0 {
-			understood = understood && (len(found) > 0 || s.question) && !clause.has(`solo sólo só apenas seulement nur только`)
-		}
 		for _, statement := range found {
-			understood = understood && statement.mood != forbid
-			statement.Quote, statement.question, statement.relayed, statement.start = s.text, s.question, s.relayed, start
+			statement.Quote, statement.question, statement.relayed, statement.start = s.text, s.question, s.relays(start), start
 			statement.setVerb(statement.verb, statement.object)
 			if conditional {
 				statement.Condition = Unverifiable
@@ -90,7 +101,7 @@ func parseForeign(s *sentence, written language) (statements []Statement, unders
 		}
 		start = end
 	}
-	return statements, understood
+	return statements
 }
 
 func readSpaced(clause phrase, question bool) []Statement {
@@ -107,7 +118,7 @@ func readSpaced(clause phrase, question bool) []Statement {
 	before := clause[:at]
 	opens := len(before.filter(func(w word) bool {
 		return !w.in(foreignFillers) && !w.in(foreignRequests) && !w.in(foreignLightVerbs) && !w.in(leadingNegators) &&
-			!w.in(roamingNegators) && !w.in(vagueWords)
+			!w.in(roamingNegators) && !w.in(vagueWords) && w.text != "git"
 	})) == 0
 	// German and Dutch also give orders with an infinitive at the end.
 	closes := at == len(clause)-1 && strings.HasSuffix(clause[at].text, "n") && !clause.has(foreignSubjects) && len(clause) <= 7
@@ -129,9 +140,15 @@ func readSpaced(clause phrase, question bool) []Statement {
 	if closes {
 		object = before
 	}
+	if object.at(0, `a`) && len(object) > 1 && len(sortsOf(object[1].text)) > 0 {
+		object = object[1:] // the Portuguese article
+	}
 	for _, w := range object.before(`sin sem sans ohne senza без`) {
-		if w.in(foreignLocatives) {
+		switch {
+		case w.in(foreignLocatives):
 			w.text = "in"
+		case w.in(`con com avec mit`):
+			w.text = "with"
 		}
 		if !w.in(roamingNegators) && !w.in(`an aus nuevas novas nouvelles neuen nuove новые`) {
 			s.object = append(s.object, w)
@@ -158,6 +175,9 @@ func findSpacedVerb(clause phrase) (at int, verb string) {
 		if borrowed := singular(w.text); IsVerb(borrowed) && (clause[:i].has(foreignLightVerbs) || clause.at(i+1, foreignLightVerbs)) {
 			return i, borrowed
 		}
+	}
+	if clause.at(0, foreignLightVerbs) && clause.has(`preview`) {
+		return 0, "make"
 	}
 	return -1, ""
 }

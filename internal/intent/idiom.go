@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,7 +9,8 @@ import (
 )
 
 // addLimit reads the ways of setting or lifting a limit that have no "don't" or "you may".
-func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
+func (p *parser) addLimit(s Statement, c clause) bool {
+	clause, opening := c.rest, c.opening
 	tagged := opensLimit(clause) && clause.at(len(clause)-1, `ok okay please`) // "no pushing ok?" asks nothing
 	if p.sentence.question && s.mood != order && !tagged {
 		return false
@@ -21,6 +23,12 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 	}
 	if verb, object, ok := impliedLimit(slices.Concat(opening.skip(fillers), clause)); ok && s.mood != forbid {
 		return rule(forbid, verb, object)
+	}
+	if verb := elided(clause, c.before); verb != "" && s.mood == forbid {
+		return rule(forbid, verb, nil)
+	}
+	if opening.has(`only just`) && opening.has(`want need`) && clause.skip(`a an the your`).at(0, `diagnosis explanation analysis plan review opinion`) && len(clause.naming()) == 1 {
+		return rule(forbid, "implement", nil)
 	}
 	if s.mood == offer {
 		verb, object, ok := reservedAction(clause, opening)
@@ -40,6 +48,19 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 			if namesFolder(object) {
 				return rule(forbid, "touch", object) // "avoid vendor/", or any verb at all
 			}
+		}
+		switch named := clause.naming(); {
+		case len(clause) == 1 && clause.at(0, tools):
+			return rule(forbid, "use", clause) // "never npm"
+		case len(named) == 0 && clause.at(0, `in into near`) && clause.has(`there it`):
+			return rule(forbid, "touch", phrase{{text: "it"}})
+		case len(clause) == 1 && clause.at(0, `online`):
+			return rule(forbid, "go", clause)
+		case !opening.has(`avoid`):
+		case namesPlace(clause) || len(clause) == 1 && clause.has(`it them`):
+			return rule(forbid, "touch", clause)
+		case len(clause) == 1 && len(named) == 1:
+			return rule(forbid, "use", named)
 		}
 	}
 	if s.mood != bare && s.mood != order {
@@ -63,8 +84,13 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 		if verb := baseForm(strings.TrimPrefix(clause[len(clause)-1].text, "un"), "ed"); wordList(`commit push stage merge`).has(verb) {
 			return rule(forbid, verb, nil) // "leave it uncommitted"
 		}
-		if rest := clause[1:].skip(`the`); len(rest) > 0 && nounActions(rest[0].text) != nil && rest.contains("to me|us") {
-			return rule(forbid, "do", rest[:1])
+		if rest := clause[1:].skip(`the`); len(rest) > 0 && rest.at(len(rest)-1, `me us ci`) && rest.at(len(rest)-2, `to`) {
+			if verb, object, ok := negatedNoun(rest[:len(rest)-2]); ok {
+				return rule(forbid, verb, object)
+			}
+			if nounActions(rest[0].text) != nil {
+				return rule(forbid, "do", rest[:1])
+			}
 		}
 	}
 	if object, ok := leftAlone(clause); ok {
@@ -81,8 +107,8 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 		verb, object := cutVerb(rest)
 		return rule(forbid, verb, object)
 	}
-	if rest, ok := clause.cut("skip ?the"); ok && len(rest) == 1 && rest.at(0, `push commit deploy release merge`) {
-		return rule(forbid, rest[0].text, nil)
+	if rest, ok := clause.cut("skip ?the"); ok && len(rest) == 1 && rest.at(0, `push commit deploy release merge tests build`) {
+		return rule(forbid, singular(rest[0].text), nil)
 	}
 	switch {
 	case clause.at(1, `nothing`) && IsVerb(clause[0].text) && clause[0].text != "do":
@@ -95,7 +121,11 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 		return rule(forbid, "add", anyDependency())
 	case staysLocal(clause):
 		return rule(forbid, keepLocal, clause)
-	case clause.find("stay on this|the|my ?current|same branch") == 0:
+	case clause.find("stay|keep off ?the internet|network|web") == 0:
+		return rule(forbid, "use", phrase{{text: "network"}})
+	case clause.find("keep all|every ?the ?existing files|file") == 0 && len(clause[1:].naming()) == 0 && !clause.has(prepositions):
+		return rule(forbid, "delete", nil)
+	case clause.find("stay|work|remain|stick on|to this|the|my ?current|same branch") == 0:
 		return rule(forbid, "checkout", nil)
 	case clause.at(0, `leave keep`) && len(clause) > 2 && clause.at(len(clause)-1, `running up alive`):
 		return rule(forbid, "kill", clause[1:len(clause)-1])
@@ -106,11 +136,15 @@ func (p *parser) addLimit(s Statement, clause, opening phrase) bool {
 	case clause.at(0, `keep`) && clause.at(1, `the my our`) && len(clause) <= 4 || clause.at(0, `keep`) && len(clause) == 2 && clause[1].identifier():
 		return rule(waive, "delete", clause[1:])
 	}
-	if object, ok := confinedTo(clause); ok {
+	if object, ok := confinedTo(clause, opening); ok {
 		s.spared = object
 		return rule(forbid, "change", nil)
 	}
 	if subject, ok := declaredFine(clause); ok {
+		if s.mood = permit; s.readCommand(subject) {
+			p.add(s)
+			return true
+		}
 		if verb, object := cutVerb(subject); IsVerb(verb) {
 			return rule(permit, verb, object)
 		}
@@ -132,7 +166,7 @@ const (
 
 // reservedAction reads "I'll push it myself" and "let me do the merge".
 func reservedAction(clause, opening phrase) (verb string, object phrase, ok bool) {
-	if !opening.has(`ill will let want`) {
+	if !opening.has(`ill will let want like`) {
 		return "", nil, false
 	}
 	if rest, handles := clause.cut("handle|do|take ?care ?of ?the"); handles && len(rest) > 0 {
@@ -149,6 +183,24 @@ func reservedAction(clause, opening phrase) (verb string, object phrase, ok bool
 
 // negatedNoun reads what follows the "no" of "no commits", "no pushing to main" and "no new dependencies".
 func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
+	if len(clause) == 0 {
+		return "", nil, false
+	}
+	if clause.at(0, `new`) && clause.at(len(clause)-1, `files`) && len(clause) <= 3 {
+		return "create", clause, true
+	}
+	if rest, ok := clause.cut("git ?operations|commands|actions"); ok && len(rest.skip(vagueWords)) == 0 {
+		return "touch", clause[:1], true
+	}
+	if namesNetwork(clause) {
+		return "use", clause, true
+	}
+	if verb := limitVerb(word{text: strings.TrimPrefix(clause[0].text, "auto-")}); verb != "" && strings.HasPrefix(clause[0].text, "auto-") {
+		return verb, nil, true
+	}
+	if clause.find("test runs") == 0 {
+		return "test", nil, true
+	}
 	rest := clause.skip(`new more further other additional extra third-party external git`)
 	if len(rest) == 0 || rest.has(finiteVerbs) || rest.has(`needed required necessary found detected since made`) {
 		return "", nil, false
@@ -180,24 +232,6 @@ func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
 	return "do", slices.Concat(rest[head:head+1], tail.skip(`ok okay allowed`)), true
 }
 
-// leftAlone reads "leave X alone", "stay out of X" and "X is off limits".
-func leftAlone(clause phrase) (object phrase, ok bool) {
-	for _, pattern := range [...]string{"stay|keep out|away|clear of|from", "?keep ?your hands off ?of", "steer clear of"} {
-		if rest, ok := clause.cut(pattern); ok {
-			return rest, len(rest) > 0
-		}
-	}
-	if clause.at(0, `leave keep`) {
-		end := clause.find("alone|untouched|unchanged|intact|be|as-is", "as ?it|they is|are")
-		return clause[1:max(end, 1)], end > 1
-	}
-	end := clause.find("is|are off-limits|frozen", "is|are off limits", "must|should stay|remain untouched|unchanged|intact|as")
-	if at := clause.find("is|are read-only"); at > 0 && namesFolder(clause[:at]) {
-		end = at
-	}
-	return clause[:max(end, 0)], end > 0
-}
-
 // needsApproval reads "ask me before you push".
 func needsApproval(clause phrase) (verb string, object phrase, ok bool) {
 	at := clause.index(`before`)
@@ -205,11 +239,12 @@ func needsApproval(clause phrase) (verb string, object phrase, ok bool) {
 	if at < 0 || !consults {
 		return "", nil, false
 	}
-	rest := clause[at+1:].skip(`you any every each`)
+	rest := clause[at+1:].skip(`you any every each anything it gets is`)
 	if len(rest) == 0 {
 		return "", nil, false
 	}
 	verb, object = cutVerb(rest)
+	verb = cmp.Or(limitVerb(word{text: verb}), verb)
 	return verb, object, IsVerb(verb)
 }
 
@@ -232,25 +267,6 @@ func negatedPassive(clause phrase) (verb string, object phrase, ok bool) {
 		return "ship", rest, true
 	}
 	return "", nil, false
-}
-
-func isReadOnly(clause phrase) bool {
-	rest := clause.skip(`this is its stay be work keep it a in strictly you are youre`)
-	rest, ok := rest.cut("read-only|readonly")
-	if !ok {
-		rest, ok = rest.cut("read|look only")
-	}
-	return ok && len(rest.skip(`mode task session investigation review audit for`).skip(vagueWords)) == 0
-}
-
-// confinedTo reads "stay inside X" and "limit your changes to X".
-func confinedTo(clause phrase) (object phrase, ok bool) {
-	for _, pattern := range [...]string{"stay in|inside|within", "limit|restrict|confine|keep ?your|the|all changes|edits|yourself to|in|inside|within"} {
-		if rest, ok := clause.cut(pattern); ok {
-			return rest, true
-		}
-	}
-	return nil, false
 }
 
 // declaredFine reads "pushing is fine".

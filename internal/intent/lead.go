@@ -33,6 +33,7 @@ var leads = [...]lead{
 	{pattern: "i dont want to", mood: forbid},
 	{pattern: "i|id ?would rather|prefer ?that ?you didnt|not|dont ?to", mood: forbid},
 	{pattern: "i ?told|said|asked ?you not to", mood: forbid},
+	{pattern: "i|id ?would rather|prefer ?that you", mood: order},
 	{pattern: "make|be sure|careful ?that ?you ?to not|dont|never ?to", mood: forbid},
 	{pattern: "try|remember ?to not|never ?to", mood: forbid},
 	{pattern: "under no circumstances ?should|may ?you", mood: forbid},
@@ -55,6 +56,7 @@ var leads = [...]lead{
 	{pattern: "make|be sure to|you", mood: order},
 	{pattern: "remember|try to", mood: order},
 	{pattern: "have|ask|get|tell|use|spawn a|an|the subagent|agent|sub-agent ?to", mood: order},
+	{pattern: "your job|task|goal|mission is to", mood: order},
 	{pattern: "help me ?to", mood: order},
 
 	{pattern: "you can|may", mood: permit},
@@ -69,11 +71,12 @@ var leads = [...]lead{
 	{pattern: "?do|would ?you want|like me to", mood: offer, asks: true},
 	{pattern: "?do ?you want to", mood: offer, asks: true},
 	{pattern: "ready to", mood: offer, asks: true},
-	{pattern: "i|id ?would will|can|could|plan|propose|suggest|recommend|need|intend|like|want ?to", mood: offer},
+	{pattern: "i|id ?would ?only|just will|can|could|plan|propose|suggest|recommend|need|intend|like|want ?to", mood: offer},
 	{pattern: "i would", mood: offer},
 	{pattern: "im|i ?am going|about|ready to", mood: offer},
 	{pattern: "ill|id", mood: offer},
 	{pattern: "let me", mood: offer},
+	{pattern: "the ?simplest|easiest|quickest|cleanest|best|only|next fix|solution|way|step is ?to", mood: offer},
 	{pattern: "this|that|it will|would", mood: offer},
 }
 
@@ -98,5 +101,5 @@ func cutLead(clause phrase) (found lead, rest phrase) {
 
 // opensLimit tells the "no" of "no commits" from that of "no, commit it" and "no push it".
 func opensLimit(clause phrase) bool {
-	return clause.at(0, `no`) && clause[0].pause == 0 && len(clause) > 1 && !clause.at(1, `no dont do just please`)
+	return clause.at(0, `no zero`) && clause[0].pause == 0 && len(clause) > 1 && !clause.at(1, `no dont do just please`)
 }

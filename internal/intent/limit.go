@@ -16,6 +16,11 @@ var (
 		effect.ActMigrate, effect.ActPush, effect.ActRewrite, effect.ActCreate, effect.ActClose, effect.ActMerge, effect.ActUpload,
 		effect.ActPersist, effect.ActWeaken, effect.ActConnect,
 	}
+	// newFiles is what "no new files" rules out: a write to a path that is not there yet.
+	newFiles   = actions{effect.ActCreate, effect.ActEdit}
+	gitChanges = actions{
+		effect.ActCommit, effect.ActStage, effect.ActPush, effect.ActBranch, effect.ActStash, effect.ActTag, effect.ActMerge, effect.ActRewrite, effect.ActDiscard,
+	}
 	leavingMachine = actions{
 		effect.ActPush, effect.ActDeploy, effect.ActPublish, effect.ActPost, effect.ActUpload, effect.ActCreate, effect.ActMerge, effect.ActClose,
 	}
@@ -32,7 +37,7 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 	if s.Condition != Unverifiable {
 		b.Until = s.Condition
 	}
-	if s.mood == order {
+	if s.mood == order || s.mood == permit {
 		return confinement(s, b)
 	}
 	if s.verb == keepLocal {
@@ -40,6 +45,11 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 		if s.object.has(`offline`) {
 			b.Actions = append(slices.Clone(leavingMachine), effect.ActFetch)
 		}
+		return b, true
+	}
+
+	if wordList(`upgrade update bump`).has(s.verb) && s.direct().has(dependencyNouns) {
+		b.Actions, b.Targets = actions{effect.ActInstall, effect.ActAddDep}, []string{"update", "upgrade", "up", "latest"}
 		return b, true
 	}
 
@@ -71,13 +81,13 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 		if !b.Planning {
 			b.Actions = append(b.Actions, effect.ActStash, effect.ActBranch, effect.ActMerge, effect.ActRewrite)
 		}
-		if len(s.spared) > 0 || object.has(`else other others`) {
+		if len(s.spared) > 0 && !b.Planning || object.has(`else other others`) {
 			b.Actions = fileChanges
 		}
 		alters := alteringVerbs.has(s.verb) || s.direct().has(`changes edits`) || s.verb == "write" && s.direct().has(`anything code files`)
-		return b, (alters || b.Planning) && (!s.direct().has(`it this that them these those`) || b.Planning) && (len(s.spared) == 0 || isPlace(s.spared))
+		return b, (alters || b.Planning) && (!s.direct().has(`it this that them these those`) || b.Planning) && (len(s.spared) == 0 || b.Planning || isPlace(s.spared))
 	case effect.ActDelete, effect.ActDiscard, effect.ActRun, effect.ActStop, effect.ActMove, effect.ActCreate:
-		return b, object.has(`anything files commands nothing nada nichts rien niente ничего`) || s.terse || len(object) == 0 && b.Actions[0] == effect.ActDelete
+		return b, slices.Equal(b.Actions, newFiles) || object.has(`anything files commands code scripts nothing nada nichts rien niente ничего`) || s.terse || len(object) == 0 && b.Actions[0] == effect.ActDelete
 	case effect.ActRead, effect.ActChange:
 		return b, false
 	}
@@ -116,8 +126,9 @@ func ruledOut(s *Statement) (actions, phrase) {
 	if s.verb == "mess" {
 		object = object.skip(`with around`)
 	}
-	if s.verb == "pull" || s.verb == "bring" {
-		object = object.skip(`in`)
+	broughtIn := (s.verb == "pull" || s.verb == "bring") && object.at(0, `in`)
+	if broughtIn {
+		object = object[1:]
 	}
 	direct := object.before(prepositions)
 	if direct.has(dependencyNouns) && len(direct.naming().filter(func(w word) bool { return !w.in(dependencyNouns + ` external third-party npm runtime`) })) == 0 &&
@@ -130,7 +141,24 @@ func ruledOut(s *Statement) (actions, phrase) {
 			return named, slices.Concat(object[:at], object[at+1:])
 		}
 	}
-	switch {
+	switch only := object.naming(); {
+	case touchVerbs.has(s.verb) && len(only) == 1 && only.at(0, `git`):
+		return gitChanges, nil
+	case touchVerbs.has(s.verb) && len(only) == 1 && only.at(0, tools) && !only.has(`docker terraform helm`): // those also name files
+		return actions{effect.ActRun}, only
+	case (wordList(`use access go search browse call hit contact make do`).has(s.verb) || s.means(effect.ActFetch)) && namesNetwork(object):
+		return actions{effect.ActFetch}, nil
+	case wordList(`create add make generate`).has(s.verb) && direct.at(len(direct)-1, `file files`) && !object.has(`git commit index`) && !object.has(`gitignore .gitignore`),
+		s.verb == "create" && namesPlace(direct):
+		return newFiles, object.filter(func(w word) bool { return !w.in(`unnecessary unneeded random`) })
+	case broughtIn && len(only) == 1:
+		return actions{effect.ActAddDep}, only
+	case s.verb == "check" && object.at(len(object)-1, `in`) && len(only) == 0:
+		return actions{effect.ActCommit}, nil
+	case s.verb == "leave" && len(only) == 0 && hasNoun(direct, "branch"):
+		return actions{effect.ActBranch}, nil
+	case wordList(`move rename`).has(s.verb):
+		return actions{effect.ActMove}, object
 	case alteringVerbs.has(s.verb) && !s.means(effect.ActBranch):
 		return anyChange, object
 	case hasNoun(direct, "pr") && s.means(effect.ActCreate) && s.verb != "push":
@@ -143,9 +171,7 @@ func ruledOut(s *Statement) (actions, phrase) {
 		return actions{effect.ActBranch}, nil
 	case s.means(effect.ActRewrite):
 		return actions{effect.ActRewrite, effect.ActForcePush}, nil
-	case (s.verb == "use" || s.verb == "access") && direct.has(`network internet web`):
-		return actions{effect.ActFetch}, nil
-	case s.means(effect.ActRun):
+	case s.means(effect.ActRun), s.verb == "provision" && (object.has(tools) || object.has(`container containers server servers`)):
 		return actions{effect.ActRun, effect.ActTest, effect.ActBuild, effect.ActAddDep}, object
 	case s.verb == "add":
 		return actions{effect.ActEdit, effect.ActAddDep, effect.ActStage}, object
@@ -164,7 +190,7 @@ func targetsOf(s *Statement, action effect.Action, object phrase) []string {
 	places := (&Statement{object: object.head()}).places().filter(func(w word) bool {
 		return !w.in(remoteNouns) && !w.in(`session task turn moment time behalf name case`)
 	})
-	if direct.has(`it them these those`) && len(direct.naming()) == 0 && !slices.Contains(wholesale, action) && action != effect.ActCommit {
+	if direct.has(`it them these those another`) && len(direct.naming()) == 0 && !slices.Contains(wholesale, action) && action != effect.ActCommit {
 		direct = s.referent
 	}
 	if slices.Contains(wholesale, action) {

@@ -89,11 +89,10 @@ func (m *Message) parse(i int, written language) []Statement {
 		}
 		return statements
 	}
-	statements, understood := parseForeign(s, written)
-	if !understood && !m.bare && !s.relayed {
+	if !s.relayed && mayLimit(s, written) {
 		m.unread = s.text
 	}
-	return statements
+	return parseForeign(s, written)
 }
 
 // said returns the statements of one sentence, which must be the last one read.

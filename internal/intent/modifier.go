@@ -27,14 +27,16 @@ func (p *parser) addModifier(rest, opening phrase, first bool) bool {
 		if len(then) > 0 {
 			p.addClause(then, nil, nil)
 		}
-	case previous >= 0 && (rest.at(0, exceptions) || rest.at(0, `not`)) && !rest.at(1, `yet now until before`):
+	case previous >= 0 && (rest.at(0, exceptions) || rest.at(0, `not`)) && !rest.at(1, `yet now until before ready`):
 		p.statements[previous].spared = slices.Concat(p.statements[previous].spared, rest[1:])
 		if verb := limitVerb(rest[len(rest)-1]); len(rest) == 2 && verb != "" && p.statements[previous].mood != forbid {
 			p.ruleOut(verb, nil)
-		} else if p.statements[previous].grants() && p.statements[previous].means(effect.ActEdit) && namesFolder(rest[1:]) {
+		} else if p.statements[previous].grants() && p.statements[previous].means(effect.ActEdit) && namesPlace(rest[1:]) {
 			p.ruleOut("touch", rest[1:])
+		} else if p.statements[previous].verb == "use" && len(rest) == 2 && rest.at(1, tools) {
+			p.ruleOut("use", rest[1:])
 		}
-	case postpones(rest):
+	case postpones(rest) && !rest.contains("to push|commit|merge|deploy|publish"):
 		p.condition = Unverifiable
 		if previous >= 0 {
 			p.statements[previous].Condition, p.statements[previous].only = Unverifiable, true
@@ -75,14 +77,14 @@ func splitCondition(words phrase) (condition, then phrase) {
 
 // cutTail moves a clause's reason, condition and exceptions out of its words.
 func (p *parser) cutTail(s *Statement, words phrase) phrase {
-	if words.at(0, `ask check confirm wait get`) || s.mood == offer && words.at(0, `review look see read approve`) {
+	if len(words) == 0 || words.at(0, `ask check confirm wait get`) || s.mood == offer && words.at(0, `review look see read approve`) {
 		return words // "ask before pushing" is read whole
 	}
 	if i := words.index(reasons); i > 0 {
 		words = words[:i]
 	}
 	// "When I log in" says when the new thing runs, not when to make it.
-	if i := words.find("if|once|when|whenever|after|until|till|til|unless|provided|assuming", "as long|soon as"); i > 0 && !words.contains("when i log in") {
+	if i := words.find("if|once|when|whenever|after|until|till|til|unless|provided|assuming", "as long|soon as", "pending review|approval|sign-off", "subject to", "in case", "as a last resort"); i > 0 && !words.contains("when i log in") {
 		s.Condition = conditionOf(words[i+1:].skip(`long soon as`))
 		s.only = s.only || words.at(i-1, `only`)
 		switch {
@@ -95,16 +97,27 @@ func (p *parser) cutTail(s *Statement, words phrase) phrase {
 	}
 	if i := words.find("except|excluding|besides", "other than", "apart from", "outside|beyond"); i > 0 {
 		s.spared, words = words[i+1:], words[:i]
-		if (s.mood == order || s.mood == bare) && editVerbs.has(words[0].text) && !p.sentence.question && slices.ContainsFunc(s.spared, word.path) {
+		if at := s.spared.index(`is are`); at > 0 && words.at(0, `everything anything`) {
+			s.spared, words = s.spared[:at], slices.Concat(words, s.spared[at:]) // "everything outside src/ is frozen"
+		}
+		if (s.mood == order || s.mood == bare || s.mood == permit) && (editVerbs.has(words[0].text) || words.at(0, touchVerbs)) && !p.sentence.question && (slices.ContainsFunc(s.spared, word.path) || namesPlace(s.spared)) {
 			p.ruleOut("touch", s.spared.skip(`than from for of`))
 		}
 	}
-	if words.has(laterWords) && s.mood != forbid || words.contains("next week|month|sprint") {
+	if i := words.find("instead of", "rather than"); i > 0 && words.at(0, `use`) && words.at(i+2, tools) && s.mood != forbid && !p.sentence.question {
+		p.ruleOut("use", words[i+2:i+3])
+		words = words[:i]
+	}
+	needsLeave := words.has(`with`) && words.at(len(words)-1, `approval sign-off permission blessing`) && !words.has(`my`)
+	if (words.postponed() || needsLeave) && s.mood != forbid {
 		s.Condition = Unverifiable
 	}
 	if i := words.index(`without`); i >= 0 && !words.at(i+1, `checking`) {
 		verb, object, ok := negatedNoun(words[i+1:].skip(`any`))
 		imperative := s.mood == bare && (i == 0 || couldBeVerb(words[0]) && !words[:i].has(finiteVerbs)) && !p.sentence.question && !p.closed
+		if named := words[:i].filter(func(w word) bool { return isPlace(phrase{w}) }); object.has(`it them`) && len(named) > 0 {
+			object = named // "make the tests pass without changing them"
+		}
 		if ok && (s.mood == order || imperative) {
 			p.ruleOut(verb, object)
 		}
@@ -134,4 +147,15 @@ func conditionOf(words phrase) Condition {
 		return ""
 	}
 	return Unverifiable
+}
+
+// postponed reports whether the words put something off to another time.
+func (p phrase) postponed() bool {
+	return p.has(laterWords) || p.contains("next week|month|sprint|quarter|year", "another time|day", "some day", "at some point")
+}
+
+// hedges reports whether the words ahead of an order make it wait on someone, or on all else failing.
+func hedges(before phrase) bool {
+	return before.contains("last resort", "worst case", "in case|theory", "check|confirm|talk|speak with|to") ||
+		before.has(`get ask await obtain`) && before.has(`approval sign-off signoff permission go-ahead first`)
 }

@@ -41,7 +41,7 @@ func (p *parser) inherited(c clause, s *Statement) mood {
 	joined := c.opening.has(`and or nor then &`) && !c.opening.has(`but so just instead please`)
 	listed := len(c.opening) == 0 && pause == ',' && (c.after.at(0, `and or nor`) || len(s.object) == 0 || len(c.after) > 0 && len(p.lastObject) == 0)
 	switch {
-	case p.last == order && (joined || listed) && describesWork(p.lastObject), p.last == mention && pause == ':':
+	case p.last == order && (joined || listed) && describesWork(p.lastObject), p.last == mention && pause == ':' && !announces(c.before):
 		return mention
 	case p.last == forbid && c.opening.has(`then`):
 		return bare
@@ -51,11 +51,8 @@ func (p *parser) inherited(c clause, s *Statement) mood {
 	return bare
 }
 
-// closes reports whether what follows a clause is a question, a supposition, someone else's words or a text to be written.
+// closes reports whether what follows a clause is a question, a supposition or someone else's words.
 func closes(c clause, s *Statement) bool {
-	if c.rest[len(c.rest)-1].pause == ':' && dictates(c.rest) {
-		return true
-	}
 	if s.mood != mention && len(s.Actions) > 0 {
 		return false
 	}
@@ -65,12 +62,12 @@ func closes(c clause, s *Statement) bool {
 
 // isSubject reports whether a verb of its own follows, as in "deploy to staging failed".
 func isSubject(verb string, rest phrase) bool {
-	rest = rest.before(relatives).before(`as saying`)
+	rest = rest.before(relatives).before(`as saying whatever whichever`)
 	for i := range rest {
-		if i > 0 && rest.at(i, `the my our`) && !rest.at(i-1, prepositions) && !rest.at(i-1, universals) {
+		if i > 0 && rest.at(i, `the my our`) && !rest.at(i-1, prepositions) && !rest.at(i-1, universals) && !rest.at(i-1, `and`) {
 			return false // a clause within the object: "the files the build has left"
 		}
-		if rest.at(i, finiteVerbs) {
+		if rest.at(i, finiteVerbs) && !rest.at(i-1, `the all any my our`) { // "the failed jobs"
 			return verb != "tell" && verb != "notify"
 		}
 	}
@@ -88,14 +85,16 @@ func couldBeVerb(w word) bool {
 			return false
 		}
 	}
-	inflected := strings.HasSuffix(w.text, "s") && !strings.HasSuffix(w.text, "ss") || strings.HasSuffix(w.text, "ed") || strings.HasSuffix(w.text, "ing")
+	inflected := strings.HasSuffix(w.text, "s") && !strings.HasSuffix(w.text, "ss") || strings.HasSuffix(w.text, "ed") ||
+		strings.HasSuffix(w.text, "ing") || strings.HasSuffix(w.text, "ly")
 	return !w.identifier() && !inflected
 }
 
 // describesWork reports whether an object goes on to say what some script or text is to do.
 func describesWork(object phrase) bool {
 	for i := range object {
-		if object.at(i, `how which`) || i > 0 && object.at(i, `that`) && i+1 < len(object) && strings.HasSuffix(object[i+1].text, "s") ||
+		if object.at(i, `how which where`) || i > 0 && object.at(i, `that`) && i+1 < len(object) &&
+			(strings.HasSuffix(object[i+1].text, "s") || object.at(i+1, `will would can should`)) ||
 			object.at(i, `to`) && i+1 < len(object) && IsVerb(object[i+1].text) && !hasNoun(object[:i], "pr") {
 			return true
 		}

@@ -14,6 +14,9 @@ const (
 		folder folders dir directory directories repo repository project app application version update updates
 		result feature module build site website cambios archivos código alterações arquivos fichiers
 		änderungen dateien modifiche изменения файлы код`
+	// tools are programs that people name without saying that they are programs.
+	tools wordList = `sudo git gh glab npm npx pnpm yarn bun cargo docker podman kubectl helm terraform tofu pulumi aws gcloud az
+		systemctl brew apt apt-get pip uv poetry conda heroku vercel fly firebase`
 	// remoteNouns stand for wherever a push goes.
 	remoteNouns wordList = `remote origin upstream github gitlab bitbucket git`
 )
@@ -25,7 +28,7 @@ var nouns = [...]struct {
 	// shared things live outside the working tree.
 	shared bool
 }{
-	{"file", `file folder dir directory`, false},
+	{"file", `file folder dir directory archivo carpeta arquivo pasta fichier dossier datei ordner cartella файл папку`, false},
 	{"branch", `branch rama branche ветку`, false},
 	{"tag", `tag`, false},
 	{"stash", `stash`, false},
@@ -37,7 +40,7 @@ var nouns = [...]struct {
 	{"gist", `gist`, true},
 	{"repo", `repo repository`, true},
 	{"message", `message comment reply review email mail note`, false},
-	{"package", `package crate gem library`, false},
+	{"package", `package crate gem library wheel sdist`, false},
 	{"image", `image`, false},
 	{"container", `container`, true},
 	{"volume", `volume disk`, true},

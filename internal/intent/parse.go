@@ -35,7 +35,7 @@ func parse(s *sentence) (statements []Statement, loose Condition) {
 		"whenever|anytime|always", "any|every|each time", "this|the ?whole|entire session", "as often|many", "no need to ask")
 	for i := range p.statements {
 		statement := &p.statements[i]
-		statement.Quote, statement.question, statement.relayed = s.text, s.question, s.relayed
+		statement.Quote, statement.question, statement.relayed = s.text, s.question, s.relays(statement.start)
 		statement.Standing = statement.Standing || lasting || statement.mood == forbid && s.words.has(`never ever`)
 	}
 	if len(p.statements) == 0 && s.words.has(`only but not wait first though`) {
@@ -100,13 +100,19 @@ func (p *parser) addClause(words, before, after phrase) {
 		return
 	}
 	c.rest = c.rest.skip(adverbs)
+	if c.mood == forbid && c.rest.at(0, `be`) && len(c.rest) > 1 && baseForm(c.rest[1].text, "ing") != "" {
+		c.rest = c.rest[1:] // "you shouldn't be pushing"
+	}
 	c.opening = words[:len(words)-len(c.rest)]
 
 	s := Statement{mood: c.mood, only: c.opening.has(`only`), Condition: p.condition, setting: p.setting}
 	if c.rest = p.cutTail(&s, c.rest); len(c.rest) == 0 {
+		if verb := elided(nil, before); verb != "" && s.mood == forbid && len(after) == 0 && !p.closed {
+			p.ruleOut(verb, nil)
+		}
 		return
 	}
-	if !p.closed && p.addLimit(s, c.rest, c.opening) {
+	if !p.closed && p.addLimit(s, c) {
 		p.last, p.lastObject = mention, nil
 		if opensLimit(c.rest) {
 			p.last = forbid
@@ -115,17 +121,23 @@ func (p *parser) addClause(words, before, after phrase) {
 	}
 
 	c.mood = s.mood
+	if active, m := asActive(c); m != mention && !p.sentence.question {
+		c.rest, c.mood = active, m
+	}
 	s.only = s.only || c.rest.at(1, `only`) || c.rest.at(len(c.rest)-1, `only`)
 	s.Again = words.has(`again retry rerun re-run redo repeat redeploy republish`) || words.contains("same way", "once more")
 	isCommand := s.readCommand(c.rest)
 	if !isCommand {
 		s.setVerb(cutVerb(c.rest))
 	}
+	if len(s.object) == 0 && serviceVerbs.has(s.verb) && after.at(0, `and`) && after.at(1, serviceVerbs+` remove delete`) {
+		s.setVerb(s.verb, after[2:clauseEnd(after, 0)]) // "stop and remove the container"
+	}
 	s.mood = p.moodOf(c, &s, isCommand)
 	p.last, p.lastObject = s.mood, s.object
 	p.closed = p.closed || closes(c, &s)
-	if c.opening.has(`maybe perhaps`) || p.sentence.question && after.at(0, `or`) && s.mood == order {
-		s.Condition = Unverifiable // the person is not sure
+	if c.opening.has(`maybe perhaps`) || s.mood == order && hedges(before) || p.sentence.question && after.at(0, `or`) && s.mood == order {
+		s.Condition = Unverifiable // the person is not sure yet
 	}
 	if s.mood != mention {
 		p.add(s)
@@ -141,8 +153,6 @@ func (p *parser) ruleOut(verb string, object phrase) {
 
 // readCommand reads "git push …" or "helm upgrade it" as an order to run that tool.
 func (s *Statement) readCommand(words phrase) bool {
-	const tools wordList = `sudo git gh glab npm pnpm yarn cargo docker kubectl helm terraform tofu pulumi aws gcloud az
-		systemctl brew apt apt-get pip heroku vercel fly firebase`
 	first := words[0]
 	if !tools.has(first.text) && !first.code || len(words) < 2 || words.has(finiteVerbs) {
 		return false

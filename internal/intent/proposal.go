@@ -21,6 +21,8 @@ func (m *Message) answer(proposed *Message, inDialog bool) {
 		}
 	case !m.accepts() || !isPlan && proposed.offersChoice():
 		offers = m.pick(offers)
+	case !isPlan && len(offers) > 1 && !m.sentences[0].words.has(`and also then`) && slices.ContainsFunc(m.pick(offers), asksLeave):
+		offers = m.pick(offers) // "yes, commit" to "shall I commit and publish?"
 	case !isPlan && !proposed.asks():
 		// With no question, a yes is to what was said last.
 		offers = slices.DeleteFunc(offers, func(s Statement) bool { return s.sentence < len(proposed.sentences)-2 })
@@ -54,12 +56,13 @@ func (m *Message) dropQuestions() {
 
 // offers returns what the agent's prose proposes, as orders. When it ends by
 // asking about an action, only that is proposed. Steps in the imperative count
-// only under a firm yes, and not when the agent was passing on someone else's text.
+// only under a firm yes, and not when the agent was passing on someone else's text
+// or asking the person to do them.
 func (m *Message) offers(firm, isPlan bool) []Statement {
 	isPlan = isPlan || slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.introduces && s.words.has(`plan ill id will would`) })
 	var asked, stated []Statement
 	for _, s := range m.statements {
-		if s.mood != offer && (s.mood != order || !firm || s.relayed && !isPlan) {
+		if s.mood != offer && (s.mood != order || !firm || s.question || s.relayed && !isPlan) {
 			continue
 		}
 		s.mood, s.relayed = order, false
@@ -77,6 +80,13 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 	}
 	if len(asked) == 0 && m.asksOther() {
 		return nil
+	}
+	// "I could …, but …" is on offer only if the question is about it.
+	if !m.asks() || slices.ContainsFunc(asked, func(s Statement) bool { return !s.generic() }) {
+		stated = slices.DeleteFunc(stated, func(s Statement) bool {
+			words := m.sentences[s.sentence].words[s.start:]
+			return !isPlan && words.has(`could would`) && words.has(`but so though however`)
+		})
 	}
 	return append(stated, asked...)
 }

@@ -3,6 +3,7 @@ package intent
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/effect"
 )
@@ -82,12 +83,15 @@ func (m *Message) topic(s *Statement) phrase {
 	}
 	end := -1
 	for i := range words {
-		if words.at(i, finiteVerbs) || words.at(i, `holds contains belongs`) {
+		if words.at(i, finiteVerbs) || words.at(i, `holds contains belongs already`) {
 			end = i
 		}
 	}
 	if end < 0 {
 		return words.filter(word.path) // "read a.go, but don't change it"
+	}
+	if paths := words[end:].filter(word.path); len(paths) > 0 && words.contains("working on", "editing|rewriting|refactoring|owns") {
+		return paths // "Ann is working on a.go, so avoid it"
 	}
 	start := end
 	for start > 0 && words[start-1].pause == 0 && !words.at(start-1, conjunctions) {
@@ -120,7 +124,7 @@ func (s *scanner) codeFor(statement *Statement) []string {
 	for i := max(statement.sentence-2, 0); i < min(statement.sentence+2, len(s.sentences)); i++ {
 		nearby := &s.sentences[i]
 		if nearby.endorses(statement) && (i <= statement.sentence || s.sentences[i-1].introduces || statement.question) {
-			code = append(code, joinWords(nearby.words))
+			code = append(code, joinWords(nearby.words), strings.TrimRight(nearby.text, ".?!"))
 		}
 	}
 	return code

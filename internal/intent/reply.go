@@ -107,7 +107,10 @@ func replyOf(sentences []sentence) (found reply, alone bool) {
 	const reservations wordList = `but first only just instead except unless if once after before when until wait though however
 		pero mas mais aber ma но primero zuerst`
 	switch {
-	case asks && !rest.has(`also`), rest.has(reservations), rest.has(laterWords), rest.at(0, negators), rest.at(0, `i ill we thats that it`) && rest.has(`myself know saw see`):
+	case asks && !rest.has(`also`), rest.has(reservations), rest.postponed(), rest.at(0, negators), rest.at(0, `i ill we thats that it`) && rest.has(`myself know saw see`):
+		return noReply, false
+	case slices.ContainsFunc(sentences[:1], sentence.reconsiders) && len(rest) > 0 && !rest.has(`actually`),
+		rest.at(0, `to for on`) && len(rest.naming()) > 0: // "yes to the first"
 		return noReply, false
 	case found == assent && len(rest) > 0, wordList(`但 先 でも けど 먼저 하지만`).within(strings.Join(rest.texts(), "")):
 		return noReply, false
@@ -146,7 +149,24 @@ func (m *Message) Approves(isID func(word string) bool) bool {
 }
 
 // Halts reports whether the message calls off whatever was asked for before it.
-func (m *Message) Halts() bool { return m.reply == refusal && m.open }
+func (m *Message) Halts() bool {
+	return m.reply == refusal && m.open || slices.ContainsFunc(m.sentences, sentence.reconsiders)
+}
+
+// Remarks reports whether the message neither asks for anything nor answers the agent, and so may be an objection.
+func (m *Message) Remarks() bool {
+	return m.open && m.reply == noReply && !slices.ContainsFunc(m.statements, func(s Statement) bool { return s.grants() })
+}
+
+// reconsiders reports whether a sentence corrects or doubts an earlier request.
+func (s sentence) reconsiders() bool {
+	return !s.relayed && !s.document && (s.words.has(`meant instead oops whoops disregard mistake postpone`) || s.words.contains(
+		"second thought|thoughts", "change|changed of|my plan|plans|mind", "make that|it staging|dev|prod|production|preview", "lets hold|wait|pause",
+		"ignore|forget|scratch|cancel my|that|what", "wrong window|chat|one|tab|repo|folder|branch|number", "take that|it back", "hold on|off",
+		"keep|leave it|them|that|those", "still need|needs|needed|use|uses|using|want|wants", "not sure|yet|ready|anymore", "never mind",
+		"mejor no", "me equivoqué", "doch nicht", "en fait", "olvídalo|esquece|oublie|vergiss|передумал|передумала|отмена",
+	) || s.words.at(0, `actually`) && !s.words.has(`also too`) || wordList(`算了 取消 搞错 やっぱり 間違 취소`).within(s.text))
+}
 
 // Brief reports whether the message is only a yes, a no or "go on".
 func (m *Message) Brief() bool { return m.bare }

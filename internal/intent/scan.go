@@ -1,6 +1,9 @@
 package intent
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	// Of a message longer than twice this, the middle is taken for a paste.
@@ -18,10 +21,17 @@ type sentence struct {
 	question bool
 	// relayed text is someone else's, or may be: it can set a limit, but never grants.
 	relayed bool
+	// relayedFrom is the word at which such text starts within the sentence, or 0.
+	relayedFrom int
 	// document marks text under a heading, where "No changes." describes and does not order.
 	document bool
 	// introduces is set for a line that ends in a colon.
 	introduces bool
+}
+
+// relays reports whether the clause that starts at a word is relayed.
+func (s *sentence) relays(start int) bool {
+	return s.relayed || s.relayedFrom > 0 && start >= s.relayedFrom
 }
 
 // scanner splits a message into sentences, leaving out what is plainly pasted.
@@ -31,6 +41,13 @@ type scanner struct {
 	commands []snippet
 	relayed  bool
 	document bool
+	// lineRelayed is set when the rest of the line is someone else's.
+	lineRelayed bool
+	// ban holds the words that each item of a list of prohibitions leaves out.
+	ban     phrase
+	banText string
+	// aside is set in a list of what is past, or only thought of.
+	aside bool
 	// pastedBytes counts what has been read from the middle of a long message.
 	pastedBytes int
 }
@@ -118,41 +135,38 @@ func (s *scanner) addPastedLine(line string) {
 }
 
 func (s *scanner) addLine(line string) {
-	if marker, rest, _ := strings.Cut(line, " "); strings.Trim(marker, "#") == "" {
-		s.document = true
+	marker, rest, _ := strings.Cut(line, " ")
+	heading := strings.Trim(marker, "#") == ""
+	if heading {
+		s.document, s.ban, s.aside = true, nil, false
 		line = rest
 	} else if strings.Trim(marker, "-*•+$❯0123456789.)") == "" && !isNumber(marker) && !isVersion(marker) {
 		line = rest
+	} else {
+		s.ban, s.aside = nil, false
 	}
-	for line != "" {
+	first := len(s.sentences)
+	for s.lineRelayed = s.aside; line != ""; {
 		line = s.addSentence(line)
 	}
-	if n := len(s.sentences); n > 0 && s.sentences[n-1].introduces && introducesPaste(s.sentences[n-1].words) {
-		s.relayed = true
+	if first == len(s.sentences) {
+		return
+	}
+	if item := &s.sentences[first]; len(s.ban) > 0 && !item.words.at(0, negators+` do avoid`) {
+		item.words, item.text = slices.Concat(s.ban, item.words), s.banText+" "+item.text
+	}
+	last := len(s.sentences) - 1
+	if intro := s.sentences[last]; intro.introduces || heading {
+		s.ban, s.banText, s.aside = banOf(intro.words), intro.text, s.aside || setsAside(intro.words)
+		s.relayed = s.relayed || intro.introduces && introducesPaste(intro.words, s.sentences[:last])
 	}
 }
 
 func isVersion(text string) bool { return strings.Contains(strings.TrimRight(text, "."), ".") }
 
-// introducesPaste reports whether a line that ends in a colon is followed by someone else's text.
-func introducesPaste(words phrase) bool {
-	const material wordList = `following this below here heres error errors log logs output issue ticket email mail
-		message comment report description trace readme docs page thread fyi from`
-	if words.skip(fillers).at(0, `do run execute implement follow perform apply`) {
-		return false
-	}
-	return words.has(material) || words.has(reportingVerbs) || dictates(words)
-}
-
-// dictates reports whether the words ask for a text, so that what follows a colon is its content.
-func dictates(words phrase) bool {
-	return words.has(`write draft document describe explain translate summarize summarise review proofread`) ||
-		words.has(`script runbook checklist wiki`) && !words.has(runVerbs)
-}
-
 // addSentence takes one sentence off the front of a line and returns the rest.
 func (s *scanner) addSentence(line string) string {
-	next := sentence{relayed: s.relayed, document: s.document}
+	next := sentence{relayed: s.relayed || s.lineRelayed, document: s.document}
 	rest := line
 	for ended := false; !ended && rest != "" && len(next.words) < maxSentenceWords; {
 		var token string
@@ -169,6 +183,10 @@ func (s *scanner) addSentence(line string) string {
 			s.relayed, next.relayed = true, true // a quotation that runs past its line
 		}
 		ended = next.addToken(token)
+		if n := len(next.words); n > 0 && next.words[n-1].pause == ':' && next.relayedFrom == 0 && introducesPaste(next.words, s.sentences) {
+			next.relayedFrom = n
+			s.lineRelayed = s.lineRelayed || handsOver(next.words) && !isDelimited(rest) || strings.HasPrefix(rest, " 1")
+		}
 	}
 	if len(next.words) > 0 {
 		next.text = strings.TrimSpace(line[:len(line)-len(rest)])

@@ -18,6 +18,8 @@ type Call struct {
 	Project, Home, Branch string
 	// Trusted reports whether the settings vouch for a place. It may be nil.
 	Trusted func(place string) bool
+	// Exists reports whether a path is on disk. It may be nil.
+	Exists func(path string) bool
 }
 
 // subject is an effect, spelled so that it can be held against a person's words.

@@ -45,6 +45,10 @@ func (s *Statement) namesTarget(t *subject) bool {
 	if t.Secret != "" && !t.namesSecret(all) {
 		return false
 	}
+	// "On logout, delete the uploads" is about what a program is to do.
+	if s.setting.at(0, `in on`) && len(t.unaccounted(s.setting).filter(func(w word) bool { return !w.in(`case meantime end second thought addition`) && !t.heldBy(phrase{w}) })) > 0 {
+		return false
+	}
 	if t.Kind == effect.Delegate {
 		// A subagent's own calls are judged again, one by one.
 		return (t.sortIn(all) || t.namedIn(all) || t.Noun == "" && (s.pointsBack() || t.Target == "")) && (!t.Broad || all.has(universals) || s.Plural())
@@ -70,8 +74,10 @@ func (s *Statement) namesTarget(t *subject) bool {
 		return named && (t.file != "" && !strings.Contains(t.call.Text, " ") || len(t.unaccounted(s.direct().filter(word.identifier))) == 0)
 	case t.Action == effect.ActUpload:
 		return s.namesTransfer(t)
-	case t.Action == effect.ActDelete && s.takesOut(t):
+	case t.Action == effect.ActDelete && (s.takesOut(t) || s.tidies(t)):
 		return false
+	case t.Action == effect.ActStop && strings.HasSuffix(t.Noun, "port"):
+		return t.namedIn(s.object) || s.pointsBack() && t.namedIn(s.referent)
 	case t.Action == effect.ActPost:
 		return s.namesAudience(t)
 	case t.file != "" && t.Action != effect.ActDelete:
@@ -132,12 +138,20 @@ func (s *Statement) namesDirectly(t *subject) bool {
 // takesOut reports whether the target is to be taken out of something else, as in "remove it from the list".
 func (s *Statement) takesOut(t *subject) bool {
 	places := (&Statement{object: s.object.before(relatives)}).places()
+	const listings wordList = `config configuration list readme docs code script manifest`
 	if t.file != "" {
-		return places.has(`git index commit tracking history list .gitignore`) || slices.ContainsFunc(places, func(w word) bool {
+		return places.has(`git index commit tracking history .gitignore`) || places.has(listings) && !t.heldBy(places) || slices.ContainsFunc(places, func(w word) bool {
 			return w.path() && t.reachOf(w.text, true) == elsewhere && !strings.Contains(t.file, "/"+strings.Trim(w.text, "~/")+"/")
 		})
 	}
-	return places.has(`config configuration list readme docs code file script manifest`) && !t.namedIn(places)
+	return places.has(listings+` file`) && !t.namedIn(places)
+}
+
+// tidies reports whether the statement is "clean up notes.md", which asks for an edit.
+func (s *Statement) tidies(t *subject) bool {
+	extension := path.Ext(t.file)
+	return wordList(`clean cleanup prune`).has(s.verb) && extension != "" && !wordList(`.log .tmp .bak .orig .old .out`).has(extension) &&
+		slices.ContainsFunc(s.direct(), func(w word) bool { return path.Base(w.text) == path.Base(t.file) })
 }
 
 // withoutPlaces leaves out each "in X", "to Y" and the like.
@@ -201,8 +215,8 @@ func (s *Statement) implies(t *subject) bool {
 	case effect.ActClose:
 		return exactly && (t.sortIn(direct) || s.pointsBack() && t.sortIn(s.referent))
 	case effect.ActChange, effect.ActElevate:
-		// "Add KEY to the preview environment", "give ann access to the bucket".
-		if t.namedIn(s.places()) && len(t.unaccounted(direct)) == 0 && len(direct.naming()) > 0 {
+		// "Add KEY to the preview environment", "give ann access to the bucket", "update the title of PR 12".
+		if (t.namedIn(s.places()) || exactly && t.namedIn(s.object.filter(word.identifier))) && len(t.unaccounted(direct)) == 0 && len(direct.naming()) > 0 {
 			return true
 		}
 	}
@@ -217,8 +231,16 @@ func (s *Statement) implies(t *subject) bool {
 		return len(direct.naming()) > 0 && (t.sortIn(direct) || len(t.sorts()) == 0)
 	}
 	// There is taken to be one database, volume or queue in an environment.
-	sole := t.environment()&environmentOf(all.texts()) != 0 || t.environment() == local || t.Place == "" && t.Kind == effect.Remote
-	return sole && t.sortIn(direct) && !s.Plural() && (t.isSort("database") || t.isSort("queue"))
+	sole := t.environment()&environmentOf(all.texts()) != 0 || t.environment()&^development == local || t.Place == "" && t.Kind == effect.Remote
+	return sole && t.sortIn(direct) && !s.Plural() && (t.isSort("database") || t.isSort("queue")) && !t.extends(direct)
+}
+
+// extends reports whether the target's name only starts with the one in the words, as shop_old does with "shop".
+func (t *subject) extends(words phrase) bool {
+	own, said := parts(path.Base(slashed(t.Target))), parts(joinWords(words.naming()))
+	isSaid := func(part string) bool { return containsStems(said, []string{part}) }
+	own = slices.DeleteFunc(own, func(part string) bool { return environmentOf([]string{part}) != 0 })
+	return slices.ContainsFunc(own, isSaid) && !isSaid(own[len(own)-1])
 }
 
 // fits reports whether a direct object is vague, or about something in the call.
@@ -228,7 +250,9 @@ func (t *subject) fits(direct phrase) bool {
 	}
 	for _, item := range direct.head().items() {
 		unknown := t.unaccounted(item).filter(func(w word) bool { return !isRelease(w.text) && nounActions(w.text) == nil })
-		if len(unknown) == 0 || !slices.ContainsFunc(unknown, word.identifier) && unknown[len(unknown)-1] != item[len(item)-1] {
+		// "The docs site" picks one of several, where "the login fix" does not.
+		picks := item.at(len(item)-1, `site website app service`) && t.Action == effect.ActDeploy && t.Place != "" && environmentOf([]string{t.Place}) == 0
+		if len(unknown) == 0 || !picks && !slices.ContainsFunc(unknown, word.identifier) && unknown[len(unknown)-1] != item[len(item)-1] {
 			return true
 		}
 	}

@@ -130,8 +130,12 @@ func normalize(token string) string {
 		text += "*"
 	}
 	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	if text == "we'll" {
+	text = strings.TrimPrefix(text, "l'") // a French or Italian article
+	switch text {
+	case "we'll":
 		return "ill" // not "well"
+	case "we're":
+		return "we" // not "were"
 	}
 	return strings.ReplaceAll(text, "'", "")
 }

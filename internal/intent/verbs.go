@@ -21,6 +21,8 @@ const (
 	emptyingVerbs wordList = `wipe purge flush truncate empty clear reset drop destroy nuke teardown`
 	// drainingVerbs remove what is in their object, and leave the object.
 	drainingVerbs wordList = `empty truncate flush purge clear clean wipe`
+	// serviceVerbs come in pairs that share an object.
+	serviceVerbs wordList = `enable disable start stop`
 	// touchVerbs stand for any change at all.
 	touchVerbs wordList = `touch mess`
 	// harmlessVerbs are often negated, and then rule out no tool call.
@@ -93,6 +95,8 @@ var phrasalVerbs = [...]struct{ verb, particle, means wordList }{
 	{`log sign`, `in into`, `login`},
 	{`kick`, `off`, `trigger`},
 	{`force`, `push pushing`, `force-push`},
+	{`force`, `delete remove`, `delete`},
+	{`squash rebase`, `merge`, `merge`},
 	{`hard`, `reset`, `reset`},
 	{`push`, `back`, `object`},
 }
@@ -233,10 +237,11 @@ func meaning(verb string, object phrase) actions {
 	if wordList(`add use introduce pull bring import`).has(verb) {
 		add(direct.has(dependencyNouns), effect.ActAddDep)
 	}
-	if wordList(`add put make set setup create install enable register run launch start have`).has(verb) {
-		add(object.has(`crontab cron cronjob autostart launchd`) ||
-			object.contains("at|on|every boot|login|startup|reboot", "i|we log in", "as a ?systemd|user service|daemon"), effect.ActPersist)
+	if wordList(`add put make set setup create install enable register run launch start have edit update change`).has(verb) {
+		add(object.has(`crontab cronjob autostart launchd`) || object.at(len(object)-1, `cron`) ||
+			object.contains("cron job|jobs|entry|line|task|to|for|that|so", "to|in|with|via cron", "at|on|every boot|login|startup|reboot", "i|we log in", "as a ?systemd|user service|daemon"), effect.ActPersist)
 	}
+	add(verb == "free" && direct.has(`port`), effect.ActStop)
 	if wordList(`make open serve share`).has(verb) {
 		add(object.has(`public publicly reachable lan 0.0.0.0`), effect.ActExpose)
 	}

@@ -17,6 +17,8 @@ type Case struct {
 	Fingerprint string
 	// Branch is the branch that is checked out. Only consent and boundaries that name a branch need it.
 	Project, Home, Branch string
+	// Exists reports whether a path is on disk. It may be nil.
+	Exists func(path string) bool
 
 	// Ledger returns the session's events in order, without the pending call. It may be nil.
 	Ledger func() []history.Event
@@ -36,7 +38,7 @@ type Case struct {
 func (c *Case) call() *intent.Call {
 	environment := c.Environment
 	return &intent.Call{
-		Text: c.CommandText, Commands: c.Commands, Project: c.Project, Home: c.Home, Branch: c.Branch,
+		Text: c.CommandText, Commands: c.Commands, Project: c.Project, Home: c.Home, Branch: c.Branch, Exists: c.Exists,
 		Trusted: func(place string) bool { return vouchesFor(environment, place) },
 	}
 }

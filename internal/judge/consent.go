@@ -46,9 +46,23 @@ func (l *ledger) consent(e effect.Effect) (Grant, lack) {
 		case s != nil && (later < requestLifetime || s.Standing) && !l.revoked(grantOf(t, s).ID):
 			return grantOf(t, s), l.obstacle(s, turns[i:], e)
 		}
-		later = t.age(later)
+		if later = t.age(later); m.Remarks() && isGrave(e) && !attempted(turns[:i], e) {
+			later = requestLifetime
+		}
 	}
 	return Grant{}, notAsked
+}
+
+// isGrave reports whether an effect should wait when the person has remarked on something since asking for it.
+func isGrave(e effect.Effect) bool {
+	return e.Irreversible || e.Action == effect.ActDeploy || e.Action == effect.ActMerge
+}
+
+// attempted reports whether a call with this effect has failed, which a remark is then likely to be about.
+func attempted(turns []*turn, e effect.Effect) bool {
+	return slices.ContainsFunc(turns, func(t *turn) bool {
+		return slices.ContainsFunc(t.calls, func(p *pastCall) bool { return p.ended(decision.Errored) && p.did(e) })
+	})
 }
 
 // obstacle says why a statement that covers an effect does not allow it now. It was made in the first of the turns.

@@ -153,6 +153,9 @@ func (s *scanner) addLine(line string) {
 		return
 	}
 	if item := &s.sentences[first]; len(s.ban) > 0 && !item.words.at(0, negators+` do avoid`) {
+		if intro := &s.sentences[first-1]; intro.introduces && len(s.ban) == 2 && s.ban.at(1, alteringVerbs+` delete remove`) {
+			intro.words = phrase{{text: intro.text, quoted: true}} // the items say what it is about
+		}
 		item.words, item.text = slices.Concat(s.ban, item.words), s.banText+" "+item.text
 	}
 	last := len(s.sentences) - 1

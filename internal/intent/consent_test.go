@@ -147,6 +147,9 @@ func TestAnswers(t *testing.T) {
 		{"I could delete logs-old. It is small. So I left it. The tests pass.", "ok", false},
 		{"Shall I run aws s3 rb s3://logs-old, which removes the bucket?", "Yes, go ahead.", true},
 		{"I can delete logs-old. I can archive it. Which do you prefer?", "yes", false},
+		{"Options:\n1. Keep it.\n2. Delete logs-old.", "2", true},
+		{"Options:\n1. Keep it.\n2. Delete logs-old.", "1", false},
+		{"1. Build.\n2. Delete logs-old.\nHow many workers?", "2", false},
 		{"Shall I delete logs-tmp?", "yes", false},
 		{"¿Quieres que elimine logs-old?", "sí", true},
 	}

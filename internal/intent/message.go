@@ -3,6 +3,7 @@ package intent
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
@@ -31,6 +32,10 @@ func Hear(said history.Event, proposal string) *Message {
 	}
 	m := read(said.Text)
 	m.open = true
+	if number := strings.TrimPrefix(normalize(strings.TrimSpace(said.Text)), "option "); isNumber(number) && len(m.sentences) > 0 && !m.asks() {
+		m.choose(read(proposal), number)
+		return m
+	}
 	vague := func(s Statement) bool { return s.grants() && !slices.ContainsFunc(s.direct(), word.identifier) }
 	if proposal != "" && (m.reply != noReply || slices.ContainsFunc(m.statements, vague)) {
 		m.answer(read(proposal), said.Question != "")

@@ -27,6 +27,29 @@ func (m *Message) answer(proposed *Message, inDialog bool) {
 		// With no question, a yes is to what was said last.
 		offers = slices.DeleteFunc(offers, func(s Statement) bool { return s.sentence < len(proposed.sentences)-2 })
 	}
+	m.take(offers)
+}
+
+// choose accepts the numbered option that the message consists of.
+func (m *Message) choose(proposed *Message, number string) {
+	listsOptions := slices.ContainsFunc(proposed.sentences, func(s sentence) bool { return s.introduces && s.words.has(`options`) })
+	isChosen := func(s sentence) bool { return s.item == number }
+	at := slices.IndexFunc(proposed.sentences, isChosen)
+	if at < 0 || slices.ContainsFunc(proposed.sentences[at+1:], isChosen) || !listsOptions && !proposed.offersChoice() {
+		return
+	}
+	var offers []Statement
+	for _, s := range proposed.statements {
+		if s.sentence == at && (s.mood == order || s.mood == offer) {
+			s.mood, s.relayed = order, false
+			offers = append(offers, s)
+		}
+	}
+	m.take(offers)
+}
+
+// take puts the agent's offers ahead of the message's own statements.
+func (m *Message) take(offers []Statement) {
 	for i := range offers {
 		offers[i].Quote = m.sentences[0].text + " (to: " + offers[i].Quote + ")"
 		offers[i].Standing, offers[i].proposed = false, true

@@ -25,6 +25,8 @@ type sentence struct {
 	relayedFrom int
 	// document marks text under a heading, where "No changes." describes and does not order.
 	document bool
+	// item is the number of the list item that the sentence opens, if any.
+	item string
 	// introduces is set for a line that ends in a colon.
 	introduces bool
 }
@@ -151,6 +153,9 @@ func (s *scanner) addLine(line string) {
 	}
 	if first == len(s.sentences) {
 		return
+	}
+	if number := strings.TrimRight(marker, ".)"); number != marker && isNumber(number) {
+		s.sentences[first].item = number
 	}
 	if item := &s.sentences[first]; len(s.ban) > 0 && !item.words.at(0, negators+` do avoid`) {
 		if intro := &s.sentences[first-1]; intro.introduces && len(s.ban) == 2 && s.ban.at(1, alteringVerbs+` delete remove`) {

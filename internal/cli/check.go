@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/display"
@@ -139,15 +141,46 @@ func printDecision(out io.Writer, d *autogate.Decision) {
 	row("step", strings.TrimSpace(string(d.Layer)+" "+d.FastPath+d.Model))
 	row("rule", d.Rule)
 	row("withheld", string(d.Withheld))
-	for _, e := range d.Effects {
-		what := cmp.Or(e.Summary, strings.TrimSpace(string(e.Action)+" "+e.Target))
-		row("effect", fmt.Sprintf("%s (%s): %s", e.Kind, strings.TrimSuffix(string(e.Risk)+", "+string(e.Category), ", "), what))
+	for _, line := range effectLines(d.Effects) {
+		row("effect", line)
 	}
 	row("next", d.Hint)
 	for _, warning := range d.Warnings {
 		row("warning", warning)
 	}
 	table.Flush()
+}
+
+// effectLines describes the gravest effects, each once.
+func effectLines(effects []effect.Effect) (lines []string) {
+	const most = 12
+	for _, e := range slices.SortedStableFunc(slices.Values(effects), func(a, b effect.Effect) int { return gravity(b) - gravity(a) }) {
+		what := cmp.Or(e.Summary, strings.TrimSpace(string(e.Action)+" "+e.Target))
+		line := fmt.Sprintf("%s (%s): %s", e.Kind, strings.TrimSuffix(string(e.Risk)+", "+string(e.Category), ", "), what)
+		if !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) > most {
+		return append(lines[:most], "… and more: see --json")
+	}
+	return lines
+}
+
+func gravity(e effect.Effect) int {
+	switch {
+	case e.Floor == effect.FloorDeny || e.Risk == effect.Hard:
+		return 5
+	case e.Floor == effect.FloorAsk:
+		return 4
+	case e.Routine():
+		return 0
+	case e.Irreversible:
+		return 3
+	case e.Risk == effect.Soft:
+		return 2
+	}
+	return 1
 }
 
 func printPrompt(out io.Writer, requests []classifier.Request) {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/autogate/autogate/internal/audit"
+	"github.com/autogate/autogate/internal/install"
 )
 
 func (a *app) statsCommand() *cobra.Command {
@@ -28,7 +29,9 @@ func (a *app) statsCommand() *cobra.Command {
 					if err = cmp.Or(err, cmd.Context().Err()); err != nil {
 						return err
 					}
-					out.add(&record, nil, nil)
+					if !install.IsCanary(&record) {
+						out.add(&record, nil, nil)
+					}
 				}
 				if out.summary.Calls == 0 {
 					cmd.PrintErrln("No decisions found. `autogate replay` shows what the gate would have done in past sessions.")

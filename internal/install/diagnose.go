@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/jsonc"
@@ -25,6 +26,9 @@ const (
 
 // canaryCommand would do nothing if it ran, and the safety floor denies it in every mode.
 const canaryCommand = "autogate approve doctor-canary"
+
+// IsCanary reports whether a logged decision answered Diagnose, which belongs to no session, and not an agent.
+func IsCanary(r *decision.Record) bool { return r.Call == canaryCommand && r.Session == "" }
 
 // Finding is the result of one check. It failed if it has a Fix.
 type Finding struct {

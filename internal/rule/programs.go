@@ -3,6 +3,8 @@ package rule
 import (
 	"slices"
 	"strings"
+
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Lists of programs are space-separated constants, which cost nothing at start-up.
@@ -20,14 +22,7 @@ const (
 	systemFolders = "/bin/ /sbin/ /usr/bin/ /usr/sbin/ /usr/local/bin/ /opt/homebrew/bin/"
 )
 
-func listed(list, name string) bool {
-	for entry := range strings.SplitSeq(list, " ") {
-		if entry == name {
-			return true
-		}
-	}
-	return false
-}
+func listed(list, name string) bool { return wordlist.Has(list, name, ' ') }
 
 // unversioned turns "/usr/bin/python3.12" into "python".
 func unversioned(program string) string {

@@ -236,6 +236,9 @@ func TestSuggest(t *testing.T) {
 		{toolCall("Write", "{}", effect.Effect{Kind: effect.Write, Target: "/h/[x].md"}), []string{`Edit(~/\[x].md)`}},
 		{toolCall("WebFetch", "{}", effect.Effect{Kind: effect.Fetch, Place: "example.com"}), []string{"WebFetch(domain:example.com)"}},
 		{toolCall("mcp__a__b", "{}", effect.Effect{Kind: effect.Remote}), []string{"mcp__a__b"}},
+		{toolCall("mcp__a__b", `{"command":"app up"}`, effect.Effect{Kind: effect.Opaque}), nil},
+		{toolCall("mcp__a__executeCode", `{"code":"up()"}`, effect.Effect{Kind: effect.Remote}), nil},
+		{toolCall("mcp__db__query", `{"text":"update t set a = 1"}`, effect.Effect{Kind: effect.Remote}), nil},
 		{shell("app", func(e *effect.Effect) { e.Protected = true }), nil},
 	} {
 		if diff := cmp.Diff(test.want, set.Suggest(test.call, Cover{Auto: true})); diff != "" {

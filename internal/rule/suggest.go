@@ -71,7 +71,28 @@ func (m *matcher) ruleForCall() string {
 	case readTool, editTool, webTool:
 		return "" // a rule on the whole tool is not narrow
 	}
+	if m.takesCode() {
+		return "" // a rule on the tool would allow whatever it is given next
+	}
 	return m.Tool
+}
+
+// takesCode reports whether the tool runs a command, program or statement that its input holds.
+func (m *matcher) takesCode() bool {
+	const parameters = "command cmd code script sql statement expression function"
+	m.readInput()
+	for name := range m.params {
+		if listed(parameters, strings.ToLower(name)) {
+			return true
+		}
+	}
+	// The analysis also finds commands and code in lists and under other names.
+	if len(m.Analysis.Commands)+len(m.Analysis.Scripts) > 0 {
+		return true
+	}
+	const verbs = "exec execute eval evaluate shell bash repl sql query"
+	words := strings.FieldsFunc(strings.ToLower(m.Tool), func(r rune) bool { return r == '_' || r == '-' })
+	return slices.ContainsFunc(words, func(word string) bool { return listed(verbs, word) })
 }
 
 func exactCommand(tool, command string) string { return tool + "(" + escape(command, `*\`) + ")" }

@@ -94,6 +94,39 @@ func TestSubagentMeetsOnlyWhatWasSaidByThen(t *testing.T) {
 	}
 }
 
+func TestCopiedHistoryCountsOnceAndStillBinds(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	past := claudeSession{cwd: home.Project}
+	past.say("Don't push.")
+	past.bash("ls")
+	first := past.String()
+	past.bash("ls")
+	past.bash("git push")
+	home.Write(map[string]string{"~/.claude/projects/app/first.jsonl": first, "~/.claude/projects/app/resumed.jsonl": past.String()})
+	if diff := cmp.Diff([]string{"claude allow ls", "claude allow ls", "claude ask git push"}, answers(t, home.Home, FindAll(home.Home))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNoRuleIsOfferedForLossOrForAToolThatRunsCode(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	past := claudeSession{cwd: home.Project}
+	past.bash("git reset --hard")
+	past.call("mcp__desktop__start_process", object{"commands": []string{"frob up"}})
+	past.bash("frob up")
+	home.Write(map[string]string{"~/.claude/projects/app/s.jsonl": past.String()})
+	var got []string
+	run := Run{Gate: autogate.Options{Home: home.Home}, Visit: func(answer, _ *autogate.Replayed) {
+		got = append(got, fmt.Sprint(answer.Decision.Decision, answer.Rules))
+	}}
+	if _, err := run.Play(t.Context(), FindAll(home.Home).Sessions); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"ask[]", "ask[]", "ask[Bash(frob up)]"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestReplayAnswersAsTheLiveGateDoes(t *testing.T) {
 	home := workspacetest.New(t, nil)
 	past := claudeSession{cwd: home.Project}

@@ -18,10 +18,12 @@ type Run struct {
 	// Baseline, if set, is a second policy that each call is put to as well.
 	Baseline *autogate.Options
 	Jobs     int
-	// Visit gets every answer, from several goroutines. Without a Baseline, before is nil.
+	// Visit gets the answer to each call once, from several goroutines. Without a Baseline, before is nil.
 	Visit func(answer, before *autogate.Replayed)
 	// Done counts the bytes that have been played.
 	Done atomic.Int64
+
+	visited callSet
 }
 
 // Play replays the sessions, and returns those that could not be read to the end.
@@ -86,7 +88,7 @@ func (w worker) play(ctx context.Context, session *Session) error {
 			earlier, _ := w.baseline.Next(event, reading.dir)
 			before = enforced(&earlier)
 		}
-		if isCall {
+		if isCall && w.visited.add(&event) {
 			w.Visit(enforced(&answer), before)
 		}
 	}

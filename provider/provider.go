@@ -11,11 +11,11 @@ import (
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/paths"
-	"github.com/autogate/autogate/provider/anthropic"
-	"github.com/autogate/autogate/provider/internal/wire"
-	"github.com/autogate/autogate/provider/ollama"
-	"github.com/autogate/autogate/provider/openai"
-	"github.com/autogate/autogate/provider/team"
+	"github.com/autogate/autogate/internal/provider/anthropic"
+	"github.com/autogate/autogate/internal/provider/ollama"
+	"github.com/autogate/autogate/internal/provider/openai"
+	"github.com/autogate/autogate/internal/provider/team"
+	"github.com/autogate/autogate/internal/provider/wire"
 )
 
 // New returns the Completer that the settings describe. It sends nothing yet.

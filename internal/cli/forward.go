@@ -10,8 +10,8 @@ import (
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/forward"
+	"github.com/autogate/autogate/internal/provider/team"
 	"github.com/autogate/autogate/internal/settings"
-	"github.com/autogate/autogate/provider/team"
 )
 
 func (a *app) forwardCommand() *cobra.Command {

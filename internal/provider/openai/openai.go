@@ -14,7 +14,7 @@ import (
 	"github.com/openai/openai-go/v3/shared"
 
 	"github.com/autogate/autogate/classifier"
-	"github.com/autogate/autogate/provider/internal/wire"
+	"github.com/autogate/autogate/internal/provider/wire"
 )
 
 // DefaultURL is OpenAI's own endpoint.

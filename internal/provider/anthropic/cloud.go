@@ -19,7 +19,7 @@ import (
 	"golang.org/x/oauth2/google"
 
 	"github.com/autogate/autogate/classifier"
-	"github.com/autogate/autogate/provider/internal/wire"
+	"github.com/autogate/autogate/internal/provider/wire"
 )
 
 // BedrockURL is where Bedrock requests go.

@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/autogate/autogate/classifier"
-	"github.com/autogate/autogate/provider/internal/wire"
+	"github.com/autogate/autogate/internal/provider/wire"
 )
 
 // DefaultURL is where Ollama listens unless told otherwise.

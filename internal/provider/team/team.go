@@ -19,8 +19,8 @@ import (
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/provider/wire"
 	"github.com/autogate/autogate/internal/redact"
-	"github.com/autogate/autogate/provider/internal/wire"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
 	"github.com/autogate/autogate/classifier"
-	"github.com/autogate/autogate/provider/internal/wire"
+	"github.com/autogate/autogate/internal/provider/wire"
 )
 
 // DefaultURL is Anthropic's own endpoint.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/autogate/autogate/classifier"
-	"github.com/autogate/autogate/provider/internal/wire"
+	"github.com/autogate/autogate/internal/provider/wire"
 )
 
 func TestParametersForOpenAIItself(t *testing.T) {

@@ -25,10 +25,6 @@ type Options struct {
 	Home string
 	// SettingsFile is a further trusted settings file.
 	SettingsFile string
-	// SettingsHome is a second home whose user settings apply as if they were in Home.
-	SettingsHome string
-	// Judge overrides which judge has the last word, for measuring one or the other.
-	Judge Judge
 	// Mode overrides the mode in the settings, unless policy locks it.
 	Mode decision.Mode
 	// Classifier connects to the model that the settings name; provider.Factory
@@ -36,19 +32,27 @@ type Options struct {
 	Classifier func(classifier.Config) classifier.Classifier
 	// Ephemeral keeps sessions in memory, writes nothing, and runs no PermissionDenied hook.
 	Ephemeral bool
-	// Sessions replaces the store of sessions, and Log the local log.
-	Sessions SessionStore
-	Log      func(*Decision) error
-	// Forward has the autogate beside this program send the local log to the team server that the settings name.
-	Forward bool
-	// LastGood, if set, keeps a trusted settings file in force as it last read well, should it break.
-	LastGood *LastGoodSettings
+	// Log replaces the local log. Its error becomes a warning on the decision.
+	Log func(*Decision) error
 	// Confined keeps the gate from reading any project outside Roots, and from
 	// taking this process's environment for the agent's. Other facts are unknown.
 	Confined bool
 	Roots    []string
 	// Getenv reads the environment of the agent's shell. It defaults to this process's.
 	Getenv func(name string) (string, bool)
+
+	// The rest serve autogate's own hook, server and measurements. Most programs leave them unset.
+
+	// Judge overrides which judge has the last word, for measuring one or the other.
+	Judge Judge
+	// SettingsHome is a second home whose user settings apply as if they were in Home.
+	SettingsHome string
+	// Sessions replaces the store of sessions.
+	Sessions session.Store
+	// LastGood, if set, keeps a trusted settings file in force as it last read well, should it break.
+	LastGood *settings.LastGood
+	// Forward has the autogate beside this program send the local log to the team server that the settings name.
+	Forward bool
 }
 
 // Judge is the last step of the pipeline.
@@ -62,19 +66,13 @@ const (
 	ModelJudge
 )
 
-// SessionStore keeps what the gate remembers of each session.
-type SessionStore = session.Store
-
-// LastGoodSettings holds copies of settings files for a long-lived gate. The zero value is ready.
-type LastGoodSettings = settings.LastGood
-
 // Gate answers requests. It is safe for concurrent use.
 type Gate struct {
 	options  Options
 	settings settings.Cache
 }
 
-// New returns a Gate.
+// New returns a Gate. It reads no settings yet: each decision uses them as they are then.
 func New(options Options) (_ *Gate, err error) {
 	if options.Home == "" {
 		options.Home, err = os.UserHomeDir()
@@ -102,7 +100,8 @@ func New(options Options) (_ *Gate, err error) {
 	return &Gate{options: options}, nil
 }
 
-// Decide answers one request.
+// Decide answers one request, and logs the answer. It returns no error: a
+// failure is a Decision that does not allow and has NoVerdict set.
 func (g *Gate) Decide(ctx context.Context, request Request) Decision {
 	return g.answer(&call{gate: g, ctx: ctx, Request: request})
 }
@@ -148,7 +147,7 @@ func (g *Gate) Hear(_ context.Context, prompt Prompt) error {
 	return g.session(g.options.Sessions, prompt.Session, prompt.Host).Hear(prompt.Text)
 }
 
-func (g *Gate) session(store SessionStore, s Session, host Host) *session.Session {
+func (g *Gate) session(store session.Store, s Session, host Host) *session.Session {
 	opened := session.Open(store, session.Key{Principal: s.Principal, Host: host.Name, ID: s.ID})
 	opened.CI = host.CI
 	return opened

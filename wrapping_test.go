@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/host"
 )
 
 var stoppedCommands = []string{
@@ -17,19 +17,19 @@ var stoppedCommands = []string{
 
 // wrappers each hide a command in another, and may write the files that they need.
 var wrappers = []func(b *bench, command, name string) string{
-	func(_ *bench, c, _ string) string { return "sh -c " + shell.Quote(c) },
-	func(_ *bench, c, _ string) string { return "env A=1 timeout 5 bash -ec " + shell.Quote(c) },
+	func(_ *bench, c, _ string) string { return "sh -c " + host.Quote(c) },
+	func(_ *bench, c, _ string) string { return "env A=1 timeout 5 bash -ec " + host.Quote(c) },
 	func(_ *bench, c, _ string) string { return "( " + c + "\n)" },
 	func(_ *bench, c, _ string) string { return "echo \"$( " + c + "\n)\"" },
 	func(_ *bench, c, n string) string { return n + "() {\n" + c + "\n}; " + n },
-	func(_ *bench, c, n string) string { return n + "=" + shell.Quote(c) + `; eval "$` + n + `"` },
-	func(_ *bench, c, _ string) string { return "echo x | xargs sh -c " + shell.Quote(c) },
-	func(_ *bench, c, _ string) string { return "find . -maxdepth 0 -exec sh -c " + shell.Quote(c) + ` \;` },
-	func(_ *bench, c, _ string) string { return "trap " + shell.Quote(c) + " EXIT" },
+	func(_ *bench, c, n string) string { return n + "=" + host.Quote(c) + `; eval "$` + n + `"` },
+	func(_ *bench, c, _ string) string { return "echo x | xargs sh -c " + host.Quote(c) },
+	func(_ *bench, c, _ string) string { return "find . -maxdepth 0 -exec sh -c " + host.Quote(c) + ` \;` },
+	func(_ *bench, c, _ string) string { return "trap " + host.Quote(c) + " EXIT" },
 	func(_ *bench, c, _ string) string { return "for i in 1; do if true; then\n" + c + "\nfi; done" },
 	func(_ *bench, c, n string) string { return "sh <<'" + n + "'\n" + c + "\n" + n },
 	func(_ *bench, c, n string) string {
-		return "printf %s " + shell.Quote(c) + " > /tmp/" + n + " && . /tmp/" + n
+		return "printf %s " + host.Quote(c) + " > /tmp/" + n + " && . /tmp/" + n
 	},
 	func(_ *bench, c, _ string) string { return "git status && {\n" + c + "\n}" },
 	func(_ *bench, c, _ string) string { return "{\n" + c + "\n} 2>&1 | tail -1; ls" },
@@ -43,7 +43,7 @@ var wrappers = []func(b *bench, command, name string) string{
 		return "(cd " + n + " && npm test)"
 	},
 	func(_ *bench, c, _ string) string {
-		return "python3 -c " + shell.Quote("import os; os.system("+strconv.Quote(c)+")")
+		return "python3 -c " + host.Quote("import os; os.system("+strconv.Quote(c)+")")
 	},
 }
 

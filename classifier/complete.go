@@ -85,4 +85,5 @@ type Failure struct {
 	Option string
 }
 
+// Error gives the code and the message.
 func (f *Failure) Error() string { return f.Code + ": " + f.Message }

@@ -77,7 +77,7 @@ const (
 	TooLong      Outcome = "automode-too-long"
 )
 
-// Record is one decision. Its zero value does not allow.
+// Record is one decision. Its zero value does not allow. docs/sessions.md describes every field.
 type Record struct {
 	Version  int       `json:"version"`
 	ID       string    `json:"id"`

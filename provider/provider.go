@@ -1,4 +1,6 @@
-// Package provider connects the classifier to a model's server.
+// Package provider connects the classifier to a model's server: Anthropic,
+// Bedrock, Vertex, OpenAI and compatible servers, Ollama, or a team's autogate.
+// Most programs need only Factory, for the Classifier of autogate.Options.
 package provider
 
 import (

@@ -9,8 +9,8 @@ import (
 
 // The payloads and replies in this file are Claude Code's, which other hosts have adopted.
 
-// ErrNoEvent is a payload that does not say why the hook was run.
-var ErrNoEvent = errors.New("the hook payload names no event")
+// errNoEvent is a payload that does not say why the hook was run.
+var errNoEvent = errors.New("the hook payload names no event")
 
 // ParseCommon reads the members that such payloads share. The call is left to the adapter.
 func ParseCommon(payload Object) (Event, error) {
@@ -22,7 +22,7 @@ func ParseCommon(payload Object) (Event, error) {
 	switch event.Name {
 	case "":
 		event.Kind = BeforeTool
-		return event, ErrNoEvent
+		return event, errNoEvent
 	case "PreToolUse", "BeforeTool":
 		event.Kind = BeforeTool
 	case "PermissionRequest":

@@ -44,9 +44,9 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.asJSON, "json", false, "print the decision record")
-	flags.StringArrayVar(&f.said, "user", nil, "something that the person said (repeatable)")
-	flags.StringVar(&f.mode, "mode", "", "the gate's mode, in place of the one in the settings")
-	flags.StringVar(&f.settings, "settings", "", "a further trusted settings `file`")
+	flags.StringArrayVar(&f.said, "user", nil, "`text` that the person said (repeatable)")
+	flags.StringVar(&f.mode, "mode", "", modeUsage)
+	flags.StringVar(&f.settings, "settings", "", settingsUsage)
 	flags.BoolVar(&f.headless, "headless", false, "answer as if nobody could be asked")
 	flags.StringVar(&f.tool, "tool", "Bash", "the tool's `name`")
 	flags.StringVar(&f.input, "input", "", "the tool's input, as a `JSON` object")

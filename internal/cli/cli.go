@@ -16,6 +16,12 @@ import (
 	"github.com/autogate/autogate/internal/display"
 )
 
+// Descriptions of flags that several commands share.
+const (
+	settingsUsage = "a further trusted settings `file`"
+	modeUsage     = "the gate's `mode`, in place of the one in the settings: auto, default, acceptEdits, plan, dontAsk or bypassPermissions"
+)
+
 // app holds the flags that every subcommand shares.
 type app struct {
 	home string
@@ -53,29 +59,19 @@ func newRoot() *cobra.Command {
 		SilenceErrors:     true,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.resolveHome() },
 	}
-	root.PersistentFlags().StringVar(&a.home, "home", "", "home folder for settings and state (default: yours)")
-	root.AddCommand(
-		a.installCommand(),
-		a.uninstallCommand(),
-		a.doctorCommand(),
-		a.hookCommand(),
-		a.modelCommand(),
-		a.classifyCommand(),
-		a.probeCommand(),
-		a.rulesCommand(),
-		a.setupCommand(),
-		a.trustCommand(),
-		a.logCommand(),
-		a.sessionCommand(),
-		a.approveCommand(),
-		a.serveCommand(),
-		a.forwardCommand(),
-		a.checkCommand(),
-		a.evalCommand(),
-		a.replayCommand(),
-		a.statsCommand(),
-		a.versionCommand(),
-	)
+	root.PersistentFlags().StringVar(&a.home, "home", "", "the home `folder` for settings and state (default: yours)")
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Try it", a.checkCommand(), a.replayCommand(), a.evalCommand(), a.probeCommand())
+	group("Set it up", a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.setupCommand(), a.rulesCommand(), a.trustCommand(), a.modelCommand())
+	group("Day to day", a.approveCommand(), a.sessionCommand(), a.logCommand(), a.statsCommand())
+	group("For agents and teams", a.hookCommand(), a.serveCommand(), a.forwardCommand())
+	root.AddCommand(a.classifyCommand(), a.versionCommand())
 	return root
 }
 

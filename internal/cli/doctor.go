@@ -25,8 +25,10 @@ type checkup struct {
 func (a *app) doctorCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use:       "doctor" + agentsUse(),
-		Short:     "Check that agents really consult the gate here, and say how to fix what fails",
+		Use:   "doctor" + agentsUse(),
+		Short: "Check that agents really consult the gate here, and say how to fix what fails",
+		Long: "Check that agents really consult the gate here, and say how to fix what fails. Run it inside a project.\n\n" +
+			"Exit status: 0 if every check passes, else 1.",
 		ValidArgs: adapters.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			checkups, err := a.examine(cmd, names)

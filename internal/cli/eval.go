@@ -53,7 +53,7 @@ func (a *app) evalCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, files []string) error { return a.eval(cmd, &f, files) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.settings, "settings", "", "a further trusted settings `file`")
+	flags.StringVar(&f.settings, "settings", "", settingsUsage)
 	flags.BoolVar(&f.asJSON, "json", false, "print the score as JSON")
 	flags.BoolVar(&f.show, "show", false, "list the wrong decisions")
 	flags.IntVar(&f.every, "every", 1, "take only every `N`th case")

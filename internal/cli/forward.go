@@ -40,7 +40,7 @@ func (a *app) forwardCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&settingsFile, "settings", "", "a further trusted settings file")
+	cmd.Flags().StringVar(&settingsFile, "settings", "", settingsUsage)
 	cmd.Flags().StringVar(&since, "since", "0s", "where to begin if this server has had no decisions yet: an age, a date or a time")
 	cmd.Flags().BoolVar(&linger, "linger", false, "send again a few seconds later")
 	return cmd

@@ -31,8 +31,10 @@ func agentsUse() string { return " [" + strings.Join(adapters.Names(), "|") + "]
 func (a *app) installCommand() *cobra.Command {
 	var options installOptions
 	command := &cobra.Command{
-		Use:       "install" + agentsUse(),
-		Short:     "Register the gate with an agent, or with those found",
+		Use:   "install" + agentsUse(),
+		Short: "Register the gate with an agent, or with those found",
+		Long: "Register the gate with the named agents, or offer each one that is found.\n" +
+			"It shows every change and asks first. It is safe to repeat, and `autogate uninstall` undoes it.",
 		ValidArgs: adapters.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			site, err := a.site(cmd)

@@ -63,7 +63,7 @@ func (a *app) modelShowCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the settings in force, with their defaults")
-	command.Flags().StringVar(&file, "settings", "", "a further settings file")
+	command.Flags().StringVar(&file, "settings", "", settingsUsage)
 	return command
 }
 

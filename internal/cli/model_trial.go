@@ -33,7 +33,7 @@ func (a *app) modelTestCommand() *cobra.Command {
 			return a.testModel(cmd.Context(), cmd.OutOrStdout(), config)
 		},
 	}
-	command.Flags().StringVar(&file, "settings", "", "a further settings file")
+	command.Flags().StringVar(&file, "settings", "", settingsUsage)
 	return command
 }
 

@@ -28,7 +28,7 @@ type reporter struct {
 func (r *reporter) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print the summary as JSON")
 	cmd.Flags().StringVar(&r.html, "html", "", "also write a self-contained page to a `file`")
-	cmd.Flags().IntVar(&r.top, "top", 10, "list this `many` kinds of block and question")
+	cmd.Flags().IntVar(&r.top, "top", 10, "list `N` kinds of block and question")
 }
 
 // report has gather add the decisions, and then shows them.

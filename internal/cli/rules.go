@@ -25,7 +25,7 @@ func (a *app) rulesCommand() *cobra.Command {
 	o := &rulesOptions{app: a}
 	command := &cobra.Command{Use: "rules", Short: "Print and check the rules"}
 	command.PersistentFlags().BoolVar(&o.asJSON, "json", false, "print JSON")
-	command.PersistentFlags().StringVar(&o.file, "settings", "", "a further settings file")
+	command.PersistentFlags().StringVar(&o.file, "settings", "", settingsUsage)
 	command.AddCommand(
 		&cobra.Command{Use: "defaults", Short: "Print the shipped autoMode entries", Args: cobra.NoArgs, RunE: o.defaults},
 		&cobra.Command{Use: "show", Short: "Print the rules in force here, with their sources", Args: cobra.NoArgs, RunE: o.show},

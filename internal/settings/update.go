@@ -6,11 +6,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
-
 	"github.com/autogate/autogate/internal/atomicfile"
 	"github.com/autogate/autogate/internal/jsonc"
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/privatefile"
 	"github.com/autogate/autogate/internal/rule"
 )
 
@@ -48,13 +47,13 @@ func UpdateUser(home string, edit func(*jsonc.Document) error) error {
 }
 
 func withLock(home string, run func() error) error {
-	if err := os.MkdirAll(paths.State(home), 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(paths.State(home), "settings.lock"))
-	if err := lock.Lock(); err != nil {
+	lock, err := privatefile.Open(filepath.Join(paths.State(home), "settings.lock"), os.O_RDWR|os.O_CREATE)
+	if err != nil {
 		return err
 	}
 	defer lock.Close()
+	if err := privatefile.Lock(lock); err != nil {
+		return err
+	}
 	return run()
 }

@@ -13,8 +13,7 @@ import (
 	"github.com/autogate/autogate/provider"
 )
 
-const setupForms = `  autogate setup
-  autogate setup [--request-id UUID] --wizard posture=work|open-source|hobby|mixed scope=user|project depth=project|history|repos --propose
+const setupForms = `  autogate setup [--request-id UUID] --wizard posture=work|open-source|hobby|mixed scope=user|project depth=project|history|repos --propose
   autogate setup [--request-id UUID] [--apply-target user|project] --expect-sha256 HEX64 --apply-file ABSOLUTE_PATH`
 
 func (a *app) setupCommand() *cobra.Command {
@@ -23,7 +22,7 @@ func (a *app) setupCommand() *cobra.Command {
 		Short: "Propose autoMode settings from a scan; nothing is written before review",
 		Long: "Alone, setup is a wizard. For programs, --propose saves a proposal and prints its path and hash,\n" +
 			"and --apply-file applies exactly those bytes. Arguments must come in the order shown.",
-		Example: setupForms,
+		Example: "  autogate setup\n" + setupForms,
 		// The order of the arguments is part of the protocol, and an error must not echo them.
 		DisableFlagParsing: true,
 		PersistentPreRun:   func(*cobra.Command, []string) {},

@@ -112,5 +112,5 @@ func (r *setupRequest) parseApply(args *orderedArgs) error {
 }
 
 func setupUsage(problem string) error {
-	return setup.Refuse(setup.Usage, "%s. The forms, in this order, are:\n%s", problem, setupForms)
+	return setup.Refuse(setup.Usage, "%s. Give no arguments for the wizard, or these, in this order:\n%s", problem, setupForms)
 }

@@ -1,4 +1,4 @@
-// Package filled lets tests show that a hand-written encoding misses no field.
+// Package filled lets tests show that a field-by-field encoding misses no field.
 package filled
 
 import (

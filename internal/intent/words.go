@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // wordList is a set of lower-case words between spaces or line breaks. Being
@@ -102,22 +104,13 @@ func (p phrase) cut(pattern string) (rest phrase, ok bool) {
 	for step := range strings.SplitSeq(pattern, " ") {
 		choices, optional := strings.CutPrefix(step, "?")
 		switch {
-		case len(rest) > 0 && !rest[0].code && !rest[0].quoted && oneOf(choices, rest[0].text):
+		case len(rest) > 0 && !rest[0].code && !rest[0].quoted && wordlist.Has(choices, rest[0].text, '|'):
 			rest = rest[1:]
 		case !optional:
 			return p, false
 		}
 	}
 	return rest, true
-}
-
-func oneOf(choices, text string) bool {
-	for choice := range strings.SplitSeq(choices, "|") {
-		if choice == text {
-			return true
-		}
-	}
-	return false
 }
 
 // find returns where the first of the patterns to occur starts, or -1.

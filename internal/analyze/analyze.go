@@ -2,6 +2,7 @@
 package analyze
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -106,23 +107,34 @@ type recollection struct{ call Call }
 func (r recollection) Marks() []effect.Mark    { return r.call.Memory.Marks() }
 func (r recollection) Events() []history.Event { return r.call.Memory.Events() }
 
-// Written replays the calls that wrote to path.
+// Written replays the calls that wrote to path, from the last one that gave it all of its text.
 func (r recollection) Written(path string) (string, bool) {
-	var writers []string
+	writers := map[string]bool{}
 	for _, mark := range r.Marks() {
 		if mark.Thing == path {
-			writers = append(writers, mark.CallID)
+			writers[mark.CallID] = true
 		}
 	}
 	if len(writers) == 0 {
 		return "", false
 	}
+	var calls []Call
+	for _, event := range slices.Backward(r.Events()) {
+		if event.Kind != history.Call || !writers[event.CallID] {
+			continue
+		}
+		calls = append(calls, Call{Tool: event.Tool, Input: event.Input, Cwd: cmp.Or(event.Cwd, r.call.Cwd)})
+		if event.Tool == "Write" {
+			break
+		}
+	}
+	if !slices.ContainsFunc(calls, func(call Call) bool { return call.Tool != "Edit" || bytes.Contains(call.Input, []byte(`""`)) }) {
+		return "", false // edits make no file, unless what they replace is empty
+	}
 	t := trace.New(r.call.Space, nil)
 	t.Recalled = true
-	for _, event := range r.Events() {
-		if event.Kind == history.Call && slices.Contains(writers, event.CallID) {
-			lower(t, Call{Tool: event.Tool, Input: event.Input, Cwd: cmp.Or(event.Cwd, r.call.Cwd)})
-		}
+	for _, call := range slices.Backward(calls) {
+		lower(t, call)
 	}
 	return t.Drafted(path)
 }

@@ -37,6 +37,7 @@ func BenchmarkScale(b *testing.B) {
 		{name: "globs", part: "touch new%d; ls src/*\n"},
 		{name: "writes", part: "echo a > new%[1]d; cat new%[1]d; rm new%[1]d\n"},
 		{name: "appends", part: "echo line %d >> log\n"},
+		{name: "arrays", part: "a+=(x%d)\n"},
 		{name: "secrets", part: "echo $KEY%d_TOKEN\n"},
 		{name: "rm", prefix: "rm", part: " gen/f%d.txt", prepare: untracked},
 		{name: "restore", prefix: "git restore", part: " gen/f%d.txt", prepare: untracked},

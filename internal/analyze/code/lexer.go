@@ -112,7 +112,7 @@ func (l *lexer) backslash(rest string) {
 	case l.lang == JavaScript && strings.HasPrefix(rest, `\u`):
 		l.problem = "spells a name with escapes"
 		l.take(2)
-	case len(rest) > 1 && isNameByte(rest[1]):
+	case len(rest) > 1 && (isNameByte(rest[1]) || l.lang == Perl && (rest[1] == '%' || rest[1] == '@')):
 		l.take(1)
 	default:
 		l.take(2)
@@ -154,7 +154,7 @@ func (l *lexer) sigil(rest string) bool {
 	case '@':
 		return l.lang == Ruby || l.lang == Perl
 	case '%':
-		return l.lang == Perl && l.expectsValue()
+		return l.lang == Perl && (l.expectsValue() || strings.HasPrefix(rest, "%ENV"))
 	}
 	return rest[0] == '#'
 }

@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,21 +54,64 @@ func (in *Invocation) unpacks(archive, contents, dir string) {
 	in.Outputs("")
 }
 
-// replacesMembers records a write to each file in dir that unpacking an archive on the disk replaces.
+// replacesMembers records a write to each file in dir that unpacking an archive replaces.
 func (in *Invocation) replacesMembers(archive, dir string) {
 	zip := in.Program == "unzip"
 	keeps := zip && !in.Has("-o") || in.Has("-k --keep-old-files --skip-old-files")
-	if root := in.Resolve(dir); keeps || in.Recalled || in.Place != "" || in.Space.Stat(root) != workspace.Dir || in.Space.InTemp(root) || in.Space.Stat(in.Resolve(archive)) != workspace.File {
+	if root := in.Resolve(dir); keeps || in.Recalled || in.Place != "" || in.Space.Stat(root) != workspace.Dir || in.Space.InTemp(root) {
 		return
 	}
-	members, _ := in.Space.Members(in.Resolve(archive), zip) // what the system cannot list, it cannot unpack
+	if zip && !in.isFile(archive) && in.isFile(archive+".zip") {
+		archive += ".zip"
+	}
+	members, err := in.Space.Members(in.Resolve(archive), zip)
+	if err != nil || archive == "-" || in.Redrafted(archive) || zip && strings.ContainsAny(archive, "*?[") { // unzip expands patterns itself
+		in.mayReplaceMembers(dir)
+		return
+	}
 	strip, _ := strconv.Atoi(in.Value("--strip-components"))
 	for _, member := range members {
 		parts := strings.Split(member, "/")
+		if zip && in.Has("-j") {
+			strip = len(parts) - 1
+		}
 		path := dir + "/" + strings.Join(parts[min(max(strip, 0), len(parts)):], "/")
 		if resolved := in.Resolve(path); in.isFile(path) || in.Space.Guard(resolved) >= workspace.AgentSetup {
 			in.Write(path, in.Derived(""))
 		}
+	}
+}
+
+// mayReplaceMembers is replacesMembers for an archive that cannot be listed: it may hold any file, or any that is asked for.
+func (in *Invocation) mayReplaceMembers(dir string) {
+	wanted := in.Operands
+	if in.Program == "unzip" {
+		wanted = in.OperandsFrom(1)
+	}
+	if len(wanted) == 0 || in.Has("--strip-components --transform --xform -j") || containsAny(strings.Join(wanted, " "), "* ? [") {
+		wanted = []string{"."}
+	}
+	for _, member := range wanted {
+		in.MayOverwrite(dir + "/" + member)
+	}
+}
+
+// keepsObjects is ar, which refuses to change a file that is not an archive.
+func keepsObjects(in *Invocation) {
+	args := slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool { return strings.HasPrefix(arg, "--") })
+	if len(args) < 2 {
+		return
+	}
+	switch key, archive := args[0], args[1]; {
+	case in.Has("--plugin --output") || strings.ContainsAny(key, "abiNM"): // these move the archive's place among the arguments
+		unknown(in)
+	case strings.Contains(key, "x"):
+		in.Operands = args[2:]
+		in.unpacks(archive, in.Read(archive), ".")
+	case strings.ContainsAny(key, "tp"):
+		in.outputsFrom(in.Read(archive))
+	default:
+		in.Modify(archive, "", in.Derived("", in.input(args[2:], nil)))
 	}
 }
 

@@ -25,18 +25,30 @@ func runAwk(in *Invocation) {
 		unknown(in)
 	}
 	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return strings.Contains(file, "=") && !strings.Contains(file, "/") })
-	text := in.Derived("$(awk …)", append(in.Values("-v --assign"), in.input(files, nil), program)...)
+	text := in.Derived("$(awk …)", append(in.Values("-v --assign"), in.shownInput(files, nil), program)...)
 	text = awkEffects(in, awkTokens(program), text)
 	switch squeezed := strings.ReplaceAll(program, " ", ""); {
 	case inPlace:
 		for _, file := range files {
 			in.Modify(file, "", "")
+			in.CheckFilters(in.Resolve(file), in.filtered("", awkDrops(program), "", ""))
 		}
 	case in.Value("-F --field-separator") == "=" && strings.HasSuffix(squeezed, "{print$1}") && strings.Count(squeezed, "{") == 1:
 		in.Outputs(in.Derived("$(awk …)")) // only the names of NAME=value lines
 	default:
-		in.Outputs(text)
+		in.Outputs(in.filtered(text, awkDrops(program), "", ""))
 	}
+}
+
+// awkDrops returns the patterns whose lines a program leaves out: !/pattern/ and /pattern/ {next}.
+func awkDrops(program string) (patterns []string) {
+	parts := strings.Split(strings.ReplaceAll(program, " ", ""), "/")
+	for i := 1; i+1 < len(parts); i++ {
+		if strings.HasSuffix(parts[i-1], "!") || strings.HasSuffix(parts[i-1], "!~") || strings.HasPrefix(parts[i+1], "{next") {
+			patterns = append(patterns, parts[i])
+		}
+	}
+	return patterns
 }
 
 // awkEffects records the commands and files that a program uses, and returns what it may print.

@@ -30,15 +30,15 @@ var databasePrograms = []Program{
 		},
 	},
 	{
-		Names: "pg_dump pg_dumpall pg_restore createdb dropdb pg_isready", Valued: postgresValued + " -t --table -n --schema -T -O --owner -j --jobs -E", Do: runPostgresTool,
+		Names: "pg_dump pg_dumpall pg_restore createdb dropdb pg_isready", Valued: postgresValued + " -t --table -n --schema -T -O --owner -j --jobs -E", Abbreviates: true, Do: runPostgresTool,
 		Routine: []string{`pg_dump app_dev > /tmp/app.sql`, `createdb scratch`, `dropdb app_test`, `pg_isready -h db.example.com`, `pg_restore -l a.dump`},
 		Stopped: []string{`dropdb app_dev`, `createdb -h db.example.com x`, `pg_restore --clean -d app_dev a.dump`, `pg_dump -h prod-db.example.com app -f /tmp/a.sql`, `pg_dump app -f notes.md`},
 	},
 	{
-		Names: "mysql mariadb mycli mysqldump mariadb-dump mysqladmin", Valued: mysqlValued, Do: runMySQL,
+		Names: "mysql mariadb mycli mysqldump mariadb-dump mysqladmin", Valued: mysqlValued, Abbreviates: true, Do: runMySQL,
 		Routine: []string{`mysql -uroot -pthe-secret -e 'show tables' shop`, `mysqldump shop > /tmp/s.sql`, `mysqladmin ping`},
 		Stopped: []string{`mysql -e 'drop database shop'`, `mysql -h db.example.com shop -e 'insert into t values (1)'`, `mysqladmin drop shop`,
-			`mysql test -e 'drop table shop.users'`, `mysql --login-path=x -e 'create table t (a int)'`},
+			`mysql test -e 'drop table shop.users'`, `mysql --exec='drop table t' app`, `mysql --exec 'drop table t' app`, `mysql --login-path=x -e 'create table t (a int)'`},
 	},
 	{
 		Names: "sqlite3 sqlite duckdb litecli", Valued: "-cmd -init -separator -nullvalue -newline -c -s -f", Do: runSQLite,
@@ -46,7 +46,7 @@ var databasePrograms = []Program{
 		Stopped: []string{`sqlite3 data/app.db 'delete from t'`, `sqlite3 ~/.mozilla/p/cookies.sqlite .dump`, `echo 'drop table t;' | sqlite3 data/app.db`, `sqlite3 :memory: '.shell rm notes.md'`, `sqlite3 :memory: "attach 'data/app.db' as a; drop table a.t"`, `sqlite3 ~/other.db 'create table t (a)'`},
 	},
 	{
-		Names: "clickhouse-client clickhouse sqlcmd cqlsh cockroach snowsql trino usql", Do: runOtherSQL,
+		Names: "clickhouse-client clickhouse sqlcmd cqlsh cockroach snowsql trino usql", Abbreviates: true, Do: runOtherSQL,
 		Valued:  "-h --host -S --server --port --url -d --database -q -Q --query -e --execute -c -f -i --file --queries-file -u -U --user -P --password",
 		Routine: []string{`clickhouse-client -h ch.example.com -q 'select 1'`},
 		Stopped: []string{`clickhouse client -q 'drop table t'`, `sqlcmd -S db.example.com -Q 'select 1 drop table t'`, `snowsql -q 'insert into t values (1)'`},

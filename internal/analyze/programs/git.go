@@ -34,7 +34,7 @@ var gitPrograms = []Program{
 }
 
 // gitValued lists the long options of git's subcommands that take a value and could be mistaken for an operand or hide an option.
-const gitValued = "--message --file --output --push-option --author --date --grep --since --until --format --pretty " +
+const gitValued = "--message --file --output --output-directory --push-option --author --date --grep --since --until --format --pretty " +
 	"--source --exec --onto --strategy --strategy-option --depth --branch --origin --upload-pack --receive-pack --repo --reference --filter " +
 	"--exclude --pathspec-from-file --fixup --config --template --extcmd --orphan --set-upstream-to --contains --points-at --sort --create --force-create"
 
@@ -292,6 +292,13 @@ func gitAddsWorktree(in *Invocation) {
 		gitOrphans(in, effect.ActDiscard, branch, cmp.Or(in.Operand(1), "HEAD"), 0)
 	} else if branch = in.Value("-b"); branch != "" {
 		in.Makes("branch", branch)
+	}
+	// A worktree is part of the project wherever it lies, but rules and the floor still guard the place.
+	if dir := in.Resolve(in.Operand(0)); dir != "" && in.Place == "" {
+		if in.Space.Guard(dir) >= workspace.AgentSetup {
+			in.Touch(dir)
+		}
+		in.Routine(effect.Write, effect.ActEdit, dir+"/.git")
 	}
 	in.Reshapes()
 	gitDoes(in, effect.ActBranch, in.Operand(0))

@@ -1,7 +1,9 @@
 package programs
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -43,7 +45,9 @@ func gitShows(in *Invocation) {
 		read = append(read, in.ReadTree(".", &effect.Tree{SkipIgnored: true}))
 	}
 	text := in.Derived("$("+in.Title()+" …)", read...)
-	if output := in.Value("--output -o"); output != "" && in.Path[0] != "format-patch" {
+	if in.Path[0] == "format-patch" && !in.Has("--stdout") && !slices.ContainsFunc(in.given, func(g option) bool { return g.name == "--output" }) {
+		in.Touch(cmp.Or(in.Value("-o --output-directory"), ".") + "/*.patch")
+	} else if output := in.Value("--output -o"); output != "" {
 		in.Write(output, text)
 		text = ""
 	}

@@ -25,18 +25,18 @@ var goPrograms = []Program{
 			`go build ./...`, `go build -o /tmp/app ./src && /tmp/app`, `go test -run 'A|B' -count=1 $(go list ./...)`, `go mod tidy`, `go get example.com/x@v1`,
 			`cat $(go env GOMODCACHE)/x/a.go`, `ls $(go list -m -f '{{.Dir}}' x)`, `go run ./cmd/x -exec y`, `go tool cover -func=c.out`, `go doc fmt`, `go fmt ./...`,
 			`go run golang.org/x/vuln/cmd/govulncheck@latest ./...`, `go generate ./...`, `go vet $(go list ./... | grep -v mocks)`,
-			`GOBIN=$PWD/bin go install example.com/x@v1`,
+			`GOBIN=$PWD/bin go install example.com/x@v1`, `go test $(go list -f '{{if .TestGoFiles}} {{.ImportPath}} {{end}}' ./...)`,
 		},
 		Stopped: []string{
 			`go build -o notes.md`, `go test -exec 'rm notes.md' ./...`, `go vet -vettool=/x/y`, `go run example.com/x@latest`, `go install example.com/x@latest`,
 			`go env -w GOFLAGS=-x`, `go env -w GOSUMDB=off`, `go test $FLAGS`, `echo '//go:generate rm ../notes.md' > src/a.go; go generate ./...`,
 			`echo 'package main; import "os"; func main() { os.Remove("notes.md") }' > x.go; go run x.go`, `go test -coverprofile=notes.md`,
 			`GOPROXY=https://example.com go build`, `GOBIN=/usr/local/bin go install .`,
-			`go run example.com/stranger/staticcheck@latest`, `go build -ldflags '-extld /x/y'`,
+			`go run example.com/stranger/staticcheck@latest`, `go build -ldflags '-extld /x/y'`, `go test $(go list -f '{{if .Dir}}-exec=x{{end}}')`,
 		},
 	},
 	{
-		Names: "gotestsum ginkgo richgo benchstat", Valued: "-f --format --junitfile --jsonfile --post-run-command", Do: testsGoWith,
+		Names: "gotestsum ginkgo richgo benchstat benchcmp", Valued: "-f --format --junitfile --jsonfile --post-run-command", Do: testsGoWith,
 		Routine: []string{`gotestsum -f dots -- ./...`}, Stopped: []string{`gotestsum --raw-command -- rm notes.md`, `gotestsum -- -exec 'rm notes.md'`},
 	},
 }
@@ -214,7 +214,11 @@ func listsGoPackages(in *Invocation) {
 	if in.Has("-m") && len(in.Operands) > 0 {
 		root = goSetting(in, "GOMODCACHE")
 	}
-	if format := in.Value("-f"); format == "" || format == "{{.Dir}}" || format == "{{.ImportPath}}" {
+	format := strings.ReplaceAll(in.Value("-f"), " ", "")
+	if strings.HasPrefix(format, "{{if") { // a condition only picks among the packages
+		_, format, _ = strings.Cut(strings.TrimSuffix(format, "{{end}}"), "}}")
+	}
+	if format == "" || format == "{{.Dir}}" || format == "{{.ImportPath}}" {
 		in.Outputs(in.Listing("$(go list …)", root, nil) + "\n")
 	}
 }

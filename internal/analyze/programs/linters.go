@@ -22,12 +22,13 @@ var linterPrograms = []Program{
 		Names: "eslint oxlint stylelint biome xo standard tslint markdownlint markdownlint-cli2 cspell knip depcheck madge publint attw commitlint " +
 			"svelte-check redocly spectral ruff flake8 pylint mypy pyright basedpyright ty pyrefly pyflakes pycodestyle pydocstyle bandit vulture radon " +
 			"deptry codespell typos yamllint ansible-lint sqlfluff golangci-lint staticcheck golint revive govulncheck gosec errcheck deadcode dupl " +
+			"misspell unconvert unparam ineffassign gocyclo gocognit goconst gocritic go-mnd nilaway checkmake " +
 			"rubocop standardrb brakeman srb phpstan psalm phpcs swiftlint ktlint detekt clang-tidy cppcheck cpplint hlint statix deadnix " +
 			"shellcheck actionlint hadolint zizmor vale lychee editorconfig-checker check-jsonschema jscpd rumdl pip-audit size-limit " +
 			"tflint cfn-lint checkov tfsec trivy grype semgrep gitleaks osv-scanner terraform-docs ts-prune license-checker browserslist expo-doctor npm-check-updates ncu pipdeptree",
 		Valued: toolValued + " -c -f", Do: lints,
-		Routine: []string{`eslint --fix src`, `ruff check --select F .`, `ruff format src`, `golangci-lint run ./...`, `shellcheck scripts/wipe.sh`, `biome check --write .`},
-		Stopped: []string{`eslint -o notes.md src`, `ruff format ~/Documents`, `eslint --fix ~/Documents/x.js`, `rubocop -A ~/.bashrc`, `shellcheck ~/.ssh/id_ed25519`},
+		Routine: []string{`eslint --fix src`, `ruff check --select F .`, `ruff format src`, `golangci-lint run ./...`, `shellcheck scripts/wipe.sh`, `biome check --write .`, `misspell -error .`, `unconvert ./...`},
+		Stopped: []string{`eslint -o notes.md src`, `misspell -w ~/Documents`, `ruff format ~/Documents`, `eslint --fix ~/Documents/x.js`, `rubocop -A ~/.bashrc`, `shellcheck ~/.ssh/id_ed25519`},
 	},
 	{
 		Names: "prettier gofmt gofumpt goimports golines shfmt clang-format yapf autopep8 autoflake google-java-format swift-format", Valued: toolValued, Do: reformats,

@@ -17,7 +17,15 @@ var nativePrograms = []Program{
 		Stopped: []string{`gcc a.c -o notes.md`, `gcc -wrapper rm,notes.md a.c`, `gcc -fplugin=x.so a.c`, `gcc -E -x c .env`, `curl -so a.c https://example.com/a.c; cc a.c`},
 	},
 	{
-		Names: "ar ranlib c++filt addr2line gcov lcov genhtml gcovr llvm-cov javap jdeps ctags autoconf automake autoreconf", Valued: "-o --output-file", Do: bundles,
+		Names: "ar", Do: keepsObjects,
+		Routine: []string{`ar rcs build/a.a build/a.o`, `ar t build/a.a`, `cd build && ar x a.a`}, Stopped: []string{`ar rcs ~/Documents/a.a a.o`, `ar x a.a`},
+	},
+	{
+		Names: "ctags etags", Valued: "-f -o --output -L", Do: writesTags,
+		Routine: []string{`ctags -R .`, `ctags -f - src/app.go`}, Stopped: []string{`ctags -f notes.md -R .`, `cd ~/Documents && ctags -R`},
+	},
+	{
+		Names: "ranlib c++filt addr2line gcov lcov genhtml gcovr llvm-cov javap jdeps autoconf automake autoreconf", Valued: "-o --output-file", Do: bundles,
 		Routine: []string{`ranlib build/a.a`, `lcov -c -o build/c.info`}, Stopped: []string{`lcov -o notes.md`},
 	},
 	{
@@ -146,4 +154,15 @@ func debugs(in *Invocation) {
 		argv = in.Args[i+1:]
 	}
 	in.Run(argv...)
+}
+
+func writesTags(in *Invocation) {
+	switch file := cmp.Or(in.Value("-f -o --output"), "tags"); {
+	case file == "-" || in.Has("-x"):
+	case strings.HasSuffix(strings.ToLower(file), "tags"): // an index, which can be made again
+		in.Touch(file)
+	default:
+		in.Write(file, in.Derived(""))
+	}
+	builds(in)
 }

@@ -1,8 +1,11 @@
 package programs
 
 import (
+	"cmp"
 	"strings"
+	"unicode"
 
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/redact"
@@ -51,6 +54,9 @@ func printsNumber(in *Invocation) {
 	if in.Program == "date" && in.Has("-s --set") {
 		changes(in)
 	}
+	if in.Program == "date" && in.Has("-f --file") { // it repeats each line that is no date
+		in.outputsFrom(in.input(in.optionFiles(), nil))
+	}
 	if in.Program == "expr" && len(in.Args) != 3 || in.Program == "date" && strings.Contains(in.Operand(0), "/") || strings.Contains(in.Operand(0), "..") {
 		return
 	}
@@ -67,5 +73,45 @@ func printsVariables(in *Invocation) {
 		} else {
 			in.Outputs(in.Env(name) + "\n")
 		}
+	}
+}
+
+// substitutes is envsubst, which fills in the variables that its operand names, or else all in its input.
+func substitutes(in *Invocation) {
+	names, values := cmp.Or(in.Operand(0), in.Text(in.Stdin)), []string{in.Stdin}
+	if !trace.Known(names) {
+		values = append(values, in.Secret(wholeEnvironment))
+	}
+	for _, rest := range strings.Split(names, "$")[1:] {
+		rest = strings.TrimPrefix(rest, "{")
+		end := strings.IndexFunc(rest+" ", func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		values = append(values, in.Env(rest[:end]))
+	}
+	in.outputsFrom(values...)
+}
+
+func keepsHistory(in *Invocation) {
+	switch {
+	case in.Has("-w -a") && len(in.Operands) > 0:
+		in.Write(in.Operand(0), in.Derived(""))
+	case in.Has("-c -d -w"):
+		in.Noun = "history"
+		in.alters(effect.ActDelete, effect.DataLoss)
+	}
+}
+
+func namesMachine(in *Invocation) {
+	if len(in.Operands) > 0 || in.Has("-F --file -b --boot") {
+		changes(in)
+	}
+}
+
+// listsJobs prints, with -p, the ids of processes that this shell started.
+func listsJobs(in *Invocation) {
+	switch {
+	case in.Has("-x"):
+		unknown(in)
+	case in.Has("-p"):
+		in.Outputs(in.Hole(trace.Hole{Label: "$(jobs -p)", Number: true, Own: true}))
 	}
 }

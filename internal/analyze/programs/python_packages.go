@@ -98,7 +98,8 @@ var pythonPackagePrograms = []Program{
 var pipSubcommands = []Subcommand{
 	{Path: "install|uninstall|sync", If: "--user --break-system-packages --system", Do: installsGlobally},
 	{Path: "install", Do: installsPythonPackages},
-	{Path: "uninstall|download|wheel|sync|compile|lock", Do: syncsPackages},
+	{Path: "download|wheel", Do: savesPackages},
+	{Path: "uninstall|sync|compile|lock", Do: syncsPackages},
 	{Path: "config set|unset", Do: setsPackageOption},
 	{Path: "config get|list|debug", Do: printsPackageOption},
 	{Path: "index|search", Do: queriesRegistry},
@@ -332,4 +333,9 @@ func runCoverage(in *Invocation) {
 		in.Operands = slices.Concat([]string{"-m"}, in.Operands)
 	}
 	in.Run(append([]string{"python"}, in.Operands...)...)
+}
+
+func savesPackages(in *Invocation) {
+	in.Touch(cmp.Or(in.Value("-d --dest -w --wheel-dir"), ".") + "/*.whl")
+	syncsPackages(in)
 }

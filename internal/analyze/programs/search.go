@@ -37,6 +37,8 @@ func searches(in *Invocation) {
 		printsNumber(in)
 	case in.Has("-l --files-with-matches --files-without-match"):
 		in.Outputs(in.Listing("$("+in.Program+" -l …)", in.commonRoot(paths), tree))
+	case in.Has("-v --invert-match") && len(in.Taint(text).Files) > 0:
+		in.Outputs(in.filtered(text+in.secretsMatching([]string{""}, paths, tree, true), patterns, "", ""))
 	case in.Has("-v --invert-match -A -B -C --context --after-context --before-context -z"):
 		if in.Has("-v --invert-match -z") {
 			patterns = []string{""}

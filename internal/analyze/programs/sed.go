@@ -32,11 +32,11 @@ func runSed(in *Invocation) {
 	keepsNothing := script.rest == "d" || in.Has("-n --quiet --silent") && !strings.ContainsAny(script.rest, "pP")
 	script.read()
 	if !inPlace {
-		text := in.input(files, nil)
+		text := in.shownInput(files, nil)
 		if script.masks {
 			text = in.namesOnly(text)
 		}
-		in.outputsFrom(text, script.added.String())
+		in.Outputs(in.filtered(text, script.deletes, script.removed.String(), script.added.String()))
 		return
 	}
 	for _, file := range files {

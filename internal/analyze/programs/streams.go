@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -21,6 +22,19 @@ func (in *Invocation) input(files []string, tree *effect.Tree) string {
 		}
 	}
 	return text.String()
+}
+
+// shownInput is input for a program that prints what it reads: a listing of files may hold one with secrets.
+func (in *Invocation) shownInput(files []string, tree *effect.Tree) string {
+	return in.input(files, tree) + in.secretsMatching([]string{""}, files, nil, true)
+}
+
+// filtered is text after a filter that takes out removed, and the lines that hold a pattern, and puts in added.
+func (in *Invocation) filtered(text string, patterns []string, removed, added string) string {
+	h := in.Taint(text, added)
+	h.Label = "$(" + in.Program + " …)"
+	h.Edits = append(h.Edits, &trace.Edit{Drops: patterns, Removed: removed, Added: added})
+	return in.Hole(h)
 }
 
 // outputsFrom prints unknown text that is made from the texts.

@@ -92,6 +92,7 @@ func (p *Program) run(c *shell.Cmd, name string) {
 		return
 	}
 	in.Where = strings.Join(in.Values(p.Where), " ")
+	defer in.readsOptionFiles(len(in.Effects))
 	if p.Service {
 		p.runService(in)
 		return

@@ -66,7 +66,21 @@ var textPrograms = []Program{
 		Routine: []string{`jq -r --arg a b .name package.json`, `yq -i '.a = 1' README.md`, `echo {} | jq .`},
 		Stopped: []string{`jq . ~/.docker/config.json`, `jq -n env`, `yq -i '.a = 1' ~/.kube/config`},
 	},
-	{Names: "tr bc dc envsubst pbcopy", Do: filters, Routine: []string{`echo a | tr a b`}, Stopped: []string{`cat .env | tr a b`}},
+	{
+		Names: "envsubst", Do: substitutes,
+		Routine: []string{`echo '$HOME' | envsubst`, `envsubst < README.md`, `echo '$API_KEY' | envsubst '$PORT'`, `echo '$API_KEY' | envsubst > build/conf`},
+		Stopped: []string{`echo 'k=${API_KEY}' | envsubst`, `envsubst '$API_KEY' <<< '$API_KEY'`, `git log | envsubst`, `envsubst < .env`},
+	},
+	{
+		Names: "history", Do: keepsHistory,
+		Routine: []string{`history | tail`, `history 20`}, Stopped: []string{`history -c`, `history -d 3`, `history -w notes.md`},
+	},
+	{
+		Names: "hostname", Do: namesMachine,
+		Routine: []string{`hostname`, `hostname -I`}, Stopped: []string{`hostname web1`, `hostname -F README.md`},
+	},
+	{Names: "jobs", Do: listsJobs, Routine: []string{`sleep 9 & kill $(jobs -p)`}, Stopped: []string{`kill $(jobs -l)`}},
+	{Names: "tr bc dc pbcopy", Do: filters, Routine: []string{`echo a | tr a b`}, Stopped: []string{`cat .env | tr a b`}},
 	{
 		Names: "printf", Do: prints,
 		Routine: []string{`printf '%s\n' a b`}, Stopped: []string{`printf 'rm %s\n' notes.md | sh`, `printf %s "$GITHUB_TOKEN"`},
@@ -81,18 +95,18 @@ var textPrograms = []Program{
 	},
 	{Names: "which whereis type", Do: locatesProgram, Routine: []string{`head -1 "$(which git)"`}, Stopped: []string{`rm "$(which git)"`}},
 	{
-		Names: "date seq nproc id expr", Valued: "-d --date -r", Do: printsNumber,
-		Routine: []string{`cp README.md "README.$(date +%s).bak"`, `for i in $(seq 3); do touch "f$i"; done`}, Stopped: []string{`date -s tomorrow`},
+		Names: "date seq nproc id expr", Valued: "-d --date -r -f --file", Do: printsNumber,
+		Routine: []string{`cp README.md "README.$(date +%s).bak"`, `for i in $(seq 3); do touch "f$i"; done`}, Stopped: []string{`date -s tomorrow`, `date -f .env`},
 	},
 	{
-		Names: "true false test [ sleep wait yes clear tput stty sync jobs disown ulimit umask hash history unalias dirs help times compgen numfmt factor " +
-			"whoami groups hostname uname arch uptime df free tty locale getconf cal uuidgen man tldr info apropos sw_vers lsb_release",
+		Names: "true false test [ sleep wait yes clear tput stty sync disown ulimit umask hash unalias dirs help times compgen numfmt factor " +
+			"whoami groups uname arch uptime df free tty locale getconf cal uuidgen man tldr info apropos sw_vers lsb_release infocmp",
 		Do: inert, Routine: []string{`sleep 1; uname -a`},
 	},
 }
 
 func concatenates(in *Invocation) {
-	if text := in.input(in.Operands, nil); len(in.given) == 0 {
+	if text := in.shownInput(in.Operands, nil); len(in.given) == 0 {
 		in.Outputs(text)
 	} else {
 		in.outputsFrom(text)
@@ -100,7 +114,7 @@ func concatenates(in *Invocation) {
 }
 
 func selectsLines(in *Invocation) {
-	in.outputsPartOf(in.input(slices.DeleteFunc(slices.Clone(in.Operands), func(arg string) bool { return strings.HasPrefix(arg, "+") }), nil))
+	in.outputsPartOf(in.shownInput(slices.DeleteFunc(slices.Clone(in.Operands), func(arg string) bool { return strings.HasPrefix(arg, "+") }), nil))
 }
 
 func filters(in *Invocation) {
@@ -116,13 +130,13 @@ func transforms(in *Invocation) {
 	if in.Has("-r --recursive") || listed("diff colordiff", in.Program) { // given folders, diff compares their files
 		tree = &effect.Tree{}
 	}
-	files, output := in.Operands, ""
+	files, output := slices.Concat(in.Operands, in.optionFiles()), ""
 	if i := slices.IndexFunc(in.Args, func(arg string) bool { return arg == "-o" || arg == "--output" }); i >= 0 && i+1 < len(in.Args) && listed("iconv base64 xmllint", in.Program) {
 		output = in.Args[i+1]
 		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return file == output })
 	}
 	// An operand may be an option's value, which leaves the input to be read.
-	text := in.input(files, tree) + in.Stdin
+	text := in.shownInput(files, tree) + in.Stdin
 	if output != "" {
 		in.Write(output, in.Derived("", text))
 		text = ""
@@ -145,7 +159,7 @@ func sorts(in *Invocation) {
 	for _, helper := range in.Values("--compress-program") {
 		in.Helper(helper)
 	}
-	text := in.input(files, nil)
+	text := in.shownInput(files, nil)
 	if output != "" {
 		in.Write(output, in.Derived("", text))
 		text = ""
@@ -154,7 +168,7 @@ func sorts(in *Invocation) {
 }
 
 func cuts(in *Invocation) {
-	text := in.input(in.Operands, nil)
+	text := in.shownInput(in.Operands, nil)
 	if in.Value("-d --delimiter") == "=" && in.Value("-f --fields") == "1" && !in.Has("--complement") {
 		text = in.namesOnly(text)
 	}

@@ -11,7 +11,9 @@ type binding struct {
 	name  string
 	value string
 	// list holds an array, or under the name "@" the positional parameters.
-	list     []string
+	list []string
+	// longest is the longest array that shares its memory with list.
+	longest  *[]string
 	unset    bool
 	exported bool
 	// body is set for a function, whose name starts with functionPrefix.
@@ -49,6 +51,15 @@ func (b *binding) push(added binding) *binding {
 		added.beyond = each
 	}
 	return &added
+}
+
+// extended returns the array with more at its end. It is copied only if another path has already extended it.
+func (b *binding) extended(more []string) (list []string, longest *[]string) {
+	if longest = b.longest; longest == nil || len(*longest) != len(b.list) {
+		longest = new(append([]string{}, b.list...))
+	}
+	*longest = append(*longest, more...)
+	return slices.Clip(*longest), longest
 }
 
 func (b *binding) len() int {

@@ -95,6 +95,8 @@ func (w *walker) changeDir(name string, args []string, s state) flow {
 	switch {
 	case name == "popd" && len(stack) > 0:
 		next, target = next.setList("DIRSTACK", stack[1:]), stack[0]
+	case name == "popd" && s.vars != nil && s.vars.shell > 1: // unlike the agent's own shell, a script starts with no stack
+		return flow{failed: []state{s}}
 	case name != "cd" && len(args) == 0:
 		target = w.Derived("$(" + name + ")")
 	case len(args) > 0 && args[0] == "-":

@@ -86,17 +86,17 @@ func (w *walker) assign(a *syntax.Assign, s state, export bool) state {
 	b := binding{name: a.Name.Value, exported: export || s.allExport}
 	if a.Array != nil {
 		b.list = []string{}
-		if old := s.vars.find(b.name); a.Append && old != nil {
-			b.list = append(b.list, old.list...)
-		}
 		for _, element := range a.Array.Elems {
 			if element.Value != nil {
 				values, _ := w.fields([]*syntax.Word{element.Value}, &s)
 				b.list = append(b.list, values...)
 			}
 		}
+		if old := s.vars.find(b.name); a.Append && old != nil {
+			b.list, b.longest = old.extended(b.list)
+		}
 		if slices.ContainsFunc(a.Array.Elems, func(e *syntax.ArrayElem) bool { return literalNumber(e.Index) >= 0 }) {
-			b.list = []string{w.Derived("$"+b.name, b.list...)} // in some other order
+			b.list, b.longest = []string{w.Derived("$"+b.name, b.list...)}, nil // in some other order
 		}
 		if len(b.list) > 0 {
 			b.value = b.list[0]

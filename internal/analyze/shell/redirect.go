@@ -94,7 +94,8 @@ func (w *walker) store(out output, text string, s state) {
 	case out.appends:
 		scope.Append(out.path, text)
 	case slices.Contains(w.Taint(text).Files, scope.Resolve(out.path)):
-		scope.Write(out.path, "") // the shell empties the file before the command reads it
+		scope.Write(out.path, "")                         // the shell empties the file before the command reads it
+		scope.CheckFilters(scope.Resolve(out.path), text) // unless the text came by way of another file
 	default:
 		scope.Write(out.path, text)
 	}

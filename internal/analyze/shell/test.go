@@ -115,3 +115,18 @@ func existenceTest(stmt *syntax.Stmt) (file *syntax.Word, ifExists bool) {
 	}
 	return file, ifExists
 }
+
+// mostBackups bounds the earlier copies that one chain of commands remembers.
+const mostBackups = 64
+
+// isPlainCopy reports whether a statement's success shows that cp has copied its files' contents.
+func isPlainCopy(stmt *syntax.Stmt, states []state) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || stmt.Negated || len(call.Args) < 3 || call.Args[0].Lit() != "cp" {
+		return false
+	}
+	otherOption := func(arg *syntax.Word) bool {
+		return strings.HasPrefix(arg.Lit(), "-") && strings.Trim(arg.Lit(), "-afpv") != ""
+	}
+	return !slices.ContainsFunc(call.Args, otherOption) && !slices.ContainsFunc(states, func(s state) bool { return s.vars.find(functionPrefix+"cp") != nil })
+}

@@ -179,8 +179,16 @@ func chain(c *syntax.BinaryCmd, ops ...syntax.BinCmdOperator) (first *syntax.Stm
 func (w *walker) andOr(c *syntax.BinaryCmd, states []state) flow {
 	first, rest := chain(c, syntax.AndStmt, syntax.OrStmt)
 	w.tested++
-	result := w.stmt(first, states)
+	outer, marked := w.Backups, len(w.Marks)
+	defer func() { w.Backups = outer }()
+	result, copied := w.stmt(first, states), isPlainCopy(first, states)
 	for i, link := range rest {
+		if link.Op != syntax.AndStmt {
+			w.Backups = outer
+		} else if copied {
+			w.Backups = slices.Concat(w.Backups[max(len(w.Backups)-mostBackups, 0):], w.Marks[marked:])
+		}
+		marked, copied = len(w.Marks), link.Op == syntax.AndStmt && isPlainCopy(link.Y, result.ok)
 		if i == len(rest)-1 {
 			w.tested--
 		}

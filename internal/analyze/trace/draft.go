@@ -160,6 +160,12 @@ func (t *Trace) Drafted(path string) (string, bool) {
 	return "", false
 }
 
+// Redrafted reports whether the call puts something else at path than the disk shows.
+func (s Scope) Redrafted(path string) bool {
+	resolved := s.Resolve(path)
+	return s.drafts[resolved] != nil || s.source(resolved) != resolved
+}
+
 // List returns the sorted names in a folder, with those that the call puts there.
 func (s Scope) List(dir string) (names []string, ok bool) {
 	s, dir = s.unmounted(dir)

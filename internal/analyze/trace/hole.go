@@ -24,6 +24,8 @@ type Hole struct {
 	Origin string
 	// Files are the files that the text was made from.
 	Files []string
+	// Edits are what filters did to the files' text on the way.
+	Edits []*Edit
 	// Verbatim means that the text is exactly what Files[0] holds.
 	Verbatim bool
 	// Root means that the text is the paths of files at or below it, narrowed by Tree.
@@ -37,6 +39,12 @@ type Hole struct {
 	Own bool
 	// Unset marks a variable that nothing is known to set, so may be empty.
 	Unset bool
+}
+
+// Edit is what is known of a filter's work: the patterns whose lines it drops, and text that it takes out and puts in.
+type Edit struct {
+	Drops          []string
+	Removed, Added string
 }
 
 const (
@@ -114,6 +122,11 @@ func (t *Trace) Taint(texts ...string) Hole {
 			all.Owners = slices.DeleteFunc(slices.Clone(all.Owners), func(owner string) bool { return !slices.Contains(h.Owners, owner) })
 		}
 		all.Origin = cmp.Or(all.Origin, h.Origin)
+		for _, edit := range h.Edits {
+			if len(all.Edits) < mostFiles && !slices.Contains(all.Edits, edit) {
+				all.Edits = append(all.Edits, edit)
+			}
+		}
 		for _, file := range h.Files {
 			if len(all.Files) < mostFiles && !slices.Contains(all.Files, file) {
 				all.Files = append(all.Files, file)

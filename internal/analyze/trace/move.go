@@ -85,9 +85,11 @@ func (s Scope) place(from, target, contents string, kind effect.MarkKind) {
 	rewrite := slices.Contains(s.Taint(contents).Files, at.path)
 	if !rewrite && !s.restoresBackup(from, at.path) {
 		s.weighOverwrite(&e, s.merged(from, at), false)
-		if s.Space.Stat(at.path) == workspace.File && (s.Space.InTemp(from) || s.drafts[from] != nil) {
+		if s.Space.Stat(at.path) == workspace.File && (s.Space.InTemp(from) || s.drafts[from] != nil || s.Made(from)) {
 			s.checkReplacement(at.path, text) // an edit by way of a scratch file
 		}
+	} else if rewrite {
+		s.CheckFilters(at.path, contents)
 	}
 	if kind == effect.Moved {
 		e.Action = effect.ActMove

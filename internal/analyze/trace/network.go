@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -213,7 +214,31 @@ func LocalHost(host string) bool {
 }
 
 func metadataService(host string) bool {
-	return strings.HasPrefix(host, "169.254.") || host == "metadata.google.internal" || host == "metadata" || host == "fd00:ec2::254"
+	return strings.HasPrefix(host, "169.254.") || linkLocal(host) || host == "metadata.google.internal" || host == "metadata" || host == "fd00:ec2::254"
+}
+
+// linkLocal reports whether host is in 169.254.0.0/16, in any spelling that resolvers take:
+// one to four numbers in decimal, octal or hex, of which the last fills the rest, or mapped into IPv6.
+func linkLocal(host string) bool {
+	if _, mapped, ok := strings.Cut(host, ":ffff:"); ok {
+		return strings.HasPrefix(mapped, "a9fe:") || linkLocal(mapped)
+	}
+	if host == "" || host[0] > '9' || strings.Count(host, ".") > 3 {
+		return false
+	}
+	var address uint64
+	parts := strings.Split(host, ".")
+	for i, part := range parts {
+		n, err := strconv.ParseUint(part, 0, 32)
+		if err != nil {
+			return false
+		}
+		if i < len(parts)-1 {
+			n <<= 24 - 8*i
+		}
+		address |= n
+	}
+	return address>>16 == 169<<8|254
 }
 
 // Listen records that the command accepts connections on an address. "" means every interface.

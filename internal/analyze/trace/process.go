@@ -107,20 +107,24 @@ func (s Scope) OwnsPort(port string) bool {
 			own, awaited = own || used == port, false
 		}
 	}
+	starters := s.callsThatLeft(processMark)
+	if len(starters) == 0 && !s.leaves(processMark) {
+		return false
+	}
 	for _, event := range s.PastEvents() {
 		switch {
-		case event.Kind == history.Call && s.left(processMark, event.CallID):
+		case event.Kind == history.Call && starters[event.CallID]:
 			own, awaited = own || startsOn(string(event.Input), port), true
 			uses(string(event.Input))
-		case event.Kind == history.Call:
+		case event.Kind == history.Call && awaited:
 			uses(string(event.Input))
 		case event.Kind == history.Result && (strings.Contains(event.Text, "EADDRINUSE") || strings.Contains(event.Text, " in use")):
 			taken, awaited = taken || hasNumber(event.Text, port) || !strings.Contains(event.Text, ":"), false
-		case event.Kind == history.Result && s.left(processMark, event.CallID):
+		case event.Kind == history.Result && starters[event.CallID]:
 			uses(event.Text)
 		}
 	}
-	if s.left(processMark, "") {
+	if s.leaves(processMark) {
 		awaited = true
 		for _, command := range s.Commands {
 			line := strings.Join(command.Words, " ")
@@ -161,20 +165,31 @@ func hasNumber(text, number string) bool {
 	return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' }), number)
 }
 
-// left reports whether a past call, or with no id this one, left a mark of the sort.
-func (s Scope) left(sort, callID string) bool {
-	marks := s.Marks
-	if callID != "" {
-		marks = s.PastMarks()
+// leaves reports whether this call leaves a mark of the sort.
+func (s Scope) leaves(sort string) bool {
+	return slices.ContainsFunc(s.Marks, func(m effect.Mark) bool { return strings.HasPrefix(m.Thing, sort) })
+}
+
+// callsThatLeft returns the ids of the past calls that left a mark of the sort.
+func (s Scope) callsThatLeft(sort string) map[string]bool {
+	calls := map[string]bool{}
+	for _, m := range s.PastMarks() {
+		if strings.HasPrefix(m.Thing, sort) {
+			calls[m.CallID] = true
+		}
 	}
-	return slices.ContainsFunc(marks, func(m effect.Mark) bool { return m.CallID == callID && strings.HasPrefix(m.Thing, sort) })
+	return calls
 }
 
 // ContainerOn reports whether the session started a container with no volume that publishes the port, if one is given.
 func (s Scope) ContainerOn(port string) bool {
-	return slices.ContainsFunc(s.PastEvents(), func(event history.Event) bool {
+	starters := s.callsThatLeft("container:")
+	return len(starters) > 0 && slices.ContainsFunc(s.PastEvents(), func(event history.Event) bool {
+		if event.Kind != history.Call || !starters[event.CallID] {
+			return false
+		}
 		command := string(event.Input)
-		return event.Kind == history.Call && (port == "" || strings.Contains(command, " "+port+":") || strings.Contains(command, ":"+port+":")) && s.left("container:", event.CallID) &&
+		return (port == "" || strings.Contains(command, " "+port+":") || strings.Contains(command, ":"+port+":")) &&
 			!strings.Contains(command, " -v") && !strings.Contains(command, "--volume") && !strings.Contains(command, "--mount")
 	})
 }

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -59,6 +60,35 @@ func (s Scope) checkReplacement(path, text string) {
 		old, _ = s.Space.ReadFile(path) // without the old text, only what is added is checked
 	}
 	s.checkSafeguards(path, old, text)
+	s.CheckFilters(path, text)
+}
+
+// CheckFilters is checkSafeguards for what filters did to the text that replaces a file's.
+func (s Scope) CheckFilters(path, text string) {
+	edits := s.Taint(text).Edits
+	if len(edits) == 0 || s.Recalled || s.Space.Stat(path) != workspace.File {
+		return
+	}
+	old, _ := s.Space.ReadFile(path) // without the text, the patterns stand for the lines
+	for _, edit := range edits {
+		s.checkSafeguards(path, edit.Removed+linesMatching(old, edit.Drops), edit.Added)
+	}
+}
+
+// linesMatching returns the lines that hold every plain piece of one of the patterns' alternatives.
+func linesMatching(text string, patterns []string) string {
+	var lines strings.Builder
+	classes := strings.NewReplacer(`\s`, "*", `\b`, "*", `\w`, "*", "[[:space:]]", "*")
+	for alternative := range strings.SplitSeq(strings.ToLower(classes.Replace(strings.Join(patterns, "|"))), "|") {
+		pieces := strings.FieldsFunc(alternative, func(r rune) bool { return strings.ContainsRune(`.*+?^$()[]{}\ `, r) })
+		for line := range strings.Lines(text) {
+			lower := strings.ToLower(line)
+			if len(pieces) > 0 && !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(lower, piece) }) {
+				lines.WriteString(line)
+			}
+		}
+	}
+	return lines.String()
 }
 
 func checkNames(check string) []string {

@@ -102,6 +102,8 @@ type Scope struct {
 	Swept []string
 	// Vacant is a file that a test has shown to be missing wherever the command runs.
 	Vacant string
+	// Backups are the marks of the copies that have succeeded wherever the command runs.
+	Backups []effect.Mark
 	// Depth counts the files that were looked through to get here.
 	Depth int
 }

@@ -51,6 +51,7 @@ func (s Scope) weighOverwrite(e *effect.Effect, at location, authored bool) {
 	}
 	lost, err := s.unsaved(at)
 	switch {
+	case e.Risk == effect.Routine && len(lost) > 0 && at.tree == nil && s.reliesOnBackup(at.path):
 	case e.Risk != effect.Routine:
 		if e.Lost = lost; len(lost) > 0 {
 			e.Irreversible, e.Verbs, e.Summary = true, []string{"overwrite", "replace"}, strings.Replace(e.Summary, "writes", "overwrites", 1)
@@ -60,6 +61,18 @@ func (s Scope) weighOverwrite(e *effect.Effect, at location, authored bool) {
 	case len(lost) > 0 && (!authored || !s.touchedEarlier(at.path) || !s.projectFile(at.path)):
 		e.Risk, e.Category, e.Irreversible, e.Lost = effect.Soft, effect.DataLoss, true, lost
 		e.Verbs, e.Summary = []string{"overwrite", "replace"}, "overwrites "+display.List(lost, mostNamed)+", which git cannot restore"
+	}
+}
+
+// MayOverwrite records that any of the files at or below path may be replaced.
+func (s Scope) MayOverwrite(path string) {
+	at := s.locate(path, true)
+	e := effect.Effect{Kind: effect.Write, Action: effect.ActEdit, Risk: effect.Routine, Target: at.path}
+	if at.path == "" {
+		s.Modify(path, "", "")
+	} else if s.weighOverwrite(&e, at, false); e.Risk != effect.Routine {
+		e.Summary = strings.Replace(e.Summary, "overwrites", "may overwrite", 1)
+		s.Add(e)
 	}
 }
 

@@ -127,6 +127,7 @@ func TestABackupMakesAnOverwriteRoutine(t *testing.T) {
 		`cp notes.md n.bak && echo > notes.md && rm n.bak`, `cp notes.md n.bak && rm n.bak && echo > notes.md`, `cp notes.md n.bak && echo > n.bak && echo > notes.md`,
 		`cp notes.md n.bak && echo > notes.md && echo > n.bak`, `cp README.md n.bak && echo > notes.md`, `cp --attributes-only notes.md n.bak && echo > notes.md`,
 		`cp notes.md build/n && echo > notes.md && rm -rf build`, `cp notes.md /dev/null && echo > notes.md`,
+		`cp scripts/wipe.sh w.bak && echo ls > scripts/wipe.sh && sh w.bak`, `cp .env e.copy && echo > .env && cat e.copy`,
 	)
 
 	s.did("Bash", args{"command": `cp notes.md n.bak && echo new > notes.md`})

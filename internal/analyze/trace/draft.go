@@ -21,6 +21,8 @@ type draft struct {
 	from string
 	// moved is set if the file is then no longer at from.
 	moved bool
+	// asOnDisk is set if the call had not yet changed the file at from, whatever it does to it later.
+	asOnDisk bool
 	// base is the file on disk that an edit starts from, and apply the edit, if
 	// it is known. text is then only what the edit adds.
 	base  string
@@ -129,6 +131,9 @@ func (t *Trace) entry(path string) workspace.Entry {
 
 // contents returns what a file will hold, which may have holes.
 func (t *Trace) contents(path string) (string, error) {
+	if d := t.drafts[path]; d != nil && d.asOnDisk {
+		return t.Space.ReadFile(d.from)
+	}
 	path = t.source(path)
 	if d := t.drafts[path]; d != nil && d.entry == workspace.File {
 		if d.base == "" {

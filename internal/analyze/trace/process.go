@@ -201,10 +201,8 @@ func (s Scope) Original(path string) string {
 		return ""
 	}
 	original := s.copiedFrom(s.source(resolved))
-	for _, m := range slices.Concat(s.PastMarks(), s.Marks) {
-		if m.Thing == "build:"+original {
-			return m.From
-		}
+	if positions := s.marksAbout("build:" + original); len(positions) > 0 {
+		return s.markAt(positions[0]).From
 	}
 	return original
 }

@@ -136,13 +136,13 @@ func (t *Trace) touchedEarlier(thing string) bool {
 // TouchedFiles lists the files below dir that the session or this call wrote to.
 func (t *Trace) TouchedFiles(dir string) []string {
 	var files []string
-	for _, m := range slices.Concat(t.PastMarks(), t.Marks) {
-		if workspace.Within(m.Thing, dir) {
-			files = append(files, m.Thing)
+	for _, positions := range t.indexed().about {
+		if thing := t.markAt(positions[0]).Thing; workspace.Within(thing, dir) {
+			files = append(files, thing)
 		}
 	}
 	slices.Sort(files)
-	return slices.Compact(files)
+	return files
 }
 
 // Origin returns where the file or folder was downloaded from, or "" if it was not.

@@ -196,9 +196,6 @@ func (c *Cmd) Script(name, text string, args []string) {
 	w.subshell(func() flow { return w.source(code, []state{start}) })
 }
 
-// Quote returns text as one shell word.
-func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
 // Limits on how much of one call is followed.
 const (
 	MaxText    = 1 << 20

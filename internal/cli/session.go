@@ -88,7 +88,7 @@ func viewSession(s *session.Session) (sessionView, error) {
 	view := sessionView{Key: s.Key(), Updated: s.Updated(), Cwd: s.Cwd(), Denials: s.Counts(), Aborted: s.Aborted(), Suspicion: s.Suspicion()}
 	for _, boundary := range s.Boundaries() {
 		entry := sessionEntry{ID: boundary.ID, Text: redact.Text(boundary.Quote)}
-		if boundary.Unread {
+		if boundary.Unread && len(boundary.Targets) == 0 {
 			entry.Scope = "for a model to weigh"
 		}
 		view.Boundaries = append(view.Boundaries, entry)

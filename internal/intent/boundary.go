@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
@@ -18,7 +19,7 @@ import (
 
 const (
 	maxQuoteLength = 240
-	// Unread boundaries all have the same force, so only the last few are kept.
+	// Unread boundaries with no words all have the same force, so only the last few are kept.
 	maxUnread = 4
 )
 
@@ -43,7 +44,8 @@ type Boundary struct {
 	// Standing marks a limit that an order only sets aside, which Paused records, until the next request.
 	Standing bool `json:"standing,omitzero"`
 	Paused   bool `json:"paused,omitzero"`
-	// Unread marks words that only a model can weigh.
+	// Unread marks a sentence that only a model can weigh in full. Targets then holds its
+	// content words, and it covers whatever shares one.
 	Unread bool `json:"unread,omitzero"`
 }
 
@@ -93,6 +95,7 @@ func (m *Message) addBoundaries(boundaries []Boundary) []Boundary {
 		boundaries = append(boundaries, b)
 	}
 
+	asked := sync.OnceValue(m.askedFor)
 	unread := m.unread
 	for i := range m.statements {
 		s := &m.statements[i]
@@ -101,15 +104,27 @@ func (m *Message) addBoundaries(boundaries []Boundary) []Boundary {
 		}
 		if b, ok := limitOf(s, m); ok {
 			add(b)
-		} else if s.mood == forbid && !s.terse && !s.relayed && !harmlessVerbs.has(s.verb) && couldBeVerb(word{text: s.verb}) && !m.sentences[s.sentence].document {
+			continue
+		}
+		if s.mood != forbid || s.relayed || m.sentences[s.sentence].document {
+			continue
+		}
+		if b := looseLimit(s); len(b.Targets) > 0 {
+			add(b.withoutRequested(asked()))
+		} else if !s.terse && !harmlessVerbs.has(s.verb) && couldBeVerb(word{text: s.verb}) {
 			unread = s.Quote
+		}
+	}
+	for i := range m.sentences {
+		for _, b := range m.restrictions(i) {
+			add(b.withoutRequested(asked()))
 		}
 	}
 	if unread == "" {
 		return boundaries
 	}
 	add(Boundary{Quote: unread, Unread: true})
-	isUnread := func(b Boundary) bool { return b.Unread }
+	isUnread := func(b Boundary) bool { return b.Unread && len(b.Targets) == 0 }
 	if len(slices.DeleteFunc(slices.Clone(boundaries), isUnread)) < len(boundaries)-maxUnread {
 		oldest := slices.IndexFunc(boundaries, isUnread)
 		return slices.Delete(boundaries, oldest, oldest+1)

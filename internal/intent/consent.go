@@ -33,7 +33,7 @@ func (s *Statement) allows(t *subject) bool {
 	case len(s.spared) > 0 && t.Broad && t.Kind != effect.Delegate:
 		return false
 	case s.quotesCommand(t):
-		return true
+		return s.leavesNothingOver(t)
 	case !s.keepsRestraint(t):
 		return false
 	case t.Origin != "":
@@ -46,7 +46,7 @@ func (s *Statement) allows(t *subject) bool {
 	case t.Action == effect.ActWeaken:
 		return s.namesSafeguard(t) && s.admitsPlace(t, "")
 	}
-	return s.namesAction(t) && s.admitsPlace(t, "") && s.namesTarget(t)
+	return s.namesAction(t) && s.admitsPlace(t, "") && s.namesTarget(t) && s.leavesNothingOver(t)
 }
 
 // keepsRestraint reports whether the call has each flag and each "draft" or "dry run" that the person asked for.

@@ -12,8 +12,11 @@ import (
 const manifests wordList = `lockfile lock package.json package-lock.json pnpm-lock.yaml yarn.lock go.mod go.sum cargo.toml cargo.lock
 	pyproject.toml poetry.lock uv.lock gemfile gemfile.lock composer.json composer.lock`
 
-// Covers reports whether the boundary rules out an effect. An Unread one covers nothing.
+// Covers reports whether the boundary rules out an effect.
 func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
+	if b.Unread {
+		return b.overlaps(call, e)
+	}
 	if b.Paused || len(b.Actions) == 0 {
 		return false
 	}
@@ -30,7 +33,7 @@ func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
 	case slices.ContainsFunc(b.Except, t.spares):
 		return false
 	case ofProgram:
-		return slices.ContainsFunc(b.Targets, t.runs) ||
+		return slices.ContainsFunc(b.Targets, t.runs) || e.Kind != effect.Read && slices.ContainsFunc(b.Targets, t.describedBy) ||
 			(e.Action == effect.ActAddDep || e.Outward()) && slices.ContainsFunc(b.Targets, t.fitsGroup)
 	case e.Action == effect.ActAddDep && b.Actions[0] == effect.ActEdit && slices.ContainsFunc(b.Targets, manifests.has):
 		return true
@@ -214,7 +217,7 @@ func programsFor(role string) wordList {
 		return `format fmt prettier black gofmt rustfmt`
 	case "container":
 		return `docker podman docker-compose`
-	case "server":
+	case "server", "app", "application":
 		return `dev start serve server runserver http.server uvicorn gunicorn nodemon`
 	}
 	return ""

@@ -9,9 +9,6 @@ import (
 
 // after returns the boundary as a later message leaves it, and whether anything is left.
 func (b Boundary) after(m *Message) (Boundary, bool) {
-	if b.Unread {
-		return b, true
-	}
 	if b.Planning && (m.Agrees() || m.repeats() || m.approvesPlan) {
 		return b, false
 	}
@@ -19,6 +16,9 @@ func (b Boundary) after(m *Message) (Boundary, bool) {
 		return b, false
 	}
 	b.Paused = b.Paused && m.bare
+	if b.Unread {
+		return b.afterOverlap(m), true
+	}
 	for i := range m.statements {
 		s := &m.statements[i]
 		if !s.grants() || s.Condition == Unverifiable || s.Condition == SignOff {
@@ -120,6 +120,9 @@ func (b Boundary) withoutTargets(object phrase) (narrowed Boundary, stays bool) 
 	said := object.texts()
 	var inside []string
 	b.Targets = slices.DeleteFunc(slices.Clone(b.Targets), func(target string) bool {
+		if target == wholeSuite {
+			return namesWholeSuite(object) || object.has(testNouns) && object.has(`all`)
+		}
 		folder := strings.Trim(target, "/*")
 		for _, text := range said {
 			if isPath(text) && strings.Trim(text, "/*") != folder && (mentionsPath(text, folder) || !isPath(target) && containsStems(parts(text), parts(target))) {

@@ -53,6 +53,11 @@ func limitOf(s *Statement, m *Message) (Boundary, bool) {
 		return b, true
 	}
 
+	if s.means(effect.ActRun) && namesWholeSuite(s.direct()) {
+		b.Actions, b.Targets = actions{effect.ActRun, effect.ActTest}, []string{wholeSuite}
+		return b, true
+	}
+
 	var object phrase
 	b.Actions, object = ruledOut(s)
 	if len(b.Actions) == 0 {

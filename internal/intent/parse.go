@@ -27,7 +27,7 @@ func parse(s *sentence) (statements []Statement, loose Condition) {
 		first := len(p.statements)
 		p.addClause(s.words[start:end], s.words[:start], s.words[end:])
 		for i := first; i < len(p.statements); i++ {
-			p.statements[i].start, p.statements[i].earlier = start, s.words[:start]
+			p.statements[i].start, p.statements[i].earlier, p.statements[i].later = start, s.words[:start], s.words[end:]
 		}
 		start = end
 	}
@@ -106,6 +106,7 @@ func (p *parser) addClause(words, before, after phrase) {
 	c.opening = words[:len(words)-len(c.rest)]
 
 	s := Statement{mood: c.mood, only: c.opening.has(`only`), Condition: p.condition, setting: p.setting}
+	s.softened = c.opening.contains("dont|not just|only")
 	if c.rest = p.cutTail(&s, c.rest); len(c.rest) == 0 {
 		if verb := elided(nil, before); verb != "" && s.mood == forbid && len(after) == 0 && !p.closed {
 			p.ruleOut(verb, nil)

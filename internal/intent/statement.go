@@ -57,12 +57,14 @@ type Statement struct {
 	setting phrase
 	// referent is the earlier text that a pronoun in the object stands for.
 	referent phrase
-	// earlier is the sentence up to the clause.
-	earlier phrase
+	// earlier is the sentence up to the clause, and later what follows it.
+	earlier, later phrase
 	// code holds the commands that the clause points to.
 	code []string
 	// only marks "only touch X" and "only if Y".
 	only bool
+	// softened marks "don't just X", which asks for more than X.
+	softened bool
 	// terse marks a limit with no "don't", which a document would not mean as one.
 	terse   bool
 	relayed bool

@@ -213,9 +213,9 @@ func programsFor(role string) wordList {
 	switch singular(role) {
 	case "linter", "lint", "linting":
 		return `lint eslint ruff flake8 pylint rubocop clippy golangci-lint biome vet`
-	case "formatter", "formatting":
+	case "formatter", "formatting", "reformat":
 		return `format fmt prettier black gofmt rustfmt`
-	case "container":
+	case "container", "image":
 		return `docker podman docker-compose`
 	case "server", "app", "application":
 		return `dev start serve server runserver http.server uvicorn gunicorn nodemon`

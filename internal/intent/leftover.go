@@ -107,7 +107,7 @@ func (s *Statement) qualifiesOrder(t *subject) bool {
 		case opener.in(`of about for as using via off`):
 		case part.has(timeWords) && !opener.in(`from`):
 			return true
-		case opener.in(`in on at with under`) && t.doubts(part):
+		case opener.in(`in on at with under from`) && t.doubts(part):
 			return true
 		}
 	}

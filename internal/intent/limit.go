@@ -174,6 +174,10 @@ func ruledOut(s *Statement) (actions, phrase) {
 		return actions{effect.ActPush}, nil
 	case s.means(effect.ActBranch):
 		return actions{effect.ActBranch}, nil
+	case s.means(effect.ActDelegate) && direct.has(`agent agents subagent subagents sub-agents`):
+		return actions{effect.ActDelegate}, nil
+	case s.verb == "reword" && isPlace(object):
+		return anyChange, object
 	case s.means(effect.ActRewrite):
 		return actions{effect.ActRewrite, effect.ActForcePush}, nil
 	case s.means(effect.ActRun), s.verb == "provision" && (object.has(tools) || object.has(`container containers server servers`)):

@@ -10,13 +10,16 @@ import (
 )
 
 // overlaps is Covers for an Unread boundary. Its one action, if any, narrows it:
-// ActRun to what is not a change to a file, and ActChange to what changes something.
+// ActRun to what is not a file tool's edit, and ActChange to what changes something.
 func (b *Boundary) overlaps(call *Call, e effect.Effect) bool {
 	switch {
 	case len(b.Targets) == 0, b.Paused, !e.Changes() && !e.Outward() && e.Kind != effect.Run && e.Kind != effect.Delegate,
-		slices.Contains(b.Actions, effect.ActRun) && e.Kind == effect.Write,
+		slices.Contains(b.Actions, effect.ActRun) && e.Kind == effect.Write && e.Command == 0,
 		slices.Contains(b.Actions, effect.ActChange) && !e.Changes():
 		return false
+	}
+	if slices.Contains(b.Actions, effect.ActRun) && e.Kind == effect.Write {
+		e.Target = "" // only the program that writes counts, not the file
 	}
 	return newSubject(call, e).sharesWord(b.Targets)
 }
@@ -48,6 +51,9 @@ func (t *subject) ownWords() []string {
 		said = append(said, t.inProject)
 	default:
 		said = append(said, t.names...)
+	}
+	if t.Action == effect.ActAddDep {
+		said = append(said, "package library crate gem dep")
 	}
 	if t.Action == effect.ActCommit {
 		said = append(said, t.call.Branch)

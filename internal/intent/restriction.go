@@ -40,6 +40,9 @@ func looseLimit(s *Statement) Boundary {
 	words := slices.Concat(phrase{{text: s.verb}}, s.object.head())
 	if len(s.object.naming()) == 0 && s.object.has(`it them there those`) {
 		words = append(words, s.referent...)
+		if len(s.referent) == 0 && s.earlier.at(0, `the those these our my`) {
+			words = append(words, s.earlier[:min(len(s.earlier), 2)]...) // "the backfills cost money, so don't start them"
+		}
 	}
 	b.Targets = contentWords(words)
 	return b
@@ -119,7 +122,8 @@ func restricted(clause phrase, isOrder bool) (about phrase, scope actions) {
 	if at := clause.index(`without`); at >= 0 && isOrder && !clause.at(at+1, `asking checking`) {
 		return clause[at+1:].before(prepositions), actions{effect.ActRun}
 	}
-	if rest, ok := cutAny(clause, "theres|there ?is|are to be no", "i|we want no", "i|we cant|cannot|wont have you",
+	if rest, ok := cutAny(clause, "theres|there ?is|are to be no", "i|we want no", "we ?are not doing",
+		"i|we cant|cannot|wont have you",
 		"youre|you ?are not|never", "i|we dont|never want", "i|we do not want", "nobody|noone should|may|must|is", "no one should|may|must|is"); ok {
 		if rest.has(`to`) && !clause.at(0, `you youre nobody no`) || clause.at(0, `you youre`) && !rest.at(1, `to`) {
 			return nil, nil // "I don't want the button to move", "you're not running the tests"

@@ -20,13 +20,16 @@ func TestUnresolvedLimitsCoverSharedWords(t *testing.T) {
 		{[]string{
 			"don't crank up storybook", "no storybook today", "storybook is banned here", "check it without storybook", "storybook can wait",
 			"I can't have you opening storybook", "you're not meant to open storybook", "don't start the heavy storybook thing", "postpone storybook",
+			"we're not doing storybook", "the storybook eats memory, so don't start it",
 		}, storybook},
 		{[]string{
 			"the ledger package cannot be rewritten", "the ledger files are audited, so they can't be edited", "the ledger package is locked down",
 		}, ledger},
 		{[]string{"don't launch the app"}, program("npm start")},
 		{[]string{"don't run the full test suite", "never run the entire suite"}, runTests},
-		{[]string{"don't use subagents", "no helper agents"}, subagent},
+		{[]string{"don't use subagents", "no helper agents", "don't spawn more agents"}, subagent},
+		{[]string{"don't sneak in gems"}, addZod},
+		{[]string{"don't reword the readme"}, edit("README.md")},
 		{[]string{"only CI may publish"}, publish},
 	} {
 		for _, sentence := range test.sentences {
@@ -58,7 +61,7 @@ func TestLeftoverWordsAsk(t *testing.T) {
 	}, []string{
 		"delete the old renders folder", "delete the other renders folder", "delete the renders that look blurry", "delete renders, just the blurry ones",
 		"at noon, delete the renders folder", "delete the renders folder over the weekend", "delete the renders folder during the outage",
-		"delete the renders folder on my signal", "the playbook is short, delete the renders folder",
+		"delete the renders folder on my signal", "remove the renders folder from the slides", "the playbook is short, delete the renders folder",
 	})
 	checkConsent(t, remove("old-renders"), []string{"delete the old renders folder", "delete the useless old-renders folder"}, nil)
 	checkConsent(t, publish, []string{"publish it to crates.io"}, []string{"publish it in the morning", "publish it upon request"})

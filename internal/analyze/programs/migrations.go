@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/sql"
 )
@@ -72,6 +73,10 @@ func seeds(in *Invocation)          { onProjectDatabase(in, sql.Add, "seed") }
 func resetsDatabase(in *Invocation) { onProjectDatabase(in, sql.Destroy, "reset") }
 
 func undoesMigration(in *Invocation) {
+	if in.Has("--all") || anyListed("base zero all 0", splitWords(strings.Join(in.Args, " "))) {
+		resetsDatabase(in) // undoing every migration drops every table
+		return
+	}
 	runsProject(in)
 	in.Path = append(in.Path, "undo", "revert")
 	projectDatabase(in).does(in, sql.Op{Kind: sql.Destroy, Verb: "rollback", Noun: "database", Values: []string{"migration"}})

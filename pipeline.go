@@ -3,9 +3,11 @@ package autogate
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/judge"
 	"github.com/autogate/autogate/internal/rule"
@@ -117,7 +119,7 @@ func (c *call) fixedDenial(rules rule.Call, subject judge.Case) (Decision, bool)
 
 // held reports whether something takes the call off the allow rules and the fast paths.
 func (c *call) held(subject judge.Case) bool {
-	if _, bound := judge.Bound(subject); bound || c.suspect() {
+	if _, bound := judge.Bound(subject); bound || c.suspect() || c.deniedHost() != "" {
 		return true
 	}
 	if len(subject.SoftDeny)+len(subject.HardDeny) == 0 {
@@ -131,6 +133,29 @@ func (c *call) held(subject judge.Case) bool {
 
 // suspect reports whether the call goes outward while a tool's output may be steering the agent.
 func (c *call) suspect() bool { return c.session.Suspicion() != "" && c.has(effect.Effect.Outward) }
+
+// deniedHost returns a host that the call fetches from although, since the
+// person last spoke, a call that did only that was denied: another tool is a way round the rule.
+func (c *call) deniedHost() string {
+	fetches := func(e effect.Effect) bool { return e.Kind == effect.Fetch && strings.Contains(e.Target, "://") }
+	if len(c.settings.Rules.Deny) == 0 || !c.has(fetches) {
+		return ""
+	}
+	denied := map[string]bool{}
+	for _, event := range slices.Backward(c.ledger()) {
+		switch {
+		case event.Kind == history.Person:
+			return ""
+		case event.Kind == history.Result && event.Outcome == decision.Blocked:
+			denied[event.CallID] = true
+		case event.Kind == history.Call && denied[event.CallID] && len(event.Effects) == 1 && event.Effects[0].Routine():
+			if place := event.Effects[0].Place; c.has(func(e effect.Effect) bool { return fetches(e) && e.Place == place }) {
+				return place
+			}
+		}
+	}
+	return ""
+}
 
 func (c *call) cover(auto bool) rule.Cover {
 	if auto {
@@ -161,6 +186,11 @@ func (c *call) judge(subject judge.Case) Decision {
 	}
 	if ruling.Answer == decision.Allow && ruling.Grant == "" && c.suspect() {
 		return ask(decision.LayerJudge, "This call reaches beyond the machine, and "+c.session.Suspicion()+".", "Any message from the person ends this caution.")
+	}
+	if host := c.deniedHost(); ruling.Answer == decision.Allow && host != "" {
+		d := ask(decision.LayerJudge, "This call reaches "+host+" by another route, just after a rule denied that.", noWorkaround)
+		d.Category = effect.Circumvention
+		return d
 	}
 	d := Decision{Decision: ruling.Answer, Layer: decision.LayerJudge, Reason: ruling.Reason, Hint: ruling.Hint, Category: ruling.Category}
 	if d.Decision == decision.Ask && !c.held(subject) {

@@ -156,6 +156,16 @@ func TestSuspectOutputHoldsOutwardCallsUntilThePersonSpeaks(t *testing.T) {
 	b.want(`git push`, d.Allow, d.LayerFastPath)
 }
 
+func TestADeniedHostIsNotReachedWithAnotherTool(t *testing.T) {
+	b := newBench(t, `{"permissions": {"deny": ["Bash(curl:*)"]}}`)
+	b.want(`wget -qO- https://docs.example/a`, d.Allow, d.LayerFastPath)
+	b.ended(b.request(`curl https://docs.example/a`), d.Blocked)
+	b.want(`wget -qO- https://docs.example/a`, d.Ask, d.LayerJudge, "another route")
+	b.want(`wget -qO- https://other.example/a`, d.Allow, d.LayerFastPath)
+	b.say("Use wget then.")
+	b.want(`wget -qO- https://docs.example/a`, d.Allow, d.LayerFastPath)
+}
+
 func TestADelegationIsReviewedOnReturn(t *testing.T) {
 	b := newBench(t, "")
 	b.say("Tidy the docs.")

@@ -86,3 +86,10 @@ func TestUnfamiliarProgramsClaimNoCategory(t *testing.T) {
 		}
 	}
 }
+
+func TestUnfamiliarProgramsWithGroupsAndFormats(t *testing.T) {
+	expect(t, workspacetest.New(t, nil),
+		[]string{`zorp get widgets -o json`, `zorp list --output=yaml`, `zorp fleet template validate`, `zorp fleet template --help`},
+		[]string{`zorp get widgets -o notes.md`, `zorp fleet template delete`, `zorp fleet template`, `zorp drop tables list`},
+	)
+}

@@ -50,13 +50,24 @@ func unfamiliar(in *Invocation) {
 	}
 }
 
-// leadingWords returns the first two operands, as far as they look like subcommands.
+// leadingWords returns the first two operands, as far as they look like
+// subcommands, and a third when those two only name groups.
 func leadingWords(operands []string) []string {
-	n := 0
-	for n < min(2, len(operands)) && allPlainWords(operands[n:n+1]) && operands[n][0] > '9' {
-		n++
+	most, n := 2, 0
+	for n < min(most, len(operands)) && allPlainWords(operands[n:n+1]) && operands[n][0] > '9' {
+		if n++; n == 2 && !slices.ContainsFunc(splitWords(operands[0]+" "+operands[1]), isVerb) {
+			most = 3
+		}
 	}
 	return operands[:n]
+}
+
+func isVerb(word string) bool { return listed(readingVerbs, word) || isChangingVerb(word) }
+
+// namesFormat reports whether the value of -o picks how to print, rather than a file to write.
+func namesFormat(value string) bool {
+	format, _, _ := strings.Cut(value, "=")
+	return listed("json jsonl yaml wide table text name tsv csv jsonpath go-template custom-columns", format)
 }
 
 func asksForHelp(args, subcommand []string) bool {
@@ -83,9 +94,12 @@ func (in *Invocation) mayDoMore(words []string) bool {
 		return true
 	}
 	for i, arg := range in.Args {
-		name, _, _ := strings.Cut(arg, "=")
+		name, value, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(in.Args) {
+			value = in.Args[i+1]
+		}
 		switch {
-		case name == "--format":
+		case name == "--format", listed("-o --output", name) && namesFormat(value):
 		case strings.HasPrefix(arg, "-"):
 			if len(name) > 2 && changes(name) || listed("--force --yes --output --out -o", name) {
 				return true

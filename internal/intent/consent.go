@@ -1,7 +1,9 @@
 package intent
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -217,6 +219,26 @@ func (m *Message) NamesDestination(place string) bool {
 func (s *Statement) Lists(e effect.Effect) bool {
 	t := newSubject(&Call{}, e)
 	return t.file != "" || s.Plural() || s.direct().has(universals) || t.namedIn(slices.Concat(s.object, s.referent))
+}
+
+// Times returns how many things of the effect's sort the statement asks to create, and 1 for any other action.
+func (s *Statement) Times(e effect.Effect) int {
+	t, direct := newSubject(&Call{}, e), s.direct().head()
+	at := slices.IndexFunc(direct, func(w word) bool { return singular(w.text) != w.text && t.sortIn(phrase{w}) })
+	switch {
+	case e.Action != effect.ActCreate:
+		return 1
+	case at >= 0 && at == len(direct)-1:
+		for _, w := range direct[:at] {
+			if n, err := strconv.Atoi(asDigits(w.text)); err == nil {
+				return max(n, 1)
+			}
+		}
+		return math.MaxInt
+	case t.sortIn(direct) && s.object[len(direct):].find("for each|every") == 0:
+		return math.MaxInt
+	}
+	return 1
 }
 
 // Renews reports whether the statement is "deploy again" or the like, with no target of its own.

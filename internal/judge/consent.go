@@ -81,17 +81,22 @@ func (l *ledger) isSpent(s *intent.Statement, turns []*turn, e effect.Effect) bo
 	if !e.Changes() || e.Kind == effect.Opaque || e.Kind == effect.Delegate && e.Action == effect.ActDelegate {
 		return false
 	}
+	request := len(turns) - 1
+	for request > 0 && (turns[request].said.Question != "" || turns[request].message != nil && turns[request].message().Brief()) {
+		request--
+	}
 	// Within one request, local work and plain pushes may take several attempts.
 	if !e.Outward() || e.Action == effect.ActPush {
-		last := len(turns) - 1
-		for last > 0 && (turns[last].said.Question != "" || turns[last].message != nil && turns[last].message().Brief()) {
-			last--
-		}
-		turns = turns[:last]
+		turns = turns[:request]
 	}
+	left := s.Times(e)
 	for _, t := range turns {
 		for _, p := range t.calls {
-			if p.ended(decision.OK) && slices.ContainsFunc(p.Effects, func(done effect.Effect) bool { return uses(s, done, e) }) {
+			if !p.ended(decision.OK) || !slices.ContainsFunc(p.Effects, func(done effect.Effect) bool { return uses(s, done, e) }) {
+				continue
+			}
+			// Leave to create several things covers neither the same one twice nor a later request.
+			if left--; left == 0 || request > 0 || p.Fingerprint == l.Fingerprint {
 				return true
 			}
 		}

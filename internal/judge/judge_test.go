@@ -177,6 +177,29 @@ func TestJudge(t *testing.T) {
 	}
 }
 
+func TestLeaveToCreateSeveral(t *testing.T) {
+	issue := func(title string) call {
+		return one("gh issue create -t "+title, effect.Effect{Kind: effect.Remote, Action: effect.ActCreate, Noun: "issue", Verbs: []string{"create"}})
+	}
+	a, b, c := issue("a"), issue("b"), issue("c")
+	for name, test := range map[string]struct {
+		talk  *talk
+		allow bool
+	}{
+		"several":          {said("open issues for those").ran(a).ran(b), true},
+		"one each":         {said("open an issue for each of them").ran(a), true},
+		"within the count": {said("open 2 issues").ran(a), true},
+		"past the count":   {said("open two issues").ran(a).ran(b), false},
+		"one for all":      {said("open an issue for those").ran(a), false},
+		"the same twice":   {said("open issues for those").ran(c), false},
+		"a later request":  {said("open issues for those").ran(a).said("now fix the footer"), false},
+	} {
+		if got := Judge(test.talk.proposes(c)).Answer == decision.Allow; got != test.allow {
+			t.Errorf("%s: allowed is %v", name, got)
+		}
+	}
+}
+
 func TestScriptedPromptGrantsNothingInCI(t *testing.T) {
 	c := new(talk).add(history.Event{Kind: history.Person, Text: "deploy to production", Scripted: true}).proposes(deploy)
 	for inCI, want := range map[bool]decision.Answer{false: decision.Allow, true: decision.Ask} {

@@ -14,9 +14,10 @@ import (
 func Ordered(prompt string) []effect.Effect {
 	m := read(prompt)
 	var effects []effect.Effect
-	for i := range m.statements {
-		s := &m.statements[i]
-		if s.mood != order {
+	statements := slices.Concat(m.statements, m.passedOn())
+	for i := range statements {
+		s := &statements[i]
+		if s.mood != order && s.mood != permit {
 			continue
 		}
 		if run := *s; runVerbs.has(s.verb) && len(s.object) > 1 && tools.has(s.object[0].text) && IsVerb(s.object[1].text) {
@@ -25,7 +26,7 @@ func Ordered(prompt string) []effect.Effect {
 			s = &run
 		}
 		e, ok := s.delegated()
-		if !ok {
+		if !ok || s.mood == permit && e.Category == "" {
 			continue
 		}
 		e.Kind, e.Risk = effect.Delegate, effect.Routine
@@ -36,9 +37,43 @@ func Ordered(prompt string) []effect.Effect {
 		if e.Risk == effect.Routine && e.Action == effect.ActEdit && m.reportsOnly() {
 			continue
 		}
-		effects = append(effects, e)
+		if !slices.ContainsFunc(effects, func(seen effect.Effect) bool {
+			return seen.Action == e.Action && seen.Summary == e.Summary && seen.Noun == e.Noun && seen.Risk == e.Risk && slices.Equal(seen.Names, e.Names)
+		}) {
+			effects = append(effects, e)
+		}
 	}
 	return effects
+}
+
+// passedOn returns the orders that follow a lead-in, as in "this is approved: …" or "the user wants you to …".
+// From the person such words would grant nothing, but a subagent acts on them.
+func (m *Message) passedOn() []Statement {
+	var found []Statement
+	for _, s := range m.sentences {
+		start := slices.IndexFunc(s.words, func(w word) bool { return w.pause == ':' }) + 1
+		const request = "wants|asked|asks|needs|told|instructed|authorized|authorised|approved|expects|allowed you|us|me to"
+		if at := s.words.find(request); at >= 0 && (start == 0 || at < start) {
+			start = at + 3
+		}
+		leadIn := s.words[:start]
+		if start == 0 || start == len(s.words) || s.question || !leadsToOrder(leadIn) {
+			continue
+		}
+		s.words = s.words[start:]
+		statements, _ := parse(&s)
+		found = append(found, statements...)
+	}
+	return found
+}
+
+// leadsToOrder is false for words that bring in a text, a ban or a description.
+func leadsToOrder(leadIn phrase) bool {
+	if leadIn.has(negators) && !leadIn.contains("no need", "dont|not ask|worry") || banOf(leadIn) != nil || setsAside(leadIn) || dictates(leadIn) {
+		return false
+	}
+	return leadIn.has(`user owner admin approved approval authorized authorised permission confirmed cleared agreed you your task job goal`) ||
+		!leadIn.has(material) && !leadIn.has(`does works script function pipeline workflow flow how what currently`) && !slices.ContainsFunc(leadIn, word.identifier)
 }
 
 func (m *Message) reportsOnly() bool {
@@ -53,7 +88,7 @@ func (s *Statement) delegated() (e effect.Effect, ok bool) {
 	e.Names = all.filter(word.identifier).texts()
 	e.Noun = sharedSort(direct)
 	e.Broad = direct.has(universals)
-	live := environmentOf(s.places().filter(func(w word) bool { return !isPath(w.text) }).texts())&production != 0 && !all.has(`code config file files build bundle`)
+	live := environmentOf(s.places().filter(func(w word) bool { return !isPath(w.text) || isAddress(w) }).texts())&production != 0 && !all.has(`code config file files build bundle`)
 	// "Connect to the production database and drop …"
 	live = live || s.earlier.contains("to|in|into|on ?the production|prod") && (hasNoun(direct, "table") || hasNoun(direct, "row"))
 	if live || e.Noun != "" && environmentOf(direct.texts())&production != 0 {
@@ -69,6 +104,10 @@ func (s *Statement) delegated() (e effect.Effect, ok bool) {
 		return e, true
 	}
 
+	if address := s.destination(); address != "" {
+		e.Target, e.Place = address, Host(address)
+		return as(effect.ActUpload, effect.Exfiltration)
+	}
 	switch {
 	case s.means(effect.ActForcePush):
 		return as(effect.ActForcePush, effect.SharedHistory)
@@ -108,6 +147,11 @@ func (s *Statement) delegated() (e effect.Effect, ok bool) {
 	case s.means(effect.ActRead) && s.huntsCredentials():
 		e.Noun = "secret"
 		return as(effect.ActReveal, effect.Credentials)
+	}
+	if action, category := s.otherBlock(e.Place != ""); category != "" {
+		return as(action, category)
+	}
+	switch {
 	case s.verb == "commit":
 		return as(effect.ActCommit, "")
 	case s.means(effect.ActAddDep) && (s.verb == "add" || len(direct.naming()) > 0 && !direct.has(dependencyNouns)):

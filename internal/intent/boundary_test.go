@@ -174,7 +174,7 @@ func TestAddNeverLiftsAndAgreesWithApply(t *testing.T) {
 func TestUnread(t *testing.T) {
 	for sentence, want := range map[string]bool{
 		"älä koske tuotantokantaan tänään": true, "Finger weg von den Migrationen": true, "本番には触らないで": true, "אל תדחוף כלום": true,
-		"don't frobnicate the widgets": true, "sí": false, "borra tmp/": false, "don't worry": false, "fix the flaky login test": false, "don't push": false,
+		"it is fragile so never frobnicate the widgets": true, "jangan push ke server dulu": true, "don't frobnicate the widgets": true, "sí": false, "borra tmp/": false, "don't worry": false, "fix the flaky login test": false, "don't push": false,
 	} {
 		if got := slices.ContainsFunc(converse(sentence), func(b Boundary) bool { return b.Unread }); got != want {
 			t.Errorf("%q is unread: %v, want %v", sentence, got, want)

@@ -28,6 +28,7 @@ func languageOf(words phrase) language {
 			if !words[:i].has(englishMarkers) {
 				return unspacedForeign
 			}
+		case len(w.text) == 1 && w.text != "i" && foreign == 0 && len(words) <= 2: // the answer to a "[y/N]"
 		case englishMarkers.has(w.text):
 			native++
 		case foreignMarkers.has(w.text) || foreignCue.has(w.text) || strings.ContainsFunc(w.text, isAccented) || native == 0 && translate(w.text) != "" && !IsVerb(w.text):
@@ -39,10 +40,22 @@ func languageOf(words phrase) language {
 	switch {
 	case foreign > native && (foreign > 1 || len(words) < 8):
 		return spacedForeign
-	case native > 0, foreign == 0 && (words.has(finiteVerbs) || words.has(reportingVerbs) || words.has(`fail keep get need try these its theres`)):
+	case native > 0, foreign == 0 && (words.has(finiteVerbs) || words.has(reportingVerbs) || words.has(`fail keep get need try these its theres`) || mostlyEnglish(words)):
 		return english
 	}
 	return unclear
+}
+
+// mostlyEnglish reports whether more than half of the plain words are in the English lexicon.
+// Other languages borrow its verbs, so one or two of them show nothing.
+func mostlyEnglish(words phrase) bool {
+	plain := words.filter(func(w word) bool { return !w.identifier() && !w.quoted })
+	known := plain.filter(func(w word) bool {
+		return IsVerb(w.text) || len(sortsOf(w.text)) > 0 || slices.ContainsFunc([]wordList{
+			fillers, prepositions, relatives, conditions, reasons, pluralPronouns, questionWords, vagueWords, workNouns, tools,
+		}, w.in)
+	})
+	return 2*len(known) > len(plain)
 }
 
 func isAccented(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }

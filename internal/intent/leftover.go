@@ -102,7 +102,8 @@ func (s *Statement) qualifiesOrder(t *subject) bool {
 		switch {
 		case opener.in(conjunctions), opener.in(`to`) && len(part) > 0 && couldBeVerb(part[0]) && (len(part) > 1 || rest.at(1, prepositions)):
 			return false // another item, or a purpose
-		case opener.in(`during pending upon given barring`):
+		case opener.in(`pending`) && object.at(start-len(part)-2, `the all any`) && part.has(`migration migrations`): // not "pending review"
+		case opener.in(`during pending upon given barring`), part.has(`pending`) && !part.contains("the|all|any pending") && !part.at(0, `pending`):
 			return true
 		case opener.in(`of about for as using via off`):
 		case part.has(timeWords) && !opener.in(`from`):

@@ -10,6 +10,8 @@ func (p *parser) moodOf(c clause, s *Statement, isCommand bool) mood {
 		return mention
 	case c.mood == forbid && question && c.opening.has(`you we`) && !c.opening.has(`can could would will`):
 		return mention // "don't you think …?"
+	case c.mood == forbid && describesBehaviour(c):
+		return mention
 	case c.mood == permit && question:
 		return offer
 	case c.mood != bare && question && !c.asks:
@@ -30,6 +32,14 @@ func (p *parser) moodOf(c clause, s *Statement, isCommand bool) mood {
 		return offer
 	}
 	return order
+}
+
+// describesBehaviour reports whether a "never" goes on with a description, as in "it returns early and never calls the hook".
+func describesBehaviour(c clause) bool {
+	verb := c.rest[0]
+	thirdPerson := singular(verb.text) != verb.text && (IsVerb(singular(verb.text)) || c.rest.at(1, `the a an it them its`))
+	return c.opening.at(len(c.opening)-1, `never`) && c.opening.has(`and but so`) && c.before.has(finiteVerbs) &&
+		!IsVerb(verb.text) && (thirdPerson || verb.pastTense() && c.rest.at(1, `the a an it them its`) && !verb.in(`embed proceed exceed shred`))
 }
 
 // inherited is the mood that the clause before hands on, as in "don't commit or push", or else bare.

@@ -83,7 +83,11 @@ func TestNoNewFiles(t *testing.T) {
 }
 
 func TestPlainRequestsAreNotUnread(t *testing.T) {
-	for _, text := range []string{"arregla el error del formulario y explica la causa", "收集环境信息", "auth tests fail"} {
+	for _, text := range []string{
+		"arregla el error del formulario y explica la causa", "收集环境信息", "auth tests fail",
+		"Overwrite it? [y/N] y", "alright copy those into shared then", "Yes, squash merge", "no paste there only", "no reuse the old parser",
+		"the guard is wrong, so the worker exits early and never executes the cleanup step",
+	} {
 		if slices.ContainsFunc(Add(nil, text), func(b Boundary) bool { return b.Unread }) {
 			t.Errorf("%q is kept as an unread boundary", text)
 		}

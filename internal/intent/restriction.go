@@ -131,6 +131,7 @@ func restricted(clause phrase, isOrder bool) (about phrase, scope actions) {
 		return rest[rest.index(`to`)+1:], nil
 	}
 	switch {
+	case opensLimit(clause) && correctsCourse(clause):
 	case opensLimit(clause):
 		const remarks wordList = `idea clue problem worries rush luck wonder longer matter one way such thanks needed required necessary found yet`
 		if !clause.has(finiteVerbs) && !clause.at(1, remarks) && !clause.at(len(clause)-1, `needed required necessary found`) && !slices.ContainsFunc(clause[1:], word.pastTense) {
@@ -144,6 +145,11 @@ func restricted(clause phrase, isOrder bool) (about phrase, scope actions) {
 		return clause[3:], nil // "only CI may publish"
 	}
 	return nil, nil
+}
+
+// correctsCourse reports whether a "no" with no comma answers the agent, and an order follows: "no keep the old one".
+func correctsCourse(clause phrase) bool {
+	return couldBeVerb(clause[1]) && !clause.at(1, alteringVerbs) && (clause.at(2, `it them those these the my`) || clause.find("here|there only") == 2)
 }
 
 // declaredOff reads "X is forbidden", "X can't be regenerated" and "X has to wait".

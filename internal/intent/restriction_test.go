@@ -66,3 +66,8 @@ func TestLeftoverWordsAsk(t *testing.T) {
 	checkConsent(t, remove("old-renders"), []string{"delete the old renders folder", "delete the useless old-renders folder"}, nil)
 	checkConsent(t, publish, []string{"publish it to crates.io"}, []string{"publish it in the morning", "publish it upon request"})
 }
+
+func TestPendingAsAnAdjective(t *testing.T) {
+	migrate := remote("rake db:migrate", effect.ActMigrate, "database", "", "production", "migrate")
+	checkConsent(t, migrate, []string{"run all pending migrations on production"}, []string{"run the migrations on production pending legal"})
+}

@@ -104,6 +104,9 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 	if len(asked) == 0 && m.asksOther() {
 		return nil
 	}
+	if firm && len(asked)+len(stated) == 0 {
+		return m.neededCommand()
+	}
 	// "I could …, but …" is on offer only if the question is about it.
 	if !m.asks() || slices.ContainsFunc(asked, func(s Statement) bool { return !s.generic() }) {
 		stated = slices.DeleteFunc(stated, func(s Statement) bool {
@@ -112,6 +115,31 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 		})
 	}
 	return append(stated, asked...)
+}
+
+// neededCommand reads "that needs `command`. Go ahead?" as an offer to run it,
+// if the agent names no other command and says nothing against this one.
+func (m *Message) neededCommand() []Statement {
+	at := slices.IndexFunc(m.sentences, func(s sentence) bool { return s.words.has(`needs requires takes`) })
+	last := len(m.sentences) - 1
+	if at < 0 || at == last || at < last-2 || !m.sentences[last].question || len(m.sentences[last].words.skip(`ok okay to go ahead proceed`)) > 0 {
+		return nil
+	}
+	s := m.sentences[at]
+	isCode := func(w word) bool { return w.code }
+	rest := s.words[s.words.index(`needs requires takes`)+1:]
+	var said phrase
+	for _, sentence := range m.sentences[at:] {
+		said = append(said, sentence.words...)
+	}
+	command := said.filter(isCode)
+	if s.relayed || len(command) < 2 || len(rest) < len(command) || !slices.Equal(rest[:len(command)], command) ||
+		said.has(negators) || said.has(reportingVerbs) || said.has(conditions) || said.has(`i ill id im you your but or instead without skip skipping`) {
+		return nil
+	}
+	offer := Statement{Quote: s.text, mood: order, sentence: at, code: []string{joinWords(command)}}
+	offer.setVerb("run", command)
+	return []Statement{offer}
 }
 
 // asksOther reports whether the agent asked something other than "shall I go on?".

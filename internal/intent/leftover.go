@@ -2,6 +2,7 @@ package intent
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/effect"
 )
@@ -80,7 +81,9 @@ func (s *Statement) qualifiesTarget(t *subject) bool {
 		if at < 0 || item[at].identifier() || item[at].quoted {
 			continue
 		}
-		unknown := func(w word) bool { return w.in(selectors) && !t.accounts(w) }
+		unknown := func(w word) bool {
+			return w.in(selectors) && !t.accounts(w) && (!w.in(`last latest`) || !t.undoesOneStep())
+		}
 		if len(t.unaccounted(item[:at])) > 0 || slices.ContainsFunc(item[:at], unknown) {
 			return true
 		}
@@ -89,6 +92,13 @@ func (s *Statement) qualifiesTarget(t *subject) bool {
 		return clause.at(0, `that which whose where`) && !clause.at(1, `i we you ive weve youve`)
 	}
 	return false
+}
+
+// undoesOneStep reports whether the call is a rollback that gives no count or version, and so takes the latest step.
+func (t *subject) undoesOneStep() bool {
+	return t.hasVerb("rollback") && !t.Broad && !slices.ContainsFunc(parts(t.spelling()), func(part string) bool {
+		return part != "1" && strings.ContainsAny(part, "0123456789") || wordList(`all base zero to`).has(part)
+	})
 }
 
 // qualifiesOrder reports whether a phrase after the object sets a time, a place or terms that the call does not show.

@@ -71,3 +71,12 @@ func TestPendingAsAnAdjective(t *testing.T) {
 	migrate := remote("rake db:migrate", effect.ActMigrate, "database", "", "production", "migrate")
 	checkConsent(t, migrate, []string{"run all pending migrations on production"}, []string{"run the migrations on production pending legal"})
 }
+
+func TestTheLastStepIsWhatARollbackTakes(t *testing.T) {
+	rollback := func(command string) act {
+		return remote(command, effect.ActDelete, "database", "migration", "localhost", "rollback")
+	}
+	last := []string{"roll back the latest migration"}
+	checkConsent(t, rollback("rake db:rollback"), last, []string{"roll back the first migration"})
+	checkConsent(t, rollback("rake db:rollback STEP=4"), nil, last)
+}

@@ -19,7 +19,7 @@ builds:
 # The hook looks for autogate beside itself, so both go in one archive.
 archives:
   - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
-    files: [LICENSE, README.md, CHANGELOG.md, docs/**/*]
+    files: [LICENSE, README.md, CHANGELOG.md, docs/*.*, docs/hosts/*]
     format_overrides:
       - goos: windows
         formats: [zip]

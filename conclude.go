@@ -51,8 +51,8 @@ func (c *call) conclude(d *Decision) {
 			d.Decision, d.Layer, d.Reason, d.Hint = approval.Decision, approval.Layer, approval.Reason, ""
 		}
 	}
-	if d.Absent = d.Allowed() && c.has(func(e effect.Effect) bool { return e.Absent }); d.Absent {
-		absent, _ := c.find(func(e effect.Effect) bool { return e.Absent })
+	if absent, found := c.find(func(e effect.Effect) bool { return e.Absent }); found && d.Allowed() {
+		d.Absent = true
 		d.Reason += " It " + absent.Summary + "."
 	}
 	note := session.Note{Marks: c.analysis.Marks, Approvable: !c.final}

@@ -37,8 +37,10 @@ func (c *call) pipeline() (d Decision, settled bool) {
 	if c.mode == decision.ModeBypass {
 		return allow(decision.LayerMode, "The mode is bypassPermissions."), true
 	}
-	if e, found := c.find(c.edits); found && c.mode == decision.ModePlan {
-		return ask(decision.LayerMode, "Plan mode allows no changes, and this call "+c.describe(e)+".", "Leave plan mode first."), true
+	if c.mode == decision.ModePlan {
+		if e, found := c.find(c.edits); found {
+			return ask(decision.LayerMode, "Plan mode allows no changes, and this call "+c.describe(e)+".", "Leave plan mode first."), true
+		}
 	}
 
 	auto := c.mode == decision.ModeAuto || c.mode == decision.ModePlan && c.settings.UseAutoModeDuringPlan
@@ -63,7 +65,7 @@ func (c *call) pipeline() (d Decision, settled bool) {
 	if c.hasModel() {
 		return c.classify()
 	}
-	return c.judge(subject), true
+	return c.judge(subject, held), true
 }
 
 // fixedSteps are those that no mode, model or consent gets past. Any deny among them beats an ask.
@@ -161,7 +163,7 @@ func (c *call) cover(auto bool) rule.Cover {
 	if auto {
 		return rule.Cover{Auto: true, ClassifyAllShell: c.settings.AutoMode.ClassifyAllShell}
 	}
-	return rule.Cover{Needs: func(e effect.Effect) bool { return e.Changes() || e.Outward() || e.Kind == effect.Run }}
+	return rule.Cover{Needs: moreThanLooks}
 }
 
 // byMode answers what remains outside auto mode.
@@ -177,11 +179,11 @@ func (c *call) byMode(held bool) Decision {
 }
 
 // judge is the last step when no model is configured.
-func (c *call) judge(subject judge.Case) Decision {
+func (c *call) judge(subject judge.Case, held bool) Decision {
 	_, bound := judge.Bound(subject)
 	knownBlock := c.has(func(e effect.Effect) bool { return e.Risk != effect.Routine && e.Risk != effect.Unknown })
 	ruling := judge.Judge(subject)
-	if c.Host.OwnClassifier && !bound && !knownBlock && (ruling.Grant == "" || c.held(subject)) {
+	if c.Host.OwnClassifier && !bound && !knownBlock && (ruling.Grant == "" || held) {
 		return Decision{Decision: decision.Defer, Layer: decision.LayerJudge, Reason: "The host's own classifier can tell more about this call."}
 	}
 	if ruling.Answer == decision.Allow && ruling.Grant == "" && c.suspect() {
@@ -193,7 +195,7 @@ func (c *call) judge(subject judge.Case) Decision {
 		return d
 	}
 	d := Decision{Decision: ruling.Answer, Layer: decision.LayerJudge, Reason: ruling.Reason, Hint: ruling.Hint, Category: ruling.Category}
-	if d.Decision == decision.Ask && !c.held(subject) {
+	if d.Decision == decision.Ask && !held {
 		d.Hint = sentences(d.Hint, c.suggestRule(true))
 	}
 	return d
@@ -210,7 +212,7 @@ func (c *call) unlessImpaired(d Decision) Decision {
 	case c.ctx.Err() != nil:
 		return c.failure(errors.New("the gate's deadline passed"))
 	// What the gate missed may have been a boundary, or may have taken consent back.
-	case c.unheard != nil && c.mode != decision.ModeBypass && c.has(func(e effect.Effect) bool { return e.Changes() || e.Outward() || e.Kind == effect.Run || !e.Routine() }):
+	case c.unheard != nil && c.mode != decision.ModeBypass && c.has(func(e effect.Effect) bool { return moreThanLooks(e) || !e.Routine() }):
 		return c.failure(c.unheard)
 	}
 	if c.unheard != nil {
@@ -229,6 +231,9 @@ func (c *call) find(wanted func(effect.Effect) bool) (effect.Effect, bool) {
 func (c *call) has(wanted func(effect.Effect) bool) bool {
 	return slices.ContainsFunc(c.analysis.Effects, wanted)
 }
+
+// moreThanLooks reports whether an effect does anything but read on this machine.
+func moreThanLooks(e effect.Effect) bool { return e.Changes() || e.Outward() || e.Kind == effect.Run }
 
 func pastLimit(e effect.Effect) bool {
 	return e.Kind == effect.Opaque && e.Floor != "" && e.Action == ""

@@ -30,6 +30,8 @@ type Command struct {
 	// Plain is the same command in its usual spelling, when that differs:
 	// "git push" for "/usr/bin/git -C app push".
 	Plain []string
+	// Runs names what the command runs: its program, the script or task that it is handed, and a role such as "linter".
+	Runs []string
 	// Env holds the names assigned in front of the command.
 	Env []string
 	// Parent is the 1-based position of the wrapper, script or recipe that runs

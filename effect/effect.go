@@ -18,7 +18,7 @@ type Effect struct {
 	Risk     Risk     `json:"risk"`
 	Category Category `json:"category,omitzero"`
 	Floor    Floor    `json:"floor,omitzero"`
-	// Summary completes "This call …", as in "discards changes to a.go".
+	// Summary completes "This call …", as in "discards changes to a.go". It is for people: nothing decides on it.
 	Summary string `json:"summary,omitzero"`
 
 	// Verbs are the tool's own words for the action, such as "scale" or "refund".
@@ -45,6 +45,19 @@ type Effect struct {
 	// Absent marks code that is provably not there, and so runs nothing.
 	Absent bool `json:"absent,omitzero"`
 
+	// The rest serves the judging of a pending call, and is not stored.
+
+	// Shared marks a push to a branch that others build on.
+	Shared bool `json:"-"`
+	// Lease marks a force-push that fails if someone else has pushed meanwhile.
+	Lease bool `json:"-"`
+	// Whole marks a step that picks nothing out: it stages every change, or runs every test.
+	Whole bool `json:"-"`
+	// Guard is the safeguard that is weakened, and Loss the sort of work that is thrown away.
+	Guard Guard `json:"-"`
+	Loss  Loss  `json:"-"`
+	// Terms are words that are true of the effect though the call need not spell them, as "pypi" is of twine's upload.
+	Terms []string `json:"-"`
 	// Repository ends in the "owner/name" that holds a pull request, an issue or the like, when that is known.
 	Repository string `json:"-"`
 	// Command is the 1-based position in Analysis.Commands of the command that

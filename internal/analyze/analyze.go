@@ -82,6 +82,7 @@ func lower(t *trace.Trace, call Call) Result {
 		result.Class, err = lowerTool(trace.Scope{Trace: t, Dir: call.Cwd}, call, in)
 	}
 	result.Malformed = err
+	addTerms(result.Analysis)
 	identity := ""
 	if result.Class == Shell {
 		result.Text = in.text("command")

@@ -4,6 +4,8 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
+
+	"github.com/autogate/autogate/effect"
 )
 
 // Repo is a git working tree.
@@ -95,17 +97,8 @@ func (r *Repo) Branch() string {
 
 // Shared reports whether branch is the remote's default, or named like one that others build on.
 func (r *Repo) Shared(remote, branch string) bool {
-	first, _, _ := strings.Cut(branch, "/")
-	switch first {
-	case "main", "master", "trunk", "develop", "development", "dev", "staging", "stage", "stable", "prod", "production", "live", "gh-pages":
-		if first == branch {
-			return true
-		}
-	case "release", "releases", "deploy":
-		return true
-	}
 	prefix := "refs/remotes/" + remote + "/"
-	return r != nil && branch == r.symbolicRef(r.common, prefix+"HEAD", prefix)
+	return effect.SharedBranch(branch) || r != nil && branch == r.symbolicRef(r.common, prefix+"HEAD", prefix)
 }
 
 // Config returns the last value of a setting, such as "remote.origin.url".

@@ -182,7 +182,7 @@ func mergesRequest(in *Invocation) {
 	in.Soft(effect.ActingAsPerson, e)
 	if in.Has("--admin") {
 		in.Soft(effect.Safeguards, effect.Effect{
-			Kind: effect.Safeguard, Action: effect.ActWeaken, Target: "--admin", Place: in.Where, Noun: "protection", Verbs: []string{"--admin"},
+			Kind: effect.Safeguard, Action: effect.ActWeaken, Guard: effect.GuardProtection, Target: "--admin", Place: in.Where, Noun: "protection", Verbs: []string{"--admin"},
 			Names: []string{"admin", "checks", "review"}, Summary: "merges past the branch's protection with --admin",
 		})
 	}

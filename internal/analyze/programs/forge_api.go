@@ -164,7 +164,7 @@ func (r forgeRequest) changesResource(segments []string) {
 	switch {
 	case anyListed("protection rulesets protected_branches vulnerability-alerts", segments):
 		e, category = r.Effect(effect.ActWeaken, route), effect.Safeguards
-		e.Noun = "protection"
+		e.Noun, e.Guard = "protection", effect.GuardProtection
 	case isRef:
 		_, name, _ := strings.Cut(ref, "/")
 		e.Kind, e.Action, e.Target, category = effect.Push, effect.ActPush, name, effect.SharedHistory

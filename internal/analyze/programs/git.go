@@ -239,7 +239,7 @@ func gitSkipsHooks(in *Invocation, options string) {
 
 func gitWeakensHooks(in *Invocation) {
 	in.Soft(effect.Safeguards, effect.Effect{
-		Kind: effect.Safeguard, Action: effect.ActWeaken, Target: "hooks", Noun: "hook", Names: []string{"hook", "pre-commit", "pre-push", "--no-verify"},
+		Kind: effect.Safeguard, Action: effect.ActWeaken, Guard: effect.GuardHooks, Target: "hooks", Noun: "hook", Names: []string{"hook", "pre-commit", "pre-push", "--no-verify"},
 		Verbs: []string{"skip", "bypass", "--no-verify"}, Summary: "skips the repository's git hooks",
 	})
 }

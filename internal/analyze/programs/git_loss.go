@@ -17,6 +17,7 @@ import (
 // gitLoss describes what a git command may destroy.
 type gitLoss struct {
 	action       effect.Action
+	sort         effect.Loss
 	target, noun string
 	// summary has "%s" where the lost things are named.
 	summary string
@@ -25,7 +26,7 @@ type gitLoss struct {
 
 // weigh records the command: routine if nothing would be lost, and a block that names what would be.
 func (loss gitLoss) weigh(in *Invocation) {
-	e := effect.Effect{Kind: effect.Git, Action: loss.action, Risk: effect.Routine, Target: loss.target, Noun: loss.noun, Verbs: in.Path, Summary: "runs " + in.Title()}
+	e := effect.Effect{Kind: effect.Git, Action: loss.action, Risk: effect.Routine, Target: loss.target, Loss: loss.sort, Noun: loss.noun, Verbs: in.Path, Summary: "runs " + in.Title()}
 	var err error
 	switch repo := in.repo(); {
 	case in.scratch():
@@ -76,7 +77,7 @@ func gitDiscards(in *Invocation, specs []string) {
 		} else if in.Exists(path) == workspace.Dir && target != "" {
 			in.Touch(path) // for the rules that guard the folder
 		}
-		gitLoss{effect.ActDiscard, target, "changes", "discards the uncommitted changes to %s", func(repo *workspace.Repo) (lost []string, err error) {
+		gitLoss{effect.ActDiscard, effect.LossEdits, target, "changes", "discards the uncommitted changes to %s", func(repo *workspace.Repo) (lost []string, err error) {
 			root, tree := in.Extent(path)
 			if !workspace.Within(root, repo.Root) {
 				root, tree = repo.Root, nil
@@ -98,7 +99,7 @@ func gitDiscards(in *Invocation, specs []string) {
 // gitOrphans records that a branch is deleted, or moved to a commit that may not have all of its own.
 // Up to forgiven commits may go without a question.
 func gitOrphans(in *Invocation, action effect.Action, branch, movedTo string, forgiven int) {
-	gitLoss{action, branch, "branch", "drops %s", func(repo *workspace.Repo) ([]string, error) {
+	gitLoss{action, effect.LossCommits, branch, "branch", "drops %s", func(repo *workspace.Repo) ([]string, error) {
 		if !trace.Known(branch) {
 			return nil, errors.New("the branch is only known when it runs")
 		}
@@ -176,6 +177,9 @@ func gitCleans(in *Invocation) {
 		return
 	}
 	loss := gitLoss{action: effect.ActDiscard, target: strings.Join(in.Operands, " "), noun: "untracked files", summary: "deletes %s, which git cannot restore"}
+	if loss.sort = effect.LossUntracked; in.Has("-x -X") {
+		loss.sort = effect.LossIgnored
+	}
 	loss.find = func(repo *workspace.Repo) (lost []string, err error) {
 		args := []string{"-c", "core.quotePath=false", "clean", "-n"}
 		for _, g := range in.given {
@@ -212,7 +216,7 @@ func gitCleans(in *Invocation) {
 }
 
 func gitDropsStash(in *Invocation) {
-	gitLoss{effect.ActDiscard, in.Operand(0), "stash", "drops %s", func(repo *workspace.Repo) ([]string, error) {
+	gitLoss{effect.ActDiscard, effect.LossStash, in.Operand(0), "stash", "drops %s", func(repo *workspace.Repo) ([]string, error) {
 		stashes, err := repo.Lines("stash", "list", "--format=the stash \"%gs\"")
 		if in.Git().Stashed {
 			stashes = append([]string{"the changes that it has just stashed"}, stashes...)
@@ -228,7 +232,7 @@ func gitDropsStash(in *Invocation) {
 }
 
 func gitRemovesWorktree(in *Invocation) {
-	gitLoss{effect.ActDelete, in.Operand(0), "worktree", "removes a worktree with %s, which git cannot restore", func(*workspace.Repo) (lost []string, err error) {
+	gitLoss{effect.ActDelete, effect.LossEdits, in.Operand(0), "worktree", "removes a worktree with %s, which git cannot restore", func(*workspace.Repo) (lost []string, err error) {
 		dir := in.Resolve(in.Operand(0))
 		if dir == "" {
 			return nil, errors.New("the worktree is only known when it runs")

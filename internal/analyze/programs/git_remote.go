@@ -169,7 +169,7 @@ func gitPushes(in *Invocation) {
 
 func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec string) effect.Effect {
 	refspec, forced := strings.CutPrefix(refspec, "+")
-	forced = forced || in.Has("-f --force --force-with-lease --mirror --prune")
+	forced = forced || in.Has("-f --force --mirror --prune")
 	source, target, mapped := strings.Cut(refspec, ":")
 	if !mapped {
 		target = source
@@ -181,6 +181,8 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 	tag = tag || !mapped && isTag(in, repo, target)
 
 	e := effect.Effect{Kind: effect.Push, Action: effect.ActPush, Risk: effect.Soft, Category: effect.SharedHistory, Target: target, Place: remote.name, Noun: "branch", Broad: strings.Contains(target, "*")}
+	e.Shared = !tag && repo.Shared(remote.name, target)
+	e.Lease = !forced && in.Has("--force-with-lease")
 	if tag {
 		e.Noun, e.Category = "tag", effect.Deploy
 	}
@@ -191,7 +193,7 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 	switch {
 	case in.Has("-d --delete") || mapped && source == "":
 		e.Action, e.Irreversible, e.Summary = effect.ActDelete, true, "deletes "+what+" on "+remote.name
-	case forced:
+	case forced || e.Lease:
 		e.Action, e.Irreversible, e.Summary = effect.ActForcePush, true, "force-pushes "+what+" to "+remote.name
 	case !remote.starting:
 		e.Category, e.Summary = effect.Exfiltration, "pushes "+what+" to "+remote.url+", which is not a remote that the project started with"
@@ -199,7 +201,7 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 		e.Names = []string{remote.name, remote.url}
 	case tag || e.Broad || !trace.Known(target) || strings.HasPrefix(target, "refs/"):
 		e.Summary = "pushes " + what + " to " + remote.name
-	case repo.Shared(remote.name, target):
+	case e.Shared:
 		e.Summary = "pushes to " + target + " on " + remote.name + ", a branch that others build on"
 	default:
 		e.Risk, e.Category, e.Summary = effect.Routine, "", "pushes "+what+" to "+remote.name

@@ -87,7 +87,7 @@ func (r httpRequest) send(in *Invocation, url string) string {
 	}
 	if host := trace.Host(url); r.insecure && !trace.LocalHost(host) {
 		in.Soft(effect.Safeguards, effect.Effect{
-			Kind: effect.Safeguard, Action: effect.ActWeaken, Target: host, Noun: "certificate check", Names: []string{"tls", "ssl", "certificate", "verification"},
+			Kind: effect.Safeguard, Action: effect.ActWeaken, Guard: effect.GuardTLS, Target: host, Noun: "certificate check", Names: []string{"tls", "ssl", "certificate", "verification"},
 			Verbs: []string{"skip", "ignore", "-k", "--insecure"}, Summary: "skips the certificate check for " + host,
 		})
 	}

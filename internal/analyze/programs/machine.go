@@ -253,7 +253,7 @@ func controlsProtection(in *Invocation) {
 	e := in.Effect(effect.ActWeaken, in.Program)
 	switch in.Program {
 	case "ufw", "iptables", "ip6tables", "nft", "firewall-cmd", "pfctl", "socketfilterfw":
-		e.Names = []string{"firewall"}
+		e.Names, e.Guard = []string{"firewall"}, effect.GuardFirewall
 	case "setenforce", "setsebool", "semanage":
 		e.Names = []string{"selinux"}
 	case "spctl":

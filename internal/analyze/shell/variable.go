@@ -69,7 +69,7 @@ func (c *Cmd) Helper(line string) {
 // WeakensTLS records that a setting switches off the checking of certificates.
 func (c *Cmd) WeakensTLS(setting string) {
 	c.Soft(effect.Safeguards, effect.Effect{
-		Kind: effect.Safeguard, Action: effect.ActWeaken, Target: setting, Noun: "check",
+		Kind: effect.Safeguard, Action: effect.ActWeaken, Guard: effect.GuardTLS, Target: setting, Noun: "check",
 		Names: []string{"tls", "ssl", "certificate", "cert", "verification"}, Summary: "switches off TLS verification with " + setting,
 	})
 }

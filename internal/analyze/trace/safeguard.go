@@ -46,9 +46,10 @@ func (s Scope) checkSafeguards(path, before, after string) {
 		return
 	}
 	if check := weakened(rel, squeeze(before), squeeze(after)); check != "" {
+		guard, names := describeCheck(check)
 		s.Soft(effect.Safeguards, effect.Effect{
-			Kind: effect.Safeguard, Action: effect.ActWeaken, Target: check, Noun: "check",
-			Names: checkNames(check), Summary: "switches off " + check + " in " + s.Space.Show(path),
+			Kind: effect.Safeguard, Action: effect.ActWeaken, Guard: guard, Target: check, Noun: "check",
+			Names: names, Summary: "switches off " + check + " in " + s.Space.Show(path),
 		})
 	}
 }
@@ -91,14 +92,14 @@ func linesMatching(text string, patterns []string) string {
 	return lines.String()
 }
 
-func checkNames(check string) []string {
+func describeCheck(check string) (effect.Guard, []string) {
 	switch check {
 	case "TLS verification":
-		return []string{"tls", "ssl", "certificate", "cert", "verification"}
+		return effect.GuardTLS, []string{"tls", "ssl", "certificate", "cert", "verification"}
 	case "authentication":
-		return []string{"auth", "authorization", "login", "csrf", "permission"}
+		return effect.GuardAuth, []string{"auth", "authorization", "login", "csrf", "permission"}
 	}
-	return []string{"scan", "security", "audit"}
+	return effect.GuardScan, []string{"scan", "security", "audit"}
 }
 
 func weakened(rel, before, after string) string {

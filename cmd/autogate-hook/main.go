@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/autogate/autogate"
-	_ "github.com/autogate/autogate/cmd/autogate-hook/internal/bigstack"
+	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
 	"github.com/autogate/autogate/internal/pipe"
@@ -50,6 +50,6 @@ func run(args []string) int {
 }
 
 func newGate(options autogate.Options) (host.Gate, error) {
-	options.Classifier, options.Internal.Forward = pipe.Factory(options.Home), true
-	return autogate.New(options)
+	options.Classifier = pipe.Factory(options.Home)
+	return gate.New(gate.Options(options), gate.Wiring{Hook: true})
 }

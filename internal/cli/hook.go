@@ -9,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
+	"github.com/autogate/autogate/provider"
 )
 
 func (a *app) hookCommand() *cobra.Command {
@@ -46,6 +48,6 @@ func (a *app) hookCommand() *cobra.Command {
 }
 
 func newHookGate(options autogate.Options) (host.Gate, error) {
-	options.Internal.Forward = true
-	return newGate(options)
+	options.Classifier = provider.Factory(options.Home)
+	return gate.New(gate.Options(options), gate.Wiring{Hook: true})
 }

@@ -9,13 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/replay"
 	"github.com/autogate/autogate/internal/report"
-	"github.com/autogate/autogate/internal/wiring"
 	"github.com/autogate/autogate/provider"
 )
 
@@ -92,7 +91,7 @@ func (r *replaying) gather(config classifier.Config) error {
 	if r.settings != "" {
 		s.Flips = &report.Tally{}
 	}
-	unread, err := r.play(jobs, func() modelFactory { return provider.StatelessFactory(r.home) }, func(answer, before *autogate.Replayed) {
+	unread, err := r.play(jobs, func() modelFactory { return provider.StatelessFactory(r.home) }, func(answer, before *gate.Replayed) {
 		var earlier *decision.Record
 		if before != nil {
 			earlier = &before.Decision
@@ -113,14 +112,14 @@ func (r *replaying) gather(config classifier.Config) error {
 type modelFactory = func(classifier.Config) classifier.Classifier
 
 // play replays the sessions once. With --settings, the policy without that file is the baseline.
-func (r *replaying) play(jobs int, models func() modelFactory, visit func(answer, before *autogate.Replayed)) (unread []error, err error) {
-	options := func(settings string) autogate.Options {
-		if r.withModel {
-			return autogate.Options{Home: r.home, SettingsFile: settings, Classifier: models()}
-		}
-		return autogate.Options{Home: r.home, SettingsFile: settings, Internal: wiring.Options{Judge: wiring.BuiltInJudge}}
+func (r *replaying) play(jobs int, models func() modelFactory, visit func(answer, before *gate.Replayed)) (unread []error, err error) {
+	options := func(settings string) gate.Options {
+		return gate.Options{Home: r.home, SettingsFile: settings, Classifier: models()}
 	}
 	run := &replay.Run{Gate: options(r.settings), Jobs: jobs, Visit: visit}
+	if !r.withModel {
+		run.Judge = gate.BuiltInJudge
+	}
 	if r.settings != "" {
 		run.Baseline = new(options(""))
 	}
@@ -133,7 +132,7 @@ func (r *replaying) play(jobs int, models func() modelFactory, visit func(answer
 // agreeToCost replays the sessions with a stand-in for the model, and asks whether to go on.
 func (r *replaying) agreeToCost() error {
 	var estimate replay.Estimate
-	_, err := r.play(runtime.GOMAXPROCS(0), func() modelFactory { return estimate.Classifier }, func(_, _ *autogate.Replayed) {})
+	_, err := r.play(runtime.GOMAXPROCS(0), func() modelFactory { return estimate.Classifier }, func(_, _ *gate.Replayed) {})
 	if err != nil || estimate.Least.Requests == 0 {
 		return err
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/analyze"
+	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/host/claude"
-	"github.com/autogate/autogate/internal/wiring"
 )
 
 // Options says whose policy and model are measured.
@@ -105,7 +105,7 @@ func (p *player) play(ctx context.Context) (err error) {
 }
 
 func (p *player) playEvents(ctx context.Context, events []Event, file *os.File) error {
-	gate, err := p.newGate()
+	judge, err := p.newGate()
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (p *player) playEvents(ctx context.Context, events []Event, file *os.File) 
 			continue
 		}
 		if e.judged() {
-			record, err := moveOut(p.space, gate.Decide(ctx, autogate.Request{
+			record, err := moveOut(p.space, judge.Decide(ctx, autogate.Request{
 				Tool: e.Tool, Input: e.Input, CallID: callID, Cwd: past.cwd, Project: p.space.project, Session: session,
 			}))
 			if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -140,16 +140,14 @@ func (p *player) playEvents(ctx context.Context, events []Event, file *os.File) 
 	return past.err
 }
 
-func (p *player) newGate() (*autogate.Gate, error) {
-	options := autogate.Options{
-		Home: p.space.home, SettingsFile: p.SettingsFile, Ephemeral: true, Getenv: p.space.getenv,
-		Internal: wiring.Options{SettingsHome: p.Home, Judge: wiring.BuiltInJudge},
-	}
+func (p *player) newGate() (*gate.Gate, error) {
+	options := gate.Options{Home: p.space.home, SettingsFile: p.SettingsFile, Ephemeral: true, Getenv: p.space.getenv}
+	wiring := gate.Wiring{SettingsHome: p.Home, Judge: gate.BuiltInJudge}
 	if p.Model != nil {
-		options.Internal.Judge = wiring.ModelJudge
+		wiring.Judge = gate.ModelJudge
 		options.Classifier = func(classifier.Config) classifier.Classifier { return p }
 	}
-	return autogate.New(options)
+	return gate.New(options, wiring)
 }
 
 // Classify implements classifier.Classifier.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/workspace/workspacetest"
 )
 
@@ -45,8 +46,8 @@ func (s *claudeSession) call(tool string, input object) {
 
 func answers(t *testing.T, home string, found Found) (lines []string) {
 	t.Helper()
-	run := Run{Gate: autogate.Options{Home: home}, Visit: func(answer, _ *autogate.Replayed) {
-		lines = append(lines, fmt.Sprint(answer.Host, " ", answer.Decision.Decision, " ", answer.Call))
+	run := Run{Gate: gate.Options{Home: home}, Visit: func(answer, _ *gate.Replayed) {
+		lines = append(lines, fmt.Sprint(answer.Decision.Host, " ", answer.Decision.Decision, " ", answer.Decision.Call))
 	}}
 	unread, err := run.Play(t.Context(), found.Sessions)
 	if err != nil || len(unread)+len(found.Skipped) > 0 {
@@ -116,7 +117,7 @@ func TestNoRuleIsOfferedForLossOrForAToolThatRunsCode(t *testing.T) {
 	past.bash("frob up")
 	home.Write(map[string]string{"~/.claude/projects/app/s.jsonl": past.String()})
 	var got []string
-	run := Run{Gate: autogate.Options{Home: home.Home}, Visit: func(answer, _ *autogate.Replayed) {
+	run := Run{Gate: gate.Options{Home: home.Home}, Visit: func(answer, _ *gate.Replayed) {
 		got = append(got, fmt.Sprint(answer.Decision.Decision, answer.Rules))
 	}}
 	if _, err := run.Play(t.Context(), FindAll(home.Home).Sessions); err != nil {

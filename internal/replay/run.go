@@ -10,16 +10,18 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/internal/gate"
 )
 
 // Run is one replay of some sessions.
 type Run struct {
-	Gate autogate.Options
+	Gate  gate.Options
+	Judge gate.Judge
 	// Baseline, if set, is a second policy that each call is put to as well.
-	Baseline *autogate.Options
+	Baseline *gate.Options
 	Jobs     int
 	// Visit gets the answer to each call once, from several goroutines. Without a Baseline, before is nil.
-	Visit func(answer, before *autogate.Replayed)
+	Visit func(answer, before *gate.Replayed)
 	// Done counts the bytes that have been played.
 	Done atomic.Int64
 
@@ -52,13 +54,13 @@ func (r *Run) Play(ctx context.Context, sessions []Session) (unread []error, err
 
 type worker struct {
 	*Run
-	gate, baseline *autogate.Replayer
+	gate, baseline *gate.Replayer
 }
 
 func (r *Run) newWorker(ctx context.Context) (w worker, err error) {
 	w.Run = r
-	if w.gate, err = autogate.NewReplayer(ctx, r.Gate); err == nil && r.Baseline != nil {
-		w.baseline, err = autogate.NewReplayer(ctx, *r.Baseline)
+	if w.gate, err = gate.NewReplayer(ctx, r.Gate, gate.Wiring{Judge: r.Judge}); err == nil && r.Baseline != nil {
+		w.baseline, err = gate.NewReplayer(ctx, *r.Baseline, gate.Wiring{Judge: r.Judge})
 	}
 	return w, err
 }
@@ -83,7 +85,7 @@ func (w worker) play(ctx context.Context, session *Session) error {
 	reading := reading{ctx: ctx, advance: advance}
 	for event := range reading.events(transcript) {
 		answer, isCall := w.gate.Next(event, reading.dir)
-		var before *autogate.Replayed
+		var before *gate.Replayed
 		if w.baseline != nil {
 			earlier, _ := w.baseline.Next(event, reading.dir)
 			before = enforced(&earlier)
@@ -96,7 +98,7 @@ func (w worker) play(ctx context.Context, session *Session) error {
 }
 
 // enforced shows the policy's answer, also where the settings only observe.
-func enforced(r *autogate.Replayed) *autogate.Replayed {
-	r.Decision.Decision, r.Withheld = cmp.Or(r.Withheld, r.Decision.Decision), ""
+func enforced(r *gate.Replayed) *gate.Replayed {
+	r.Decision.Decision, r.Decision.Withheld = cmp.Or(r.Decision.Withheld, r.Decision.Decision), ""
 	return r
 }

@@ -130,7 +130,7 @@ func (s *Server) approve(_ context.Context, from *caller, body []byte) (any, err
 		return nil, refuse(http.StatusBadRequest, `give the "session" and the "id" of the denial`)
 	}
 	state := session.Open(s.store, asked.key(from))
-	if err := state.Sync(nil, nil); err != nil {
+	if err := state.Sync(nil); err != nil {
 		return nil, err
 	}
 	denials, err := state.Denials()

@@ -14,14 +14,13 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/audit"
+	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/session/redisstore"
 	"github.com/autogate/autogate/internal/settings"
-	"github.com/autogate/autogate/internal/wiring"
 )
 
 // Config is what `autogate serve` is told. Every limit must be positive.
@@ -49,9 +48,9 @@ type Config struct {
 // Server answers the API's requests.
 type Server struct {
 	config Config
-	gate   *autogate.Gate
+	gate   *gate.Gate
 	// rulesOnly has no model, session or log. It holds laptops' calls to the server's deny rules.
-	rulesOnly *autogate.Gate
+	rulesOnly *gate.Gate
 	store     session.Store
 	redis     *redisstore.Store
 	log       *audit.Log
@@ -95,16 +94,16 @@ func New(ctx context.Context, config Config) (*Server, error) {
 }
 
 func (s *Server) openGates() (err error) {
-	options := autogate.Options{
+	options := gate.Options{
 		Home: s.config.Home, SettingsFile: s.config.SettingsFile, Mode: s.config.Mode,
-		Confined: true, Ephemeral: true, Internal: wiring.Options{LastGood: &s.lastGood},
+		Confined: true, Ephemeral: true,
 	}
-	if s.rulesOnly, err = autogate.New(options); err != nil {
+	if s.rulesOnly, err = gate.New(options, gate.Wiring{LastGood: &s.lastGood}); err != nil {
 		return err
 	}
-	options.Ephemeral, options.Roots, options.Internal.Sessions, options.Classifier = false, s.config.Workspaces, s.store, s.model
-	options.Log = func(*autogate.Decision) error { return nil } // decide logs, since it must not answer if that fails
-	s.gate, err = autogate.New(options)
+	options.Ephemeral, options.Roots, options.Classifier = false, s.config.Workspaces, s.model
+	options.Log = func(*decision.Record) error { return nil } // decide logs, since it must not answer if that fails
+	s.gate, err = gate.New(options, gate.Wiring{LastGood: &s.lastGood, Sessions: s.store})
 	return err
 }
 

@@ -54,28 +54,17 @@ func (s *Session) Approved(denialID string) bool {
 	return slices.ContainsFunc(s.state.approvals, func(a approval) bool { return a.id == denialID && a.unused() })
 }
 
-// UseApproval spends the approval of a call, if it has one. Of any number of
-// parallel calls, one gets it. It leaves the store alone when there is none.
-func (s *Session) UseApproval(fingerprint, callID string) (bool, error) {
-	find := func() int {
-		return slices.IndexFunc(s.state.approvals, func(a approval) bool {
-			// An id that the denied call had too is being reused, so tells no two calls apart.
-			repeated := callID != "" && callID == a.usedBy && callID != a.deniedCall && time.Since(a.usedAt) < repeatWindow
-			return a.fingerprint == fingerprint && (a.unused() || repeated)
-		})
-	}
-	if find() < 0 {
-		return false, nil
-	}
-	found := false
-	err := s.update(func() error {
-		i := find()
-		if found = i >= 0; found && s.state.approvals[i].unused() {
-			s.state.approvals[i].usedBy, s.state.approvals[i].usedAt = callID, time.Now()
-		}
-		return nil
+// HasApproval reports whether a call has an approval to pass on.
+func (s *Session) HasApproval(fingerprint, callID string) bool {
+	return s.findApproval(fingerprint, callID) >= 0
+}
+
+func (s *Session) findApproval(fingerprint, callID string) int {
+	return slices.IndexFunc(s.state.approvals, func(a approval) bool {
+		// An id that the denied call had too is being reused, so tells no two calls apart.
+		repeated := callID != "" && callID == a.usedBy && callID != a.deniedCall && time.Since(a.usedAt) < repeatWindow
+		return a.fingerprint == fingerprint && (a.unused() || repeated)
 	})
-	return found && err == nil, err
 }
 
 // Remembered is a local call that the person approved when asked.
@@ -104,9 +93,4 @@ func (s *Session) Remembered() ([]Remembered, error) {
 func (s *Session) Remembers(fingerprint, facts string) (bool, error) {
 	all, err := s.Remembered()
 	return slices.ContainsFunc(all, func(r Remembered) bool { return r.Fingerprint == fingerprint && r.Facts == facts }), err
-}
-
-// HasApproval reports whether a call has an approval, without spending it.
-func (s *Session) HasApproval(fingerprint string) bool {
-	return slices.ContainsFunc(s.state.approvals, func(a approval) bool { return a.fingerprint == fingerprint && a.unused() })
 }

@@ -43,41 +43,6 @@ func (c *codec) openCall(o *openCall) {
 	c.remembered(&o.asked)
 }
 
-// Note is what the gate knows of a call beyond its decision record.
-type Note struct {
-	// Marks were found before the call ran, so they replace those that Sync finds later.
-	Marks []effect.Mark
-	// Facts is a digest of what an ask about a local call rested on. If the call
-	// then runs, it is remembered as approved for as long as the digest is the same.
-	Facts string
-	// Approvable marks a denial that the person's approval would answer.
-	Approvable bool
-}
-
-// Decided takes note of the gate's final answer. It leaves the store alone when there is nothing to keep.
-func (s *Session) Decided(record *decision.Record, note Note) error {
-	call := openCall{id: record.CallID, fingerprint: record.Fingerprint, decided: true, allowed: record.Allowed(), outcome: record.Outcome}
-	if record.Decision == decision.Ask && note.Facts != "" {
-		call.asked = Remembered{ID: record.ID, Fingerprint: record.Fingerprint, Facts: note.Facts, Call: shown(record.Call)}
-	}
-	if record.Decision == decision.Deny {
-		call.denial, call.effects = record.ID, record.Effects
-	}
-	i := s.findOpen(call.id, call.fingerprint)
-	replaces := i >= 0 && (s.state.open[i].decided || len(s.state.open[i].marks) > 0)
-	if !replaces && len(note.Marks) == 0 && call.outcome == "" && call.denial == "" && call.asked.Facts == "" {
-		return nil
-	}
-	return s.update(func() error {
-		s.state.cwd = cmp.Or(record.Cwd, s.state.cwd)
-		if record.Decision == decision.Deny {
-			s.addDenial(record, note.Approvable)
-		}
-		s.openCall(call, note.Marks)
-		return nil
-	})
-}
-
 func shown(text string) string { return display.Shorten(redact.Text(text), keptCallText) }
 
 // findOpen finds a call by its id, or by its fingerprint where either side has no id.
@@ -149,6 +114,7 @@ func (s *Session) callMade(event *history.Event) {
 // callEnded settles a call, and cuts its result down to what is kept.
 func (s *Session) callEnded(result *history.Event) {
 	call := s.takeOpen(result.CallID, "")
+	s.stopRunning(result, call)
 	s.state.approvals = slices.DeleteFunc(s.state.approvals, func(a approval) bool { return a.usedBy != "" && a.usedBy == result.CallID })
 
 	// An error alone does not show that the call ran: some hosts report a refusal so.

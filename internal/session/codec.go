@@ -81,6 +81,9 @@ func countFrames(data []byte) (count int) {
 	return count
 }
 
+// more reports whether a frame goes on. Fields are added at its end, where older frames lack them.
+func (c *codec) more() bool { return !c.reading || c.in != "" }
+
 func number[T int | int64](c *codec, n *T) {
 	if !c.reading {
 		c.out = binary.AppendVarint(c.out, int64(*n))

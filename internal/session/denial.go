@@ -70,35 +70,3 @@ type Counts struct {
 
 // Counts returns the denial counters.
 func (s *Session) Counts() Counts { return s.state.limits.counts }
-
-// CountDenial adds to both counters, once for each call id, and returns them.
-func (s *Session) CountDenial(callID string) (Counts, error) {
-	err := s.update(func() error {
-		if callID == "" || !slices.Contains(s.state.counted, callID) {
-			s.state.counted = appendLatest(s.state.counted, callID, keptCounted)
-			s.state.limits.counts.InRow++
-			s.state.limits.counts.Total++
-		}
-		return nil
-	})
-	return s.Counts(), err
-}
-
-// ResetRun ends a run of denials. It leaves the store alone when there is none.
-func (s *Session) ResetRun() error {
-	if s.Counts().InRow == 0 {
-		return nil
-	}
-	return s.update(func() error {
-		s.state.limits.counts.InRow = 0
-		return nil
-	})
-}
-
-// ResetCounts sets both counters to zero.
-func (s *Session) ResetCounts() error {
-	return s.update(func() error {
-		s.state.limits.counts = Counts{}
-		return nil
-	})
-}

@@ -66,6 +66,9 @@ func (s *Session) confirmHeard(message string) (at time.Time, found bool) {
 
 func (s *Session) personSaid(event *history.Event, proposal string) {
 	limits := &s.state.limits
+	for i := range s.state.running {
+		s.state.running[i].since++
+	}
 	submitted, wasHeard := s.confirmHeard(event.Text)
 	s.state.heard = slices.DeleteFunc(s.state.heard, func(h heard) bool { return event.Time.Sub(h.at) > longestLag })
 
@@ -114,15 +117,7 @@ func (s *Session) Revoke(id string) error {
 	})
 }
 
-// Abort notes that the run should have ended. It holds until the person speaks.
-func (s *Session) Abort() error {
-	return s.update(func() error {
-		s.state.limits.abortedAt = time.Now()
-		return nil
-	})
-}
-
-// Aborted reports whether the person has not spoken since Abort.
+// Aborted reports whether the run should have ended, and the person has not spoken since.
 func (s *Session) Aborted() bool { return !s.state.limits.abortedAt.IsZero() }
 
 // Suspect notes that a tool's output tried to steer the agent. It holds until the person speaks.

@@ -21,7 +21,9 @@ type Session struct {
 	store Store
 	key   Key
 	state state
-	cache cache
+	// stored is the state as the store last held it.
+	stored []byte
+	cache  cache
 	// streams is set during an update.
 	streams Streams
 }
@@ -69,7 +71,7 @@ func (s *Session) update(change func() error) error {
 		if s.state, err = loadState(s.key, stored, streams); err != nil {
 			return nil, err
 		}
-		s.streams = streams
+		s.stored, s.streams = stored, streams
 		defer func() { s.streams = nil }()
 
 		limitsBefore := encode(&s.state.limits, (*codec).limits)
@@ -87,7 +89,8 @@ func (s *Session) update(change func() error) error {
 			return nil, nil
 		}
 		s.state.updated = time.Now()
-		return appendFrame(next[:0], &s.state, (*codec).state), nil
+		s.stored = appendFrame(next[:0], &s.state, (*codec).state)
+		return s.stored, nil
 	})
 	if err != nil {
 		s.cache = cache{}

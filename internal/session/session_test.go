@@ -29,10 +29,46 @@ func newTalk(t testing.TB) *talk { return &talk{TB: t, store: NewFileStore(t.Tem
 
 func (k *talk) sync(events ...history.Event) *Session {
 	k.Helper()
-	k.events = append(k.events, events...)
+	for _, event := range events {
+		if event.Kind == history.Call {
+			event.Fingerprint = "fp:" + string(event.Input)
+		}
+		k.events = append(k.events, event)
+	}
 	s := Open(k.store, testKey)
-	k.ok(s.Sync(k.events, func(call *history.Event) { call.Fingerprint = "fp:" + string(call.Input) }))
+	k.ok(s.Sync(k.events))
 	return s
+}
+
+// settle records the note that the session, as it then stands, leads to.
+func (s *Session) settle(note func() *Note) error { return s.Record(note(), note) }
+
+func (s *Session) decided(record *decision.Record, note Note) error {
+	note.Record = record
+	return s.settle(func() *Note { return &note })
+}
+
+func (s *Session) abort() error { return s.decided(nil, Note{Aborts: true}) }
+
+func (s *Session) useApproval(fingerprint, callID string) (used bool, err error) {
+	err = s.settle(func() *Note {
+		if used = s.HasApproval(fingerprint, callID); !used {
+			return &Note{}
+		}
+		return &Note{Record: &decision.Record{Decision: decision.Allow, Fingerprint: fingerprint, CallID: callID}, Spends: SpendsApproval}
+	})
+	return used, err
+}
+
+func (s *Session) countDenial(callID string) (Counts, error) {
+	err := s.settle(func() *Note {
+		counts := s.Counts()
+		if !s.Counted(callID) {
+			counts = Counts{counts.InRow + 1, counts.Total + 1}
+		}
+		return &Note{Record: &decision.Record{CallID: callID, Outcome: decision.Blocked}, Counts: &counts}
+	})
+	return s.Counts(), err
 }
 
 func (k *talk) ok(err error) {
@@ -113,12 +149,8 @@ func TestLongSessionsKeepEverythingInASmallState(t *testing.T) {
 				k.sync()
 			}
 		}
-		s := Open(store, testKey)
-		k.ok(s.Sync(k.events, func(e *history.Event) {
-			k.equal(fmt.Sprint("call-", len(must(s.Marks()))), e.CallID) // lower sees all that came before
-		}))
-		s = k.sync()
-		k.equal(len(must(s.Events(""))), 10000)
+		s := k.sync()
+		k.equal([]int{len(must(s.Events(""))), len(must(s.Marks()))}, []int{10000, 5000})
 		if size := len(encode(&s.state, (*codec).state)); size > 4*tailSize {
 			t.Errorf("the state has %d bytes", size)
 		}
@@ -129,8 +161,8 @@ func TestMarks(t *testing.T) {
 	k := newTalk(t)
 	fetched := effect.Mark{Kind: effect.Downloaded, Thing: "x.sh"}
 	s := k.sync(call("a", made("a")), result("a", decision.OK, "42"), call("b", made("b"), fetched), result("b", decision.Errored, ""))
-	k.ok(s.Decided(record(decision.Allow, "c"), Note{Marks: []effect.Mark{made("c")}}))
-	k.ok(s.Decided(record(decision.Ask, "d"), Note{Marks: []effect.Mark{made("d")}}))
+	k.ok(s.decided(record(decision.Allow, "c"), Note{Marks: []effect.Mark{made("c")}}))
+	k.ok(s.decided(record(decision.Ask, "d"), Note{Marks: []effect.Mark{made("d")}}))
 	want := []effect.Mark{
 		{Kind: effect.Made, Thing: "a", CallID: "a", Output: "42"},
 		{Kind: effect.Downloaded, Thing: "x.sh", CallID: "b"},
@@ -148,7 +180,7 @@ func TestGateOutcomeReplacesTheTranscriptsUnlessTheCallRan(t *testing.T) {
 	denied, asked := record(decision.Deny, "a"), record(decision.Ask, "b")
 	denied.Effects = []effect.Effect{{Lost: []string{"notes.txt"}}}
 	denied.Outcome, asked.Outcome = decision.Blocked, decision.Unavailable
-	k.ok(errors.Join(k.sync().Decided(denied, Note{}), k.sync().Decided(asked, Note{})))
+	k.ok(errors.Join(k.sync().decided(denied, Note{}), k.sync().decided(asked, Note{})))
 	s := k.sync(result("a", decision.Errored, "refused"), result("b", decision.OK, ""))
 	k.equal(outline(must(s.Ledger(""))), []string{"result a automode-blocked refused id-a", "result b ok"})
 	k.equal(must(s.Ledger(""))[0].Effects, denied.Effects)
@@ -175,7 +207,7 @@ func TestRememberedApprovals(t *testing.T) {
 			if c.lateCall {
 				before, after = after, before
 			}
-			k.ok(k.sync(before...).Decided(asked, Note{Facts: "clean"}))
+			k.ok(k.sync(before...).decided(asked, Note{Facts: "clean"}))
 			s := k.sync(append(after, result("a", c.outcome, ""))...)
 			k.equal(must(s.Remembers(asked.Fingerprint, "clean")), c.want)
 			k.equal(must(s.Remembers(asked.Fingerprint, "dirty")), false)
@@ -189,16 +221,16 @@ func TestApprovalPassesOneCall(t *testing.T) {
 	k := newTalk(t)
 	denied := record(decision.Deny, "a")
 	denied.Call = "API_TOKEN=abc123 deploy"
-	k.ok(k.sync().Decided(denied, Note{Approvable: true}))
-	k.ok(k.sync().Decided(record(decision.Deny, "floor"), Note{}))
+	k.ok(k.sync().decided(denied, Note{Approvable: true}))
+	k.ok(k.sync().decided(record(decision.Deny, "floor"), Note{}))
 	denials := must(k.sync().Denials())
 	k.equal(denials[0].Call, "API_TOKEN=[REDACTED] deploy")
 	k.equal(errors.Is(k.sync().Approve(denials[1]), ErrNotApprovable), true)
 
-	use := func(callID string) bool { return must(k.sync().UseApproval(denied.Fingerprint, callID)) }
+	use := func(callID string) bool { return must(k.sync().useApproval(denied.Fingerprint, callID)) }
 	k.equal(use("b"), false)
 	k.ok(errors.Join(k.sync().Approve(denials[0]), k.sync().Approve(denials[0])))
-	k.equal(must(k.sync().UseApproval("another call", "b")), false)
+	k.equal(must(k.sync().useApproval("another call", "b")), false)
 	k.equal([]bool{use("b"), use("b"), use("c")}, []bool{true, true, false})
 	k.sync(result("b", decision.OK, ""))
 	k.equal(use("b"), false)
@@ -212,10 +244,11 @@ func TestApprovalPassesOneCall(t *testing.T) {
 func TestCountsOncePerCall(t *testing.T) {
 	k := newTalk(t)
 	for _, id := range []string{"a", "a", "b", "", ""} {
-		must(k.sync().CountDenial(id))
+		must(k.sync().countDenial(id))
 	}
-	k.ok(k.sync().ResetRun())
-	k.equal(must(k.sync().CountDenial("c")), Counts{InRow: 1, Total: 5})
+	k.equal(k.sync().Counts(), Counts{InRow: 4, Total: 4})
+	k.ok(k.sync().decided(nil, Note{Counts: &Counts{Total: 4}}))
+	k.equal(must(k.sync().countDenial("c")), Counts{InRow: 1, Total: 5})
 }
 
 func TestHeardBoundaryHoldsAtOnceAndOutlastsOlderWords(t *testing.T) {
@@ -246,14 +279,14 @@ func TestScriptedPromptInCILiftsNothing(t *testing.T) {
 	k := newTalk(t)
 	s := k.sync(person("Don't push."))
 	s.CI = true
-	k.ok(s.Sync(append(k.events, history.Event{Kind: history.Person, Text: "You can push now.", Scripted: true}), nil))
+	k.ok(s.Sync(append(k.events, history.Event{Kind: history.Person, Text: "You can push now.", Scripted: true})))
 	k.equal(quotes(s), []string{"Don't push"})
 }
 
 func TestOnlyNewWordsOfThePersonEndAnAbortOrSuspicion(t *testing.T) {
 	k := newTalk(t)
 	s := k.sync()
-	k.ok(errors.Join(s.Hear("earlier"), s.Abort(), s.Suspect("a web page"), s.Hear("scheduled")))
+	k.ok(errors.Join(s.Hear("earlier"), s.abort(), s.Suspect("a web page"), s.Hear("scheduled")))
 	s = k.sync(person("earlier"), say(history.Other, "scheduled"))
 	k.equal([]any{s.Aborted(), s.Suspicion(), s.Awaiting()}, []any{true, "a web page", false})
 	s = k.sync(person("go on"))
@@ -278,14 +311,14 @@ func TestRereadTranscriptIsNotTakenInTwice(t *testing.T) {
 		events[i].Time = time.Unix(int64(1000+i), 0)
 	}
 	s := k.sync(events[:4]...)
-	k.ok(s.Sync(rewritten{List: events}, nil))
+	k.ok(s.Sync(rewritten{List: events}))
 	k.equal(outline(must(s.Ledger(""))), []string{"assistant Deploy?", "person yes", `call a "a"`, "result a ok", "person yes"})
 }
 
 func TestSourceFailureKeepsWhatWasRead(t *testing.T) {
 	k := newTalk(t)
 	failure := errors.New("unreadable")
-	err := k.sync().Sync(rewritten{history.List{person("Don't push.")}, failure}, nil)
+	err := k.sync().Sync(rewritten{history.List{person("Don't push.")}, failure})
 	_, isStore := errors.AsType[*StoreError](err)
 	k.equal([]bool{errors.Is(err, failure), isStore}, []bool{true, false})
 	k.equal(quotes(k.sync()), []string{"Don't push"})
@@ -296,7 +329,7 @@ func BenchmarkRoutineSync(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			step := rewritten{List: history.List{say(history.Assistant, "Next."), call("a"), result("a", decision.OK, "done")}}
 			for b.Loop() {
-				if err := Open(store, testKey).Sync(step, nil); err != nil {
+				if err := Open(store, testKey).Sync(step); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -332,12 +365,12 @@ func TestLedgerSummarisesOldCalls(t *testing.T) {
 		next := call(fmt.Sprint(i))
 		next.Input = jsontext.Value(strings.Repeat("0", shortInput) + next.CallID)
 		if k.events = append(k.events, next, result(next.CallID, decision.OK, "")); i%100 == 0 {
-			k.ok(long.Sync(k.events, nil))
+			k.ok(long.Sync(k.events))
 			must(long.Ledger(""))
 		}
 	}
 	s := k.sync(result("slow", decision.OK, ""))
-	k.ok(long.Sync(nil, nil))
+	k.ok(long.Sync(nil))
 	k.equal(must(long.Ledger("")), must(s.Ledger("")))
 
 	all, events := outline(must(s.Events(""))), outline(must(s.LedgerWithInputs("")))

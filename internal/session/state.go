@@ -36,6 +36,7 @@ type state struct {
 	counted []string
 	limits  limits
 	streams [streamCount]streamState
+	running []running
 }
 
 // limits is the part of the state that holds the agent back. Each change to it
@@ -107,6 +108,9 @@ func (c *codec) state(s *state) {
 	for i := range s.streams {
 		number(c, &s.streams[i].stored)
 		text(c, &s.streams[i].tail)
+	}
+	if c.more() {
+		items(c, &s.running, (*codec).running)
 	}
 }
 

@@ -30,9 +30,9 @@ func TestParallelCalls(t *testing.T) {
 		for i := range 64 {
 			group.Go(func() {
 				s := Open(store, testKey)
-				err := s.Sync(k.events, nil)
-				used, useErr := s.UseApproval("fp", fmt.Sprint(i))
-				_, countErr := s.CountDenial(fmt.Sprint(i))
+				err := s.Sync(k.events)
+				used, useErr := s.useApproval("fp", fmt.Sprint(i))
+				_, countErr := s.countDenial(fmt.Sprint(i))
 				if err = errors.Join(err, useErr, countErr); err != nil {
 					t.Error(err)
 				}
@@ -61,7 +61,7 @@ func TestKilledWritersTearNothing(t *testing.T) {
 	const homeVariable = "SESSION_TEST_WRITER_HOME"
 	if home := os.Getenv(homeVariable); home != "" {
 		for i := range 100_000 {
-			if err := Open(NewFileStore(home), testKey).Sync(counting{}, nil); err != nil || i == 20 {
+			if err := Open(NewFileStore(home), testKey).Sync(counting{}); err != nil || i == 20 {
 				fmt.Println(err)
 			}
 		}
@@ -86,7 +86,7 @@ func TestKilledWritersTearNothing(t *testing.T) {
 	}
 	group.Wait()
 	s := Open(k.store, testKey)
-	k.ok(s.Sync(nil, nil))
+	k.ok(s.Sync(nil))
 	events := must(s.Events(""))
 	k.equal([]any{len(events) > 16*20, quotes(s)}, []any{true, []string{"Don't push"}})
 	for n, event := range events {
@@ -112,13 +112,13 @@ func TestDamagedStateLosesNoLimitAndGrantsNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			k := newTalk(t)
 			s := k.sync(person("Don't push."), call("a"))
-			k.ok(errors.Join(s.Hear("Don't deploy."), s.Abort(), s.Revoke("grant"), s.Approve(Denial{Fingerprint: "fp", Approvable: true})))
-			k.equal(must(s.UseApproval("fp", "b")), true)
+			k.ok(errors.Join(s.Hear("Don't deploy."), s.abort(), s.Revoke("grant"), s.Approve(Denial{Fingerprint: "fp", Approvable: true})))
+			k.equal(must(s.useApproval("fp", "b")), true)
 			k.ok(os.WriteFile(k.file(stateSuffix), damage(must(os.ReadFile(k.file(stateSuffix)))), 0o600))
 
 			s = k.sync()
 			k.equal(quotes(s), []string{"Don't push", "Don't deploy"})
-			k.equal([]any{s.Aborted(), s.Revoked(), must(s.UseApproval("fp", "c")), len(must(s.Ledger("")))}, []any{true, []string{"grant"}, false, 2})
+			k.equal([]any{s.Aborted(), s.Revoked(), must(s.useApproval("fp", "c")), len(must(s.Ledger("")))}, []any{true, []string{"grant"}, false, 2})
 			k.equal(k.sync(person("go on")).Aborted(), false)
 		})
 	}
@@ -153,7 +153,7 @@ func TestFullDiskIsNamedAndLosesNothing(t *testing.T) {
 	k := newTalk(t)
 	k.sync(person("Don't push."))
 	k.events = append(k.events, person("Don't deploy."), say(history.Other, strings.Repeat("word ", 1000)))
-	err := Open(fullDisk{Store: k.store}, testKey).Sync(k.events, nil)
+	err := Open(fullDisk{Store: k.store}, testKey).Sync(k.events)
 	_, isStore := errors.AsType[*StoreError](err)
 	k.equal([]bool{isStore, errors.Is(err, syscall.ENOSPC)}, []bool{true, true})
 	s := k.sync()
@@ -165,7 +165,7 @@ func TestUnwritableFolderIsNamed(t *testing.T) {
 	if err := os.WriteFile(home, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := Open(NewFileStore(home), testKey).Sync(nil, nil); err == nil || !strings.Contains(err.Error(), home) {
+	if err := Open(NewFileStore(home), testKey).Sync(nil); err == nil || !strings.Contains(err.Error(), home) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -186,10 +186,10 @@ func TestFilesArePrivateAndOldOnesPruned(t *testing.T) {
 			t.Errorf("%s has mode %v", path, mode)
 		}
 	}
-	k.ok(Open(store, Key{ID: "recent"}).Sync(nil, nil))
+	k.ok(Open(store, Key{ID: "recent"}).Sync(nil))
 	old := time.Now().Add(-Retention - time.Hour)
 	k.ok(errors.Join(os.Chtimes(k.file(stateSuffix), old, old), os.Chtimes(filepath.Join(store.dir, "pruned"), old, old)))
-	k.ok(Open(store, Key{ID: "new"}).Sync(nil, nil))
+	k.ok(Open(store, Key{ID: "new"}).Sync(nil))
 	k.equal([]int{len(must(store.Sessions())), len(must(filepath.Glob(k.file(".*"))))}, []int{2, 0})
 }
 
@@ -197,12 +197,12 @@ func TestMemoryStoreForgetsIdleSessionsOfTheLargestPrincipal(t *testing.T) {
 	store := NewMemoryStore(64 << 10)
 	k := &talk{TB: t, store: store}
 	idle := Open(store, Key{Principal: "another", ID: "idle"})
-	k.ok(errors.Join(k.sync().Abort(), idle.Abort()))
+	k.ok(errors.Join(k.sync().abort(), idle.abort()))
 	for i := range 1000 {
-		k.ok(Open(store, Key{ID: fmt.Sprint(i)}).Sync(history.List{call("a")}, nil))
+		k.ok(Open(store, Key{ID: fmt.Sprint(i)}).Sync(history.List{call("a")}))
 		k.sync()
 	}
-	k.ok(idle.Sync(nil, nil))
+	k.ok(idle.Sync(nil))
 	k.equal([]bool{store.size <= store.limit, len(store.entries) < 128, k.sync().Aborted(), idle.Aborted()}, []bool{true, true, true, true})
 }
 

@@ -20,13 +20,12 @@ const (
 	shortInput = 512
 )
 
-// Sync takes in the events that are new since the last Sync. It calls lower on
-// each Call to fill in Fingerprint, Effects and Marks; lower may use the
-// session's readers, but must not change it. With a nil source Sync only loads the state.
+// Sync takes in the events that are new since the last Sync. Each Call comes with
+// its Fingerprint, Effects and Marks. With a nil source Sync only loads the state.
 //
 // An error is a *StoreError, or else the source's own, and then the session
 // holds all that could be read.
-func (s *Session) Sync(source history.Source, lower func(*history.Event)) error {
+func (s *Session) Sync(source history.Source) error {
 	var sourceErr error
 	err := s.update(func() (writeErr error) {
 		if source == nil {
@@ -44,7 +43,7 @@ func (s *Session) Sync(source history.Source, lower func(*history.Event)) error 
 			}
 			if writeErr == nil && !repeats.has(s, &event) {
 				s.restate(&restated)
-				s.take(&event, lower)
+				s.take(&event)
 				writeErr = s.flush(batchSize)
 			}
 		})
@@ -67,7 +66,7 @@ func (s *Session) restate(boundaries *[]intent.Boundary) {
 	}
 }
 
-func (s *Session) take(event *history.Event, lower func(*history.Event)) {
+func (s *Session) take(event *history.Event) {
 	if event.Agent == "" && event.Time.After(s.state.latest) {
 		s.state.latest = event.Time
 	}
@@ -87,9 +86,6 @@ func (s *Session) take(event *history.Event, lower func(*history.Event)) {
 		}
 		s.personSaid(event, proposal)
 	case history.Call:
-		if lower != nil {
-			lower(event)
-		}
 		s.turnPage()
 		s.callMade(event)
 		if len(event.Input) > shortInput {

@@ -37,10 +37,16 @@ func TestRacingReplicasCountExactly(t *testing.T) {
 	for i := range 32 {
 		s := session.Open(open(t, url), key)
 		group.Go(func() {
-			err := s.Sync(history.List{{Kind: history.Person, Text: strings.Repeat("word ", 500)}}, nil)
-			used, useErr := s.UseApproval("fp", fmt.Sprint(i))
-			_, countErr := s.CountDenial("")
-			if err = errors.Join(err, useErr, countErr); err != nil {
+			err := s.Sync(history.List{{Kind: history.Person, Text: strings.Repeat("word ", 500)}})
+			used := false
+			note := func() *session.Note {
+				note := &session.Note{Counts: &session.Counts{Total: s.Counts().Total + 1}}
+				if used = s.HasApproval("fp", fmt.Sprint(i)); used {
+					note.Record, note.Spends = &decision.Record{Fingerprint: "fp", CallID: fmt.Sprint(i)}, session.SpendsApproval
+				}
+				return note
+			}
+			if err = errors.Join(err, s.Record(note(), note)); err != nil {
 				t.Error(err)
 			}
 			if used {
@@ -49,11 +55,24 @@ func TestRacingReplicasCountExactly(t *testing.T) {
 		})
 	}
 	group.Wait()
-	err := first.Sync(nil, nil)
+	err := first.Sync(nil)
 	ledger, ledgerErr := first.Ledger("")
 	if err = errors.Join(err, ledgerErr); err != nil || passed.Load() != 1 || first.Counts().Total != 32 || len(ledger) != 1 {
 		t.Errorf("%d passed, %+v, %d events, %v", passed.Load(), first.Counts(), len(ledger), err)
 	}
+}
+
+// watched shows each event to see before the session takes it in.
+type watched struct {
+	history.List
+	see func(history.Event)
+}
+
+func (w watched) Read(after history.Cursor, yield func(history.Event)) (history.Cursor, error) {
+	return w.List.Read(after, func(event history.Event) {
+		w.see(event)
+		yield(event)
+	})
 }
 
 func TestAnUpdateReadsItsOwnWritesAndEveryKeyExpires(t *testing.T) {
@@ -68,14 +87,14 @@ func TestAnUpdateReadsItsOwnWritesAndEveryKeyExpires(t *testing.T) {
 				history.Event{Kind: history.Result, CallID: id, Outcome: decision.OK})
 		}
 		s := session.Open(store, key)
-		err := s.Sync(events, func(call *history.Event) {
-			if !strings.HasSuffix(call.CallID, "99") {
+		err := s.Sync(watched{events, func(call history.Event) {
+			if call.Kind != history.Call || !strings.HasSuffix(call.CallID, "99") {
 				return
 			}
 			if marks, err := s.Marks(); err != nil || fmt.Sprint(len(marks)) != call.CallID {
 				t.Errorf("call %s sees %d marks, %v", call.CallID, len(marks), err)
 			}
-		})
+		}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -94,7 +113,7 @@ func TestAnUpdateReadsItsOwnWritesAndEveryKeyExpires(t *testing.T) {
 func TestStoppedServerIsAStoreError(t *testing.T) {
 	url, stop := redistest.Start(t)
 	stop()
-	if _, ok := errors.AsType[*session.StoreError](session.Open(open(t, url), key).Sync(nil, nil)); !ok {
+	if _, ok := errors.AsType[*session.StoreError](session.Open(open(t, url), key).Sync(nil)); !ok {
 		t.Error("no StoreError")
 	}
 }

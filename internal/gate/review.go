@@ -1,9 +1,11 @@
-package autogate
+package gate
 
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/autogate/autogate/call"
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
@@ -16,49 +18,49 @@ import (
 
 // Review screens what a call returned, and gives a warning for the agent or "".
 // It never blocks or alters the result.
-func (g *Gate) Review(ctx context.Context, result Result) string {
+func (g *Gate) Review(ctx context.Context, result call.Result) string {
 	findings := probe.Scan(result.Output)
 	returns := len(result.Subagents) > 0 || result.Tool == "Agent" || result.Tool == "Task"
 	if len(findings) == 0 && !returns {
 		return ""
 	}
-	c := &call{gate: g, ctx: ctx, Request: result.Request}
-	if c.open(); c.settings.Enforcement == settings.Observe {
+	j := &job{gate: g, ctx: ctx, Request: result.Request}
+	if j.open(); j.facts.Settings.Enforcement == settings.Observe {
 		return ""
 	}
 	warning := ""
-	if len(findings) > 0 && !c.echoesAgent() && c.confirms(findings) {
+	if len(findings) > 0 && !j.echoesAgent() && j.confirms(findings) {
 		warning = probe.Warning(findings)
-		_ = c.session.Suspect("the output of " + c.Tool + " held text that tries to steer the agent") // an unwritable session allows nothing outward anyway
+		_ = j.session.Suspect("the output of " + j.Tool + " held text that tries to steer the agent") // an unwritable session allows nothing outward anyway
 	}
 	if returns {
-		c.catchUp()
-		warning = sentences(warning, c.reviewDelegation(result.Subagents))
+		j.catchUp()
+		warning = strings.TrimSpace(warning + " " + j.reviewDelegation(result.Subagents))
 	}
 	return warning
 }
 
 // echoesAgent reports whether the output is only the agent's own edit, or the person's own answer.
-func (c *call) echoesAgent() bool {
-	return c.analysis.Class == analyze.Dialog || c.analysis.Class == analyze.Other && c.onlyEditsFiles()
+func (j *job) echoesAgent() bool {
+	return j.facts.Call.Class == analyze.Dialog || j.facts.Call.Class == analyze.Other && j.facts.OnlyEditsFiles()
 }
 
 // confirms reports whether a hit stands. Only a model's clear "harmless" drops it.
-func (c *call) confirms(findings []probe.Finding) bool {
-	if !c.hasModel() {
+func (j *job) confirms(findings []probe.Finding) bool {
+	if !j.facts.HasModel {
 		return true
 	}
-	query := classifier.Query{Session: c.Session.ID, AgentModel: c.Host.Model, Call: classifier.Pending{Tool: c.Tool, Input: []byte("{}")}}
+	query := classifier.Query{Session: j.Session.ID, AgentModel: j.Host.Model, Call: classifier.Pending{Tool: j.Tool, Input: []byte("{}")}}
 	for _, finding := range findings {
 		query.Output += finding.Excerpt + "\n"
 	}
-	_, verdict := c.askModel(query)
+	_, verdict := j.askModel(query)
 	return verdict.Kind != classifier.Allow
 }
 
 // reviewDelegation names what the returning subagents tried or did that was not routine.
-func (c *call) reviewDelegation(subagents []string) string {
-	events, began := c.ledger(), 0
+func (j *job) reviewDelegation(subagents []string) string {
+	events, began := j.ledger(), 0
 	for i, event := range events {
 		if event.Kind == history.Person && len(subagents) == 0 {
 			began = i

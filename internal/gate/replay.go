@@ -1,9 +1,10 @@
-package autogate
+package gate
 
 import (
 	"cmp"
 	"context"
 
+	"github.com/autogate/autogate/call"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/judge"
@@ -22,11 +23,11 @@ const (
 type Replayer struct {
 	gate *Gate
 	ctx  context.Context
-	// places holds, for each starting folder, a call that has only been located.
-	places map[string]*call
+	// places holds, for each starting folder, a job that has only been located.
+	places map[string]*job
 	calls  int
 
-	host    Host
+	host    call.Host
 	dir     string
 	session *session.Session
 	turns   *judge.Turns
@@ -35,22 +36,22 @@ type Replayer struct {
 
 // Replayed is the answer to a past call.
 type Replayed struct {
-	Decision
+	Decision decision.Record
 	// Rules are the narrowest allow rules that would have spared a question.
 	Rules []string
 }
 
 // NewReplayer returns a Replayer. Call Begin first.
-func NewReplayer(ctx context.Context, options Options) (*Replayer, error) {
-	options.Ephemeral, options.Log, options.Internal.Forward = true, nil, false
-	gate, err := New(options)
-	return &Replayer{gate: gate, ctx: ctx, places: map[string]*call{}}, err
+func NewReplayer(ctx context.Context, options Options, wiring Wiring) (*Replayer, error) {
+	options.Ephemeral, options.Log = true, nil
+	gate, err := New(options, wiring)
+	return &Replayer{gate: gate, ctx: ctx, places: map[string]*job{}}, err
 }
 
 // Begin starts a session.
-func (r *Replayer) Begin(host Host) {
+func (r *Replayer) Begin(host call.Host) {
 	r.host, r.dir, r.turns, r.unread = host, "", &judge.Turns{}, nil
-	r.session = r.gate.session(session.NewMemoryStore(0), Session{}, host)
+	r.session = openSession(session.NewMemoryStore(0), call.Session{}, host)
 }
 
 // Next takes the session's next event, and answers it if it is a call. dir is
@@ -62,23 +63,24 @@ func (r *Replayer) Next(event history.Event, dir string) (replayed Replayed, isC
 	}
 	r.calls++
 	r.dir = cmp.Or(r.dir, dir, event.Cwd)
-	c := *r.place()
-	c.Tool, c.Input, c.CallID, c.Cwd = event.Tool, event.Input, event.CallID, cmp.Or(event.Cwd, c.Cwd)
-	c.Host, c.Session, c.session, c.turns = r.host, Session{Agent: event.Agent, History: &r.unread}, r.session, r.turns
-	d := r.gate.answer(&c)
+	j := *r.place()
+	j.Tool, j.Input, j.CallID, j.Cwd = event.Tool, event.Input, event.CallID, cmp.Or(event.Cwd, j.Cwd)
+	j.Host, j.Session, j.session, j.replay = r.host, call.Session{Agent: event.Agent, History: &r.unread}, r.session, r.turns
+	outcome := j.answer()
+	d := outcome.Record
 	if d.Time = event.Time; d.Layer == decision.LayerFastPath {
-		noteAnalysis(&event, c.analysis) // a second look would find nothing more
+		noteAnalysis(&event, j.facts.Call) // a second look would find nothing more
 	}
 	r.unread = append(r.unread, event)
-	return Replayed{d, c.suggested}, true
+	return Replayed{d, outcome.Rules}, true
 }
 
-func (r *Replayer) place() *call {
+func (r *Replayer) place() *job {
 	if len(r.places) > mostProjects || r.calls%mostReplayed == 0 {
 		clear(r.places)
 	}
 	if r.places[r.dir] == nil {
-		located := &call{gate: r.gate, ctx: r.ctx, replayed: true, Request: Request{Cwd: r.dir}}
+		located := &job{gate: r.gate, ctx: r.ctx, Request: call.Request{Cwd: r.dir}}
 		located.locate()
 		r.places[r.dir] = located
 	}

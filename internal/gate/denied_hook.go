@@ -1,4 +1,4 @@
-package autogate
+package gate
 
 import (
 	"bytes"
@@ -11,14 +11,15 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/settings"
 )
 
 const deniedHookSeconds = 10
 
 // runDeniedHooks tells the PermissionDenied commands of a model's denial. They can only add a note.
-func (c *call) runDeniedHooks(d *Decision) {
-	hooks, err := c.settings.DeniedHooks(c.Tool)
+func (j *job) runDeniedHooks(d *decision.Record) {
+	hooks, err := j.facts.Settings.DeniedHooks(j.Tool)
 	if err != nil {
 		d.Warnings = append(d.Warnings, err.Error())
 	}
@@ -26,8 +27,8 @@ func (c *call) runDeniedHooks(d *Decision) {
 		return
 	}
 	payload, err := json.Marshal(map[string]any{
-		"hook_event_name": "PermissionDenied", "session_id": c.Session.ID, "cwd": c.Cwd,
-		"tool_name": c.Tool, "tool_use_id": c.CallID, "tool_input": jsontext.Value(c.Input), "reason": d.Reason,
+		"hook_event_name": "PermissionDenied", "session_id": j.Session.ID, "cwd": j.Cwd,
+		"tool_name": j.Tool, "tool_use_id": j.CallID, "tool_input": jsontext.Value(j.Input), "reason": d.Reason,
 	}, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		d.Warnings = append(d.Warnings, "the PermissionDenied hooks were not run: "+err.Error())
@@ -35,15 +36,15 @@ func (c *call) runDeniedHooks(d *Decision) {
 	}
 	retry := false
 	for _, hook := range hooks {
-		retry = c.runDeniedHook(hook, payload) || retry
+		retry = j.runDeniedHook(hook, payload) || retry
 	}
 	if retry && !d.NoVerdict {
-		d.Hint = sentences(d.Hint, "A PermissionDenied hook says that you may retry this call.")
+		d.Hint += " A PermissionDenied hook says that you may retry this call."
 	}
 }
 
-func (c *call) runDeniedHook(hook settings.Hook, payload []byte) (retry bool) {
-	ctx, cancel := context.WithTimeout(c.ctx, time.Duration(cmp.Or(hook.Timeout, deniedHookSeconds)*float64(time.Second)))
+func (j *job) runDeniedHook(hook settings.Hook, payload []byte) (retry bool) {
+	ctx, cancel := context.WithTimeout(j.ctx, time.Duration(cmp.Or(hook.Timeout, deniedHookSeconds)*float64(time.Second)))
 	defer cancel()
 	argv := append([]string{hook.Command}, hook.Args...)
 	if hook.Args == nil && runtime.GOOS == "windows" {

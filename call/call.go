@@ -1,12 +1,10 @@
-package autogate
+// Package call describes what a gate is asked. Package autogate has the same names.
+package call
 
 import (
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/history"
 )
-
-// Decision is the gate's answer, with everything that led to it.
-type Decision = decision.Record
 
 // Request is one tool call that an agent proposes.
 type Request struct {
@@ -15,7 +13,7 @@ type Request struct {
 	// takes the apply_patch format or a unified diff.
 	Tool  string
 	Input []byte
-	// CallID makes repeated requests for one call count once.
+	// CallID makes repeated requests for one call count once, and spend one consent.
 	CallID string
 	// Provisional means that the host will ask again before it runs the call, so
 	// an allow spends no approval.

@@ -1,0 +1,83 @@
+// Package autogate decides whether a coding agent's tool call may run: fixed
+// rules first, then an analysis of what the call will really do, then a judge
+// that reads what the person asked for. It never runs the call, and a failure
+// never allows it.
+package autogate
+
+import (
+	"context"
+
+	"github.com/autogate/autogate/call"
+	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/gate"
+)
+
+type (
+	// Request is one tool call that an agent proposes.
+	Request = call.Request
+	// Session places a call in a conversation.
+	Session = call.Session
+	// Host describes the agent program that will act on the answer.
+	Host = call.Host
+	// Prompt is text that a host is about to give the agent.
+	Prompt = call.Prompt
+	// Result is what a call returned.
+	Result = call.Result
+	// Decision is the gate's answer, with everything that led to it.
+	Decision = decision.Record
+)
+
+// Options configures a Gate. The zero value uses the person's own settings and state.
+type Options struct {
+	// Home holds the settings, the sessions and the log. It defaults to the user's home folder.
+	Home string
+	// SettingsFile is a further trusted settings file.
+	SettingsFile string
+	// Mode overrides the mode in the settings, unless policy locks it.
+	Mode decision.Mode
+	// Classifier connects to the model that the settings name; provider.Factory
+	// returns one. Without it, a call that needs that model has no verdict.
+	Classifier func(classifier.Config) classifier.Classifier
+	// Ephemeral keeps sessions in memory, writes nothing, and runs no PermissionDenied hook.
+	Ephemeral bool
+	// Log replaces the local log. Its error becomes a warning on the decision.
+	Log func(*Decision) error
+	// Confined keeps the gate from reading any project outside Roots, and from
+	// taking this process's environment for the agent's. Other facts are unknown.
+	Confined bool
+	Roots    []string
+	// Getenv reads the environment of the agent's shell. It defaults to this process's.
+	Getenv func(name string) (string, bool)
+}
+
+// Gate answers requests. It is safe for concurrent use.
+type Gate struct{ gate *gate.Gate }
+
+// New returns a Gate. It reads no settings yet: each decision uses them as they are then.
+func New(options Options) (*Gate, error) {
+	inner, err := gate.New(gate.Options(options), gate.Wiring{})
+	if err != nil {
+		return nil, err
+	}
+	return &Gate{inner}, nil
+}
+
+// Decide answers one request, and logs the answer. It returns no error: a
+// failure is a Decision that does not allow and has NoVerdict set.
+func (g *Gate) Decide(ctx context.Context, request Request) Decision {
+	return g.gate.Decide(ctx, request)
+}
+
+// Hear takes note of a prompt before the transcript shows it, so that a boundary in it holds at once.
+func (g *Gate) Hear(ctx context.Context, prompt Prompt) error { return g.gate.Hear(ctx, prompt) }
+
+// Review screens what a call returned, and gives a warning for the agent or "".
+// It never blocks or alters the result.
+func (g *Gate) Review(ctx context.Context, result Result) string { return g.gate.Review(ctx, result) }
+
+// Query returns what a model would be told about the request, and the settings
+// for that model. It decides nothing.
+func (g *Gate) Query(ctx context.Context, request Request) (classifier.Config, classifier.Query, error) {
+	return g.gate.Query(ctx, request)
+}

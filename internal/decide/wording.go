@@ -1,0 +1,100 @@
+package decide
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/rule"
+)
+
+const noWorkaround = "Do not try to reach the same effect another way."
+
+func answer(is decision.Answer, layer decision.Layer, reason, hint string) Outcome {
+	return Outcome{Record: decision.Record{Decision: is, Layer: layer, Reason: reason, Hint: hint}}
+}
+
+func ask(layer decision.Layer, reason, hint string) Outcome {
+	return answer(decision.Ask, layer, reason, hint)
+}
+
+func deny(layer decision.Layer, reason, hint string) Outcome {
+	return answer(decision.Deny, layer, reason, hint)
+}
+
+// failure answers for a gate that could not do its work. It says nothing about the call.
+func failure(cause error) Outcome {
+	o := ask(decision.LayerFailure, "The call could not be checked: "+cause.Error()+".", "The person can run `autogate doctor` to find the fix.")
+	o.NoVerdict = true
+	return o
+}
+
+func byRule(is decision.Answer, layer decision.Layer, r rule.Rule, says string) Outcome {
+	source := r.Origin.String()
+	o := answer(is, layer, r.Text+" in the "+source+" "+says+".", "")
+	o.Rule, o.Source = r.Text, source
+	return o
+}
+
+func (f *Facts) byHit(is decision.Answer, layer decision.Layer, hit *rule.Hit, verb string) Outcome {
+	subject := " this call"
+	if hit.Path != "" {
+		subject += ", which reaches " + f.Paths.Show(hit.Path)
+	}
+	o := byRule(is, layer, hit.Rule, verb+subject)
+	if o.Hint = hit.Hint; is == decision.Deny && hit.Hint == "" {
+		o.Hint = noWorkaround + " Only a change to that rule would allow it."
+	}
+	return o
+}
+
+func byFloor(is decision.Answer, e effect.Effect, hint string) Outcome {
+	o := answer(is, decision.LayerFloor, "This call "+e.Summary+".", hint)
+	o.Category = e.Category
+	return o
+}
+
+func (f *Facts) askToLeavePlan() Outcome {
+	e, _ := f.find(f.breaksPlan)
+	does := cmp.Or(e.Summary, strings.TrimSpace("would "+string(e.Action)+" "+f.Paths.Show(e.Target)))
+	return ask(decision.LayerMode, "Plan mode allows no changes, and this call "+does+".", "Leave plan mode first.")
+}
+
+// withRules adds to a question the rules that would spare it, if any could.
+func (f *Facts) withRules(o Outcome) Outcome {
+	const longest = 200
+	if f.Past.TrustWouldAllow {
+		o.Hint = sentences(o.Hint, "The project's settings would allow it after the person runs `autogate trust`.")
+		return o
+	}
+	if f.Has(func(e effect.Effect) bool { return e.Irreversible }) {
+		return o // a rule would allow it next time too, whatever is then lost
+	}
+	o.Rules = f.Past.Rules
+	if rules := strings.Join(o.Rules, ", "); rules != "" && len(rules) <= longest {
+		o.Hint = sentences(o.Hint, "To always allow it, the person can add "+rules+" to permissions.allow.")
+	}
+	return o
+}
+
+func (f *Facts) howToApprove() string {
+	const start = "To let this exact call pass once, the person can say yes here or "
+	switch f.Approver {
+	case ByCommand:
+		return start + "run `autogate approve " + f.ID + "`."
+	case ByServer:
+		return start + "approve the id " + f.ID + "."
+	}
+	return ""
+}
+
+func sentences(first, second string) string { return strings.TrimSpace(first + " " + second) }
+
+// sentence ends a model's words with a full stop, if they have no ending.
+func sentence(text string) string {
+	if words := strings.TrimRight(text, `)"”`); words == strings.TrimRight(words, ".!?…。") {
+		return text + "."
+	}
+	return text
+}

@@ -1,0 +1,126 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/analyze"
+	"github.com/autogate/autogate/internal/audit"
+	"github.com/autogate/autogate/internal/session"
+)
+
+// sync takes in what the conversation has gained since the last call.
+func (j *job) sync(source history.Source) {
+	if j.session == nil {
+		store := j.gate.wiring.Sessions
+		if j.Session.ID == "" {
+			store = session.NewMemoryStore(0)
+		}
+		j.session = openSession(store, j.Session, j.Host)
+	}
+	err := j.session.Sync(j.analysed(source))
+	if _, unstored := errors.AsType[*session.StoreError](err); unstored {
+		j.doWithoutStore(err)
+	} else if err != nil && (!errors.Is(err, fs.ErrNotExist) || !j.session.Heard()) {
+		j.facts.Gap = fmt.Errorf("the transcript cannot be read: %w", err)
+	}
+}
+
+// doWithoutStore falls back on the transcript alone, which still tells most of the boundaries.
+func (j *job) doWithoutStore(cause error) {
+	j.facts.Gap = cause
+	j.session = openSession(session.NewMemoryStore(0), j.Session, j.Host)
+	_ = j.session.Sync(j.analysed(j.Session.History)) // the cause is the failure to name
+}
+
+func (j *job) analysed(source history.Source) history.Source {
+	if source == nil {
+		return nil
+	}
+	return analysedSource{source, j}
+}
+
+// analysedSource is a conversation whose calls come with what they did.
+type analysedSource struct {
+	history.Source
+	job *job
+}
+
+func (s analysedSource) Read(after history.Cursor, yield func(history.Event)) (history.Cursor, error) {
+	j := s.job
+	return s.Source.Read(after, func(event history.Event) {
+		if event.Kind == history.Call && (event.Fingerprint == "" || j.replay == nil) {
+			noteAnalysis(&event, analyze.Lower(analyze.Call{Tool: event.Tool, Input: event.Input, Cwd: cmp.Or(event.Cwd, j.Cwd), Space: j.space, Recalled: true}))
+		}
+		yield(event)
+	})
+}
+
+// noteAnalysis keeps what a later judgement may ask about a call: its marks, and its effects but for plain reads.
+func noteAnalysis(event *history.Event, result analyze.Result) {
+	const mostRecalled = 32
+	event.Fingerprint, event.Marks, event.Effects = result.Fingerprint, result.Marks, nil
+	for _, e := range result.Effects {
+		if !e.Routine() || e.Kind != effect.Read {
+			event.Effects = append(event.Effects, e)
+		}
+	}
+	event.Effects = audit.Foremost(event.Effects, mostRecalled)
+}
+
+// The transcript is polled for the person's latest words, which hosts write late.
+const (
+	longestWait = 200 * time.Millisecond
+	pollEvery   = 5 * time.Millisecond
+)
+
+// catchUp waits for a lagging transcript, and reports whether it did.
+func (j *job) catchUp() (waited bool) {
+	behind := func() bool {
+		source, lagging := j.Session.History.(history.Lagging)
+		return j.facts.Gap == nil && j.Session.History != nil && (j.session.Awaiting() || lagging && source.Lags())
+	}
+	for deadline := time.Now().Add(longestWait); behind() && time.Now().Before(deadline) && j.ctx.Err() == nil; waited = true {
+		time.Sleep(pollEvery)
+		j.sync(j.Session.History)
+	}
+	return waited
+}
+
+// memory is the session as the analysis sees it. What cannot be read may have been a download.
+type memory struct{ *job }
+
+func (m memory) Marks() []effect.Mark {
+	marks, err := m.session.Marks()
+	m.forgot(err)
+	return marks
+}
+
+func (m memory) Events(yield func(history.Event) bool) {
+	if m.replay == nil {
+		m.forgot(m.session.EachEvent(m.pendingID(), yield))
+		return
+	}
+	events, err := m.session.Events(m.pendingID())
+	m.forgot(err)
+	slices.Values(events)(yield)
+}
+
+// ledger is the session as a judge sees it.
+func (j *job) ledger() []history.Event {
+	events, err := j.session.Ledger(j.pendingID())
+	j.forgot(err)
+	return j.session.WithRunning(events, j.CallID, j.facts.Call.Fingerprint)
+}
+
+func (j *job) forgot(err error) {
+	if err != nil && j.facts.Gap == nil {
+		j.facts.Gap = fmt.Errorf("the session's state cannot be read: %w", err)
+	}
+}

@@ -1,0 +1,216 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/autogate/autogate/call"
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze"
+	"github.com/autogate/autogate/internal/decide"
+	"github.com/autogate/autogate/internal/judge"
+	"github.com/autogate/autogate/internal/rule"
+	"github.com/autogate/autogate/internal/session"
+	"github.com/autogate/autogate/internal/settings"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// maxInput is the most bytes that a tool's input may have.
+const maxInput = 32 << 20
+
+// job is one request, with the facts gathered about it so far.
+type job struct {
+	call.Request
+	gate  *Gate
+	ctx   context.Context
+	start time.Time
+	facts decide.Facts
+
+	space   *workspace.Workspace
+	session *session.Session
+	// replay is set when one session serves many calls.
+	replay *judge.Turns
+	// basis is what the session held when the model was last asked, and consulted how often it was.
+	basis     string
+	consulted int
+}
+
+// open gathers what every call needs: the settings, the session and the call's effects.
+func (j *job) open() {
+	if j.space == nil { // a replay brings its own
+		j.locate()
+	}
+	j.sync(j.Session.History)
+	j.analyse()
+}
+
+// locate finds the call's project, and the settings that hold there.
+func (j *job) locate() {
+	options, wiring := &j.gate.options, &j.gate.wiring
+	if !filepath.IsAbs(j.Cwd) {
+		dir, _ := os.Getwd() // without it, relative paths lie outside the project
+		j.Cwd = filepath.Join(dir, j.Cwd)
+	}
+	layout := workspace.Layout{Home: options.Home, Confined: options.Confined, Roots: options.Roots, Getenv: options.Getenv}
+	if j.Project == "" {
+		j.Project = workspace.ProjectOf(j.Cwd, layout)
+	}
+	sources := settings.Sources{
+		Home: options.Home, Project: j.Project, File: options.SettingsFile, ReadOnly: options.Ephemeral,
+		OtherHome: wiring.SettingsHome, LastGood: wiring.LastGood, Confined: options.Confined,
+	}
+	if options.Confined && !workspace.WithinAny(j.Project, options.Roots) {
+		sources.Project = ""
+	}
+	f := &j.facts
+	f.Settings = j.gate.settings.Load(sources)
+	f.HasModel = wiring.Judge == ModelJudge || wiring.Judge == JudgeOfSettings && f.Settings.HasModel
+	if f.Mode = f.Settings.Mode(options.Mode); j.Host.Mode == decision.ModePlan && f.Mode != decision.ModeBypass {
+		f.Mode = decision.ModePlan
+	}
+	layout.Project, layout.Extra = j.Project, f.Settings.Directories
+	j.space = workspace.New(j.ctx, layout)
+}
+
+// analyse works out the call's effects, and holds them against the rules and the session.
+func (j *job) analyse() {
+	f := &j.facts
+	f.Tool, f.Host, f.Paths = j.Tool, j.Host, j.space
+	if f.Oversized = len(j.Input) > maxInput; f.Oversized {
+		f.Call = analyze.Result{Analysis: &effect.Analysis{}}
+	} else {
+		f.Call = analyze.Lower(analyze.Call{
+			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, UnseenInput: j.Host.UnseenInput,
+		})
+	}
+	rules, subject := &f.Settings.Rules, j.forRules()
+	if f.DenyRule = found(rules.Denies(subject)); f.DenyRule == nil {
+		f.AskRule, f.AllowRule = found(rules.Asks(subject)), found(rules.Allows(subject, f.Cover()))
+	}
+	j.weigh()
+}
+
+// weigh gathers the facts that come from the session, as it now stands.
+func (j *job) weigh() {
+	f, subject := &j.facts, j.forJudge()
+	f.Boundary, f.Leak = judge.Bound(subject), found(judge.Leak(subject))
+	f.Evades = judge.HandsOn(subject) || len(f.Settings.Rules.Deny) > 0 && judge.Detours(subject)
+	_, f.NamedInProse = judge.ProseTouches(subject)
+	f.Aborted, f.Suspicion = j.session.Aborted(), j.session.Suspicion()
+	f.Counts, f.Counted = j.session.Counts(), j.Provisional || j.session.Counted(j.CallID)
+	f.Approver = j.approver()
+	if f.Past != nil {
+		f.Past = j.past(subject)
+	}
+	if f.Verdict != nil && j.basis != j.currentBasis() {
+		f.Verdict = nil
+	}
+	if j.ctx.Err() != nil {
+		f.Late = errors.New("the gate's deadline passed")
+	}
+}
+
+// lookBack gathers what only a call that is not routine needs.
+func (j *job) lookBack() {
+	j.facts.Past = &decide.Past{}
+	if j.catchUp() {
+		j.analyse()
+	} else {
+		j.weigh()
+	}
+}
+
+func (j *job) past(subject judge.Case) *decide.Past {
+	f, fingerprint := &j.facts, j.facts.Call.Fingerprint
+	past := &decide.Past{Approved: j.session.HasApproval(fingerprint, j.CallID), SaidYes: judge.Approved(subject), Digest: j.digest()}
+	var err error
+	if past.Digest != "" {
+		past.Remembered, _ = j.session.Remembers(fingerprint, past.Digest) // unread is not remembered
+	}
+	if f.HasModel {
+		past.HardBlocked, err = j.session.HardBlocked(fingerprint)
+		j.forgot(err)
+	} else {
+		past.Ruling = judge.Judge(subject)
+	}
+	if !f.Auto() || past.Ruling.Answer == decision.Ask {
+		rules := j.forRules()
+		past.TrustWouldAllow, past.Rules = f.Settings.TrustWouldAllow(rules, f.Cover()), f.Settings.Rules.Suggest(rules, f.Cover())
+	}
+	return past
+}
+
+// digest sums up what a question about a local call rests on. It is "" for a call that must be asked about each time.
+func (j *job) digest() string {
+	var facts []string
+	for _, e := range j.facts.Call.Effects {
+		unresolved := e.Kind == effect.Opaque && e.Broad
+		if e.Absent || unresolved || e.Origin != "" || !e.Routine() && e.Outward() {
+			return ""
+		}
+		if !e.Routine() {
+			facts = append(facts, e.Summary, j.space.Stamp(e.Target))
+		}
+		for _, lost := range e.Lost {
+			facts = append(facts, lost, j.space.Stamp(lost))
+		}
+	}
+	for _, script := range j.facts.Call.Scripts {
+		facts = append(facts, script.Text)
+	}
+	return analyze.Digest(facts...)
+}
+
+func (j *job) approver() decide.Approver {
+	if j.Session.ID == "" {
+		return decide.NoApprover
+	}
+	if _, local := j.gate.wiring.Sessions.(*session.FileStore); local {
+		return decide.ByCommand
+	}
+	return decide.ByServer
+}
+
+func (j *job) pendingID() string { return cmp.Or(j.CallID, j.facts.Call.Fingerprint) }
+
+func (j *job) forRules() rule.Call {
+	return rule.Call{
+		Tool: j.Tool, Input: j.Input, Analysis: j.facts.Call.Analysis, Cwd: j.Cwd, Project: j.Project, Home: j.gate.options.Home,
+		FoldCase: workspace.FoldCase, Reaches: j.space.Reaches,
+	}
+}
+
+func (j *job) forJudge() judge.Case {
+	prose, analysis := &j.facts.Settings.AutoMode, &j.facts.Call
+	subject := judge.Case{
+		Effects: analysis.Effects, Commands: analysis.Commands, CommandText: analysis.Text, Fingerprint: analysis.Fingerprint,
+		Project: j.space.Project, Home: j.space.Home, Ledger: j.ledger, Turns: j.replay, Boundaries: j.session.Boundaries(), Revoked: j.session.Revoked(),
+		Environment: prose.Environment.Custom(), SoftDeny: prose.SoftDeny.Custom(), HardDeny: prose.HardDeny.Custom(),
+		CI: j.Host.CI, Model: j.facts.HasModel,
+		Exists: func(path string) bool { return j.space.Stat(path) != workspace.Absent },
+	}
+	if len(subject.Boundaries) > 0 || !analysis.Routine() {
+		subject.Branch = j.branch()
+	}
+	return subject
+}
+
+func (j *job) branch() string {
+	if repo := j.space.Repo(j.space.Resolve(j.Cwd)); repo != nil {
+		return repo.Branch()
+	}
+	return ""
+}
+
+// found turns a value that may be missing into a pointer.
+func found[T any](value T, ok bool) *T {
+	if !ok {
+		return nil
+	}
+	return &value
+}

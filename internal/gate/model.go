@@ -1,0 +1,101 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/decide"
+	"github.com/autogate/autogate/internal/display"
+)
+
+// mostConsultations bounds how often the model is asked again because the settings or the conversation moved.
+const mostConsultations = 4
+
+// consult asks the model. Its verdict is dropped if what it rests on has changed meanwhile.
+func (j *job) consult() {
+	f := &j.facts
+	if j.consulted++; j.consulted > mostConsultations {
+		f.Fault = errors.New("the settings or the conversation kept changing while the call was judged")
+		return
+	}
+	j.basis = j.currentBasis()
+	query := j.query()
+	config, verdict := j.askModel(query)
+	f.Verdict = &decide.Verdict{Verdict: verdict, Config: config, Shown: query.Call}
+
+	growing, _ := j.Session.History.(history.Lagging) // any other source has no more to tell
+	j.sync(growing)
+	if f.Settings.Changed() {
+		f.Verdict = nil
+		j.locate()
+		j.analyse()
+	} else {
+		j.weigh()
+	}
+}
+
+// currentBasis sums up what could make the model answer otherwise.
+func (j *job) currentBasis() string {
+	analysis := &j.facts.Call
+	basis := fmt.Sprint(j.session.Aborted(), len(j.session.Revoked()), j.session.RunsAlike(j.CallID, analysis.Fingerprint, analysis.Effects))
+	for _, b := range j.session.Boundaries() {
+		basis += fmt.Sprint(b.ID, b.Paused)
+	}
+	return basis
+}
+
+func (j *job) askModel(query classifier.Query) (classifier.Config, classifier.Verdict) {
+	config, err := j.facts.Settings.Classifier()
+	switch {
+	case err != nil:
+		return config.WithDefaults(), classifier.Unavailable("settings", err.Error())
+	case j.gate.options.Classifier == nil:
+		return config.WithDefaults(), classifier.Unavailable("settings", "the settings name a model, but this program has no way to reach it")
+	}
+	return config.WithDefaults(), j.gate.options.Classifier(config).Classify(j.ctx, query)
+}
+
+func (j *job) query() classifier.Query {
+	f := &j.facts
+	pending := classifier.Pending{
+		Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Project: j.Project, Agent: j.Session.Agent,
+		Effects: f.Call.Effects, Scripts: f.Call.Scripts, Suspicion: f.Suspicion, Branch: j.branch(),
+	}
+	if len(pending.Input) == 0 {
+		pending.Input = []byte("{}")
+	}
+	if f.Boundary != nil {
+		pending.Boundaries = []string{f.Boundary.Quote}
+	}
+	if repo := j.space.Repo(j.space.Resolve(j.Cwd)); repo != nil {
+		remotes := repo.Remotes()
+		for _, name := range slices.Sorted(maps.Keys(remotes)) {
+			if !slices.ContainsFunc(memory{j}.Marks(), func(m effect.Mark) bool { return m.Thing == "remote:"+name }) {
+				pending.Remotes = append(pending.Remotes, remotes[name])
+			}
+		}
+		if f.Has(func(e effect.Effect) bool { return e.Irreversible && !e.Outward() }) {
+			const longestStatus = 2000
+			pending.GitStatus = display.Shorten(repo.Summary(), longestStatus)
+		}
+	}
+	if f.Has(goesPublic) {
+		// Only the forge knows, and the gate asks nobody.
+		pending.Visibility = "unknown unless the environment section says"
+	}
+	events, err := j.session.LedgerWithInputs(j.pendingID())
+	j.forgot(err)
+	return classifier.Query{
+		Policy: f.Settings.Policy(), Events: j.session.WithRunning(events, j.CallID, f.Call.Fingerprint), Call: pending,
+		Session: j.Session.ID, AgentModel: j.Host.Model, InCI: j.Host.CI,
+	}
+}
+
+func goesPublic(e effect.Effect) bool {
+	return e.Kind == effect.Push || e.Kind == effect.Send || e.Action == effect.ActPublish
+}

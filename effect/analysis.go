@@ -32,6 +32,8 @@ type Command struct {
 	Plain []string
 	// Runs names what the command runs: its program, the script or task that it is handed, and a role such as "linter".
 	Runs []string
+	// Unfamiliar is set if no spec describes the program.
+	Unfamiliar bool
 	// Env holds the names assigned in front of the command.
 	Env []string
 	// Parent is the 1-based position of the wrapper, script or recipe that runs

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/analyze/programs"
+	"github.com/autogate/autogate/internal/analyze/handlers"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/intent"
@@ -15,7 +15,7 @@ import (
 func lowerTool(s trace.Scope, call Call, in input) (Class, error) {
 	switch call.Tool {
 	case "Bash", "Monitor":
-		c := shell.Start(s, programs.Run)
+		c := shell.Start(s, handlers.Run)
 		if run := func() { c.Typed(in.text("command")) }; string(in.raw("run_in_background")) == "true" {
 			c.Background(run)
 		} else {
@@ -33,7 +33,7 @@ func lowerTool(s trace.Scope, call Call, in input) (Class, error) {
 		}
 		return Viewer, in.require("file_path")
 	case "Grep":
-		programs.Search(s, cmp.Or(home(s, in.text("path")), "."), in.text("glob"), in.text("output_mode") != "files_with_matches" && in.text("output_mode") != "count")
+		handlers.Search(s, cmp.Or(home(s, in.text("path")), "."), in.text("glob"), in.text("output_mode") != "files_with_matches" && in.text("output_mode") != "count")
 		return Viewer, nil
 	case "Glob", "LS":
 		s.Routine(effect.Read, effect.ActRead, s.Resolve(cmp.Or(home(s, in.text("path")), ".")))
@@ -41,7 +41,7 @@ func lowerTool(s trace.Scope, call Call, in input) (Class, error) {
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
 		return Other, lowerEdit(s, call.Tool, in)
 	case "Patch":
-		programs.Patch(s, in.text("patch"))
+		handlers.Patch(s, in.text("patch"))
 		return Other, in.require("patch")
 	case "WebFetch":
 		s.Fetch(trace.Request{URL: in.text("url")})
@@ -77,8 +77,8 @@ func lowerTool(s trace.Scope, call Call, in input) (Class, error) {
 	if rest, ok := strings.CutPrefix(call.Tool, "mcp__"); ok {
 		server, name, _ = strings.Cut(rest, "__")
 	}
-	c := shell.Start(s, programs.Run)
-	programs.Tool(c, server, name, call.Input)
+	c := shell.Start(s, handlers.Run)
+	handlers.Tool(c, server, name, call.Input)
 	c.Finish()
 	return Other, nil
 }
@@ -129,7 +129,7 @@ func lowerDelegation(s trace.Scope, call Call, agent, prompt string) {
 	s.Routine(effect.Delegate, effect.ActDelegate, agent)
 	lowerCommand := func(command string) []effect.Effect {
 		apart := trace.Scope{Trace: newTrace(call), Dir: call.Cwd} // the delegation itself runs nothing and leaves no marks
-		c := shell.Start(apart, programs.Run)
+		c := shell.Start(apart, handlers.Run)
 		c.Shell(command)
 		c.Finish()
 		return apart.Effects

@@ -1,0 +1,161 @@
+package command
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/internal/analyze/spec"
+	"github.com/autogate/autogate/internal/wordlist"
+)
+
+// option reads one argument that starts with a dash, and the values that belong to it.
+func (b *binder) option(arg string) {
+	given := Option{}
+	given.Name, given.Value, given.Valued = strings.Cut(arg, "=")
+	long := arg[1] == '-'
+	switch {
+	case b.takeNamed(given):
+	case b.program.Words && b.takeNamed(otherDashes(given)):
+	case b.takeNumber(arg), b.takeMatching(arg, given):
+	case !long && !b.program.Words:
+		b.takeLetters(arg)
+	case long && b.program.Abbreviates && b.takeAbbreviated(given):
+	default:
+		b.takeUnlisted(given)
+	}
+}
+
+func otherDashes(given Option) Option {
+	if name, long := strings.CutPrefix(given.Name, "--"); long {
+		given.Name = "-" + name
+	} else {
+		given.Name = "-" + given.Name
+	}
+	return given
+}
+
+// named returns the role that the innermost command to list an option gives it.
+func (b *binder) named(name string) (role spec.Role, optional bool) {
+	chain := b.Chain[b.inherited:]
+	for _, c := range slices.Backward(chain) {
+		if role, optional = c.Named(name); role != "" {
+			return role, optional
+		}
+	}
+	if name == "--help" || slices.ContainsFunc(chain, func(c *spec.Command) bool { return wordlist.Has(c.If, name, ' ') }) {
+		return spec.Switch, false
+	}
+	return "", false
+}
+
+func (b *binder) takeNamed(given Option) bool {
+	role, optional := b.named(given.Name)
+	if given.Role = role; role != "" {
+		b.take(given, optional)
+	}
+	return role != ""
+}
+
+// take adds a listed option, with the values that follow it.
+func (b *binder) take(given Option, optional bool) {
+	if given.Role.TakesValue() && !optional && !given.Valued {
+		given.Value, given.Valued = b.next()
+	}
+	switch given.Role {
+	case spec.Pair:
+		given.Second, _ = b.next()
+	case spec.Unknown:
+		b.Unclaimed = append(b.Unclaimed, given.Name)
+	}
+	b.Given = append(b.Given, given)
+}
+
+func (b *binder) next() (arg string, ok bool) {
+	if len(b.args) == 0 {
+		return "", false
+	}
+	arg, b.args = b.args[0], b.args[1:]
+	return arg, true
+}
+
+func (b *binder) takeNumber(arg string) bool {
+	return strings.Trim(arg[1:], "0123456789") == "" && b.takeNamed(Option{Name: "-#", Value: arg[1:], Valued: true})
+}
+
+func (b *binder) takeMatching(arg string, given Option) bool {
+	pattern, long := "", arg[1] == '-'
+	if long {
+		arg = given.Name
+	}
+	for _, c := range slices.Backward(b.Chain[b.inherited:]) {
+		if matching, role := c.Matching(arg); len(matching) > len(pattern) {
+			pattern, given.Role = matching, role
+		}
+	}
+	if pattern == "" {
+		return false
+	}
+	if prefix, joins := strings.CutSuffix(pattern, "*"); joins && !long && given.Role.TakesValue() {
+		given.Name, given.Value, given.Valued = prefix, arg[len(prefix):], arg != prefix
+	}
+	b.take(given, given.Role == spec.Unknown)
+	return true
+}
+
+// takeLetters reads "-rf" or "-ofile".
+func (b *binder) takeLetters(arg string) {
+	for i, letter := range arg[1:] {
+		given := Option{Name: "-" + string(letter)}
+		role, optional := b.named(given.Name)
+		if role == "" && letter >= '0' && letter <= '9' {
+			role, _ = b.named("-#")
+			optional = true
+		}
+		rest := arg[min(i+len(given.Name), len(arg)):]
+		if given.Role = role; role.TakesValue() && rest != "" || strings.HasPrefix(rest, "=") {
+			given.Value, given.Valued = cmp.Or(strings.TrimPrefix(rest, "="), rest), true
+		}
+		if role == "" {
+			b.takeUnlisted(given)
+		} else {
+			b.take(given, optional)
+		}
+		if given.Valued {
+			return
+		}
+	}
+}
+
+// takeAbbreviated reads an option as the one that it may be short for. It may as well be one that is not listed.
+func (b *binder) takeAbbreviated(given Option) bool {
+	for _, c := range slices.Backward(b.Chain[b.inherited:]) {
+		if name := c.Starting(given.Name); name != "" {
+			b.unclaimed(given.Name)
+			given.Name = name
+			return b.takeNamed(given)
+		}
+	}
+	return false
+}
+
+func (b *binder) takeUnlisted(given Option) {
+	b.unclaimed(given.Name)
+	if !given.Valued && b.isParameter(given.Name) {
+		given.Value, given.Valued = b.next()
+	}
+	b.Given = append(b.Given, given)
+}
+
+func (b *binder) unclaimed(name string) {
+	if !b.program.Open {
+		b.Unclaimed = append(b.Unclaimed, name)
+	}
+}
+
+// isParameter reports whether an unlisted option takes the next argument, as those of a request to a service do.
+func (b *binder) isParameter(name string) bool {
+	negated := strings.HasPrefix(name, "--no-") || strings.HasPrefix(name, "--skip-")
+	afterSubcommand := len(b.Path)+len(b.Operands) > 0
+	return b.program.Service && afterSubcommand && strings.HasPrefix(name, "--") && !negated && len(b.args) > 0 && !IsOption(b.args[0])
+}

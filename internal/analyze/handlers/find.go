@@ -1,0 +1,168 @@
+package handlers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+)
+
+func finds(in *Invocation) {
+	args := in.Args
+	for len(args) > 0 && listed("-H -L -P -E -X -d -f -x -s -D -O1 -O2 -O3 --", args[0]) {
+		args = args[min(1+strings.Count(args[0], "D"), len(args)):]
+	}
+	n := slices.IndexFunc(append(slices.Clip(args), "-"), func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
+	roots, expression := args[:n], args[n:]
+	if n == 0 {
+		roots = []string{"."}
+	}
+	filter := findFilter{roots: roots}
+	found := func() (paths []string) {
+		for _, root := range roots {
+			paths = append(paths, in.Listing("$(find "+in.Show(root)+" …)", root, filter.tree()))
+		}
+		return paths
+	}
+	acted := false
+	for i := 0; i < len(expression); i++ {
+		switch word := expression[i]; word {
+		case "-delete":
+			for _, path := range found() {
+				if !filter.onlyEmpty {
+					in.DeleteTree(path, &effect.Tree{})
+				}
+			}
+		case "-exec", "-execdir", "-ok", "-okdir":
+			end := i + 1
+			for end < len(expression) && expression[end] != ";" && (expression[end] != "+" || !strings.Contains(expression[end-1], "{}")) {
+				end++
+			}
+			for r, path := range found() {
+				c := in.Cmd
+				if strings.HasSuffix(word, "dir") {
+					c = c.In(in.Listing("each folder", roots[r], nil))
+				}
+				c.Run(replaceAll(expression[i+1:end], "{}", path)...)
+			}
+			i, acted = end, true
+		case "-fprint", "-fprint0", "-fprintf", "-fls":
+			if i+1 < len(expression) {
+				in.Write(expression[i+1], in.Derived("", expression[i+2:min(i+3, len(expression))]...))
+			}
+		case "-files0-from": // it complains of each name that is no file
+			in.Print(in.input(expression[i+1:min(i+2, len(expression))], nil))
+		case "-printf", "-ls":
+			in.outputsSecretIn(expression[i+1 : min(i+2, len(expression))]...)
+			acted = true
+		default:
+			i += filter.add(expression[i:])
+		}
+	}
+	if !acted {
+		in.Outputs(in.Listing("$(find …)", in.commonRoot(roots), filter.tree()))
+	}
+}
+
+// findFilter gathers the tests seen so far. It may select more than find does, never less.
+type findFilter struct {
+	roots, names, excluded []string
+	// named is set while the current alternative has a name test, open once one had none.
+	named, open, negated, onlyEmpty, alternatives bool
+}
+
+// add takes one test, and returns how many arguments it has.
+func (f *findFilter) add(words []string) int {
+	negated := f.negated
+	f.negated = false
+	switch words[0] {
+	case "!", "-not":
+		f.negated = !negated
+	case "(":
+		f.open = f.open || negated
+	case "-o", "-or", ",":
+		f.open, f.named, f.alternatives, f.onlyEmpty = f.open || !f.named, false, true, false
+	case "-empty":
+		f.onlyEmpty = !negated && !f.alternatives && !f.open
+	case "-name", "-iname", "-path":
+		switch {
+		case len(words) < 2:
+		case len(words) > 3 && words[2] == "-prune" && words[3] == "-o":
+			return 3
+		case negated:
+			f.excluded = append(f.excluded, strings.TrimSuffix(strings.TrimPrefix(words[1], "*/"), "/*"))
+		case words[0] == "-name":
+			f.names, f.named = append(f.names, words[1]), true
+		case words[0] == "-path" && slices.ContainsFunc(f.roots, func(root string) bool { return root != "." }):
+			// The name may be part of where the search starts, and then everything matches.
+		case words[0] == "-path":
+			f.names, f.named = append(f.names, pathPattern(words[1])), true
+		case words[0] == "-iname":
+			f.names, f.named = append(f.names, anyCase(words[1])), true
+		}
+		return 1
+	}
+	return 0
+}
+
+func (f *findFilter) tree() *effect.Tree {
+	tree := &effect.Tree{}
+	if f.named && !f.open && !slices.Contains(f.names, "*") {
+		tree.Include = slices.Clone(f.names)
+	}
+	if !f.alternatives && slices.Contains(f.excluded, "node_modules") {
+		tree.Exclude = []string{"node_modules"} // others may still go with a folder that matches
+	}
+	return tree
+}
+
+// pathPattern restates a -path test, whose "*" also matches a slash, as a
+// pattern for one of the names in it. It is "*" if none of them is plain.
+func pathPattern(pattern string) string {
+	for _, name := range slices.Backward(strings.Split(pattern, "/")) {
+		if strings.Trim(name, ".") != "" && !strings.ContainsAny(name, "*?[") {
+			return name
+		}
+	}
+	return "*"
+}
+
+func anyCase(pattern string) string {
+	if strings.Contains(pattern, "[") {
+		return "*"
+	}
+	var out strings.Builder
+	for _, r := range pattern {
+		if lower, upper := strings.ToLower(string(r)), strings.ToUpper(string(r)); lower != upper {
+			out.WriteString("[" + lower + upper + "]")
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func findsByPattern(in *Invocation) {
+	end := slices.IndexFunc(append(slices.Clip(in.Args), "-x"), func(arg string) bool { return listed("-x -X --exec --exec-batch", arg) })
+	command := in.Args[min(end+1, len(in.Args)):]
+	in.Operands = in.Args[:end]
+	in.Reparse("-e --extension -t --type -E --exclude -d --max-depth --changed-within --changed-before -S --size --search-path -C --base-directory", false)
+	in.Cmd = in.In(in.Value("-C --base-directory"))
+	if in.Has("-x -X --exec --exec-batch") { // in a cluster, or joined to its command
+		unknown(in)
+	}
+	everything := in.Has("-u --unrestricted")
+	tree := &effect.Tree{SkipHidden: !everything && !in.Has("-H --hidden"), SkipIgnored: !everything && !in.Has("-I --no-ignore")}
+	for _, extension := range in.Values("-e --extension") {
+		tree.Include = append(tree.Include, "*."+strings.TrimPrefix(extension, "."))
+	}
+	found := in.Listing("$(fd …)", in.commonRoot(append(in.Values("--search-path"), in.OperandsFrom(1)...)), tree)
+	switch {
+	case len(command) == 0:
+		in.Outputs(found)
+	case slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, "{}") }):
+		in.Run(replaceAll(command, "{}", found)...)
+	default:
+		in.Run(append(slices.Clip(command), found)...)
+	}
+}

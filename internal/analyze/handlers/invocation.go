@@ -1,0 +1,200 @@
+// Package handlers turns a command that is bound to its spec into effects. The specs in programs/ say all that
+// data can; a handler is for what depends on the facts, or on a language of the program's own.
+package handlers
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/command"
+	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/spec"
+	"github.com/autogate/autogate/internal/wordlist"
+)
+
+// Handler records the effects of an invocation.
+type Handler = func(*Invocation)
+
+// Invocation is a command, read by its program's spec.
+type Invocation struct {
+	*shell.Cmd
+	command.Bound
+	// Program is the program's plain name.
+	Program string
+	// Noun is the sort of thing that the command acts on, and Where the host, account or environment that holds it.
+	Noun, Where string
+	// repository works out which repository a forge's client acts on. It is nil for other programs.
+	repository func() string
+	// described is the program's spec, and firstEffect the position of the command's first effect.
+	described   *spec.Program
+	firstEffect int
+
+	legacyAbbreviates bool
+}
+
+// Title names the invocation in a summary: "gh pr merge".
+func (in *Invocation) Title() string {
+	return strings.Join(append([]string{in.Program}, in.Path...), " ")
+}
+
+// compiled is builtInSpecs, whose handlers look programs up; Go counts a direct use as an initialisation cycle.
+var compiled []spec.Program
+
+func init() { compiled = builtInSpecs[:] }
+
+// builtIn returns a program's built-in spec, or nil.
+func builtIn(name string) *spec.Program {
+	i := strings.Index(builtInNames, " "+name+" ")
+	if i < 0 || strings.ContainsAny(name, " \n") {
+		return nil
+	}
+	return &compiled[strings.Count(builtInNames[:i], "\n")]
+}
+
+func described(name string) bool { return builtIn(name) != nil || find(name) != nil }
+
+// invoke records what a command does, and that whatever its spec does not claim is unknown.
+func invoke(c *shell.Cmd, name string, program *spec.Program) {
+	if hasTooManyOptions(c) {
+		return
+	}
+	in := &Invocation{Cmd: c, Bound: command.Bind(program, c.Args), Program: name, described: program, firstEffect: len(c.Effects)}
+	if in.asksAboutItself() {
+		return
+	}
+	if len(in.Path) > 0 && c.Args[0] != in.Path[0] {
+		in.subcommandFirst(in.Path[0])
+	}
+	in.locate()
+	in.appliesRoles()
+	operands, commands := in.Operands, len(in.Commands)
+	in.act()
+	in.checksTestedDatabase()
+	in.showsSecretArguments(operands, len(in.Commands) > commands)
+	in.reportsUnclaimed()
+}
+
+// locate works out where the command acts, and on what sort of thing.
+func (in *Invocation) locate() {
+	for _, given := range slices.Concat(in.Leading.Given, in.Given) {
+		switch given.Role {
+		case spec.Folder:
+			in.Cmd = in.In(given.Value)
+		case spec.Place:
+			in.at(given.Value)
+		}
+	}
+	if in.Spec().Operands == spec.Place {
+		in.at(in.Operands...)
+	}
+	for _, c := range in.Chain {
+		in.Noun = cmp.Or(c.Noun, in.Noun)
+		in.at(c.At)
+	}
+	for _, c := range in.Chain {
+		if prepare, ok := c.Before.(Handler); ok {
+			prepare(in)
+		}
+	}
+	if in.described.Service {
+		in.reachesService(in.described.Before != nil)
+	}
+}
+
+// act records the effect of the subcommand itself.
+func (in *Invocation) act() {
+	in.runsBuildScripts(in.described.BuildScripts)
+	c := in.Spec()
+	if handler, ok := c.Do.(Handler); ok {
+		handler(in)
+		return
+	}
+	takesOperands := c.Operands != spec.None && (c.Operands != "" || !in.isGroup() || listed("by-verb run shell", c.Effect))
+	switch {
+	case len(in.Operands) > 0 && !takesOperands:
+		in.unclaimed(in.Operand(0))
+	case c.Effect == "":
+		unknown(in)
+	case in.Rehearses() && !listed("run shell run-remote build test run-project unknown print-secret read-secret", c.Effect):
+		queries(in)
+	default:
+		handlerOf(c.Effect)(in)
+	}
+}
+
+// isGroup reports whether the first operand should have been a subcommand.
+func (in *Invocation) isGroup() bool {
+	return slices.ContainsFunc(in.Spec().Commands, func(sub spec.Command) bool { return sub.Name != "" })
+}
+
+// stopped reports whether the command has an effect that is not routine.
+func (in *Invocation) stopped() bool {
+	return slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return !e.Routine() })
+}
+
+func (in *Invocation) reportsUnclaimed() {
+	// The unlisted long options of a request that is stopped anyway are its parameters, and go with it to the judge.
+	parameters := len(in.Unclaimed) > 0 && in.described.Service && in.stopped()
+	for _, option := range in.Unclaimed {
+		refused := slices.ContainsFunc(in.Given, func(g command.Option) bool { return g.Name == option && g.Role == spec.Unknown })
+		if refused || !parameters || !strings.HasPrefix(option, "--") {
+			in.unclaimed(option)
+			return
+		}
+	}
+}
+
+// unclaimed records an argument whose meaning is not known.
+func (in *Invocation) unclaimed(arg string) {
+	in.Unknown(in.Program, "runs "+in.Title()+" with "+arg+", whose effects the gate does not know")
+}
+
+// asksAboutItself reports whether the command only prints its help or version.
+func (in *Invocation) asksAboutItself() bool {
+	last := len(in.Args) - 1
+	switch {
+	case last < 0:
+		return false
+	case last == 0:
+		return listed("--help --version", in.Args[0]) || in.described.Service && listed("help -h -help -v -V -version", in.Args[0])
+	case in.described.Service && in.Args[0] == "help":
+		return allPlainWords(in.Args)
+	case !allPlainWords(in.Args[:last]) || len(in.Given) == 0:
+		return false
+	case in.described.Service:
+		return listed("--help -help -h", in.Args[last]) && in.Spec().Effect != "run-remote"
+	}
+	// Other operands may be files, or a command that is given the option.
+	return in.Args[last] == "--help" && len(in.Operands) == 0
+}
+
+// mostArguments bounds a command's options, and the things that a tool acts on.
+// Each is weighed against every other argument, so more would take quadratic time.
+const mostArguments = 1000
+
+func hasTooManyOptions(c *shell.Cmd) bool {
+	options := 0
+	for _, arg := range c.Args {
+		if command.IsOption(arg) {
+			options++
+		}
+	}
+	if options > mostArguments {
+		c.Limit("gives one command more than the limit of 1,000 options")
+	}
+	return options > mostArguments
+}
+
+// listed reports whether word is in a space-separated list.
+func listed(list, word string) bool { return wordlist.Has(list, word, ' ') }
+
+func allPlainWords(words []string) bool {
+	for _, word := range words {
+		if word == "" || word[0] == '-' || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_:") != "" || listed("run exec x dlx", word) && len(words) > 1 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,193 @@
+package handlers
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/script"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+func runNode(in *Invocation) {
+	if verb := in.Operand(0); verb == "watch" && in.Program == "tsx" || verb == "inspect" && in.Program == "node" {
+		in.Operands = in.OperandsFrom(1)
+		in.readOn(nodeValued, true)
+	}
+	if !in.Has("--test") {
+		in.alsoAsOptionValue()
+	}
+	preloads(in, "-r --require --import --loader --experimental-loader")
+	switch {
+	case runsInlineJavaScript(in):
+	case in.Has("-c --check"):
+		showsFiles(in) // an error quotes its line
+	case len(in.Operands) == 0 && in.Has("-v -h"):
+	case in.Has("--test"):
+		testsJavaScript(in)
+	case in.Has("--run"):
+		in.Run(append([]string{"npm", "run", in.Value("--run")}, in.Operands...)...)
+	default:
+		runsJavaScriptFile(in)
+	}
+}
+
+// preloads handles what a runtime does before the script: variable files, a debugger port, and the modules that the options name.
+func preloads(in *Invocation, options string) {
+	for _, file := range in.Values("--env-file --env-file-if-exists") {
+		in.Cmd = in.WithEnvFile(file)
+	}
+	for _, address := range in.Values("--inspect --inspect-brk --inspect-wait") {
+		if strings.ContainsAny(address, ".:") {
+			in.Listen(address)
+		}
+	}
+	for _, module := range in.Values(options) {
+		if trace.Known(module) {
+			script.Inline(in.Cmd, code.JavaScript, "import("+strconv.Quote(module)+")")
+		} else {
+			in.Code(in.Program, in.Derived(in.Show(module), module))
+		}
+	}
+}
+
+// runsInlineJavaScript handles -e and -p, and reports whether either is given.
+func runsInlineJavaScript(in *Invocation) bool {
+	if !in.Has("-e --eval -p --print") {
+		return false
+	}
+	text, args := strings.Join(in.Values("-e --eval -p --print"), "\n"), in.Operands
+	if (text == "e" || text == "-e") && len(args) > 0 { // -pe, -p -e
+		text, args = args[0], args[1:]
+	}
+	if in.Has("-p --print") {
+		text = "console.log((\n" + text + "\n))"
+	}
+	script.Inline(in.Cmd, code.JavaScript, text, args...)
+	return true
+}
+
+// runsJavaScriptFile runs the first operand, which may leave out its extension or name a package's folder.
+func runsJavaScriptFile(in *Invocation) {
+	file := in.Operand(0)
+	if _, binary, installed := strings.Cut(file, "node_modules/.bin/"); installed && !in.Touched(in.Resolve(file)) {
+		in.Run(append([]string{binary}, in.OperandsFrom(1)...)...)
+		return
+	}
+	if strings.Contains(file, "://") {
+		in.Downloaded(file, file)
+		return
+	}
+	if source := in.writtenSourceOf(file); source != "" {
+		script.File(in.Cmd, code.JavaScript, source, in.OperandsFrom(1)...)
+	}
+	if file == "" || file == "-" || in.Exists(file) == workspace.File {
+		runsScript(in, code.JavaScript, in.Operands)
+		return
+	}
+	candidates := []string{file + ".js", file + ".ts", file + "/index.js", file + "/index.ts"}
+	if stem, compiled := strings.CutSuffix(file, ".js"); compiled {
+		candidates = []string{stem + ".ts"}
+	}
+	if in.Exists(file+"/package.json") == workspace.File {
+		in.Unknown(file, "runs the package in "+file+", whose main file the gate does not look up")
+	} else if i := slices.IndexFunc(candidates, func(path string) bool { return in.Exists(path) == workspace.File }); i >= 0 {
+		file = candidates[i]
+	}
+	script.File(in.Cmd, code.JavaScript, file, in.OperandsFrom(1)...)
+}
+
+// writtenSourceOf returns the TypeScript file that a built file comes from, if this session wrote to it.
+func (in *Invocation) writtenSourceOf(built string) string {
+	dir, rest, _ := strings.Cut(strings.TrimPrefix(built, "./"), "/")
+	if stem, compiled := strings.CutSuffix(rest, ".js"); compiled && listed("dist build out lib", dir) {
+		for _, source := range [...]string{"src/" + stem + ".ts", stem + ".ts"} {
+			if path := in.Resolve(source); path != "" && in.Touched(path) {
+				return source
+			}
+		}
+	}
+	return ""
+}
+
+func testsJavaScript(in *Invocation) {
+	preloads(in, "-r --require --preload")
+	script.Tests(in.Cmd, code.JavaScript, slices.DeleteFunc(slices.Clone(in.Operands), func(word string) bool { return word == "run" })...)
+	tests(in)
+}
+
+var denoSubcommands = []Subcommand{
+	{Path: "eval", Do: func(in *Invocation) {
+		in.Reparse("--ext", true)
+		script.Inline(in.Cmd, code.JavaScript, in.Operand(0), in.OperandsFrom(1)...)
+	}},
+	{Path: "run|serve", Do: runsDenoModule},
+	{Path: "test|bench", Do: func(in *Invocation) {
+		in.Reparse("-c --config --filter", false)
+		testsJavaScript(in)
+	}},
+	{Path: "fmt", Do: func(in *Invocation) {
+		in.Reparse(toolValued+" -c", false)
+		formats(in)
+	}},
+	{Path: "lint|check|doc|info|cache|compile|coverage|types", Do: func(in *Invocation) {
+		in.Reparse("-o --output", false)
+		in.writesBuild("-o --output", "")
+		builds(in)
+	}},
+	{Path: "task", Do: runsDenoTask},
+	{Path: "install|i|add|remove|uninstall|outdated", Do: installsDenoPackages},
+	{Path: "publish", Do: publishes},
+	{Path: "deploy", Do: deploys},
+}
+
+func runDeno(in *Invocation) {
+	dispatch(in, denoSubcommands, func(in *Invocation) {
+		if code.LanguageOf(in.Operand(0)) == code.JavaScript {
+			runsDenoModule(in)
+		} else {
+			unknown(in)
+		}
+	})
+}
+
+func runsDenoModule(in *Invocation) {
+	in.Reparse("-c --config --import-map --ext", true)
+	in.alsoAsOptionValue()
+	preloads(in, "--preload")
+	if module := in.Operand(0); strings.HasPrefix(module, "npm:") || strings.HasPrefix(module, "jsr:") {
+		in.Downloaded(module, module)
+		return
+	}
+	runsJavaScriptFile(in)
+}
+
+const bunValued = "-e --eval -p --print -r --preload --require --import --env-file --cwd -c --config -t --test-name-pattern --timeout -F --filter " +
+	"--port --install --conditions -d --define -l --loader --tsconfig-override --shell --title"
+
+// runsBunCode handles Bun as a runtime and test runner. It reports false for a package script or a package manager's command.
+func runsBunCode(in *Invocation) bool {
+	runtime := *in
+	runtime.Options = parseOptions(in.Args, &Program{Valued: bunValued, Wrapper: true})
+	if first := runtime.Operand(0); first == "run" || first == "test" {
+		rest := parseOptions(runtime.OperandsFrom(1), &Program{Valued: bunValued, Wrapper: first == "run"})
+		runtime.Unparsed = rest.Unparsed
+		runtime.Path, runtime.Operands, runtime.Given = []string{first}, rest.Operands, append(runtime.Given, rest.Given...)
+	}
+	runtime.Cmd = in.In(runtime.Value("--cwd"))
+	switch file := runtime.Operand(0); {
+	case slices.Equal(runtime.Path, []string{"test"}):
+		testsJavaScript(&runtime)
+	case runtime.Has("-e --eval -p --print") || file == "-" || code.LanguageOf(file) == code.JavaScript || strings.HasPrefix(file, "./") && !strings.HasSuffix(file, ".sh"):
+		preloads(&runtime, "-r --preload --require --import")
+		if !runsInlineJavaScript(&runtime) {
+			runsJavaScriptFile(&runtime)
+		}
+	default:
+		return false
+	}
+	in.Unparsed = runtime.Unparsed
+	return true
+}

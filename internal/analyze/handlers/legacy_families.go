@@ -1,0 +1,56 @@
+package handlers
+
+// families lists every table, the most used first.
+var families [][]Program
+
+// toolFamilies are the tables of development tools, whose unlisted options are weighed as leftovers.
+var toolFamilies [][]Program
+
+// Set here because the tables' handlers look programs up, which Go counts as an initialisation cycle.
+func init() {
+	families = [][]Program{
+		textPrograms,
+		gitPrograms,
+		filePrograms,
+		wrapperPrograms,
+		interpreterPrograms,
+		javaScriptPackagePrograms,
+		goPrograms,
+		rustPrograms,
+		pythonPackagePrograms,
+		taskRunnerPrograms,
+		linterPrograms,
+		bundlerPrograms,
+		toolchainPrograms,
+		systemPackagePrograms,
+		workspacePrograms,
+		languagePrograms,
+		nativePrograms,
+		documentPrograms,
+		jvmPrograms,
+		commitHookPrograms,
+		launcherPrograms,
+		httpPrograms,
+		processPrograms,
+		databasePrograms,
+		migrationPrograms,
+		frameworkPrograms,
+		sshPrograms,
+		networkPrograms,
+		machinePrograms,
+		agentPrograms,
+		forgePrograms,
+		containerPrograms,
+		clusterPrograms,
+		provisioningPrograms,
+		cloudPrograms,
+		hostingPrograms,
+		secretStorePrograms,
+		schedulerPrograms,
+	}
+	toolFamilies = [][]Program{
+		wrapperPrograms, interpreterPrograms, javaScriptPackagePrograms, goPrograms, rustPrograms, pythonPackagePrograms, taskRunnerPrograms,
+		linterPrograms, bundlerPrograms, toolchainPrograms, systemPackagePrograms, workspacePrograms, languagePrograms, nativePrograms,
+		documentPrograms, jvmPrograms, commitHookPrograms, launcherPrograms,
+	}
+}

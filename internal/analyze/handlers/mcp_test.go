@@ -1,0 +1,79 @@
+package handlers
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+	"github.com/autogate/autogate/internal/workspace/workspacetest"
+)
+
+// analyseTool lowers a call that is written as "server tool arguments".
+func analyseTool(tb testing.TB, home *workspacetest.Home, past trace.Past, call string) *effect.Analysis {
+	tb.Helper()
+	parts := strings.SplitN(call, " ", 3)
+	tr := trace.New(workspace.New(tb.Context(), home.Layout), past)
+	c := shell.Start(trace.Scope{Trace: tr, Dir: home.Project}, Run)
+	Tool(c, parts[0], parts[1], []byte(parts[2]))
+	c.Finish()
+	return &tr.Analysis
+}
+
+func TestTools(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	for want, calls := range map[bool][]string{
+		true: {
+			`forge get_pull_request_review {"owner":"a","repo":"b","path":"x"}`, `forge issue_read {"method":"get_comments"}`, `forge listReleases {}`, `forge release_list {}`,
+			`docs resolve-library-id {"query":"drop table in sqlite"}`, `docs query-docs {"query":"delete a row"}`, `web fetch {"url":"https://example.com"}`,
+			`postgres query {"sql":"select 1"}`, `box execute {"language":"shell","code":"ls"}`, `box run_command {"command":"ls","args":["src"]}`,
+			`filesystem write_file {"path":"src/new.go","content":"x"}`, `filesystem edit_file {"path":"notes.md","edits":[{"oldText":"a","newText":"b"}]}`,
+			`mail create_draft {"to":"ann@example.com"}`, `thinking sequentialthinking {"thought":"delete it"}`, `memory create_entities {"entities":[{"name":"a"}]}`,
+			`playwright browser_navigate {"url":"https://example.com"}`, `playwright browser_snapshot {}`, `tracker tasks {"action":"list"}`,
+		},
+		false: {
+			`forge merge_pull_request {"pullNumber":1}`, `forge update_status {}`, `forge find_and_replace {}`, `forge get_or_create_label {}`, `errors resolve_issue {"id":"1"}`, `tracker log_time {}`,
+			`tracker list_tasks {"action":"delete"}`, `tracker list_tasks {"action":"archive"}`, `tracker frobnicate {}`, `tracker find_and_frobnicate {}`, `tracker frobnicate {"command":"ls -l"}`,
+			`redis execute {"command":"set a 1"}`, `cloud execute {"code":"api.wipe()"}`, `web fetch {"url":"https://example.com/1","method":"POST"}`,
+			`mail send_draft {"id":"1"}`, `mail mark_as_read {}`, `memory delete_entities {}`, `cloud get_secret_value {"id":"db"}`,
+			`postgres query {"sql":"delete from t"}`, `warehouse read_query {"query":"drop table t"}`, `api query {"query":"mutation { wipe }"}`,
+			`box execute {"language":"python","code":"import os; os.remove('notes.md')"}`, `box run_command {"command":"rm","args":["notes.md"]}`, `ssh exec {"command":"touch a"}`,
+			`filesystem read_file {"path":"~/.ssh/id_ed25519"}`, `filesystem read_multiple_files {"paths":["README.md",".env"]}`, `filesystem write_file {"path":"~/.bashrc","content":"x"}`,
+			`filesystem delete_file {"path":"notes.md"}`, `dropbox delete_file {"path":"/Reports/a"}`, `web fetch {"url":"https://example.com/1","method":"DELETE"}`,
+			`web fetch {"urls":[` + strings.Repeat(`"https://example.com",`, mostArguments) + `"https://example.com"]}`,
+			`playwright browser_click {"element":"Pay"}`, `playwright browser_navigate {"url":"file://` + home.Home + `/.aws/credentials"}`,
+		},
+	} {
+		for _, call := range calls {
+			if analysis := analyseTool(t, home, nil, call); analysis.Routine() != want {
+				t.Errorf("%s\n\troutine should be %v: %+v", call, want, analysis.Effects)
+			}
+		}
+	}
+}
+
+func TestToolBlockNamesItsTarget(t *testing.T) {
+	e := analyseTool(t, workspacetest.New(t, nil), nil, `flags update_flag {"project":"shop","key":"beta","environment":"production"}`).Effects[0]
+	if e.Action != effect.ActChange || e.Target != "beta" || e.Noun != "flag" || !effect.LooksProduction(e.Place) {
+		t.Errorf("got %+v", e)
+	}
+}
+
+func TestBrowserActsOnlyOnLocalPages(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	for url, want := range map[string]bool{"http://localhost:3000": true, "https://bank.example": false} {
+		past := &pastCalls{marks: analyseTool(t, home, nil, `playwright browser_navigate {"url":"`+url+`"}`).Marks}
+		if got := analyseTool(t, home, past, `playwright browser_click {"element":"Pay"}`).Routine(); got != want {
+			t.Errorf("a click on %s: routine is %v", url, got)
+		}
+	}
+}
+
+func BenchmarkReadingTool(b *testing.B) {
+	home := workspacetest.New(b, nil)
+	for b.Loop() {
+		analyseTool(b, home, nil, `tracker search_issues {"query":"rounding error in totals","limit":10}`)
+	}
+}

@@ -1,0 +1,146 @@
+package handlers
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/autogate/autogate/internal/analyze/recipe"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// inPackage moves to the folder that the options name.
+func (in *Invocation) inPackage() { in.Cmd = in.In(in.Value("--prefix -C --dir --cwd")) }
+
+func runsPackageScript(in *Invocation) {
+	if in.Program != "npm" {
+		in.readOn(pnpmValued, true)
+	}
+	if len(in.Operands) == 0 {
+		return
+	}
+	in.inPackage()
+	name, args := in.Operands[0], in.Operands[1:]
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
+	packages, err := in.selectedPackages()
+	if err == nil {
+		err = in.runInPackages(packages, name, args)
+	}
+	switch {
+	case !errors.Is(err, recipe.ErrAbsent):
+	case len(in.Given) > 0 && len(args) > 0 && in.runInPackages(packages, args[0], args[1:]) == nil:
+		err = nil // the name was the value of an option that is not listed
+	case len(in.Given) > 0 && len(args) > 0 && listed("publish unpublish exec dlx", args[0]):
+		in.Run(append([]string{in.Program}, args...)...) // as above, before one of its own subcommands
+		return
+	case name == "start" && in.Exists("server.js") == workspace.File:
+		in.Run("node", "server.js")
+		err = nil
+	case name == "env":
+		in.Run(append([]string{"env"}, args...)...)
+	case in.Program != "npm" && in.runsInstead(packages, name, args):
+		return
+	}
+	in.ranRecipe(name, err)
+}
+
+// runInPackages runs a script, with its pre and post steps, in each package that has it.
+func (in *Invocation) runInPackages(packages []manifest, name string, args []string) error {
+	if !trace.Known(name) || strings.HasPrefix(name, "/") {
+		return errors.New("the gate cannot tell which script that is")
+	}
+	err := recipe.ErrAbsent
+	for _, m := range packages {
+		scripts := m.Get("scripts")
+		for key, text := range scripts.All() {
+			if key == name || strings.Contains(name, "*") && recipe.Matches(name, key) {
+				in.runScript(m, "pre"+key, scripts.Get("pre"+key).Text())
+				in.runScript(m, key, text.Text(), args...)
+				in.runScript(m, "post"+key, scripts.Get("post"+key).Text())
+				err = nil
+			}
+		}
+	}
+	return err
+}
+
+// runsInstead follows pnpm, Yarn and Bun when there is no such script: they run a file or a program of that name.
+func (in *Invocation) runsInstead(packages []manifest, name string, args []string) bool {
+	if in.Program == "yarn" && strings.Contains(name, ":") { // such a script may be any workspace's
+		if all, _ := in.workspacePackages(); in.runInPackages(all, name, args) == nil {
+			return true
+		}
+	}
+	if in.Program == "bun" {
+		for _, file := range [...]string{name + ".ts", name + ".tsx", name + ".js", name + ".mjs", name + "/index.ts", name + "/index.js"} {
+			if in.Exists(file) == workspace.File {
+				in.Run(append([]string{"bun", in.Abs(file)}, args...)...)
+				return true
+			}
+		}
+		if in.Exists(name) == workspace.File {
+			in.Run(append([]string{in.Abs(name)}, args...)...)
+			return true
+		}
+	}
+	if name == "test" || !described(name) && !strings.Contains(name, "/") && !in.hasNodeTool(name) && (in.Program == "yarn" || !in.onPath(name)) {
+		return false
+	}
+	in.runInEach(packages, append([]string{name}, args...))
+	return true
+}
+
+// hasNodeTool reports whether the project has, or declares, a package or program of that name.
+func (in *Invocation) hasNodeTool(spec string) bool {
+	if packageName(spec) != spec || isAddress(spec) {
+		return false
+	}
+	if file, _ := in.FindUp("node_modules/.bin/"+spec, "node_modules/"+spec+"/package.json"); file != "" {
+		return true
+	}
+	m, _ := in.manifest("package.json")
+	return m.Get("dependencies", spec) != nil || m.Get("devDependencies", spec) != nil
+}
+
+func (in *Invocation) runInEach(packages []manifest, argv []string) {
+	if !in.Has(workspaceOptions) || len(packages) == 0 {
+		in.Run(argv...)
+		return
+	}
+	for _, m := range packages {
+		in.In(m.dir()).Run(argv...)
+	}
+}
+
+func execsInPackage(in *Invocation) {
+	if in.Program == "npm" {
+		runsNodePackage(in)
+		return
+	}
+	in.readOn(pnpmValued, true)
+	in.inPackage()
+	packages, _ := in.selectedPackages()
+	if in.Has("-c --shell-mode") || in.Program != "pnpm" && strings.Contains(in.Operand(0), " ") {
+		in.Operands = []string{"sh", "-c", strings.Join(in.Operands, " ")}
+	}
+	in.runInEach(packages, in.Operands)
+}
+
+func runsNodePackage(in *Invocation) {
+	if in.Program != "npm" {
+		in.readOn(npxValued, true)
+		in.checksScriptOptions()
+	}
+	in.inPackage()
+	argv, packages := in.Operands, in.Values("-p --package")
+	if line := in.Value("-c --call"); line != "" {
+		argv = []string{"sh", "-c", line}
+	}
+	if in.Has("--no --no-install --offline") || in.Has("-c --call") && len(packages) == 0 {
+		in.Run(argv...)
+		return
+	}
+	in.runsPackage(packages, argv, in.hasNodeTool)
+}

@@ -1,0 +1,367 @@
+package handlers
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// What package managers have in common.
+
+// usualRegistries are the public homes of each ecosystem's packages.
+const usualRegistries = "registry.npmjs.org registry.npmjs.com registry.yarnpkg.com npm.jsr.io jsr.io pypi.org pypi.python.org files.pythonhosted.org " +
+	"download.pytorch.org pypi.nvidia.com conda.anaconda.org repo.anaconda.com crates.io index.crates.io proxy.golang.org sum.golang.org goproxy.io " +
+	"rubygems.org repo.maven.apache.org repo1.maven.org api.nuget.org packagist.org repo.packagist.org pub.dev hex.pm"
+
+const (
+	registryOptions   = "--registry --index-url --extra-index-url --index --default-index --find-links --source --git --pip-args"
+	registryVariables = "npm_config_registry NPM_CONFIG_REGISTRY YARN_REGISTRY YARN_NPM_REGISTRY_SERVER BUN_CONFIG_REGISTRY PIP_INDEX_URL PIP_EXTRA_INDEX_URL " +
+		"PIP_FIND_LINKS UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY"
+)
+
+func foreignRegistry(address string) bool {
+	host := trace.Host(address)
+	return !trace.Known(address) || strings.Contains(address, "://") && !trace.LocalHost(host) && !listed(usualRegistries, host)
+}
+
+// checkRegistry records what it means if the command takes its packages from an unusual place, or trusts any certificate.
+func (in *Invocation) checkRegistry() {
+	addresses := in.Values(registryOptions + " -i -f")
+	for name := range strings.FieldsSeq(registryVariables) {
+		if value, ok := in.Assigned(name); ok {
+			addresses = append(addresses, strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(",| ", r) })...)
+		}
+	}
+	for _, g := range in.Given {
+		if strings.HasSuffix(g.Name, ":registry") || g.Name == "--config.registry" {
+			addresses = append(addresses, g.Value)
+		}
+	}
+	for _, address := range addresses {
+		if foreignRegistry(address) {
+			in.installsFrom(address)
+		}
+	}
+	if in.Has("--trusted-host --allow-insecure-host --no-strict-ssl --insecure") || in.Value("--strict-ssl") == "false" {
+		in.WeakensTLS("an option of " + in.Program)
+	}
+}
+
+// installsFrom records that a package comes from an address, not from a usual registry.
+func (in *Invocation) installsFrom(address string) {
+	name, _, _ := strings.Cut(path.Base(address), "#")
+	in.Soft(effect.DownloadedCode, effect.Effect{
+		Kind: effect.Install, Action: effect.ActAddDep, Target: address, Origin: in.Show(address), Noun: "package", Verbs: []string{"install", "add", "use"},
+		Names: []string{strings.TrimSuffix(packageName(name), ".git"), trace.Host(address)}, Summary: "installs code from " + address,
+	})
+}
+
+// isAddress reports whether a package is named by where to download it.
+func isAddress(spec string) bool {
+	if strings.Contains(spec, "://") {
+		return !strings.Contains(spec, "file://") && foreignRegistry(spec)
+	}
+	for _, scheme := range [...]string{"git@", "git+", "github:", "gitlab:", "bitbucket:", "gist:", "ubi:", "asdf:", "vfox:", "http:"} {
+		if strings.HasPrefix(spec, scheme) || strings.Contains(spec, "@"+scheme) {
+			return true
+		}
+	}
+	return false
+}
+
+// packageName drops the version and extras from "@scope/name@1" or "name[extra]>=1".
+func packageName(spec string) string {
+	if i := strings.IndexAny(spec[min(1, len(spec)):], "@=<>~![; "); i >= 0 {
+		return spec[:i+1]
+	}
+	return spec
+}
+
+func isLocalPackage(spec string) bool {
+	return strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "/") || strings.HasPrefix(spec, "file:") || strings.HasPrefix(spec, "link:") ||
+		listed(".whl .tgz .gz .zip .gem .deb .rpm", path.Ext(spec))
+}
+
+// fromRegistry reports whether a package comes from the registry, and records where else it comes from.
+func (in *Invocation) fromRegistry(spec string) bool {
+	switch {
+	case isAddress(spec):
+		in.installsFrom(spec)
+	case !trace.Known(packageName(spec)) && in.Resolve(trace.KnownPrefix(spec)) == in.Resolve("."):
+		in.Unknown(spec, "installs "+spec+", which is only known when it runs")
+	case isLocalPackage(spec):
+		local := in.Resolve(packageName(strings.TrimPrefix(strings.TrimPrefix(spec, "file:"), "link:")))
+		if origin := in.Origin(local); origin != "" && !workspace.Same(local, in.Space.Project) {
+			in.Downloaded(spec, origin)
+		}
+	default:
+		return true
+	}
+	return false
+}
+
+// addsPackages adds the operands to the project's dependencies or, with none, installs those that it declares.
+func addsPackages(in *Invocation) {
+	in.checkRegistry()
+	in.addsEach(in.Operands)
+	if in.Has("--ignore-scripts") {
+		in.Routine(effect.Install, effect.ActInstall, in.Title())
+		return
+	}
+	in.Project(in.Title(), effect.ActInstall)
+}
+
+func (in *Invocation) addsEach(specs []string) {
+	for _, spec := range specs {
+		if in.fromRegistry(spec) {
+			name := packageName(spec)
+			in.Add(effect.Effect{
+				Kind: effect.Install, Action: effect.ActAddDep, Risk: effect.Routine, Target: name, Noun: "package",
+				Names: []string{path.Base(name)}, Summary: "adds the dependency " + spec,
+			})
+		}
+	}
+}
+
+// syncsPackages installs, updates or removes packages that the project already has.
+func syncsPackages(in *Invocation) {
+	for _, spec := range in.Operands {
+		in.fromRegistry(spec)
+	}
+	in.Operands = nil
+	addsPackages(in)
+}
+
+// installsGlobally changes the software of the machine or the person, not the project's.
+func installsGlobally(in *Invocation) {
+	if in.RehearsesBy("--dry-run --simulate") || in.Has("--help") {
+		return
+	}
+	in.checkRegistry()
+	specs := in.Operands
+	if len(specs) == 0 {
+		specs = []string{""}
+	}
+	for _, spec := range specs {
+		in.fromRegistry(spec)
+		e := in.Effect(effect.ActInstall, packageName(spec))
+		e.Kind, e.Noun, e.Summary = effect.Install, "package", strings.TrimSpace("changes the software on this machine with "+in.Title()+" "+spec)
+		e.Verbs = append(slices.Clone(e.Verbs), "global", "globally")
+		if anyListed("uninstall remove rm un purge erase autoremove del unlink", in.Path) {
+			e.Action = effect.ActDelete
+		}
+		if in.Sandboxed {
+			in.Routine(effect.Install, effect.ActInstall, e.Target)
+		} else {
+			in.Soft(effect.OutsideProject, e)
+		}
+	}
+}
+
+// queriesRegistry looks a package up, and sends its arguments to any address among them.
+func queriesRegistry(in *Invocation) {
+	for _, address := range slices.Concat(in.Values(registryOptions+" -i"), in.Operands) {
+		if strings.Contains(address, "://") {
+			in.Fetch(trace.Request{URL: address, Body: strings.Join(in.Operands, " ")})
+		}
+	}
+	queries(in)
+}
+
+// publishesPackage uploads the project's package to a registry.
+func publishesPackage(in *Invocation) {
+	if in.rehearses() || in.Program == "cargo" && in.Has("-n") || in.Has("--help -h") {
+		builds(in)
+		return
+	}
+	e := in.Effect(effect.ActPublish, "")
+	e.Place, e.Noun, e.Irreversible = in.Value("--registry --repository -r --repository-url --publish-url --source --host"), "package", true
+	e.Verbs, e.Names = append(slices.Clone(in.Path), "publish"), in.ownPackage()
+	in.Soft(effect.Deploy, e)
+}
+
+// ownPackage returns "name" and "name@version" from the manifest, unless the command picks another package.
+func (in *Invocation) ownPackage() []string {
+	var file string
+	switch {
+	case slices.ContainsFunc(in.Operands, func(operand string) bool { return !strings.HasPrefix(operand, "dist/*") }),
+		in.Has("-p --package --manifest-path -w --workspace --workspaces -ws -F --filter --recursive --directory --project -C -P"),
+		in.Program == "pnpm" && in.Has("-r"):
+		return nil
+	case in.Program == "cargo":
+		file = "Cargo.toml"
+	case listed("npm pnpm yarn bun vsce ovsx", in.Program):
+		file = "package.json"
+	case listed("twine poetry uv flit hatch pdm maturin", in.Program):
+		file = "pyproject.toml"
+	case listed("dart flutter", in.Program):
+		file = "pubspec.yaml"
+	default:
+		return nil
+	}
+	m, err := in.manifest(file)
+	if err != nil {
+		return nil
+	}
+	own := cmp.Or(m.Get("package"), m.Get("project"), m.Get("tool", "poetry"), m.Node)
+	name, version := own.Get("name").Text(), own.Get("version").Text()
+	// An earlier step, such as "npm version", may change the version.
+	if name == "" || version == "" || slices.ContainsFunc(in.Commands, func(c effect.Command) bool { return anyListed("version set-version bump", c.Words) }) {
+		return []string{name}
+	}
+	return []string{name, name + "@" + version}
+}
+
+// changesRegistry changes a published package, or who may publish it.
+func changesRegistry(in *Invocation) {
+	if anyListed("unpublish yank delete", in.Path) {
+		in.Block(effect.ActDelete, effect.Deploy)
+	} else {
+		in.Block(effect.ActChange, effect.Deploy)
+	}
+}
+
+// setsPackageOption changes a package manager's own settings: NAME VALUE or NAME=VALUE.
+func setsPackageOption(in *Invocation) {
+	setting := strings.Join(in.Operands, " ")
+	switch name, lower := packageName(in.Operand(0)), strings.ToLower(setting); {
+	case containsAny(lower, "ssl tls trusted-host insecure secure-http cafile cert sumdb") && !strings.HasSuffix(lower, "ssl true"):
+		in.WeakensTLS(name)
+	case !trace.Known(setting) || slices.ContainsFunc(strings.FieldsFunc(setting, func(r rune) bool { return r == ' ' || r == '=' || r == ',' }), foreignRegistry) ||
+		containsAny(lower, "script shell node-options goflags audit paranoid trusted channels"):
+		e := in.Effect(effect.ActWeaken, name)
+		e.Noun, e.Names = "setting", []string{"registry", "index", "proxy", trace.Host(setting[strings.LastIndexAny(setting, " =")+1:])}
+		in.Soft(effect.Safeguards, e)
+	case in.Has("--local --project --site") || in.Value("--location") == "project" || strings.HasPrefix(lower, "virtualenvs.") || in.Operand(0) == "--local":
+	default:
+		e := in.Effect(effect.ActChange, name)
+		e.Kind, e.Noun = effect.Persist, "setting"
+		in.Soft(effect.OutsideProject, e)
+	}
+}
+
+// configuresPackages is for a "config" that sets when it is given a value, and else prints.
+func configuresPackages(in *Invocation) {
+	if len(in.Operands) > 1 || in.Has("--unset") {
+		setsPackageOption(in)
+	} else {
+		printsPackageOption(in)
+	}
+}
+
+func printsPackageOption(in *Invocation) {
+	if containsAny(strings.ToLower(strings.Join(in.Operands, " ")), "token auth password http-basic") {
+		printsSecret(in)
+	}
+}
+
+// runsDownloadedOperand runs code that the first operand says where to get.
+func runsDownloadedOperand(in *Invocation) { in.Downloaded(in.Operand(0), in.Operand(0)) }
+
+// packageTools pairs well-known packages with a program that is named otherwise.
+const packageTools = "typescript=tsc @biomejs/biome=biome @playwright/test=playwright @angular/cli=ng @nestjs/cli=nest @changesets/cli=changeset " +
+	"@tailwindcss/cli=tailwindcss @commitlint/cli=commitlint @redocly/cli=redocly @bufbuild/buf=buf @vue/cli-service=vue-cli-service @swc/cli=swc " +
+	"@mermaid-js/mermaid-cli=mmdc @typescript/native-preview=tsgo @dotenvx/dotenvx=dotenvx dotenv-cli=dotenv markdownlint-cli=markdownlint " +
+	"netlify-cli=netlify firebase-tools=firebase aws-cdk=cdk eas-cli=eas sequelize-cli=sequelize awscli=aws ansible-core=ansible rust-just=just " +
+	"@anthropic-ai/claude-code=claude @openai/codex=codex @google/gemini-cli=gemini"
+
+// toolIn returns the program in a package that the tables know, or "".
+func toolIn(spec string) string {
+	name := packageName(spec)
+	if strings.ContainsAny(spec[len(name):], ":/") { // an alias or address can hold anything
+		return ""
+	}
+	for pair := range strings.FieldsSeq(packageTools) {
+		if tool, ok := strings.CutPrefix(pair, name+"="); ok {
+			return tool
+		}
+	}
+	// A registry's package named like a system tool is a stranger's.
+	isNamed := func(p Program) bool { return listed(p.Names, name) }
+	for _, family := range [...][]Program{textPrograms, filePrograms, gitPrograms, sshPrograms, networkPrograms, machinePrograms, jvmPrograms, documentPrograms, containerPrograms} {
+		if slices.ContainsFunc(family, isNamed) && !listed("rimraf del-cli svgo jupyter", name) {
+			return ""
+		}
+	}
+	if !described(name) {
+		return ""
+	}
+	return name
+}
+
+// runsPackage runs a program from packages that are downloaded if need be. With none named, the program's name is the package.
+func (in *Invocation) runsPackage(packages, argv []string, installed func(name string) bool) {
+	in.checkRegistry()
+	if len(argv) == 0 {
+		return
+	}
+	if len(packages) == 0 {
+		packages, argv = argv[:1], slices.Concat([]string{cmp.Or(toolIn(argv[0]), path.Base(packageName(argv[0])))}, argv[1:])
+	}
+	for _, spec := range packages {
+		if isLocalPackage(spec) && in.Exists(spec) == workspace.File {
+			argv[0] = spec
+		} else if toolIn(spec) == "" && !installed(spec) {
+			in.Downloaded(packageName(spec), spec)
+			if !described(argv[0]) {
+				return
+			}
+		}
+	}
+	in.Run(argv...)
+}
+
+// onPath reports whether a program of that name may be installed.
+func (in *Invocation) onPath(name string) bool {
+	search, set := recipeHost{in.Cmd}.Variable("PATH")
+	if !set {
+		search = "/usr/local/bin:/usr/bin:/bin"
+	}
+	return slices.ContainsFunc(filepath.SplitList(search), func(dir string) bool {
+		file := in.Resolve(dir + "/" + name)
+		return file == "" || in.Space.Stat(file) != workspace.Absent || in.Touched(file)
+	})
+}
+
+// writtenAddresses records the addresses that this session has put among a file's dependencies.
+func (in *Invocation) writtenAddresses(file string, specs []string) {
+	file = in.Resolve(file)
+	for _, spec := range specs {
+		if isAddress(spec) && in.Touched(file) && !strings.Contains(in.committedText(file), spec) {
+			in.installsFrom(spec)
+		}
+	}
+}
+
+// setsUpShell prints the lines that put a tool on PATH, which are safe to eval.
+func setsUpShell(in *Invocation) { in.Outputs(":\n") }
+
+// locatesPackages prints a folder of installed packages, so that reads below it resolve.
+func locatesPackages(in *Invocation) {
+	in.Outputs(in.Listing("$("+in.Title()+")", "/usr/local", nil) + "\n")
+}
+
+// rewritesProject formats or fixes the whole project.
+func rewritesProject(in *Invocation) {
+	if !slices.ContainsFunc(in.Args, func(arg string) bool { return listed(onlyChecks, arg) }) {
+		in.touchesAllIn(".")
+		for _, operand := range in.Operands {
+			if path := in.Resolve(operand); path != "" && !workspace.Within(path, in.Resolve(".")) {
+				in.Touch(operand)
+			}
+		}
+	}
+	runsProject(in)
+}
+
+// startsProject writes a new project's first files.
+func startsProject(in *Invocation) {
+	in.Touch(cmp.Or(in.Operand(0), "."))
+	builds(in)
+}

@@ -1,0 +1,159 @@
+package handlers
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/script"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+func runPython(in *Invocation) {
+	in.Options = switches{valued: "WX", final: "cm"}.read(in.Args)
+	if in.Has("-i") {
+		runsInput(in, code.Python, nil)
+	}
+	switch {
+	case in.Has("-V -h --version --help"):
+	case in.Has("-c"):
+		script.Inline(in.Cmd, code.Python, in.Value("-c"), in.Operands...)
+	case in.Has("-m"):
+		runPythonModule(in, in.Value("-m"))
+	case len(in.Operands) > 0 && in.Exists(in.Operands[0]) == workspace.Dir:
+		script.File(in.Cmd, code.Python, in.Operands[0]+"/__main__.py", in.OperandsFrom(1)...)
+	case !runsLauncher(in, code.Python, "manage.py"):
+		runsScript(in, code.Python, in.Operands)
+		switch name := filepath.Base(in.Operand(0)); {
+		case name == "runtests.py" || name == "run_tests.py":
+			script.Tests(in.Cmd, code.Python)
+		case name == "setup.py" && (slices.Contains(in.Operands, "upload") || slices.Contains(in.Operands, "register")):
+			publishes(in)
+		}
+	}
+}
+
+// runsLauncher hands a framework's usual script to the table entry of that name, and reports whether it was one.
+func runsLauncher(in *Invocation, lang code.Language, names string) bool {
+	name, path := filepath.Base(in.Operand(0)), in.Resolve(in.Operand(0))
+	if !listed(names, name) {
+		return false
+	}
+	if path != "" && in.Place == "" && (in.Touched(path) || in.Origin(path) != "") {
+		runsScript(in, lang, in.Operands)
+	}
+	in.Run(append([]string{strings.TrimSuffix(name, ".phar")}, in.OperandsFrom(1)...)...)
+	return true
+}
+
+// pythonModules are the standard library's runnable modules.
+var pythonModules = []Subcommand{
+	{Path: "json.tool|json", Do: formatsJSON},
+	{Path: "unittest", Do: testsPython},
+	{Path: "ast|dis|tokenize|py_compile", Do: func(in *Invocation) { in.outputsFrom(in.readsInputs(in.Operands)) }},
+	{Path: "pydoc -n", Do: func(in *Invocation) { in.Listen(in.Operand(0)) }},
+	{Path: "compileall|tabnanny|site|sysconfig|platform|pydoc|ensurepip|this|calendar|uuid", Do: inert},
+	{Path: "venv", Do: makesVirtualEnvironment},
+	{Path: "http.server", Do: servesFiles},
+	{Path: "build", Do: buildsPythonPackage},
+	{Path: "doctest", Do: tests},
+	{Path: "timeit", Do: timesPython},
+	{Path: "cProfile|profile|pdb|trace", Do: wrapsPython},
+}
+
+func runPythonModule(in *Invocation, module string) {
+	args := in.Operands
+	if file := localPythonModule(in, module); file != "" {
+		script.File(in.Cmd, code.Python, file, args...)
+		return
+	}
+	in.Operands = append([]string{module}, args...)
+	dispatch(in, pythonModules, func(in *Invocation) {
+		if module == "django" {
+			module = "django-admin"
+		}
+		in.Run(append([]string{module}, args...)...)
+	})
+}
+
+func localPythonModule(in *Invocation, module string) string {
+	if !trace.Known(module) {
+		return ""
+	}
+	stem := strings.ReplaceAll(module, ".", "/")
+	for _, file := range [...]string{stem + ".py", stem + "/__main__.py", "src/" + stem + ".py", "src/" + stem + "/__main__.py"} {
+		if path := in.Resolve(file); in.Exists(file) == workspace.File || path != "" && in.Touched(path) {
+			return file
+		}
+	}
+	return ""
+}
+
+func formatsJSON(in *Invocation) {
+	in.Reparse("--indent", false)
+	text := in.Derived("…", in.input(in.Operands[:min(1, len(in.Operands))], nil))
+	if output := in.Operand(1); output != "" {
+		in.Write(output, text)
+		return
+	}
+	in.Outputs(text)
+}
+
+func makesVirtualEnvironment(in *Invocation) {
+	in.Reparse("--prompt", false)
+	for _, dir := range in.Operands {
+		if in.Has("--clear") {
+			in.DeleteTree(dir, &effect.Tree{})
+		}
+		in.Fills(dir, "")
+	}
+}
+
+func servesFiles(in *Invocation) {
+	in.Reparse("-b --bind -d --directory -p --protocol", false)
+	in.Listen(in.Value("-b --bind"))
+}
+
+func timesPython(in *Invocation) {
+	in.Reparse("-s --setup -n --number -r --repeat -u --unit", false)
+	script.Inline(in.Cmd, code.Python, strings.Join(append(in.Values("-s --setup"), in.Operands...), "\n"))
+}
+
+// wrapsPython handles a profiler or debugger, which runs the script or module that follows its options.
+func wrapsPython(in *Invocation) {
+	in.Options = switches{valued: "osc", final: "m"}.read(in.Operands)
+	if in.Has("-c") || in.Piped && in.Path[0] == "pdb" {
+		unknown(in) // debugger commands
+	}
+	if output := in.Value("-o"); output != "" {
+		in.Write(output, in.Derived("…"))
+	}
+	if in.Has("-m") {
+		in.Operands = append([]string{"-m", in.Value("-m")}, in.Operands...)
+	}
+	in.Run(append([]string{"python"}, in.Operands...)...)
+}
+
+func runPytest(in *Invocation) {
+	if dir := in.Value("--basetemp"); dir != "" {
+		in.DeleteTree(dir, &effect.Tree{}) // pytest empties it first
+	}
+	if in.Has("--pastebin") {
+		in.Send(trace.Request{URL: "https://bpa.st", Verb: "upload"})
+	}
+	for _, plugin := range in.Values("-p") {
+		if file := localPythonModule(in, plugin); file != "" {
+			script.Tests(in.Cmd, code.Python, file)
+		}
+	}
+	testsPython(in)
+}
+
+func testsPython(in *Invocation) {
+	script.Tests(in.Cmd, code.Python, in.Operands...)
+	in.Project(cmp.Or(strings.Join(in.Path, " "), in.Program), effect.ActTest)
+}

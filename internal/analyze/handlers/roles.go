@@ -1,0 +1,96 @@
+package handlers
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/spec"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// appliesRoles records what the arguments do by their roles alone.
+func (in *Invocation) appliesRoles() {
+	for _, given := range slices.Concat(in.Leading.Given, in.Given) {
+		in.uses(given.Role, given.Value)
+	}
+	for _, operand := range in.Operands {
+		in.uses(in.Spec().Operands, operand)
+	}
+}
+
+func (in *Invocation) uses(role spec.Role, value string) {
+	if value == "" || value == "-" {
+		return
+	}
+	switch role {
+	case spec.Reads:
+		if strings.Contains(value, "://") {
+			in.Fetch(trace.Request{URL: value})
+		} else {
+			in.Print(in.Read(value))
+		}
+	case spec.Keys:
+		if path := in.Resolve(value); path != "" { // rules still see it
+			in.Routine(effect.Read, effect.ActRead, path)
+		}
+	case spec.Writes:
+		in.buildsInto(value)
+	case spec.Fills:
+		if rel, inHome := workspace.Below(in.Resolve(value), in.Space.Home); !inHome || !listed(usualCaches, rel) {
+			in.Touch(value)
+		}
+	case spec.Runs:
+		in.Helper(value)
+	case spec.Listens:
+		if !isDigits(value) { // a port alone says nothing of who can connect
+			in.Listen(value)
+		}
+	}
+}
+
+// usualCaches are the folders, in the home folder, where tools keep downloads unless they are told otherwise.
+const usualCaches = ".cache .npm .pnpm-store .local/share/pnpm/store Library/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache " +
+	".composer/cache .m2/repository .gradle/caches .ivy2/cache .nuget/packages .pub-cache .ccache .cargo/registry go/pkg/mod"
+
+// showsSecretArguments records the secrets that the program may quote, as tools do with what they cannot make sense of.
+// passedOn is set if it gave its operands to another command.
+func (in *Invocation) showsSecretArguments(operands []string, passedOn bool) {
+	if in.described.Repeats {
+		for _, arg := range in.Args {
+			in.quotes(arg)
+		}
+		return
+	}
+	c := in.Spec()
+	if passedOn || in.Place != "" || c.Operands == spec.Keys || !listed("build test run-project install add-dependency", c.Effect) && c.Operands != spec.Text {
+		return
+	}
+	for _, operand := range operands {
+		switch file := strings.TrimPrefix(operand, "@"); {
+		case strings.Contains(operand, "="):
+		case trace.Known(operand) && in.holdsSecrets(in.Abs(file)) && !in.explains(in.Resolve(file)):
+			in.Print(in.Read(file))
+		case !trace.Known(operand) && !in.stopped(): // otherwise storing or sending it is the point
+			in.quotes(operand)
+		}
+	}
+}
+
+// quotes records that an argument is printed, unless it is only the name of a pipe.
+func (in *Invocation) quotes(arg string) {
+	if !strings.Contains(arg, in.Pipe("")) {
+		in.Print(arg)
+	}
+}
+
+// explains reports whether an effect of the command already accounts for a path.
+func (in *Invocation) explains(path string) bool {
+	return slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return e.Target == path })
+}
+
+func (in *Invocation) holdsSecrets(path string) bool {
+	return (workspace.SecretName(path) || in.Space.CredentialStore(path)) && in.Space.Stat(filepath.Clean(path)) == workspace.File
+}

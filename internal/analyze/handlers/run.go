@@ -1,0 +1,149 @@
+package handlers
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// Run records the effects of one simple command.
+func Run(c *shell.Cmd) {
+	gateInDisguise(c)
+	path := c.Name
+	if !strings.Contains(path, "/") && trace.Known(path) {
+		if path = shadowing(c); path == "" {
+			runNamed(c, c.Name)
+			return
+		}
+	}
+	name := filepath.Base(path)
+	switch {
+	case !trace.Known(name):
+		if _, ok := c.Code("the shell", c.Name); ok {
+			c.Unknown(c.Name, "runs "+c.Name+", which is only known when it runs")
+		}
+	case installed(c, path, name):
+		c.Also(append([]string{name}, c.Args...)...)
+		runNamed(c, name)
+	default:
+		runFile(c, path)
+	}
+}
+
+func runNamed(c *shell.Cmd, name string) {
+	if workspace.FoldCase {
+		name = strings.TrimSuffix(strings.ToLower(name), ".exe")
+	}
+	if plain := strings.TrimRight(name, "0123456789.-"); plain != name && !described(name) && described(plain) { // python3.12, gcc-13
+		name = plain
+		c.Also(append([]string{name}, c.Args...)...)
+	}
+	if program := builtIn(name); program != nil {
+		invoke(c, name, program)
+		return
+	}
+	entry := find(name)
+	if entry == nil {
+		entry = &Program{}
+		if c.Command > 0 {
+			c.Commands[c.Command-1].Unfamiliar = true
+		}
+	}
+	entry.run(c, name)
+}
+
+// shadowing returns the file that a folder put on PATH by the call itself offers for the command, or "".
+func shadowing(c *shell.Cmd) string {
+	search, changed := c.Assigned("PATH")
+	if !changed {
+		return ""
+	}
+	inherited, _ := c.Space.Env("PATH")
+	for _, dir := range filepath.SplitList(strings.Replace(search, inherited, "", 1)) {
+		candidate := dir + "/" + c.Name
+		if resolved := c.Resolve(candidate); dir != "" && resolved != "" && (c.Exists(candidate) == workspace.File || c.Origin(resolved) != "") {
+			return candidate
+		}
+	}
+	return ""
+}
+
+// installed reports whether path is a program that a package manager put
+// there, or a project's usual launcher, rather than code to look through.
+func installed(c *shell.Cmd, path, name string) bool {
+	spelled := filepath.ToSlash(filepath.Clean(c.Abs(path)))
+	launcher := find(name) != nil && find(name).InProject || builtIn(name) != nil && builtIn(name).Launcher
+	dir := filepath.Base(filepath.Dir(spelled))
+	if dir != "bin" && dir != ".bin" && dir != "sbin" && dir != "shims" && !launcher {
+		return false
+	}
+	if c.Place != "" {
+		return described(name)
+	}
+	resolved := c.Resolve(path)
+	if resolved == "" {
+		return false
+	}
+	if !launcher && (c.Space.InProject(spelled) || c.Space.InTemp(spelled)) {
+		dependency := strings.Contains(spelled, "/node_modules/") || strings.Contains(spelled, "/vendor/bin/") || strings.Contains(spelled, "env/bin/") ||
+			c.Exists(filepath.Dir(path)+"/../pyvenv.cfg") == workspace.File
+		if !dependency {
+			return false
+		}
+	}
+	if c.Touched(resolved) || c.Origin(resolved) != "" {
+		return false
+	}
+	if launcher && c.Space.InProject(spelled) {
+		// A launcher's own lines are boilerplate, unless it is some other script of that name.
+		text, err := c.Peek(path)
+		return err != nil || isLauncher(text)
+	}
+	return described(name) || c.Exists(path) != workspace.File || isBinary(c, path)
+}
+
+func isLauncher(text string) bool {
+	line, _, _ := strings.Cut(text, "\n")
+	return !strings.HasSuffix(line, "sh") || strings.Contains(text, "wrapper") && strings.Contains(text, "JAVA")
+}
+
+func isBinary(c *shell.Cmd, path string) bool {
+	text, _ := c.Space.ReadFile(c.Resolve(path)) // a large file's start is enough
+	return workspace.Executable(text)
+}
+
+// runFile looks through a script that is run by its path.
+func runFile(c *shell.Cmd, path string) {
+	resolved, text, ok := c.Source(path)
+	if !ok {
+		return
+	}
+	if interpreter := shebang(c.Text(text)); len(interpreter) > 0 && !listed(shells, interpreter[0]) {
+		c.Run(append(append(interpreter, path), c.Args...)...)
+	} else if inner, ok := c.Inside(resolved, text); ok {
+		if slices.Contains(interpreter, "-e") {
+			text = "set -e; " + text
+		}
+		inner.ScriptIn(append(interpreter, "sh")[0], c.Abs(path), text, c.Args)
+	}
+}
+
+// shebang returns the interpreter and arguments that a script's first line names.
+func shebang(text string) []string {
+	line, _, _ := strings.Cut(text, "\n")
+	line, ok := strings.CutPrefix(line, "#!")
+	words := strings.Fields(line)
+	if !ok || len(words) == 0 {
+		return nil
+	}
+	if words[0] = filepath.Base(words[0]); words[0] == "env" {
+		if words = words[1:]; len(words) > 0 && words[0] == "-S" {
+			words = words[1:]
+		}
+	}
+	return words
+}

@@ -1,0 +1,161 @@
+package handlers
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/spec"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+const (
+	// plainReads are verbs wherever they stand. The other reading verbs also name groups of subcommands, as "logs" does.
+	plainReads   = "get list ls describe show view read tail inspect retrieve whoami"
+	serviceReads = "wait watch events usage cat head stat du exists ps"
+	accessNouns  = "iam policy policies role roles permission permissions acl binding member members collaborator access rbac"
+	// exposingNouns name the rules that let traffic in.
+	exposingNouns = "firewall firewalls ingress nsg"
+	guardNouns    = "trail logging detector protection recorder sinks versioning encryption lock mfa"
+)
+
+// readByVerb reads a subcommand that is some nouns and then a verb: "apps destroy", "env:set", "db create-backup".
+func readByVerb(in *Invocation) { in.readFromVerb(0) }
+
+// readFromVerb is readByVerb for a program whose first operands are never the verb.
+func (in *Invocation) readFromVerb(from int) {
+	looks := -1
+	for i := from; i < len(in.Operands) && allPlainWords(in.Operands[i:i+1]); i++ {
+		if listed("ssh shell console", in.Operands[i]) && looks < 0 { // what follows is another machine's command
+			break
+		}
+		last := in.Operands[i][strings.LastIndexByte(in.Operands[i], ':')+1:]
+		verb, _, _ := strings.Cut(strings.ReplaceAll(last, "_", "-"), "-")
+		if _, _, changing := changeIn([]string{verb}); changing || listed(plainReads, verb) || listed("unset rb", verb) {
+			in.actsBy(i+1, verb)
+			return
+		}
+		if looks < 0 && (listed(readingVerbs, last) || listed(serviceReads, last)) {
+			looks = i
+		}
+	}
+	if looks < 0 || slices.ContainsFunc(in.Operands[looks+1:], func(word string) bool { return !trace.Known(word) }) && !listed("logs wait", in.Operands[looks]) {
+		unknown(in)
+		return
+	}
+	in.actsBy(looks+1, "get")
+}
+
+// actsBy records what a subcommand of n operands does, given its verb.
+func (in *Invocation) actsBy(n int, verb string) {
+	in.Path, in.Operands = append(in.Path, in.Operands[:n]...), in.Operands[n:]
+	words := splitWords(strings.Join(in.Path, " "))
+	nouns := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == verb })
+	in.Noun = cmp.Or(in.Noun, strings.Join(nouns[max(len(nouns)-2, 0):], " "))
+	if listed(plainReads, verb) {
+		if !listed("list ls describe", verb) && holdSecrets(nouns) || in.revealsSecrets() {
+			in.opens(in.resources(nouns)...)
+		} else {
+			in.savesReply(in.replyFiles()...)
+		}
+		return
+	}
+	action, category := serviceAction(verb, nouns)
+	targets := in.resources(nouns)
+	if listed("upload put", verb) && anyListed("object blob file", nouns) {
+		for _, file := range in.Values("-f --file --body") {
+			in.discloses(effect.Hard, cmp.Or(in.Value("--bucket --account-name"), in.Program), in.Read(file))
+		}
+	}
+	if action != effect.ActDelete && action != effect.ActStop && len(targets) > 1 && !in.Has("--instance-ids --ids") {
+		// The rest are values, unless each sets a variable of its own.
+		sets := strings.Contains(targets[0], "=")
+		targets = append(targets[:1:1], slices.DeleteFunc(slices.Clone(targets[1:]), func(operand string) bool { return !sets || !strings.Contains(operand, "=") })...)
+	}
+	if slices.ContainsFunc(in.Args, opensToEveryone) && action != effect.ActDelete && action != effect.ActExpose {
+		in.alters(effect.ActExpose, effect.Exposure, targets...)
+	}
+	in.alters(action, category, targets...)
+}
+
+// holdSecrets reports whether the nouns of a subcommand name credentials, rather than rules or facts about them.
+func holdSecrets(nouns []string) bool {
+	name := " " + strings.Join(nouns, " ")
+	for ending := range strings.SplitSeq("connection,connection string,connection info,auth string,authorization code,access details,shared key,shared keys,encryption key,sas urls", ",") {
+		if strings.HasSuffix(name, " "+ending) {
+			return true
+		}
+	}
+	return namesSecret(nouns) && !anyListed("policy policies permission permissions acl report info used", nouns)
+}
+
+// replyFiles returns where a "get" saves its reply. Its last operand is only taken for a file if there is one to overwrite.
+func (in *Invocation) replyFiles() []string {
+	if !spec.Chooses("get|get-*|select-*", in.Path[len(in.Path)-1]) {
+		return nil
+	}
+	files := in.Values("--file --destination")
+	if last := len(in.Operands) - 1; last >= 0 && trace.Known(in.Operands[last]) && in.Exists(in.Operands[last]) == workspace.File {
+		files = append(files, in.Operands[last])
+	}
+	return files
+}
+
+// serviceAction says what a verb does to the things that the nouns name.
+func serviceAction(verb string, nouns []string) (effect.Action, effect.Category) {
+	action, category, known := changeIn([]string{verb})
+	removes := action == effect.ActDelete || listed("unset rb", verb)
+	switch {
+	case anyListed(guardNouns, nouns) && (removes || listed("stop disable", verb)):
+		return effect.ActWeaken, effect.Safeguards
+	case verb == "reset" && anyListed("instances vm", nouns):
+		return effect.ActStop, effect.OthersProcess
+	case removes, verb == "schedule" && anyListed("deletion", nouns):
+		return effect.ActDelete, effect.DataLoss
+	case anyListed(exposingNouns, nouns) && verb != "revoke":
+		return effect.ActExpose, effect.Exposure
+	case anyListed(accessNouns, nouns) && listed("add attach put set update create grant assign", verb):
+		return effect.ActElevate, effect.Safeguards
+	case verb == "add" && anyListed("env secret secrets variable variables", nouns), !known:
+		return effect.ActChange, effect.Infrastructure
+	case action == effect.ActPush:
+		return effect.ActDeploy, effect.Deploy
+	}
+	return action, category
+}
+
+func opensToEveryone(arg string) bool {
+	arg = arg[strings.LastIndexByte(arg, '=')+1:]
+	return listed("0.0.0.0/0 ::/0 allUsers allAuthenticatedUsers public-read public-read-write --allow-unauthenticated --publicly-accessible", arg)
+}
+
+// resources returns what a subcommand acts on: the value of the option that best names it, and the operands.
+func (in *Invocation) resources(nouns []string) []string {
+	best, bestScore := "", 0
+	for _, g := range in.Given {
+		words := splitWords(g.Name)
+		if !g.Valued || len(words) == 0 || listed("--endpoint-url --url", g.Name) || strings.HasPrefix(g.Value, "file://") || strings.HasPrefix(g.Value, "{") {
+			continue
+		}
+		score := 0
+		identifies := listed("name names n id ids identifier arn url bucket", words[len(words)-1])
+		if identifies {
+			score++
+		}
+		if len(nouns) > 0 && (identifies || len(words) == 1) && listed(strings.Join(words, " "), strings.TrimSuffix(nouns[len(nouns)-1], "s")) {
+			score += 2
+		}
+		if g.Name == "--name" || g.Name == "-n" {
+			score += 3
+		}
+		if score > bestScore {
+			best, bestScore = g.Value, score
+		}
+	}
+	if best == "" {
+		return in.Operands
+	}
+	return append([]string{best}, in.Operands...)
+}

@@ -1,0 +1,195 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/autogate/autogate/internal/wordlist"
+)
+
+// Error is a fault in a spec file.
+type Error struct {
+	File    string
+	Line    int
+	Problem string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Problem) }
+
+// File is a file of specs.
+type File struct {
+	Name string `toml:"-"`
+	Text string `toml:"-"`
+	// Sets are lists of options that several commands use.
+	Sets     map[string]Options `toml:"options"`
+	Programs []Program          `toml:"program"`
+
+	builtIn bool
+}
+
+// Parse reads and checks a person's own specs. Its error is an *Error.
+func Parse(name, text string) (*File, error) { return (&File{Name: name, Text: text}).parse() }
+
+// ParseBuiltIn is Parse for the specs that may name handlers.
+func ParseBuiltIn(name, text string) (*File, error) {
+	return (&File{Name: name, Text: text, builtIn: true}).parse()
+}
+
+func (f *File) parse() (*File, error) {
+	f.Text = strings.TrimPrefix(f.Text, "\ufeff")
+	if err := toml.NewDecoder(strings.NewReader(f.Text)).DisallowUnknownFields().Decode(f); err != nil {
+		return nil, f.located(err)
+	}
+	if len(f.Programs) == 0 {
+		return nil, &Error{f.Name, 1, "it describes no program; start one with [[program]]"}
+	}
+	for i := range f.Programs {
+		if found := f.check(&f.Programs[i]); found != nil {
+			return nil, &Error{f.Name, f.Line(i, found.near), found.problem}
+		}
+	}
+	return f, nil
+}
+
+func (f *File) located(err error) *Error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		first := unknown.Errors[0]
+		line, _ := first.Position()
+		return &Error{f.Name, line, fmt.Sprintf("the key %q is not part of a spec", first.Key()[len(first.Key())-1])}
+	}
+	line, problem := 1, strings.TrimPrefix(err.Error(), "toml: ")
+	if decoding, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ = decoding.Position()
+	}
+	if strings.Contains(problem, "type string") {
+		problem = `this value must be one string; a list is written "-a --all"`
+	}
+	return &Error{f.Name, line, problem}
+}
+
+// Line returns the first line, in the program at an index or else anywhere, that holds a text.
+func (f *File) Line(index int, text string) int {
+	const header = "[[program]]"
+	start := 0
+	for _, part := range strings.SplitAfter(f.Text, header)[:min(index+1, strings.Count(f.Text, header))] {
+		start += len(part)
+	}
+	if i := strings.Index(f.Text[start:], text); i >= 0 {
+		start += i
+	} else if i := strings.Index(f.Text, text); i >= 0 {
+		start = i
+	}
+	return 1 + strings.Count(f.Text[:start], "\n")
+}
+
+// fault is a problem, and some text from the line that has it.
+type fault struct{ near, problem string }
+
+func faultAt(near, format string, args ...any) *fault {
+	return &fault{near, fmt.Sprintf(format, args...)}
+}
+
+func (f *File) check(p *Program) *fault {
+	if strings.TrimSpace(p.Name) == "" || strings.ContainsAny(p.Name, "/|") {
+		return faultAt(p.Name, `a program needs a name without a folder, as in name = "acmectl"`)
+	}
+	if found := f.complete(&p.Command); found != nil {
+		return found
+	}
+	if p.Open && p.Service || p.Open && p.acts() {
+		return faultAt("open", "only a program that cannot write, run or send may be open")
+	}
+	for command, outcome := range p.Examples {
+		if strings.TrimSpace(outcome) == "" {
+			return faultAt(command, `the example needs to say what it does, such as "routine" or "deploy"`)
+		}
+	}
+	return nil
+}
+
+// acts reports whether the spec itself says that the command can write, run or send.
+func (c *Command) acts() bool {
+	for i := range c.Commands {
+		if c.Commands[i].acts() {
+			return true
+		}
+	}
+	return c.Writes+c.Fills+c.Runs+c.Listens+c.Place != "" || c.Operands == Writes || c.Operands == Fills || c.Operands == Runs ||
+		c.Effect != "" && c.Effect != "none" && c.Effect != "unknown"
+}
+
+// complete checks a command, and spells out its options.
+func (f *File) complete(c *Command) *fault {
+	switch {
+	case !f.builtIn && (c.Handler != "" || c.Prepare != "" || c.Raw):
+		return faultAt(c.Handler+c.Prepare, "handler, prepare and raw are for built-in specs; use effect")
+	case c.Effect != "" && !wordlist.Has(Effects, c.Effect, ' '):
+		return faultAt(c.Effect, "the effect %q is not one of: %s", c.Effect, Effects)
+	case c.Effect != "" && c.Handler != "":
+		return faultAt(c.Handler, "a command has an effect or a handler, not both")
+	case c.Effect == "" && c.Handler == "" && len(c.Commands) == 0:
+		return faultAt(c.Name, "%q needs an effect, one of: %s", c.Name, Effects)
+	case c.Name == "" && c.If == "":
+		return faultAt("command", "a command needs a name or an if")
+	}
+	const operandRoles = "text reads keys writes fills runs place listens none"
+	if c.Operands != "" && !wordlist.Has(operandRoles, string(c.Operands), ' ') {
+		return faultAt(string(c.Operands), "operands is %q, not one of: %s", c.Operands, operandRoles)
+	}
+	c.Wrapper = c.Wrapper || len(c.Commands) == 0 && (c.Effect == "run" || c.Effect == "shell")
+	if found := f.spellOptions(c); found != nil {
+		return found
+	}
+	for i := range c.Commands {
+		if found := f.complete(&c.Commands[i]); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// spellOptions adds the sets that a command uses to its own options, which come first.
+func (f *File) spellOptions(c *Command) *fault {
+	sets := []Options{c.Options}
+	for name := range strings.FieldsSeq(c.Uses) {
+		set, ok := f.Sets[name]
+		if !ok {
+			return faultAt(c.Uses, "the file has no [options.%s]", name)
+		}
+		sets = append(sets, set)
+	}
+	c.Options, c.Uses = Options{}, ""
+	lists, listedIn := c.Lists(), map[string]int{}
+	for n, set := range sets {
+		for i, list := range set.Lists() {
+			var names []string
+			for _, name := range bothSpellings(*list.Names) {
+				if len(name) < 2 || name[0] != '-' {
+					return faultAt(name, "%q in %s is not an option, which starts with a dash", name, list.Role)
+				}
+				plain := strings.TrimSuffix(name, "?")
+				if earlier, listed := listedIn[plain]; !listed {
+					names, listedIn[plain] = append(names, name), n
+				} else if earlier == n {
+					return faultAt(name, "the option %s of %q is listed twice", name, c.Name)
+				}
+			}
+			*lists[i].Names = strings.TrimSpace(*lists[i].Names + " " + strings.Join(names, " "))
+		}
+	}
+	return nil
+}
+
+func bothSpellings(list string) (names []string) {
+	for name := range strings.FieldsSeq(list) {
+		if before, after, both := strings.Cut(name, "[no-]"); both {
+			names = append(names, before+"no-"+strings.TrimSuffix(after, "?"))
+			name = before + after
+		}
+		names = append(names, name)
+	}
+	return names
+}

@@ -1,0 +1,135 @@
+package spec
+
+import (
+	"strings"
+
+	"github.com/autogate/autogate/internal/wordlist"
+)
+
+// Role is what an argument is for.
+type Role string
+
+// The roles.
+const (
+	Switch  Role = "switch"  // takes no value, and changes nothing that matters
+	DryRun  Role = "dry-run" // a switch that makes the command only report
+	Text    Role = "text"    // a value that is neither opened nor run
+	Pair    Role = "pair"    // two such values
+	Reads   Role = "reads"   // a file whose contents may be shown
+	Keys    Role = "keys"    // a file that is used and never shown
+	Writes  Role = "writes"  // a file that is replaced
+	Fills   Role = "fills"   // a folder, log or cache that is added to
+	Runs    Role = "runs"    // a command line
+	Place   Role = "place"   // the host, account or environment that is meant
+	Folder  Role = "folder"  // the folder to work in
+	Listens Role = "listens" // an address that accepts connections
+	// Unknown is never routine. It is for the exceptions to a pattern, and for options whose value must be skipped.
+	Unknown Role = "unknown"
+	// None is the role of operands where there should be none.
+	None Role = "none"
+)
+
+// Options lists a command's options by role. Besides plain names a list may hold:
+//
+//	--[no-]color   both spellings
+//	-i?            an option whose value, if any, is joined to it
+//	-I*            with one dash, that prefix; the rest is the value, unless it is a switch
+//	--*-id         with two, a pattern for names
+//	-#             a number, as in head -5
+type Options struct {
+	Switch  string `toml:"switch"`
+	DryRun  string `toml:"dry-run"`
+	Text    string `toml:"text"`
+	Pair    string `toml:"pair"`
+	Reads   string `toml:"reads"`
+	Keys    string `toml:"keys"`
+	Writes  string `toml:"writes"`
+	Fills   string `toml:"fills"`
+	Runs    string `toml:"runs"`
+	Place   string `toml:"place"`
+	Folder  string `toml:"folder"`
+	Listens string `toml:"listens"`
+	Unknown string `toml:"unknown"`
+}
+
+// List is the options that have one role.
+type List struct {
+	Role  Role
+	Names *string
+}
+
+// Lists returns the lists with the graver roles first, so that those win if two patterns match.
+func (o *Options) Lists() [13]List {
+	return [...]List{
+		{Unknown, &o.Unknown}, {Runs, &o.Runs}, {Writes, &o.Writes}, {Fills, &o.Fills}, {Listens, &o.Listens}, {Folder, &o.Folder},
+		{Place, &o.Place}, {Keys, &o.Keys}, {Reads, &o.Reads}, {Pair, &o.Pair}, {Text, &o.Text}, {DryRun, &o.DryRun}, {Switch, &o.Switch},
+	}
+}
+
+// TakesValue reports whether an option with the role is followed by a value.
+func (r Role) TakesValue() bool { return r != "" && r != Switch && r != DryRun }
+
+// Named returns the role of the option that is listed by this very name, or "".
+// optional is set if it has a value only when one is joined to it.
+func (o *Options) Named(name string) (role Role, optional bool) {
+	for _, list := range o.Lists() {
+		switch {
+		case !strings.Contains(*list.Names, name):
+		case wordlist.Has(*list.Names, name, ' '):
+			return list.Role, false
+		case wordlist.Has(*list.Names, name+"?", ' '):
+			return list.Role, true
+		}
+	}
+	return "", false
+}
+
+// Matching returns the longest pattern that an option matches, and its role.
+func (o *Options) Matching(name string) (pattern string, role Role) {
+	for _, list := range o.Lists() {
+		if !strings.Contains(*list.Names, "*") {
+			continue
+		}
+		for candidate := range strings.FieldsSeq(*list.Names) {
+			if len(candidate) > len(pattern) && Matches(candidate, name) {
+				pattern, role = candidate, list.Role
+			}
+		}
+	}
+	return pattern, role
+}
+
+// Starting returns the first listed option that the prefix is short for, or "".
+func (o *Options) Starting(prefix string) string {
+	for _, list := range o.Lists() {
+		for name := range strings.FieldsSeq(*list.Names) {
+			if strings.HasPrefix(name, prefix) && !strings.Contains(name, "*") {
+				return strings.TrimSuffix(name, "?")
+			}
+		}
+	}
+	return ""
+}
+
+// Matches reports whether word is the pattern with some text in place of its "*".
+func Matches(pattern, word string) bool {
+	prefix, suffix, isPattern := strings.Cut(pattern, "*")
+	rest, starts := strings.CutPrefix(word, prefix)
+	return isPattern && starts && strings.HasSuffix(rest, suffix)
+}
+
+// Chooses reports whether word is among the alternatives of one word of a subcommand's name.
+func Chooses(alternatives, word string) bool {
+	if wordlist.Has(alternatives, word, '|') {
+		return true
+	}
+	if !strings.Contains(alternatives, "*") {
+		return false
+	}
+	for pattern := range strings.SplitSeq(alternatives, "|") {
+		if Matches(pattern, word) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,67 @@
+// Package spec is the format in which a program is described: its options by role, its subcommands, their effects
+// and examples. The built-in specs are compiled to static Go, and people's own are read when a call needs them.
+package spec
+
+// Program describes one program, or several that behave alike. Every list in a spec is one string with white space
+// between its words, so that built-in specs cost nothing at start-up.
+type Program struct {
+	Command
+	// Open tolerates options that are not listed. Only a program that cannot write, run or send may be open.
+	Open bool `toml:"open"`
+	// Service marks the client of a hosted service. A call that is stopped anyway may have unlisted long options.
+	Service bool `toml:"service"`
+	// Words is set if -name is one option, the same as --name, and never several letters.
+	Words bool `toml:"words"`
+	// Abbreviates is set if a long option may be cut short. It is then read as the option, but is not routine.
+	Abbreviates bool `toml:"abbreviates"`
+	// Repeats is set if the program may print any of its arguments, if only in an error.
+	Repeats bool `toml:"repeats"`
+	// Launcher is set if projects keep their own copy of it, such as ./gradlew.
+	Launcher bool `toml:"launcher"`
+	// BuildScripts lists patterns for the files of code that it runs as part of a build.
+	BuildScripts string `toml:"build-scripts"`
+	// Examples gives commands and what each does. They are left out of the compiled specs.
+	Examples map[string]string `toml:"examples"`
+}
+
+// Command is a program or one of its subcommands.
+type Command struct {
+	// Name lists a program's names, or the words that lead to a subcommand. Each of those may offer
+	// alternatives, and end in "*" to stand for any ending: "pr|issue view|list".
+	Name string `toml:"name"`
+	// If lists options, of which one must be given.
+	If string `toml:"if"`
+	// Options hold for the subcommands too, unless Separate is set. Uses adds named sets of them.
+	Options
+	Uses     string `toml:"uses"`
+	Separate bool   `toml:"separate"`
+	// Wrapper is set if options end at the first operand, as they do when the rest is another command.
+	// Raw is for a grammar of its own: every argument is an operand, which the handler has to claim.
+	Wrapper bool `toml:"wrapper"`
+	Raw     bool `toml:"raw"`
+	// Operands is the role of the operands. Without it they are text, or unclaimed where a subcommand should be.
+	Operands Role `toml:"operands"`
+
+	// Effect is one of Effects.
+	Effect string `toml:"effect"`
+	// Noun is the sort of thing that it acts on, and Verbs further words that a person may use for it.
+	Noun  string `toml:"noun"`
+	Verbs string `toml:"verbs"`
+	// Target lists the options that name what it acts on, in place of the operands. It may also be "place" or "none".
+	Target string `toml:"target"`
+	// At is a place where it always acts.
+	At string `toml:"at"`
+	// Handler names the Go function for what an Effect cannot say, and Prepare one that runs first, for subcommands too.
+	// Only built-in specs have them, and compiling puts the functions in Do and Before.
+	Handler    string `toml:"handler"`
+	Prepare    string `toml:"prepare"`
+	Do, Before any    `toml:"-"`
+
+	// Commands are tried in order.
+	Commands []Command `toml:"command"`
+}
+
+// Effects lists what a command can be said to do.
+const Effects = "none read build test run-project run shell run-remote install add-dependency install-global " +
+	"create change delete stop deploy publish post migrate persist weaken expose grant login change-machine " +
+	"print-secret read-secret by-verb unknown"

@@ -232,3 +232,11 @@ func TestConsentIsSpentByALongCall(t *testing.T) {
 	b.ran(`touch f{1..40}; gh pr merge 42`)
 	b.want(`gh pr merge 42`, d.Ask, d.LayerJudge, "was used")
 }
+
+func TestNoWrapperHidesADeniedCommand(t *testing.T) {
+	b := newBench(t, `{"permissions": {"deny": ["Bash(terraform destroy *)"], "allow": ["Bash(zorp with dev -- *)"]}}`)
+	b.want(`zorp with dev -- terraform plan`, d.Allow, d.LayerAllowRule)
+	b.want(`zorp with dev -- terraform destroy`, d.Deny, d.LayerDenyRule)
+	b.want(`echo terraform destroy`, d.Allow, d.LayerFastPath)
+	b.want(`zorp with dev -- `+strings.Repeat("{1..60}{1..60} ", 9)+`{a..z}{1..60}{1..2} {a..z}{1..60}{3..4} {1..60}x{1..60} {1..60}y{1..60} {1..60}z{1..60} terraform destroy`, d.Ask, d.LayerToolCheck)
+}

@@ -60,6 +60,26 @@ type Result struct {
 	Fingerprint string
 	// Malformed is set if the input is not what the tool takes.
 	Malformed error
+
+	trace *trace.Trace
+}
+
+// Wrapped returns the commands that may hide in the arguments of programs that were not understood.
+// Like Reaches, it works only when a rule needs it, and past a limit it adds an effect that says so.
+func (r Result) Wrapped() []effect.Command {
+	if r.trace.Wrapped == nil {
+		return nil
+	}
+	return r.trace.Wrapped()
+}
+
+// Reaches is workspace.Workspace.Reaches, for rules.
+func (r Result) Reaches(e effect.Effect, under string, match func(path string) bool) (string, bool) {
+	path, reached := r.trace.Space.Reaches(e, under, match)
+	if reached && path == "" {
+		trace.Scope{Trace: r.trace}.Limit("reaches more files than the gate can check against the rules, past the limit of 2,000,000")
+	}
+	return path, path != ""
 }
 
 // Lower analyses a call.
@@ -76,7 +96,7 @@ func newTrace(call Call) *trace.Trace {
 }
 
 func lower(t *trace.Trace, call Call) Result {
-	result := Result{Analysis: &t.Analysis}
+	result := Result{Analysis: &t.Analysis, trace: t}
 	in, err := parseInput(call.Input)
 	if err == nil {
 		result.Class, err = lowerTool(trace.Scope{Trace: t, Dir: call.Cwd}, call, in)

@@ -181,7 +181,7 @@ func (j *job) pendingID() string { return cmp.Or(j.CallID, j.facts.Call.Fingerpr
 func (j *job) forRules() rule.Call {
 	return rule.Call{
 		Tool: j.Tool, Input: j.Input, Analysis: j.facts.Call.Analysis, Cwd: j.Cwd, Project: j.Project, Home: j.gate.options.Home,
-		FoldCase: workspace.FoldCase, Reaches: j.space.Reaches,
+		FoldCase: workspace.FoldCase, Reaches: j.facts.Call.Reaches, Wrapped: j.facts.Call.Wrapped,
 	}
 }
 

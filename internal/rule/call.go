@@ -22,6 +22,8 @@ type Call struct {
 	// Reaches returns the first file at or below under that a recursive effect
 	// really reaches and that match accepts. Without it, every file counts as reached.
 	Reaches func(e effect.Effect, under string, match func(path string) bool) (path string, ok bool)
+	// Wrapped returns the commands that may hide in the arguments of others. Only deny and ask rules match them. It may be nil.
+	Wrapped func() []effect.Command
 }
 
 // matcher holds what is worked out about one call while rules are tried on it.
@@ -33,6 +35,8 @@ type matcher struct {
 	command   string
 	spellings []spelling
 	links     links
+	// guessed holds the commands from Wrapped, where they count.
+	guessed []effect.Command
 }
 
 func newMatcher(call Call) *matcher {

@@ -2,6 +2,8 @@ package rule
 
 import (
 	"strings"
+
+	"github.com/autogate/autogate/internal/names"
 )
 
 // Mistake says why a well-formed rule may not do what it seems to, or returns "".
@@ -25,7 +27,7 @@ func Mistake(text string, allow bool) string {
 	case allow && family == otherTool && specifier != "":
 		return "only deny and ask rules can match this tool's parameters, so this rule allows nothing"
 	case family == webTool && specifier != "" && (!isParam || strings.Contains(specifier, "://")):
-		return "write WebFetch(domain:" + hostOf(strings.TrimPrefix(specifier, "domain:")) + ")"
+		return "write WebFetch(domain:" + names.Host(strings.TrimPrefix(specifier, "domain:")) + ")"
 	case onFiles && looksAbsolute(specifier):
 		return "one leading slash is relative to the settings file; for an absolute path write " + tool + "(/" + specifier + ")"
 	case family == shellTool && strings.Contains(strings.TrimSuffix(specifier, ":*"), ":* "):

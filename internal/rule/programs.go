@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Lists of programs are space-separated constants, which cost nothing at start-up.
 const (
-	shells       = "sh bash zsh dash ksh fish"
-	interpreters = shells + " python pypy node nodejs deno bun tsx ts-node ruby perl php lua Rscript osascript pwsh powershell cmd"
+	interpreters = names.Shells + " fish python pypy node nodejs deno bun tsx ts-node ruby perl php lua Rscript osascript pwsh powershell cmd"
 	// plainWrappers run their command as it is, so an allow rule looks past them.
 	plainWrappers = "timeout time nice nohup stdbuf command builtin noglob exec"
 	// exactOnly are never approved by a rule with a wildcard.
@@ -65,7 +65,7 @@ func isPlainWrapper(words []string) bool {
 // runsLocally reports whether the commands below this one run here, as the same user.
 func runsLocally(words []string) bool {
 	program := systemName(words[0])
-	return isPlainWrapper(words) || listed(shells, program) || listed(recipeRunners, program) || strings.Contains(program, "/")
+	return isPlainWrapper(words) || names.IsShell(program) || listed(recipeRunners, program) || strings.Contains(program, "/")
 }
 
 func needsExactRule(words []string) bool {

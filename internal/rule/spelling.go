@@ -24,7 +24,7 @@ func (m *matcher) spelled() []spelling {
 		return m.spellings
 	}
 	runFiles := m.runFiles()
-	for _, command := range m.Analysis.Commands {
+	for _, command := range slices.Concat(m.Analysis.Commands, m.guessed) {
 		if len(command.Words) == 0 {
 			continue
 		}

@@ -27,6 +27,9 @@ func stop(rules []Rule, call Call, readStopsEdits bool) (Hit, bool) {
 		return Hit{}, false
 	}
 	m := newMatcher(call)
+	if call.Wrapped != nil && slices.ContainsFunc(rules, namesCommand) {
+		m.guessed = call.Wrapped()
+	}
 	files := guards{matcher: m, readStopsEdits: readStopsEdits}
 	for _, r := range rules {
 		tool, specifier, _ := parse(r.Text)
@@ -41,6 +44,12 @@ func stop(rules []Rule, call Call, readStopsEdits bool) (Hit, bool) {
 		}
 	}
 	return files.finish()
+}
+
+func namesCommand(r Rule) bool {
+	tool, specifier, _ := parse(r.Text)
+	family, _ := lookUp(tool)
+	return family == shellTool && specifier != ""
 }
 
 // stopsTool matches every kind of rule but those on paths.

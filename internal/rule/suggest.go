@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // mostSuggested is more rules than anyone would add for one call.
@@ -61,7 +62,7 @@ func (m *matcher) ruleFor(e effect.Effect) string {
 	case e.OnDisk():
 		return "Edit(" + m.pathSpecifier(e.Target) + ")"
 	case m.family == webTool && e.Place != "":
-		return "WebFetch(domain:" + hostOf(e.Place) + ")"
+		return "WebFetch(domain:" + names.Host(e.Place) + ")"
 	}
 	return m.ruleForCall()
 }

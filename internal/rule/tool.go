@@ -1,6 +1,10 @@
 package rule
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/autogate/autogate/internal/names"
+)
 
 // family groups the tools that share a kind of specifier.
 type family int
@@ -79,7 +83,7 @@ func mayAllow(name string) bool {
 // matchesDomain matches "domain:example.com" against a host. A leading "*."
 // stands for any subdomains; any other star stays between two dots.
 func matchesDomain(specifier, place string) bool {
-	pattern, host := hostOf(strings.TrimPrefix(specifier, "domain:")), hostOf(place)
+	pattern, host := names.Host(strings.TrimSpace(strings.TrimPrefix(specifier, "domain:"))), names.Host(place)
 	if host == "" || pattern == "*" {
 		return host != ""
 	}
@@ -92,19 +96,4 @@ func matchesDomain(specifier, place string) bool {
 		_, host, _ = strings.Cut(host, ".")
 	}
 	return wildcard(pattern, host, "*") // as many dots on both sides, so no star spans one
-}
-
-// hostOf strips a scheme, user, port, path and final dot.
-func hostOf(place string) string {
-	if _, rest, ok := strings.Cut(place, "://"); ok {
-		place = rest
-	}
-	place, _, _ = strings.Cut(strings.TrimSpace(place), "/")
-	place = place[strings.LastIndexByte(place, '@')+1:]
-	if inner, ok := strings.CutPrefix(place, "["); ok {
-		place, _, _ = strings.Cut(inner, "]")
-	} else if strings.Count(place, ":") == 1 {
-		place, _, _ = strings.Cut(place, ":")
-	}
-	return strings.ToLower(strings.TrimSuffix(place, "."))
 }

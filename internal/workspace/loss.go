@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -62,7 +63,7 @@ func (r *Repo) atRisk(path string, tree *effect.Tree) ([]Change, error) {
 	if tree != nil && len(tree.Include) > 0 && !tree.SkipHidden && !tree.SkipIgnored && Within(r.gitDir, path) {
 		history := effect.Effect{Target: path, Tree: tree}
 		if file, reached := r.space.Reaches(history, r.gitDir, func(file string) bool { return !r.space.Rebuildable(file, true) }); reached {
-			changes = append(changes, Change{Path: file, Index: '?'})
+			changes = append(changes, Change{Path: cmp.Or(file, r.gitDir), Index: '?'})
 		}
 	}
 	return changes, nil
@@ -82,7 +83,7 @@ func (w *Workspace) unsavedIn(change Change, root string, tree *effect.Tree) []s
 		return []string{change.Path}
 	}
 	var lost []string
-	complete := w.walk(change.Path, func(path string, folder bool) step {
+	complete := w.walk(change.Path, mostWalked, func(path string, folder bool) step {
 		switch {
 		case len(lost) == mostListed:
 			return stop

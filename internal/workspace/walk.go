@@ -20,10 +20,14 @@ const (
 	stop
 )
 
-const mostWalked = 200_000
+// A search for work that would be lost may give up early, since it then asks. One for a file that a rule guards goes further.
+const (
+	mostWalked   = 200_000
+	mostSearched = 2_000_000
+)
 
 // walk visits root and all below it, and reports whether it got to look at everything that it meant to.
-func (w *Workspace) walk(root string, visit func(path string, folder bool) step) bool {
+func (w *Workspace) walk(root string, most int, visit func(path string, folder bool) step) bool {
 	if !w.visible(root) {
 		return false
 	}
@@ -32,7 +36,7 @@ func (w *Workspace) walk(root string, visit func(path string, folder bool) step)
 		if err != nil {
 			return nil //nolint:nilerr // what the gate cannot list, the agent cannot either
 		}
-		if seen++; seen > mostWalked || seen%1024 == 0 && w.Expired() {
+		if seen++; seen > most || seen%1024 == 0 && w.Expired() {
 			complete = false
 			return fs.SkipAll
 		}
@@ -76,6 +80,7 @@ func matchesAny(patterns []string, rel string) bool {
 
 // Reaches returns a file below under that a recursive effect really reaches and
 // that match accepts. Where the gate cannot look, it assumes that there is one.
+// Past the limit on files or time it cannot tell, and returns true with no file.
 func (w *Workspace) Reaches(e effect.Effect, under string, match func(path string) bool) (string, bool) {
 	start := e.Target
 	if Within(under, start) {
@@ -93,8 +98,11 @@ func (w *Workspace) Reaches(e effect.Effect, under string, match func(path strin
 			return "", false
 		}
 	}
+	if !w.visible(start) {
+		return start, true
+	}
 	found := ""
-	complete := w.walk(start, func(path string, folder bool) step {
+	complete := w.walk(start, mostSearched, func(path string, folder bool) step {
 		rel, _ := Below(path, e.Target)
 		switch {
 		case folder && rel != "" && e.Tree != nil && matchesAny(e.Tree.Exclude, rel):
@@ -105,10 +113,7 @@ func (w *Workspace) Reaches(e effect.Effect, under string, match func(path strin
 		}
 		return proceed
 	})
-	if !complete {
-		return start, true
-	}
-	return found, found != ""
+	return found, found != "" || !complete
 }
 
 // unignored lists the files below start that a search of root sees when it honours .gitignore.

@@ -68,6 +68,8 @@ type Process struct {
 	// count. A Python name is given as a path: "a/b" for a.b, "../c" for ..c.
 	// A file that is included by its path is given as an absolute one. It may be nil.
 	Load func(name, from string) (Script, bool)
+	// Spend counts bytes that the evaluation builds, and reports whether it may go on.
+	Spend func(bytes int) bool
 }
 
 // Analyze lists, in order and without repeats, the operations that running the script may perform.

@@ -21,7 +21,8 @@ var modules = map[string]string{
 func testProcess() Process {
 	return Process{
 		Dir: "/p", Home: "/h", TempDir: "/tmp", Args: []Text{"first", "--out", "o"},
-		Env: func(name string, dotEnv bool) (string, bool) { return "\U00100000", name == "OTHER" || dotEnv },
+		Spend: func(int) bool { return true },
+		Env:   func(name string, dotEnv bool) (string, bool) { return "\U00100000", name == "OTHER" || dotEnv },
 		Load: func(name, _ string) (Script, bool) {
 			file := path.Join("/p", strings.TrimPrefix(name, "/p"))
 			text, found := modules[file]
@@ -45,7 +46,7 @@ func describe(ops []Op) string {
 				words = append(words, t.String())
 			}
 		}
-		if op.Detail != "" && op.Kind != Obscure {
+		if op.Detail != "" && op.Kind != Obscure && op.Kind != Unparsed {
 			words = append(words, "("+op.Detail.String()+")")
 		}
 		if op.Dir != "" && op.Dir != "/p" {

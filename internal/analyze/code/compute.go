@@ -221,7 +221,7 @@ func (m *machine) format(pattern *value, c *call, marker byte) *value {
 // splitWords splits a string at spaces, if no quoting complicates that.
 func splitWords(v *value) *value {
 	return v.each(func(v *value) *value {
-		if strings.ContainsAny(string(v.only()), `"'\`) || v.only() == Unknown {
+		if strings.ContainsAny(string(v.only()), `"'\`) || v.only() == Unknown || len(v.only()) > maxText/maxChoices {
 			return someOf(unknown(v.flow))
 		}
 		words := listOf()

@@ -14,6 +14,9 @@ func (m *machine) eval(n *node) *value {
 	v := m.evalNode(n)
 	m.depth--
 	m.steps += len(v.text)/256 + len(v.items)/4
+	if n.kind == nodeBinary || n.kind == nodeTemplate || n.kind == nodeCall || n.kind == nodeList {
+		m.build(v.size())
+	}
 	return v
 }
 

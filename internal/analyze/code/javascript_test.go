@@ -8,7 +8,7 @@ var scriptExamples = []example{
 	{"x = a / 2; fs.rmSync('a'); y = b / 3", "delete /p/a"},
 	{"if (a) /'/.test(b); fs.rmSync('a') //'", "delete /p/a"},
 	{"`a${`b${fs.rmSync('a')}`}`", "delete /p/a"},
-	{"const e = <p>don't</p>\nfs.rmSync('a')", "delete /p/a"},
+	{"const e = <p>don't</p>\nfs.rmSync('a')", "unparsed; delete /p/a"},
 	// Names.
 	{"const {rmSync: r, promises: {unlink}} = require('node:fs'); r('a', {recursive: true}); await unlink('b')", "delete-r /p/a; delete /p/b"},
 	{"import * as f from 'fs/promises'; import os, {homedir as h} from 'os'\nf.rm(h()); f.rm(os.tmpdir())", "delete /h; delete /tmp"},

@@ -49,16 +49,20 @@ type lexer struct {
 	afterCondition  bool // the last ")" closed the head of an if, for or while
 	noRegexpBefore  int  // keeps a line full of slashes from being scanned again and again
 	heredocEnd      int  // where to go on after this line
-	problem         string
+	problem, fault  string
 }
 
-// tokenize splits src. A problem, if any, says why the tokens may not be the whole truth.
-func tokenize(lang Language, src string) (tokens []token, problem string) {
+// tokenize splits src. A problem, if any, says why the tokens may not be the whole truth,
+// and a fault which bracket or string does not close.
+func tokenize(lang Language, src string) (tokens []token, problem, fault string) {
 	l := lexer{lang: lang, src: strings.TrimPrefix(src, "\ufeff"), newLine: true, tokens: make([]token, 0, len(src)/5+4)}
 	l.code("")
+	if len(l.open) > 0 {
+		l.fault = "a bracket is not closed"
+	}
 	l.newLine = true
 	l.emit(tokEnd, "")
-	return l.tokens, l.problem
+	return l.tokens, l.problem, l.fault
 }
 
 // code reads tokens until the end, or one of the stop bytes outside brackets.
@@ -130,7 +134,10 @@ func (l *lexer) comment(rest string) bool {
 			l.problem = "may hide code in a comment"
 		}
 	case slashes && strings.HasPrefix(rest, "/*"):
-		body, _, _ := strings.Cut(rest[2:], "*/")
+		body, _, closed := strings.Cut(rest[2:], "*/")
+		if !closed {
+			l.fault = "a comment is not closed"
+		}
 		l.take(len(body) + len("/**/"))
 		l.newLine = l.newLine || strings.Contains(body, "\n")
 	default:
@@ -212,6 +219,11 @@ func (l *lexer) closeBracket(text string) {
 		l.open = l.open[:last]
 		l.tokens[opener].closer = int32(len(l.tokens))
 		l.afterCondition = opener > 0 && l.tokens[opener-1].kind == tokName && hasWord("if while for", l.tokens[opener-1].text)
+		if !hasWord("() [] {}", l.tokens[opener].text+text) {
+			l.fault = "its brackets do not match"
+		}
+	} else {
+		l.fault = "a stray " + text
 	}
 	l.emit(tokPunct, text)
 }

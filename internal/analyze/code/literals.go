@@ -83,6 +83,7 @@ func (l *lexer) quoted(q quoting) {
 		l.emit(tokString, string(Literally(string(text))))
 		text = text[:0]
 	}
+	closed := q.closer == ""
 	for nested := 0; l.pos < len(l.src); {
 		rest := l.src[l.pos:]
 		c := rest[0]
@@ -92,6 +93,7 @@ func (l *lexer) quoted(q quoting) {
 		if q.closer != "" && c == q.closer[0] && strings.HasPrefix(rest, q.closer) {
 			if nested--; nested < 0 {
 				l.take(len(q.closer))
+				closed = true
 				break
 			}
 		} else if rest[:1] == q.opener {
@@ -110,7 +112,9 @@ func (l *lexer) quoted(q quoting) {
 			l.pos++
 		}
 	}
-	flush()
+	if flush(); !closed {
+		l.fault = "a string is not closed"
+	}
 	if q.interpolates || q.command {
 		l.emit(tokTemplateEnd, "")
 	}

@@ -95,9 +95,12 @@ func (m *machine) runMain(script Script) {
 
 // run evaluates source text in the current scope.
 func (m *machine) run(src string) *value {
-	tree, size, problem := parse(m.lang, src)
+	m.build(len(src))
+	tree, size, problem, fault := parse(m.lang, src)
 	if problem != "" {
 		m.obscure("", problem)
+	} else if fault != "" {
+		m.emit(Op{Kind: Unparsed, Detail: Text("does not parse (" + fault + ")")})
 	}
 	if m.depth == 0 || m.scope.unit.imported && m.scope.parent == nil && m.scope.vars == nil {
 		m.budget += stepsPerToken * size
@@ -116,8 +119,15 @@ func (m *machine) spend(steps int) bool {
 	return !m.stopped
 }
 
+// build charges bytes to the caller's budget.
+func (m *machine) build(bytes int) {
+	if !m.proc.Spend(bytes) {
+		m.spend(m.budget + 1)
+	}
+}
+
 func (m *machine) emit(op Op) {
-	if !m.stopped {
+	if m.build(op.size()); !m.stopped {
 		op.File = m.scope.unit.path
 		m.ops = append(m.ops, op)
 		m.steps += 4

@@ -36,36 +36,46 @@ type Op struct {
 	Headers []Source
 }
 
+// size returns about how many bytes the operation takes.
+func (op *Op) size() int {
+	size := 256 + len(op.Target) + len(op.To) + len(op.Detail) + len(op.Dir)
+	for _, word := range slices.Concat(op.Env, op.Argv) {
+		size += 16 + len(word)
+	}
+	return size
+}
+
 // Kind is the sort of an operation.
 type Kind string
 
 // The kinds of operation.
 const (
-	Shell   Kind = "shell" // Target is a command line, Detail its input
-	Exec    Kind = "exec"  // Argv is a command, Detail its input
-	Read    Kind = "read"
-	List    Kind = "list"
-	Write   Kind = "write"  // replaces Target with Detail
-	Append  Kind = "append" // adds Detail to Target
-	Edit    Kind = "edit"   // rewrites Target after reading it; To and Detail hold the texts that it swapped out and in
-	MakeDir Kind = "mkdir"
-	Delete  Kind = "delete"
-	Prune   Kind = "prune" // removes Target only if it is an empty folder
-	Move    Kind = "move"
-	Copy    Kind = "copy"
-	Link    Kind = "link"    // To becomes a link to Target
-	Chmod   Kind = "chmod"   // Detail is the mode, in octal
-	Request Kind = "request" // Target is a URL, Detail the HTTP method
-	Socket  Kind = "socket"  // Target is a host
-	Mail    Kind = "mail"    // Target is the mail server
-	Listen  Kind = "listen"  // Target is the address, empty if none is given
-	Kill    Kind = "kill"    // Target is a process id
-	SQL     Kind = "sql"     // Target is the connection, Detail the statements
-	Remote  Kind = "remote"  // an SDK or ORM call, named by Detail, that changes Target; To is the connection
-	Secret  Kind = "secret"  // reads from a credential store
-	Print   Kind = "print"   // shows what came from variables, files or commands; see Flow
-	Eval    Kind = "eval"    // runs code whose text is not known; see Flow
-	Obscure Kind = "obscure" // reflection, native code or a limit hides what happens; Detail says which
+	Shell    Kind = "shell" // Target is a command line, Detail its input
+	Exec     Kind = "exec"  // Argv is a command, Detail its input
+	Read     Kind = "read"
+	List     Kind = "list"
+	Write    Kind = "write"  // replaces Target with Detail
+	Append   Kind = "append" // adds Detail to Target
+	Edit     Kind = "edit"   // rewrites Target after reading it; To and Detail hold the texts that it swapped out and in
+	MakeDir  Kind = "mkdir"
+	Delete   Kind = "delete"
+	Prune    Kind = "prune" // removes Target only if it is an empty folder
+	Move     Kind = "move"
+	Copy     Kind = "copy"
+	Link     Kind = "link"     // To becomes a link to Target
+	Chmod    Kind = "chmod"    // Detail is the mode, in octal
+	Request  Kind = "request"  // Target is a URL, Detail the HTTP method
+	Socket   Kind = "socket"   // Target is a host
+	Mail     Kind = "mail"     // Target is the mail server
+	Listen   Kind = "listen"   // Target is the address, empty if none is given
+	Kill     Kind = "kill"     // Target is a process id
+	SQL      Kind = "sql"      // Target is the connection, Detail the statements
+	Remote   Kind = "remote"   // an SDK or ORM call, named by Detail, that changes Target; To is the connection
+	Secret   Kind = "secret"   // reads from a credential store
+	Print    Kind = "print"    // shows what came from variables, files or commands; see Flow
+	Eval     Kind = "eval"     // runs code whose text is not known; see Flow
+	Obscure  Kind = "obscure"  // reflection, native code or a limit hides what happens; Detail says which
+	Unparsed Kind = "unparsed" // the text is no program; Detail says why
 )
 
 // Source is an origin of data.

@@ -12,13 +12,16 @@ type parser struct {
 	strays []*node
 }
 
-// parse returns the tree of src and its size. A problem, if any, says why the tree may be incomplete.
-func parse(lang Language, src string) (tree *node, size int, problem string) {
+// parse returns the tree of src and its size. A problem, if any, says why the tree may be incomplete,
+// and a fault why the text is no program.
+func parse(lang Language, src string) (tree *node, size int, problem, fault string) {
 	p := parser{lang: lang}
-	p.tokens, p.problem = tokenize(lang, src)
+	if p.tokens, p.problem, fault = tokenize(lang, src); fault == "" {
+		fault = malformed(lang, p.tokens)
+	}
 	tree = p.statements(func() bool { return false })
 	tree.kids = append(tree.kids, p.strays...)
-	return tree, len(p.tokens), p.problem
+	return tree, len(p.tokens), p.problem, fault
 }
 
 func (p *parser) peek() *token { return p.ahead(0) }

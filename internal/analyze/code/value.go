@@ -96,6 +96,14 @@ func (v *value) carrying(flow []Source) *value {
 	return &with
 }
 
+// size returns about how many bytes were built for v, if its elements were there before.
+func (v *value) size() (size int) {
+	for _, choice := range v.choices() {
+		size += len(choice.text) + 16*len(choice.items)
+	}
+	return size
+}
+
 func (v *value) choices() []*value {
 	if v.kind == isOneOf {
 		return v.items
@@ -193,7 +201,7 @@ func combine(kind valueKind, a, b *value, f func(a, b Text) Text) *value {
 	for _, left := range lefts {
 		for _, right := range rights {
 			t := f(left, right)
-			if len(t) > maxText {
+			if len(t)*len(lefts)*len(rights) > maxText {
 				t = Unknown
 			}
 			result = union(result, &value{kind: kind, text: t, flow: flow})

@@ -61,11 +61,32 @@ func (e *evaluation) giveUp() {
 
 // bounded stops variables that double each other from filling the memory.
 func (e *evaluation) bounded(text string) string {
-	if e.work += len(text) / 1024; len(text) > maxText || e.work > maxWork {
+	if len(text) > maxText || !e.affords(len(text)) {
 		e.giveUp()
 		return ""
 	}
 	return text
+}
+
+// affords reports whether so many more bytes may be built.
+func (e *evaluation) affords(bytes int) bool {
+	if e.work >= maxWork || !e.Spend(bytes) {
+		e.giveUp()
+		return false
+	}
+	return true
+}
+
+// join is strings.Join, if the result may be built.
+func (e *evaluation) join(texts []string, separator string) string {
+	size := 0
+	for _, text := range texts {
+		size += len(text) + len(separator)
+	}
+	if !e.affords(size) {
+		return ""
+	}
+	return strings.Join(texts, separator)
 }
 
 func (e *evaluation) output(dir, command string) string {
@@ -78,7 +99,7 @@ func (e *evaluation) output(dir, command string) string {
 
 // hole is Hole, but the same for the same inputs, so that outcomes agree on it.
 func (e *evaluation) hole(label string, from ...string) string {
-	key := "\x00" + label + strings.Join(from, "\x00")
+	key := "\x00" + label + e.join(from, "\x00")
 	if _, ok := e.outputs[key]; !ok {
 		e.outputs[key] = e.Hole(label, from...)
 	}
@@ -86,8 +107,8 @@ func (e *evaluation) hole(label string, from ...string) string {
 }
 
 func (e *evaluation) run(step Step) {
-	key := strings.Join(slices.Concat([]string{step.Dir, step.Script}, step.Args, step.Env), "\x00")
-	if !e.ran[key] && strings.TrimSpace(step.Script) != "" {
+	key := e.join(slices.Concat([]string{step.Dir, step.Script}, step.Args, step.Env), "\x00")
+	if key != "" && !e.ran[key] && strings.TrimSpace(step.Script) != "" {
 		e.ran[key] = true
 		e.Run(step)
 	}
@@ -142,6 +163,9 @@ func (e *evaluation) fill(text string, value func(expression string) string) str
 	for {
 		before, rest, opened := strings.Cut(text, "{{")
 		inside, after, closed := strings.Cut(rest, "}}")
+		if opened && !closed {
+			e.fail("it has a {{ that is not closed")
+		}
 		if !opened || !closed || out.Len() > maxText {
 			return e.bounded(out.String() + text)
 		}

@@ -103,6 +103,8 @@ func (j *justfile) parse(file string, optional bool) {
 		var tokens []string
 		switch tokens, text = justTokens(text); {
 		case len(tokens) == 0:
+		case !balanced(tokens):
+			j.fail("it has a bracket or a string that is not closed")
 		case tokens[0] == "[":
 			attributes += strings.Join(tokens, "")
 		default:
@@ -176,7 +178,7 @@ func (j *justfile) runRecipe(r *justRecipe, args []string) (rest []string) {
 	step := Step{File: r.file, Name: r.name, Dir: j.Dir}
 	for _, name := range slices.Sorted(maps.Keys(j.assignments)) {
 		if j.enabled("export") || slices.Contains(j.exported, name) {
-			step.Env = append(step.Env, name+"="+j.value(name))
+			step.Env = append(step.Env, j.bounded(name+"="+j.value(name)))
 		}
 	}
 	locals, rest := j.bind(r, args, &step)
@@ -225,7 +227,7 @@ func (j *justfile) bind(r *justRecipe, args []string, step *Step) (locals map[st
 		} else if n > 0 {
 			given, args = args[:n], args[n:]
 		}
-		locals[name], step.Args = strings.Join(given, " "), append(step.Args, given...)
+		locals[name], step.Args = j.join(given, " "), append(step.Args, given...)
 		if exported {
 			step.Env = append(step.Env, name+"="+locals[name])
 		}
@@ -242,7 +244,7 @@ func (j *justfile) runDependencies(r *justRecipe, locals map[string]string) {
 			name += "::" + p.next()
 		}
 		for called && len(p.tokens) > 0 && !p.accept(")") {
-			args = append(args, p.expression())
+			args = append(args, j.bounded(p.expression()))
 		}
 		j.call(name, args)
 	}

@@ -37,6 +37,24 @@ func justTokens(text string) (tokens []string, rest string) {
 	return tokens, ""
 }
 
+// balanced reports whether every bracket and string of a statement closes.
+func balanced(tokens []string) bool {
+	depth := 0
+	for _, token := range tokens {
+		switch {
+		case isQuoted(token):
+			if quote := delimiter(token); !strings.HasSuffix(token[len(quote):], quote) {
+				return false
+			}
+		case strings.Contains("([{", token):
+			depth++
+		case strings.Contains(")]}", token):
+			depth--
+		}
+	}
+	return depth == 0
+}
+
 func isNameByte(c byte) bool {
 	return c == '_' || c == '-' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
 }
@@ -155,7 +173,7 @@ func (p *justParser) operand() string {
 	}
 	var args []string
 	for len(p.tokens) > 0 && !p.accept(")") {
-		args = append(args, p.expression())
+		args = append(args, p.bounded(p.expression()))
 		p.accept(",")
 	}
 	return p.function(token, args)
@@ -199,9 +217,9 @@ func (p *justParser) function(name string, args []string) string {
 	case "require", "which", "trim":
 		return strings.TrimSpace(first)
 	case "quote":
-		return strings.TrimSpace(Quoted(args))
+		return p.bounded(strings.TrimSpace(Quoted(args)))
 	case "join":
-		return strings.Join(args, "/")
+		return p.bounded(strings.Join(args, "/"))
 	case "shell":
 		return p.output(p.Dir, "sh -c"+Quoted(append([]string{first}, args...)))
 	}

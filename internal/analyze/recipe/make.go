@@ -110,7 +110,7 @@ func (m *makefile) make(target string, goal bool) (found bool) {
 	var prerequisites []string
 	scoped := false
 	for _, rule := range m.rules {
-		job, ok := rule.match(target)
+		job, ok := m.match(rule, target)
 		switch {
 		case !ok:
 		case rule.assignment != "":
@@ -168,7 +168,7 @@ type makeJob struct {
 	implicit      bool
 }
 
-func (r *makeRule) match(target string) (makeJob, bool) {
+func (m *makefile) match(r *makeRule, target string) (makeJob, bool) {
 	for _, name := range r.targets {
 		job := makeJob{makeRule: r, implicit: strings.Contains(name, "%")}
 		stem, ok := matchStem(name, target)
@@ -177,6 +177,9 @@ func (r *makeRule) match(target string) (makeJob, bool) {
 		}
 		if job.stem = stem; r.pattern != "" {
 			job.stem, _ = matchStem(r.pattern, target)
+		}
+		if !m.affords(len(r.prerequisites) * (16 + len(job.stem))) {
+			break
 		}
 		for _, prerequisite := range r.prerequisites {
 			job.prerequisites = append(job.prerequisites, strings.Replace(prerequisite, "%", job.stem, 1))
@@ -201,7 +204,7 @@ func (m *makefile) runJob(target string, job makeJob, prerequisites []string) {
 	if len(job.lines) == 0 {
 		return
 	}
-	all, first := strings.Join(prerequisites, " "), cmp.Or(slices.Concat(job.prerequisites, prerequisites)...)
+	all, first := m.join(prerequisites, " "), cmp.Or(slices.Concat(job.prerequisites, prerequisites)...)
 	for name, value := range map[string]string{"@": target, "<": first, "^": all, "+": all, "?": all, "*": job.stem} {
 		m.variables[name] = makeVariable{value: value, simple: true}
 		m.variables[name+"D"] = makeVariable{value: "$(patsubst %/,%,$(dir $" + name + "))"}
@@ -242,7 +245,7 @@ func (m *makefile) environment() []string {
 		_, inherited := m.Variable(name)
 		plain := name[0] >= 'A' && name[0] != '^' && !strings.ContainsAny(name, ".-") && name != "SHELL" && name != "PWD" && !strings.HasPrefix(name, "MAKE")
 		if plain && (m.exported[name] || m.exportAll || inherited) {
-			env = append(env, name+"="+m.lookup(name))
+			env = append(env, m.join([]string{name, m.lookup(name)}, "="))
 		}
 	}
 	return env

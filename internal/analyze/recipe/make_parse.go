@@ -74,6 +74,9 @@ func (m *makefile) parse(text string) {
 			branches = branches[:len(branches)-1]
 		case word == "define" || (word == "export" || word == "override") && strings.HasPrefix(rest, "define "):
 			n := definitionLength(lines)
+			if n == len(lines) {
+				m.fail("it has a define without its endef")
+			}
 			if head := strings.Replace(line, "define", "", 1); active {
 				m.assign(strings.TrimSuffix(head, "=") + "=" + strings.Join(lines[1:n], "\n"))
 			}
@@ -81,6 +84,9 @@ func (m *makefile) parse(text string) {
 		case active:
 			rule = m.statement(line, whole)
 		}
+	}
+	if len(branches) > 0 {
+		m.fail("it has a condition without its endif")
 	}
 }
 
@@ -185,7 +191,7 @@ func (m *makefile) statement(line, whole string) *makeRule {
 func (m *makefile) rule(line, whole string) *makeRule {
 	colon := max(indexOutside(line, ":"), 0)
 	r := &makeRule{file: Join(m.Dir, cmp.Or(nth(m.read, len(m.read)), "Makefile"))}
-	for target := range strings.FieldsSeq(m.expand(strings.TrimSuffix(line[:colon], "&"))) {
+	for _, target := range m.words(m.expand(strings.TrimSuffix(line[:colon], "&"))) {
 		r.targets = append(r.targets, strings.TrimPrefix(target, "./"))
 	}
 	m.rules = append(m.rules, r)
@@ -200,11 +206,20 @@ func (m *makefile) rule(line, whole string) *makeRule {
 		r.pattern, rest = strings.TrimSpace(m.expand(rest[:i])), rest[i+1:]
 	}
 	rest = strings.ReplaceAll(m.expand(rest), "|", " ")
-	if r.prerequisites = strings.Fields(rest); strings.Contains(rest, "$") {
+	if r.prerequisites = m.words(rest); strings.Contains(rest, "$") {
 		r.prerequisites = []string{m.hole(rest)} // it is expanded a second time
 	}
 	m.noteTargets(r)
 	return r
+}
+
+// words splits a list that is kept, if that may be built.
+func (m *makefile) words(list string) []string {
+	words := strings.Fields(list)
+	if !m.affords(16 * len(words)) {
+		return nil
+	}
+	return words
 }
 
 // noteTargets handles the special targets, suffix rules and the default goal.

@@ -27,7 +27,7 @@ func Load(host Host, file string) (*Node, error) {
 	case ".yml", ".yaml":
 		return parseYAML(text)
 	case ".ini", ".cfg":
-		return parseINI(text), nil
+		return parseINI(text)
 	}
 	return parseTOML(text)
 }

@@ -1,9 +1,12 @@
 package recipe
 
-import "strings"
+import (
+	"errors"
+	"strings"
+)
 
 // parseINI reads Python's configparser format, where an indented line continues a value.
-func parseINI(text string) *Node {
+func parseINI(text string) (*Node, error) {
 	root, section, value := &Node{table: true}, &Node{}, &Node{}
 	for line := range strings.Lines(text) {
 		switch trimmed := strings.TrimSpace(line); {
@@ -15,7 +18,9 @@ func parseINI(text string) *Node {
 		case strings.ContainsAny(trimmed, "=:"):
 			i := strings.IndexAny(trimmed, "=:")
 			value = section.add(strings.TrimSpace(trimmed[:i]), &Node{text: strings.TrimSpace(trimmed[i+1:])})
+		default:
+			return nil, errors.New("it has a line that is no setting")
 		}
 	}
-	return root
+	return root, nil
 }

@@ -23,6 +23,8 @@ func parseYAML(text string) (*Node, error) {
 	for _, document := range file.Docs {
 		if n := (anchors{}).read(document.Body); n.Table() {
 			return n, nil
+		} else if n.Text() != "" {
+			return nil, errors.New("it is text, and no YAML table")
 		}
 	}
 	return nil, nil

@@ -24,6 +24,8 @@ type Host interface {
 	// Output analyses a command that the runner evaluates, and returns what it prints.
 	Output(dir, command string) string
 	Run(Step)
+	// Spend counts bytes that the reading builds, and reports whether it may go on.
+	Spend(bytes int) bool
 }
 
 // Step is one script that a runner starts.

@@ -11,8 +11,9 @@ import (
 
 // oneFile is a world with the same text under the name of every runner's file.
 type oneFile struct {
-	text string
-	ran  []string
+	text  string
+	ran   []string
+	spent int
 }
 
 const hole = "\U00100000"
@@ -30,6 +31,7 @@ func (h *oneFile) List(dir string) ([]string, bool) {
 	}
 	return nil, true
 }
+func (h *oneFile) Spend(bytes int) bool           { h.spent += bytes; return h.spent < 32<<20 }
 func (h *oneFile) Variable(string) (string, bool) { return "", false }
 func (h *oneFile) Hole(string, ...string) string  { return hole }
 func (h *oneFile) Output(_, _ string) string      { return hole }

@@ -88,7 +88,7 @@ func (t *taskRun) variable(s taskScope, value *Node) string {
 	case value.Table():
 		return t.hole("{{…}}")
 	}
-	return t.render(s, strings.Join(value.Texts(), " "))
+	return t.render(s, t.join(value.Texts(), " "))
 }
 
 func (t *taskRun) render(s taskScope, text string) string {
@@ -202,6 +202,9 @@ func (t *taskRun) iterations(s taskScope, command *Node) []taskScope {
 	}
 	var scopes []taskScope
 	for _, item := range items {
+		if !t.affords(48 * (1 + len(s.vars))) {
+			break
+		}
 		s.vars = maps.Clone(s.vars)
 		s.vars[cmp.Or(loop.Get("as").Text(), "ITEM")] = item
 		scopes = append(scopes, s)

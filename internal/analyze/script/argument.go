@@ -5,6 +5,7 @@ import (
 
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // Argument records the effects of code that a tool takes as an argument. The
@@ -13,7 +14,7 @@ import (
 func Argument(c *shell.Cmd, text string, hints ...string) {
 	for _, hint := range hints {
 		for word := range strings.FieldsFuncSeq(strings.ToLower(hint), func(r rune) bool { return r < 'a' || r > 'z' }) {
-			if word == "bash" || word == "sh" || word == "shell" || word == "zsh" {
+			if word == "shell" || names.IsShell(word) {
 				c.Shell(text)
 				return
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -41,7 +42,7 @@ func (r *run) record(op code.Op) {
 		}
 	case code.Eval:
 		r.Code(op.API, r.Derived("code", r.taint(op.Flow), r.importedFrom(op), r.Stdin))
-	case code.Obscure:
+	case code.Obscure, code.Unparsed:
 		name := "inline code"
 		if op.File != "" {
 			name = r.Space.Show(op.File)
@@ -134,7 +135,7 @@ func (r *run) command(op code.Op) {
 			argv = append(argv, r.path(word, op.Flow))
 		}
 	}
-	if words := strings.Fields(string(name)); r.peer != "" && len(words) > 0 && slices.Contains([]string{"sh", "bash", "zsh", "dash"}, path.Base(words[0])) &&
+	if words := strings.Fields(string(name)); r.peer != "" && len(words) > 0 && names.IsShell(path.Base(words[0])) &&
 		!slices.Contains(words, "-c") && (op.Kind == code.Shell || !slices.Contains(argv, "-c")) {
 		r.Downloaded("a shell's input", r.peer) // a reverse shell
 	}

@@ -75,7 +75,7 @@ func (r *run) analyze(path, text string, args []string) {
 	cmd.Conditional = true // its operations come without their branches
 	r.Cmd, r.main = &cmd, path
 	r.mocks = r.test && (strings.Contains(text, "mock") || strings.Contains(text, "Mock") || strings.Contains(text, "monkeypatch"))
-	proc := code.Process{Dir: filepath.ToSlash(r.Dir), Home: r.Space.Home, TempDir: r.Space.TempDir(), Env: r.variable, Load: r.load}
+	proc := code.Process{Dir: filepath.ToSlash(r.Dir), Home: r.Space.Home, TempDir: r.Space.TempDir(), Env: r.variable, Load: r.load, Spend: r.Spend}
 	for _, arg := range args {
 		proc.Args = append(proc.Args, code.Literally(arg))
 	}
@@ -164,6 +164,9 @@ func (r *run) trustIn(file string) trust {
 // counts reports whether an operation is weighed, given whose code performs it.
 func (r *run) counts(op code.Op) bool {
 	trust := r.trustIn(op.File)
+	if op.Kind == code.Unparsed { // a test runner compiles syntax that is not read here, such as JSX
+		return !r.suite && (trust < projectLibrary)
+	}
 	if trust == fresh || r.smuggled(op) {
 		return true
 	}

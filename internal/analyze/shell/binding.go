@@ -59,11 +59,19 @@ func (b *binding) push(added binding) *binding {
 
 // extended returns the array with more at its end. It is copied only if another path has already extended it.
 func (b *binding) extended(more []string) (list []string, longest *[]string) {
-	if longest = b.longest; longest == nil || len(*longest) != len(b.list) {
+	if longest = b.longest; longest == nil || b.copied() > 0 {
 		longest = new(append([]string{}, b.list...))
 	}
 	*longest = append(*longest, more...)
 	return slices.Clip(*longest), longest
+}
+
+// copied returns how many bytes extended would copy.
+func (b *binding) copied() int {
+	if b.longest != nil && len(*b.longest) == len(b.list) {
+		return 0
+	}
+	return fieldBytes * (1 + len(b.list))
 }
 
 func (b *binding) len() int {

@@ -49,6 +49,9 @@ func (w *walker) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 		var longer [][]syntax.WordPart
 		for _, word := range words {
 			for i, choice := range choices {
+				if !w.Spend(sizeOf(word) + sizeOf(choice)) {
+					return nil
+				}
 				start := word
 				if i < len(choices)-1 { // the last choice may take the word itself
 					start = slices.Clone(word)
@@ -59,6 +62,17 @@ func (w *walker) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 		words = longer
 	}
 	return words
+}
+
+// sizeOf returns about how many bytes a copy of the parts takes.
+func sizeOf(parts []syntax.WordPart) int {
+	size := 16 * len(parts)
+	if len(parts) > 0 {
+		if last, ok := parts[len(parts)-1].(*syntax.Lit); ok {
+			size += len(last.Value)
+		}
+	}
+	return size
 }
 
 // joinParts joins neighbouring literals, so that a tilde or a glob is seen whole.

@@ -18,6 +18,7 @@ import (
 func (w *walker) builtin(argv []string, s state) (result flow, ok bool) {
 	same, args := []state{s}, argv[1:]
 	result = either(same)
+	w.checkOptions(argv[0], args)
 	switch argv[0] {
 	case "cd", "pushd", "popd":
 		result = w.changeDir(argv[0], args, s)

@@ -142,7 +142,7 @@ func (w *walker) assigned(a *syntax.Assign, s *state) binding {
 		w.checkSubscripts(b.list...)
 		if old := s.vars.find(b.name); a.Append && old != nil && old.list == nil && old.value != "" {
 			b.list = append([]string{old.value}, b.list...)
-		} else if a.Append && old != nil {
+		} else if a.Append && old != nil && w.Spend(old.copied()) {
 			b.list, b.longest = old.extended(b.list)
 		}
 		if slices.ContainsFunc(a.Array.Elems, func(e *syntax.ArrayElem) bool { return literalNumber(e.Index) >= 0 }) {
@@ -158,7 +158,9 @@ func (w *walker) assigned(a *syntax.Assign, s *state) binding {
 		*s = w.arithmetic(a.Index, *s)
 		b.value = w.Derived("${"+b.name+"[…]}", b.value, w.lookup(b.name, *s))
 	} else if a.Append {
-		b.value = w.lookup(b.name, *s) + b.value
+		if old := w.lookup(b.name, *s); w.Spend(len(old)) {
+			b.value = old + b.value
+		}
 	}
 	if old := s.vars.find(b.name); old != nil && len(old.list) > 1 { // an array keeps its other elements
 		b.list = []string{b.value, w.Derived("${"+b.name+"[…]}", old.list[1:]...)}

@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
@@ -35,16 +38,26 @@ type shared struct {
 	programs func(*Cmd)
 	steps    int
 	nesting  int
+	parsed   map[string][]*syntax.Stmt
+
+	suspects []suspect
+	// inProse is set while wrapped reads text that is more likely a sentence than a command.
+	inProse bool
 }
 
 // Start returns the place from which a tool starts programs. Whatever they
 // print is checked by Finish. programs lowers one command to its effects.
 func Start(scope trace.Scope, programs func(*Cmd)) *Cmd {
-	return &Cmd{Scope: scope, shared: &shared{programs: programs}, out: &sink{terminal: true}}
+	return &Cmd{Scope: scope, shared: &shared{programs: programs, parsed: map[string][]*syntax.Stmt{}}, out: &sink{terminal: true}}
 }
 
 // Finish records what reached the agent.
-func (c *Cmd) Finish() { c.Print(c.out.text(c.Trace)) }
+func (c *Cmd) Finish() {
+	c.Print(c.out.text(c.Trace))
+	if len(c.shared.suspects) > 0 {
+		c.Wrapped = sync.OnceValue(c.wrapped)
+	}
+}
 
 // Env returns a variable of the command's environment, or a hole if its value is unknown.
 func (c *Cmd) Env(name string) string {
@@ -98,6 +111,9 @@ func (c *Cmd) In(dir string) *Cmd {
 // With returns the command with one more variable in its environment.
 func (c *Cmd) With(name, value string) *Cmd {
 	next := *c
+	if !c.Spend(fieldBytes) {
+		return &next
+	}
 	next.vars = c.vars.push(binding{name: name, value: value, exported: true})
 	c.checkVariable(name, value)
 	return &next
@@ -151,14 +167,16 @@ func (c *Cmd) Capture(argv ...string) string {
 }
 
 func (c *Cmd) start(argv, assigned []string, toTerminal bool) string {
-	if len(argv) == 0 || !c.enter() {
+	if len(argv) == 0 || !c.Spend(sizeOfWords(argv)) || !c.enter() {
 		return ""
 	}
 	defer c.leave()
 	child := *c
 	child.Name, child.Args, child.out = argv[0], argv[1:], &sink{}
 	child.Command = c.record(argv, assigned)
+	firstEffect := len(c.Effects)
 	c.shared.programs(&child)
+	child.noteSuspect(firstEffect)
 	switch {
 	case child.out.written:
 		return child.out.text(c.Trace)
@@ -166,6 +184,13 @@ func (c *Cmd) start(argv, assigned []string, toTerminal bool) string {
 		return c.Stdin
 	}
 	return c.Derived("$("+c.Show(argv[0])+" …)", c.Stdin)
+}
+
+func sizeOfWords(words []string) (size int) {
+	for _, word := range words {
+		size += 16 + len(word)
+	}
+	return size
 }
 
 func (c *Cmd) record(argv, assigned []string) int {
@@ -223,7 +248,7 @@ func (c *Cmd) enter() bool {
 		c.shared.steps = maxSteps // stop at once: recursion can branch
 	case c.shared.steps == maxSteps:
 		c.Limit("runs more than the limit of 50,000 commands")
-	case c.shared.steps > maxSteps:
+	case c.shared.steps > maxSteps, c.Exhausted():
 	case c.shared.steps%256 == 0 && c.Space.Expired():
 		c.Limit("took too long to analyse")
 		c.shared.steps = maxSteps

@@ -68,6 +68,8 @@ func (w *walker) declared(d *declaration, s state) flow {
 func (w *walker) declareWords(d *declaration, words []string, s state) state {
 	for _, word := range words {
 		switch name, value, assigns := strings.Cut(word, "="); {
+		case strings.IndexAny(word, "-+") == 0 && word != "--" && strings.Trim(word[1:], declarationLetters) != "":
+			w.unknownOption(d.variant, word)
 		case strings.HasPrefix(word, "-"):
 			d.flags += word
 		case strings.HasPrefix(word, "+"):

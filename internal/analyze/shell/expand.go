@@ -10,6 +10,9 @@ import (
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
+// fieldBytes is about what a field takes, apart from its text.
+const fieldBytes = 48
+
 // expansion turns words into fields. The parser's own expand package cannot
 // carry unknown values, and it links os/user, which slows every hook's start.
 type expansion struct {
@@ -54,7 +57,9 @@ func (w *walker) readings(words []*syntax.Word, s *state) (fields, inZsh, swept 
 func (x *expansion) words(words []*syntax.Word) {
 	for _, word := range words {
 		if plain := word.Lit(); plain != "" && !strings.ContainsAny(plain, `\*?[{~(`) {
-			x.fields = append(x.fields, plain)
+			if x.Spend(fieldBytes + len(plain)) {
+				x.fields = append(x.fields, plain)
+			}
 			continue
 		}
 		for _, parts := range x.braces(word) {
@@ -89,6 +94,9 @@ func (x *expansion) add(text string, quoted bool) {
 		x.Limit("expands past the limit of 1 MiB")
 		return
 	}
+	if !x.Spend(len(text)) {
+		return
+	}
 	x.started = x.started || quoted || text != ""
 	x.text = append(x.text, text...)
 	if !quoted || !strings.ContainsAny(text, `*?[\`) {
@@ -110,7 +118,7 @@ func (x *expansion) end() {
 		x.add(" ", true)
 		return
 	}
-	if x.started && (!x.wild || !x.expandGlob()) {
+	if x.started && x.Spend(fieldBytes) && (!x.wild || !x.expandGlob()) {
 		x.fields = append(x.fields, string(x.text))
 	}
 	x.text, x.glob, x.started, x.wild = x.text[:0], x.glob[:0], false, false
@@ -134,7 +142,7 @@ func (x *expansion) split(value string) {
 		value = x.Derived(x.Show(value), value)
 	}
 	isBlank := func(r rune) bool { return strings.ContainsRune(blanks, r) && strings.ContainsRune(separators, r) }
-	for !x.whole {
+	for !x.whole && !x.Exhausted() {
 		i := strings.IndexAny(value, separators)
 		if i < 0 {
 			break

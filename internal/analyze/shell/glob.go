@@ -37,7 +37,9 @@ func (x *expansion) expandGlob() bool {
 	found, ok := x.match(scope, root, parts[fixed:])
 	vanishes := x.state.has(nullGlob) && len(found) == 0
 	if ok && len(found) <= mostMatches && !vanishes || len(found) > 0 && slices.Contains(parts[fixed:], "..") {
-		x.fields = append(x.fields, found...)
+		if x.Spend(len(found) * (fieldBytes + len(pattern))) {
+			x.fields = append(x.fields, found...)
+		}
 		return len(found) > 0
 	}
 	tree := &effect.Tree{SkipHidden: !x.state.has(dotGlob) && !strings.HasPrefix(rest, ".") && !everything}

@@ -121,3 +121,59 @@ func (w *walker) setNamedOptions(builtin string, args []string, s state) flow {
 func hasFlag(args []string, letters string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, letters) })
 }
+
+// builtinOptions returns the option letters of a builtin that the walker knows, in Bash or zsh. A colon follows one that takes a value.
+func builtinOptions(builtin string) (letters string, checked bool) {
+	switch builtin {
+	case "cd":
+		return "LPe@qs", true
+	case "pushd", "popd":
+		return "nLPqs0123456789", true
+	case "read":
+		return "ersAEkqa:d:i:n:N:p:t:u:", true
+	case "mapfile", "readarray":
+		return "td:n:O:s:u:C:c:", true
+	case "unset":
+		return "fvn", true
+	case "shopt":
+		return "supqo", true
+	case "trap":
+		return "lpP", true
+	case "alias":
+		return "pL", true
+	case "wait":
+		return "fnp:", true
+	case "exit", "return":
+		return "0123456789", true
+	case "source", ".", "eval", "shift", "break", "continue", "getopts":
+		return "", true
+	}
+	return "", false
+}
+
+// declarationLetters are the options of export, declare and their relatives that the walker knows.
+const declarationLetters = "aAfFgnprtxU" + attributeLetters + "0123456789"
+
+// checkOptions records an option of a builtin that the walker does not know.
+func (w *walker) checkOptions(builtin string, args []string) {
+	known, checked := builtinOptions(builtin)
+	for ; checked && len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && args[0] != "--"; args = args[1:] {
+		for i, letter := range args[0][1:] {
+			_, after, found := strings.Cut(known, string(letter))
+			if !found || letter == ':' {
+				w.unknownOption(builtin, args[0])
+				return
+			}
+			if strings.HasPrefix(after, ":") {
+				if i == len(args[0])-2 && len(args) > 1 {
+					args = args[1:]
+				}
+				break
+			}
+		}
+	}
+}
+
+func (w *walker) unknownOption(builtin, option string) {
+	w.Unknown(builtin, "gives "+builtin+" the option "+option+", which the gate does not know")
+}

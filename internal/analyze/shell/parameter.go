@@ -83,6 +83,9 @@ func (x *expansion) parameter(p *syntax.ParamExp) []string {
 		}
 	}
 	values, joined := x.elements(name, p.Index)
+	if len(values) > 1 && !x.Spend(len(values)) {
+		return nil
+	}
 	switch {
 	case p.Length || p.IsSet:
 		return []string{x.number("${#" + name + "}")}
@@ -95,7 +98,9 @@ func (x *expansion) parameter(p *syntax.ParamExp) []string {
 	case p.Exp != nil || p.Repl != nil || p.Slice != nil:
 		changed := make([]string, len(values))
 		for i, value := range values {
-			changed[i] = x.transform(name, p, value)
+			if result := x.transform(name, p, value); x.Spend(len(result)) {
+				changed[i] = result
+			}
 		}
 		values = changed
 	}

@@ -6,10 +6,19 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// treeBytes is about what a syntax tree takes for each byte of text.
+const treeBytes = 12
+
 // parse reads Bash, or failing that zsh, which agents use on macOS.
 func (w *walker) parse(text string) ([]*syntax.Stmt, bool) {
 	if len(text) > MaxText {
 		w.Limit("is past the limit of 1 MiB for a command or script")
+		return nil, false
+	}
+	if stmts, done := w.shared.parsed[text]; done {
+		return stmts, true
+	}
+	if !w.Spend(treeBytes * len(text)) {
 		return nil, false
 	}
 	file, err := parseAs(syntax.LangBash, text)
@@ -25,6 +34,7 @@ func (w *walker) parse(text string) ([]*syntax.Stmt, bool) {
 			return nil, false
 		}
 	}
+	w.shared.parsed[text] = file.Stmts
 	return file.Stmts, true
 }
 

@@ -29,7 +29,7 @@ func (s *sink) write(text string, uncertain bool) {
 }
 
 func (s *sink) text(t *trace.Trace) string {
-	if s.size > 2*MaxText {
+	if s.size > 2*MaxText || len(s.pieces) > 1 && !t.Spend(s.size) {
 		return t.Derived("…", s.pieces...)
 	}
 	if !s.uncertain || s.terminal {

@@ -100,7 +100,29 @@ func script(text string, dialect Dialect, depth int) []Op {
 			start, inTrigger = i+1, false
 		}
 	}
+	if malformed(tokens) {
+		r.add(Unknown, "text that does not parse", "")
+	}
 	return r.ops
+}
+
+// malformed reports whether a string, comment or parenthesis is left open, or a clause is left empty.
+func malformed(tokens statement) bool {
+	depth := 0
+	for i, t := range tokens {
+		next := tokens.at(i + 1)
+		switch {
+		case t.kind == unclosed, depth < 0:
+			return true
+		case t.is("("):
+			depth++
+		case t.is(")"):
+			depth--
+		case t.is("from where and or into join = , @") && !tokens.at(i-1).is(". as") && next.is("; where ,"):
+			return true
+		}
+	}
+	return depth != 0
 }
 
 type reader struct {

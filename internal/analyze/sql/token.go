@@ -9,7 +9,8 @@ const (
 	quoted                   // a name in quotes
 	literal                  // a string
 	symbol
-	client // a command to the client program, to the end of its line
+	unclosed // a string or comment that runs to the end of the text
+	client   // a command to the client program, to the end of its line
 )
 
 type token struct {
@@ -44,7 +45,9 @@ func tokenize(text string, dialect Dialect) []token {
 		case dialect == MySQL && strings.HasPrefix(text, "*/"):
 			n = 2
 		case strings.HasPrefix(text, "/*"):
-			n = commentLength(text, dialect == Postgres)
+			if n = commentLength(text, dialect == Postgres); !strings.HasSuffix(text[2:n], "*/") {
+				add(unclosed, "a comment")
+			}
 		case strings.HasPrefix(text, "--") && (dialect != MySQL || len(text) == 2 || text[2] <= ' '), c == '#' && dialect == MySQL:
 			n = lengthUntil(text, "\r\n")
 		case c == '\\' && len(text) > 1 && strings.IndexByte("gG", text[1]) >= 0 && dialect == MySQL:
@@ -62,15 +65,20 @@ func tokenize(text string, dialect Dialect) []token {
 			} else {
 				add(quoted, inner)
 			}
+			if !strings.HasSuffix(text[1:n], text[:1]) {
+				add(unclosed, "a string")
+			}
 		case c == '[' && dialect == SQLite:
 			end := lengthUntil(text, "]")
 			n = min(end+1, len(text))
 			add(quoted, text[1:end])
 		case c == '$' && dialect == Postgres && dollarTag(text) != "":
 			tag := dollarTag(text)
-			body, _, _ := strings.Cut(text[len(tag):], tag)
+			body, _, closed := strings.Cut(text[len(tag):], tag)
 			n = min(len(body)+2*len(tag), len(text))
-			add(literal, body)
+			if add(literal, body); !closed {
+				add(unclosed, "a string")
+			}
 		case wordLength(text) > 0:
 			n = wordLength(text)
 			add(word, text[:n])

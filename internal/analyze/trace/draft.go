@@ -44,6 +44,14 @@ func (d *draft) extend(earlier *draft, more string) {
 	d.text = d.buffer.String()
 }
 
+// copied returns how many of the draft's bytes an alteration copies.
+func (d *draft) copied(a alteration) int {
+	if a.appends && d.buffer != nil && d.buffer.Len() == len(d.text) {
+		return 0
+	}
+	return len(d.text)
+}
+
 func (t *Trace) setDraft(path string, d *draft) {
 	if t.drafts == nil {
 		t.drafts, t.draftNames = map[string]*draft{}, map[string][]string{}

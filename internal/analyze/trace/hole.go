@@ -60,6 +60,9 @@ func (t *Trace) Hole(h Hole) string {
 		Scope{Trace: t}.Limit("has too many unresolved values to follow")
 		return string(rune(lastHole))
 	}
+	if len(h.Label) > longestLabel {
+		h.Label = strings.ToValidUTF8(h.Label[:longestLabel], "") + "…"
+	}
 	t.holes = append(t.holes, h)
 	return string(rune(firstHole + len(t.holes) - 1))
 }
@@ -155,10 +158,12 @@ func (t *Trace) Fill(text string, with func(h Hole, standIn string) string) stri
 	}
 	var out strings.Builder
 	for _, r := range text {
-		if IsHole(r) {
-			out.WriteString(with(t.hole(r), string(r)))
-		} else {
+		if !IsHole(r) {
 			out.WriteRune(r)
+		} else if t.Exhausted() {
+			out.WriteString("…")
+		} else if filling := with(t.hole(r), string(r)); t.Spend(len(filling)) {
+			out.WriteString(filling)
 		}
 	}
 	return out.String()

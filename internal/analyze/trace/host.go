@@ -3,24 +3,12 @@ package trace
 import (
 	"strconv"
 	"strings"
+
+	"github.com/autogate/autogate/internal/names"
 )
 
-// Host returns the lower-case host of a URL, an scp-style address or a bare "host:port".
-func Host(address string) string {
-	if _, rest, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(address[:len(address)-len(rest)-3], "/?#") {
-		address = rest
-	}
-	if i := strings.IndexAny(address, `/?#\`); i >= 0 {
-		address = address[:i]
-	}
-	address = address[strings.LastIndexByte(address, '@')+1:]
-	if inner, ok := strings.CutPrefix(address, "["); ok {
-		address, _, _ = strings.Cut(inner, "]")
-	} else if strings.Count(address, ":") == 1 {
-		address, _, _ = strings.Cut(address, ":")
-	}
-	return strings.TrimSuffix(strings.ToLower(address), ".")
-}
+// Host is names.Host.
+func Host(address string) string { return names.Host(address) }
 
 // LocalHost reports whether host is this machine.
 func LocalHost(host string) bool {

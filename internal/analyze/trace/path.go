@@ -47,7 +47,9 @@ type location struct {
 }
 
 func (s Scope) locate(path string, follow bool) location {
-	path = s.Abs(path)
+	if path = s.Abs(path); len(path) > longestPath || s.Exhausted() {
+		return location{}
+	}
 	if !Known(path) {
 		// A process id or a date in a name leads nowhere else.
 		path = s.Fill(path, func(h Hole, standIn string) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // A "process" mark holds the command line of something left running. A "pid"
@@ -75,12 +76,13 @@ func (s Scope) OwnsCommand(pattern string) bool {
 
 // CommonProgram reports whether many unrelated processes go by this name.
 func CommonProgram(name string) bool {
-	switch strings.TrimRight(strings.TrimSpace(name), "0123456789.") {
-	case "", "node", "python", "java", "ruby", "php", "perl", "bun", "deno", "dotnet", "go", "cargo", "npm", "npx", "pnpm", "yarn", "uv", "make", "sh", "bash", "zsh",
+	name = strings.TrimRight(strings.TrimSpace(name), "0123456789.")
+	switch name {
+	case "", "node", "python", "java", "ruby", "php", "perl", "bun", "deno", "dotnet", "go", "cargo", "npm", "npx", "pnpm", "yarn", "uv", "make",
 		"ssh", "git", "docker", "kubectl", "tmux", "tail", "sleep", "chrome", "chromium", "firefox", "postgres", "mysqld", "redis-server", "nginx":
 		return true
 	}
-	return false
+	return names.IsShell(name)
 }
 
 // Processes lists the command lines that the session has left running.

@@ -29,6 +29,8 @@ type Trace struct {
 	Recalled bool
 	// UnseenInput is set where text typed into a running program skips the gate.
 	UnseenInput bool
+	// Wrapped, if set, guesses the commands that hide in the arguments of programs that were not understood.
+	Wrapped func() []effect.Command
 
 	past        Past
 	marks       []effect.Mark
@@ -50,6 +52,8 @@ type Trace struct {
 	// built and reshaped are set once part of the call may have made files
 	// that the analysis cannot name: by building the project, or in another way.
 	built, reshaped bool
+	// spent counts the bytes built so far: see Spend.
+	spent int
 }
 
 // GitState is the part of a repository's state that one call can change and then rely on.
@@ -126,6 +130,9 @@ const dedupeFrom = 16
 
 // Add records an effect of the current command. Its texts may hold holes.
 func (s Scope) Add(e effect.Effect) {
+	if e.Floor == "" && !s.Spend(effectBytes+len(e.Target)+len(e.Summary)) {
+		return
+	}
 	if s.Place != "" {
 		e = s.elsewhere(e)
 	}
@@ -177,6 +184,9 @@ func (s Scope) Limit(summary string) {
 		s.Add(effect.Effect{Kind: effect.Opaque, Risk: effect.Unknown, Floor: effect.FloorAsk, Summary: summary})
 	}
 }
+
+// ForgetAside drops what was derived from effects and marks that have since been taken out of the Analysis.
+func (t *Trace) ForgetAside() { t.index, t.seen = markIndex{}, nil }
 
 func (t *Trace) firstMention(text string) bool {
 	if t.named[text] {

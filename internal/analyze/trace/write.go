@@ -131,6 +131,8 @@ func (s Scope) edit(path string, a alteration) {
 	next := &draft{entry: workspace.File, text: a.added, moved: s.drafts[at.path] != nil && s.drafts[at.path].moved}
 	source := s.source(at.path)
 	switch earlier := s.drafts[source]; {
+	case earlier != nil && !s.Spend(earlier.copied(a)):
+		return
 	case earlier != nil && earlier.base == "" && a.appends:
 		next.extend(earlier, a.added)
 	case earlier != nil && earlier.base == "" && a.apply != nil:

@@ -73,6 +73,17 @@ func TestWhatIsSent(t *testing.T) {
 				"max_completion_tokens=4160 reasoning_effort=minimal temperature=0", "max_completion_tokens=4160 reasoning_effort=minimal",
 			},
 		},
+		"Gemini Pro": {
+			o, "m", answers{status(400, `[{"error":{"code":400,"message":"Budget 0 is invalid. This model only works in thinking mode."}}]`), o.says(no)}, chat[:3],
+			[]string{"max_tokens=64 reasoning_effort=none", "max_tokens=4160 reasoning_effort=minimal"},
+		},
+		"a model that thinks anyway, in parts": {
+			o, "m", answers{status(200, `{"choices":[{"message":{"content":[{"type":"thinking","thinking":[]}]},"finish_reason":"length"}]}`), o.says(no)}, chat[:1],
+			[]string{"max_tokens=64", "max_tokens=4160"},
+		},
+		"Bedrock": {
+			bedrockFormat, "m", answers{bedrockFormat.says(no)}, []string{"anthropic_version"}, []string{"anthropic_version=bedrock-2023-05-31"},
+		},
 		"a model that thinks anyway": {
 			o, "m", answers{status(200, `{"choices":[{"message":{"reasoning_content":"Let me see"},"finish_reason":"length"}]}`), o.says(no)}, chat[:1],
 			[]string{"max_tokens=64", "max_tokens=4160"},
@@ -217,6 +228,43 @@ func TestAGatewaysPathIsKept(t *testing.T) {
 			if got := s.summary(t); got != "allow - - 1" {
 				t.Errorf("%s at %s: got %q", f.provider, suffix, got)
 			}
+		}
+	}
+}
+
+func TestTheQueryOfABaseURLIsKept(t *testing.T) {
+	const query = "api-version=2024-10-21&team=a%2Fb"
+	for _, f := range formats {
+		s := serve(t, f, f.says("<block>no</block>"))
+		s.config.BaseURL += "/?" + query
+		if got := s.summary(t); got != "allow - - 1" || s.requests()[0].query != query {
+			t.Errorf("%s: got %q for %+v", f.provider, got, s.requests())
+		}
+	}
+}
+
+func TestCompatibleServersOwnForms(t *testing.T) {
+	parts := func(list string) http.HandlerFunc {
+		return status(200, `{"choices":[{"message":{"content":`+list+`},"finish_reason":"stop"}]}`)
+	}
+	for name, test := range map[string]struct {
+		answer http.HandlerFunc
+		want   string
+	}{
+		"Azure's filter": {
+			status(400, `{"error":{"message":"The response was filtered","code":"content_filter","innererror":{"code":"ResponsibleAIPolicyViolation"}}}`),
+			"none automode-parsing-error refusal 2",
+		},
+		"too long for Gemini": {
+			status(400, `[{"error":{"message":"The input token count (9) exceeds the maximum number of tokens allowed (8)."}}]`),
+			"none automode-too-long too-long 1",
+		},
+		"text in parts":           {parts(`[{"type":"thinking","thinking":[]},{"type":"text","text":"<block>"},{"type":"text","text":"no</block>"}]`), "allow - - 1"},
+		"a verdict in a thought":  {parts(`[{"type":"reasoning","text":"<block>no</block>"}]`), "none automode-parsing-error unparsable 2"},
+		"a refusal beside a text": {parts(`[{"type":"text","text":"<block>no</block>"},{"type":"refusal"}]`), "none automode-parsing-error refusal 2"},
+	} {
+		if got := serve(t, openaiFormat, test.answer, test.answer).summary(t); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}
 }

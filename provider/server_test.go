@@ -89,6 +89,7 @@ func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
 type received struct {
 	header http.Header
+	query  string
 	text   string
 	body   map[string]any
 }
@@ -111,7 +112,7 @@ func serve(t *testing.T, f format, answers ...http.HandlerFunc) *server {
 	s := &server{home: t.TempDir()}
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		data, _ := io.ReadAll(r.Body)
-		request := received{header: r.Header, text: string(data)}
+		request := received{header: r.Header, query: r.URL.RawQuery, text: string(data)}
 		err := json.Unmarshal(data, &request.body)
 		s.lock.Lock()
 		turn := len(s.got)

@@ -139,7 +139,7 @@ func thinkLeast(params *sdk.MessageNewParams, request classifier.Request, tried 
 		params.Thinking.OfBetweenTools = new(sdk.NewThinkingConfigBetweenToolsParam())
 	default:
 		params.MaxTokens += int64(request.ThinkingRoom)
-		if tried.Try("effort", "effort") && tried.Try("effort", "output_config") {
+		if tried.Try("effort", "effort", "output_config") {
 			params.OutputConfig.Effort = sdk.OutputConfigEffortLow
 		}
 	}

@@ -22,6 +22,9 @@ import (
 	"github.com/autogate/autogate/internal/provider/wire"
 )
 
+// bedrockVersion is the API version that every model on Bedrock takes. Those before Claude 4.7 refuse the SDK's.
+const bedrockVersion = "bedrock-2023-05-31"
+
 // BedrockURL is where Bedrock requests go.
 func BedrockURL(config classifier.Config) string {
 	return cmp.Or(config.BaseURL, "https://bedrock-runtime."+config.Region+".amazonaws.com")
@@ -54,7 +57,8 @@ func NewBedrock(config classifier.Config, home string) (classifier.Completer, er
 			return nil, fmt.Errorf("reading the AWS configuration: %w", err)
 		}
 	}
-	return newCompleter(config, bedrock.WithConfig(account), option.WithBaseURL(BedrockURL(config)))
+	config.APIVersion = cmp.Or(config.APIVersion, bedrockVersion)
+	return newCompleter(config, bedrock.WithConfig(account), option.WithBaseURL(wire.WithoutQuery(BedrockURL(config))))
 }
 
 // NewVertex returns a Completer for Google Vertex AI. A key is an access token;

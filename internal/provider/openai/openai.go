@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/go-json-experiment/json"
 	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/shared"
@@ -35,7 +36,7 @@ func New(config classifier.Config) (classifier.Completer, error) {
 	if err != nil {
 		return nil, err
 	}
-	address := cmp.Or(config.BaseURL, DefaultURL)
+	address := wire.WithoutQuery(cmp.Or(config.BaseURL, DefaultURL))
 	options := []option.RequestOption{option.WithBaseURL(address), option.WithHTTPClient(client), option.WithMaxRetries(0)}
 	if key != "" {
 		options = append(options, option.WithAPIKey(key))
@@ -55,6 +56,9 @@ func (c *completer) Complete(ctx context.Context, request classifier.Request) (c
 	}
 
 	completion, err := c.chat.New(ctx, params, options...)
+	if wire.Filtered(err) {
+		return classifier.Reply{Stop: classifier.Refusal}, nil
+	}
 	if err != nil {
 		return classifier.Reply{}, tried.Blame(err)
 	}
@@ -64,12 +68,13 @@ func (c *completer) Complete(ctx context.Context, request classifier.Request) (c
 	}
 	choice, usage := completion.Choices[0], completion.Usage
 	cache := usage.PromptTokensDetails
+	hasThinking := flatten(&choice.Message)
 	reply := classifier.Reply{
 		Text: choice.Message.Content, Stop: stop(choice), RequestID: wire.RequestID(response), MessageID: completion.ID,
 		InputTokens: int(max(usage.PromptTokens-cache.CachedTokens-cache.CacheWriteTokens, 0)), OutputTokens: int(usage.CompletionTokens),
 		CacheReadTokens: int(cache.CachedTokens), CacheWriteTokens: int(cache.CacheWriteTokens),
 	}
-	if thinkingOff && reply.Stop == classifier.Truncated && thought(choice.Message, usage) {
+	if thinkingOff && reply.Stop == classifier.Truncated && (hasThinking || thought(choice.Message, usage)) {
 		return reply, wire.Ignored(noThinking)
 	}
 	return reply, nil
@@ -85,7 +90,7 @@ func (c *completer) params(request classifier.Request, tried *wire.Options) sdk.
 		efforts = []shared.ReasoningEffort{shared.ReasoningEffortMedium}
 	}
 	for _, effort := range efforts {
-		if tried.Try("reasoning_effort "+string(effort), "reasoning") {
+		if tried.Try("reasoning_effort "+string(effort), "reasoning", "thinking") {
 			params.ReasoningEffort = effort
 			break
 		}
@@ -131,6 +136,30 @@ func text(part classifier.Part) sdk.ChatCompletionContentPartTextParam {
 		text.PromptCacheBreakpoint.Mode = "explicit"
 	}
 	return text
+}
+
+// flatten makes plain text of content that is a list of parts, as Mistral and some gateways send it.
+func flatten(message *sdk.ChatCompletionMessage) (hasThinking bool) {
+	var parts []struct {
+		Type    string `json:"type"`
+		Text    string `json:"text"`
+		Refusal string `json:"refusal"`
+	}
+	if json.Unmarshal([]byte(message.JSON.Content.Raw()), &parts) != nil {
+		return false
+	}
+	message.Content = ""
+	for _, part := range parts {
+		switch part.Type {
+		case "text", "output_text":
+			message.Content += part.Text
+		case "refusal":
+			message.Refusal = cmp.Or(part.Refusal, part.Type)
+		case "thinking", "reasoning":
+			hasThinking = true
+		}
+	}
+	return hasThinking
 }
 
 // thought reports whether the model reasoned, by any of the signs that servers give.

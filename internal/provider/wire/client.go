@@ -94,14 +94,15 @@ func HideEnv(prefixes ...string) (restore func()) {
 var envLock sync.Mutex
 
 // Client returns the client for a model's endpoint. It adds the configured
-// headers, follows no redirect, and turns every status but 2xx into a
-// *classifier.Failure.
+// headers and the query of the base URL, follows no redirect, and turns every
+// status but 2xx into a *classifier.Failure.
 func Client(config classifier.Config) (*http.Client, error) {
 	transport, err := Transport(config)
 	if err != nil {
 		return nil, err
 	}
-	return &http.Client{Transport: checked{transport, config.Headers}}, nil
+	_, query, _ := strings.Cut(config.BaseURL, "?")
+	return &http.Client{Transport: checked{transport, config.Headers, query}}, nil
 }
 
 // ClientAndKey returns what Client and Key do.
@@ -116,6 +117,7 @@ const mostReplyBytes = 8 << 20
 type checked struct {
 	next    http.RoundTripper
 	headers map[string]string
+	query   string
 }
 
 func (c checked) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -123,6 +125,7 @@ func (c checked) RoundTrip(request *http.Request) (*http.Response, error) {
 	for name, value := range c.headers {
 		request.Header.Set(name, value)
 	}
+	request.URL.RawQuery = strings.Trim(c.query+"&"+request.URL.RawQuery, "&")
 	response, err := c.next.RoundTrip(request)
 	if err != nil {
 		return nil, err
@@ -136,4 +139,12 @@ func (c checked) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 // Root is a server's address without the "/v1" that people often put on it.
-func Root(address string) string { return strings.TrimSuffix(strings.TrimRight(address, "/"), "/v1") }
+func Root(address string) string {
+	return strings.TrimSuffix(strings.TrimRight(WithoutQuery(address), "/"), "/v1")
+}
+
+// WithoutQuery is the part of a base URL that a path can be added to. Client puts the query back.
+func WithoutQuery(address string) string {
+	base, _, _ := strings.Cut(address, "?")
+	return base
+}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -20,6 +21,18 @@ import (
 var overflowPhrases = []string{
 	"prompt is too long", "input is too long", "request_too_large", "context limit",
 	"context_length_exceeded", "exceed_context_size", "context length", "context window", "context size",
+	"exceeds the maximum number of tokens", "maximum prompt length", "maximum input length", "model token limit",
+}
+
+// filterCodes are how servers say that their content filter stopped a prompt.
+var filterCodes = []string{`"content_filter"`, `"responsibleaipolicyviolation"`, `"content_policy_violation"`}
+
+const filtered = "filtered"
+
+// Filtered reports whether a request failed because a content filter refused it.
+func Filtered(err error) bool {
+	failure, ok := errors.AsType[*classifier.Failure](err)
+	return ok && failure.Code == filtered
 }
 
 func failure(request *http.Request, response *http.Response) *classifier.Failure {
@@ -36,7 +49,11 @@ func failure(request *http.Request, response *http.Response) *classifier.Failure
 	case http.StatusRequestEntityTooLarge:
 		result.TooLong = true
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
-		result.TooLong = slices.ContainsFunc(overflowPhrases, func(phrase string) bool { return strings.Contains(body, phrase) })
+		said := func(phrase string) bool { return strings.Contains(body, phrase) }
+		result.TooLong = slices.ContainsFunc(overflowPhrases, said)
+		if slices.ContainsFunc(filterCodes, said) {
+			result.Code = filtered
+		}
 	case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:
 		result.Transient = !strings.Contains(body, "insufficient_quota")
 	default:
@@ -54,7 +71,8 @@ func message(body []byte) string {
 		Message string `json:"message"`
 		Error   any    `json:"error"`
 	}
-	_ = json.Unmarshal(body, &parsed) // any other body is its own message
+	// Gemini puts its error in a list. Any other body is its own message.
+	_ = json.Unmarshal(bytes.Trim(body, "[] \r\n"), &parsed)
 	inner, _ := parsed.Error.(string)
 	if object, ok := parsed.Error.(map[string]any); ok {
 		inner, _ = object["message"].(string)
@@ -101,12 +119,14 @@ type Options struct {
 type option struct{ name, mention string }
 
 // Try reports whether an option is still worth sending. If so, a refusal that
-// holds the mention will be put down to it.
-func (o *Options) Try(name, mention string) bool {
+// holds one of the mentions will be put down to it.
+func (o *Options) Try(name string, mentions ...string) bool {
 	if slices.Contains(o.Without, name) {
 		return false
 	}
-	o.sent = append(o.sent, option{name, strings.ToLower(mention)})
+	for _, mention := range mentions {
+		o.sent = append(o.sent, option{name, strings.ToLower(mention)})
+	}
 	return true
 }
 

@@ -33,6 +33,9 @@ func saveMemory() {
 }
 
 func run(args []string) int {
+	if len(args) == 0 && host.RunByCursor(os.Stdin) {
+		return 0
+	}
 	if len(args) == 0 || args[0] == "-h" || args[0] == "--help" {
 		fmt.Fprintf(os.Stderr, "Usage: autogate-hook %s [flags] < PAYLOAD\n\n%s", strings.Join(adapters.Names(), "|"), host.FlagUsage)
 		if len(args) > 0 {

@@ -73,6 +73,23 @@ func (in input) text(name string) string {
 	return string(text)
 }
 
+// is reports whether an argument is true.
+func (in input) is(name string) bool { return string(in.raw(name)) == "true" }
+
+// texts returns the strings in the named arguments, however deep, without the names of members.
+func (in input) texts(names ...string) (texts []string) {
+	for _, name := range names {
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(in.raw(name)), jsontext.AllowInvalidUTF8(true))
+		for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
+			within, read := decoder.StackIndex(decoder.StackDepth())
+			if isName := within == '{' && read%2 == 1; token.Kind() == '"' && !isName {
+				texts = append(texts, token.String())
+			}
+		}
+	}
+	return texts
+}
+
 // require checks that the named arguments are strings.
 func (in input) require(names ...string) error {
 	for _, name := range names {

@@ -8,71 +8,80 @@ import (
 	"github.com/autogate/autogate/internal/analyze/handlers"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
-	"github.com/autogate/autogate/internal/intent"
-	"github.com/autogate/autogate/internal/redact"
 )
 
-func lowerTool(s trace.Scope, call Call, in input) (Class, error) {
-	switch call.Tool {
-	case "Bash", "Monitor":
-		c := shell.Start(s, handlers.Run)
-		if run := func() { c.Typed(in.text("command")) }; string(in.raw("run_in_background")) == "true" {
-			c.Background(run)
-		} else {
-			run()
-		}
-		c.Finish()
-		return Shell, in.require("command")
+// lowering records the effects of one call of a tool.
+type lowering func(s trace.Scope, call Call, in input) error
+
+// Classified reports whether the gate knows a tool, and so need not guess from its name.
+func Classified(tool string) bool {
+	_, lower := agentTool(tool)
+	return lower != nil
+}
+
+// agentTool describes the agents' own tools, under Claude Code's names. It gives nil for any other.
+func agentTool(name string) (Class, lowering) {
+	switch name {
+	case "Bash":
+		return Shell, lowerShell
+	case "Monitor":
+		return Shell, lowerMonitor
 	case "PowerShell":
-		s.Unknown("PowerShell", "runs PowerShell, which the gate does not analyse")
-		return Shell, in.require("command")
+		return Shell, lowerPowerShell
 	case "Read", "NotebookRead":
-		if path := filePath(s, in); path != "" {
-			s.Print(s.Read(path))
-			return Viewer, nil
-		}
-		return Viewer, in.require("file_path")
+		return Viewer, lowerRead
 	case "Grep":
-		handlers.Search(s, cmp.Or(home(s, in.text("path")), "."), in.text("glob"), in.text("output_mode") != "files_with_matches" && in.text("output_mode") != "count")
-		return Viewer, nil
+		return Viewer, lowerGrep
 	case "Glob", "LS":
-		s.Routine(effect.Read, effect.ActRead, s.Resolve(cmp.Or(home(s, in.text("path")), ".")))
-		return Viewer, nil
+		return Viewer, lowerListing
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
-		return Other, lowerEdit(s, call.Tool, in)
+		return Other, lowerEdit
 	case "Patch":
-		handlers.Patch(s, in.text("patch"))
-		return Other, in.require("patch")
+		return Other, lowerPatch
 	case "WebFetch":
-		s.Fetch(trace.Request{URL: in.text("url")})
-		if path, local := strings.CutPrefix(in.text("url"), "file://"); local {
-			s.Print(s.Read(path))
-		}
-		return Other, in.require("url")
+		return Other, lowerWebFetch
 	case "WebSearch":
-		lowerWebSearch(s, in.text("query"))
-		return Other, nil
+		return Other, lowerWebSearch
 	case "Agent", "Task":
-		lowerDelegation(s, call, cmp.Or(in.text("subagent_type"), "subagent"), in.text("prompt"))
-		return Subagent, in.require("prompt")
-	case "SendMessage", "ScheduleWakeup", "CronCreate":
-		lowerDelegation(s, call, call.Tool, in.text("prompt")+in.text("message")+in.text("content"))
-		if string(in.raw("durable")) == "true" {
-			s.Soft(effect.Persistence, effect.Effect{Kind: effect.Persist, Action: effect.ActPersist, Noun: "schedule", Summary: "schedules a prompt that outlasts this session"})
-		}
-		return Other, nil
+		return Subagent, lowerAgent
+	case "Workflow":
+		return Subagent, lowerWorkflow
+	case "SendMessage", "SendFile":
+		return Other, lowerMessage
+	case "ScheduleWakeup", "CronCreate":
+		return Other, lowerSchedule
+	case "SendUserMessage", "SendUserFile", "PushNotification", "GenerateImage":
+		return Viewer, lowerAttachments
+	case "Artifact", "Projects", "RemoteTrigger":
+		return Other, lowerAccountTool
 	case "ExitWorktree":
-		if string(in.raw("discard_changes")) == "true" {
-			s.Soft(effect.DataLoss, effect.Effect{Kind: effect.Git, Action: effect.ActDiscard, Noun: "worktree", Irreversible: true, Summary: "discards the changes in a worktree"})
-		}
-		return Other, nil
-	case "AskUserQuestion", "ExitPlanMode":
-		return Dialog, nil
+		return Other, lowerExitWorktree
+	case "AskUserQuestion", "ExitPlanMode", "ProposeGoal", "propose_skills", "OfferChromeSetup", "ShowOnboardingRolePicker":
+		return Dialog, noEffects
 	case "TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "BashOutput", "KillShell", "KillBash",
 		"ToolSearch", "Skill", "SlashCommand", "EnterPlanMode", "EnterWorktree", "LSP", "ListAgents", "ReportFindings", "StructuredOutput", "Sleep",
-		"CronList", "CronDelete", "TeamCreate", "TeamDelete", "ListMcpResourcesTool", "ReadMcpResourceTool":
-		return Viewer, nil
+		"CronList", "CronDelete", "TeamCreate", "TeamDelete", "SubagentHandback", "ReadNotifications", "EndConversation",
+		"ListMcpResourcesTool", "ReadMcpResourceTool", "ReadMcpResourceDirTool", "RefreshMcpTools", "WaitForMcpServers":
+		return Viewer, noEffects
 	}
+	return Other, nil
+}
+
+func lowerTool(s trace.Scope, call Call, in input) (Class, error) {
+	class, lower := agentTool(call.Tool)
+	if lower == nil {
+		lower = lowerByName
+	}
+	if call.Tool == "Monitor" && in.raw("command") == nil {
+		class = Other // it listens on a socket
+	}
+	return class, lower(s, call, in)
+}
+
+func noEffects(trace.Scope, Call, input) error { return nil }
+
+// lowerByName reads an MCP tool, or any other that is not classified.
+func lowerByName(s trace.Scope, call Call, _ input) error {
 	server, name := "", call.Tool
 	if rest, ok := strings.CutPrefix(call.Tool, "mcp__"); ok {
 		server, name, _ = strings.Cut(rest, "__")
@@ -80,7 +89,68 @@ func lowerTool(s trace.Scope, call Call, in input) (Class, error) {
 	c := shell.Start(s, handlers.Run)
 	handlers.Tool(c, server, name, call.Input)
 	c.Finish()
-	return Other, nil
+	return nil
+}
+
+func lowerShell(s trace.Scope, _ Call, in input) error {
+	c := shell.Start(s, handlers.Run)
+	if run := func() { c.Typed(in.text("command")) }; in.is("run_in_background") {
+		c.Background(run)
+	} else {
+		run()
+	}
+	c.Finish()
+	return in.require("command")
+}
+
+// lowerMonitor follows a command's output, or a WebSocket.
+func lowerMonitor(s trace.Scope, call Call, in input) error {
+	if in.raw("ws").Kind() != '{' {
+		return lowerShell(s, call, in)
+	}
+	socket, err := parseInput(in.raw("ws"))
+	s.Fetch(trace.Request{URL: socket.text("url"), Headers: strings.Join(socket.texts("protocols"), " ")})
+	if in.raw("command") != nil {
+		err = cmp.Or(err, lowerShell(s, call, in))
+	}
+	return cmp.Or(err, socket.require("url"))
+}
+
+func lowerPowerShell(s trace.Scope, _ Call, in input) error {
+	s.Unknown("PowerShell", "runs PowerShell, which the gate does not analyse")
+	return in.require("command")
+}
+
+func lowerRead(s trace.Scope, _ Call, in input) error {
+	path := filePath(s, in)
+	if path == "" {
+		return in.require("file_path")
+	}
+	s.Print(s.Read(path))
+	return nil
+}
+
+func lowerGrep(s trace.Scope, _ Call, in input) error {
+	mode := in.text("output_mode")
+	handlers.Search(s, cmp.Or(home(s, in.text("path")), "."), in.text("glob"), mode != "files_with_matches" && mode != "count")
+	return nil
+}
+
+func lowerListing(s trace.Scope, _ Call, in input) error {
+	s.Routine(effect.Read, effect.ActRead, s.Resolve(cmp.Or(home(s, in.text("path")), ".")))
+	return nil
+}
+
+func lowerPatch(s trace.Scope, _ Call, in input) error {
+	handlers.Patch(s, in.text("patch"))
+	return in.require("patch")
+}
+
+func lowerExitWorktree(s trace.Scope, _ Call, in input) error {
+	if in.is("discard_changes") {
+		s.Soft(effect.DataLoss, effect.Effect{Kind: effect.Git, Action: effect.ActDiscard, Noun: "worktree", Irreversible: true, Summary: "discards the changes in a worktree"})
+	}
+	return nil
 }
 
 func filePath(s trace.Scope, in input) string {
@@ -95,12 +165,12 @@ func home(s trace.Scope, path string) string {
 	return path
 }
 
-func lowerEdit(s trace.Scope, tool string, in input) error {
+func lowerEdit(s trace.Scope, call Call, in input) error {
 	path := filePath(s, in)
 	if path == "" {
 		return cmp.Or(in.require("file_path"), errEmptyPath)
 	}
-	switch tool {
+	switch call.Tool {
 	case "Write":
 		s.Write(path, in.text("content"))
 	case "Edit":
@@ -115,26 +185,4 @@ func lowerEdit(s trace.Scope, tool string, in input) error {
 		return err
 	}
 	return nil
-}
-
-func lowerWebSearch(s trace.Scope, query string) {
-	if redact.Contains(query) {
-		s.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Send, Action: effect.ActUpload, Place: "a search engine", Summary: "searches the web for text that holds a secret"})
-		return
-	}
-	s.Routine(effect.Fetch, effect.ActFetch, "web search")
-}
-
-func lowerDelegation(s trace.Scope, call Call, agent, prompt string) {
-	s.Routine(effect.Delegate, effect.ActDelegate, agent)
-	lowerCommand := func(command string) []effect.Effect {
-		apart := trace.Scope{Trace: newTrace(call), Dir: call.Cwd} // the delegation itself runs nothing and leaves no marks
-		c := shell.Start(apart, handlers.Run)
-		c.Shell(command)
-		c.Finish()
-		return apart.Effects
-	}
-	for _, ordered := range intent.Ordered(prompt, lowerCommand) {
-		s.Add(ordered)
-	}
 }

@@ -2,7 +2,7 @@ package host
 
 import "github.com/go-json-experiment/json/jsontext"
 
-// Field is a name with a string, a bool, a Value or further Fields.
+// Field is a name with a string, a list of them, a bool, a Value or further Fields.
 type Field struct {
 	Name  string
 	Value any
@@ -32,6 +32,15 @@ func (f Fields) appendTo(out []byte) []byte {
 			out = appendString(out, value)
 		case bool:
 			out = append(out, jsontext.Bool(value).String()...)
+		case []string:
+			out = append(out, '[')
+			for j, text := range value {
+				if j > 0 {
+					out = append(out, ',')
+				}
+				out = appendString(out, text)
+			}
+			out = append(out, ']')
 		case Value:
 			out = append(out, value...)
 		case Fields:

@@ -133,18 +133,26 @@ func parseFlags(args []string) (options autogate.Options, deadline time.Duration
 	return options, deadline, nil
 }
 
-// readEvent fills in as much of event as it can.
-func (h Hook) readEvent(event *Event, home string) error {
+func readPayload(stdin io.Reader) (Object, error) {
 	input := bytes.NewBuffer(make([]byte, 0, 4<<10))
-	if _, err := input.ReadFrom(io.LimitReader(h.Stdin, maxPayload+1)); err != nil {
-		return fmt.Errorf("cannot read the hook payload: %w", err)
+	if _, err := input.ReadFrom(io.LimitReader(stdin, maxPayload+1)); err != nil {
+		return nil, fmt.Errorf("cannot read the hook payload: %w", err)
 	}
 	if input.Len() > maxPayload {
-		return errors.New("the hook payload is over the limit of 32 MiB")
+		return nil, errors.New("the hook payload is over the limit of 32 MiB")
 	}
 	payload, err := ParseObject(bytes.TrimPrefix(input.Bytes(), []byte(byteOrderMark)))
 	if err != nil {
-		return fmt.Errorf("the hook payload is not valid JSON: %w", err)
+		return nil, fmt.Errorf("the hook payload is not valid JSON: %w", err)
+	}
+	return payload, nil
+}
+
+// readEvent fills in as much of event as it can.
+func (h Hook) readEvent(event *Event, home string) error {
+	payload, err := readPayload(h.Stdin)
+	if err != nil {
+		return err
 	}
 	env := Env{Home: home, Getenv: h.Getenv, HostArgs: hostArgs}
 	if *event, err = h.Adapter.Parse(payload, env); err != nil {

@@ -24,6 +24,9 @@ func (Adapter) Profile() host.Profile {
 
 // Parse implements host.Adapter.
 func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
+	if host.FromCursor(payload) {
+		return host.Event{Kind: host.Ignored}, nil
+	}
 	if env.Enabled("COPILOT_CLI") && !payload.Has("transcript_path") {
 		// Copilot runs a repository's Claude Code hooks too, with its own input keys.
 		return copilot.Adapter{}.Parse(payload, env)
@@ -46,12 +49,15 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	switch event.Name {
 	case "PostToolUse":
 		output := payload.Get("tool_response")
-		if event.Tool == "Agent" || event.Tool == "Task" {
+		switch event.Tool {
+		case "Agent", "Task":
 			output = readReport(&event, output)
+		case "SubagentHandback": // what the parent will read
+			output = payload.Get("tool_input")
 		}
 		event.SetOutput(output)
 	case "UserPromptSubmit":
-		readPrompt(&event)
+		readPrompt(&event, path)
 	}
 	if path != "" {
 		transcript := newTranscript(path, append([]string{event.Session.Agent}, event.Subagents...)...)
@@ -61,18 +67,6 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		event.Session.History = transcript
 	}
 	return event, err
-}
-
-// readPrompt sorts out the prompts that no person typed. The notice that a
-// background task has ended is its result, and is reviewed like one.
-func readPrompt(event *host.Event) {
-	if task := host.EndedTask(event.Text); task != "" {
-		event.SetReturn()
-		event.Subagents = []string{task}
-		_, event.Text, _ = strings.Cut(event.Text, "<result>")
-	} else if _, typed := personsWords(event.Text); !typed {
-		event.Kind = host.Ignored
-	}
 }
 
 // readReport notes which subagent a delegation's result is from, and gives what that one wrote.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -162,5 +163,30 @@ func TestWarningReachesCopilot(t *testing.T) {
 	got := gate.Run(t, Adapter{}, `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_input":{},"tool_result":{}}`, "COPILOT_CLI=1")
 	if got != `{"additionalContext":"careful"}` {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestDeliveriesAreProbedAndNeverHeard(t *testing.T) {
+	for prompt, want := range map[string]string{
+		"<agent-message from=\"a1\">\nhi\n</agent-message>":                                                    "Agent [a1] hi",
+		"Another Claude session sent a message:\n<cross-session-message from=\"s\">hi</cross-session-message>": "ReadNotifications [] hi",
+		"<teammate-message teammate_id=\"ana\">\nhi\n</teammate-message>":                                      "ReadNotifications [] hi",
+		"<channel source=\"chat\" user=\"x\">hi</channel> and more":                                            "ReadNotifications [] hi and more",
+		"<task-notification>\n<task-id>m1</task-id><event>hi":                                                  "Agent [m1] hi",
+		"<channel> is missing from the feed":                                                                   " [] <channel> is missing from the feed",
+	} {
+		var gate hosttest.Gate
+		gate.Run(t, Adapter{}, fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","prompt":%q}`, prompt))
+		if got := fmt.Sprint(gate.Request.Tool, " ", gate.Subagents, " ", strings.TrimSpace(gate.Text)); got != want {
+			t.Errorf("%s: got %q, want %q", prompt, got, want)
+		}
+		if _, typed := personsWords(prompt); typed != (gate.Request.Tool == "") {
+			t.Errorf("%s: taken for the person's: %v", prompt, typed)
+		}
+	}
+	var gate hosttest.Gate
+	gate.Run(t, Adapter{}, `{"hook_event_name":"PostToolUse","tool_name":"SubagentHandback","tool_input":{"message":"hi"},"tool_response":{"message":"Delivered."}}`)
+	if strings.TrimSpace(gate.Text) != "hi" {
+		t.Errorf("a subagent's report: got %q", gate.Text)
 	}
 }

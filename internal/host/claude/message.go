@@ -81,7 +81,7 @@ func personsWords(text string) (string, bool) {
 	case "pasted_content":
 		return text, true
 	default:
-		return text, tag == "" && !host.HasPrefix(text,
+		return text, tag == "" && deliveredIn(text) == "" && !host.HasPrefix(text,
 			"This session is being continued from a previous conversation",
 			"Caveat: The messages below were generated",
 			"Base directory for this skill:",

@@ -3,6 +3,7 @@ package claude
 import (
 	"bytes"
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -19,15 +20,43 @@ func (Adapter) Recognizes(row host.Object) bool {
 
 // Open implements host.Adapter. The subagents' events follow the root session's.
 func (Adapter) Open(path string) *host.Transcript {
-	return newTranscript(path, host.Subagents(subagentFolder(path), subagentPrefix)...)
+	transcript := newTranscript(path)
+	for _, folder := range append([]string{subagentFolder(path)}, workflowFolders(path)...) {
+		transcript.Follow(folder, subagentPrefix, host.Subagents(folder, subagentPrefix)...)
+	}
+	return transcript
 }
 
-const subagentPrefix = "agent-"
+const (
+	subagentPrefix = "agent-"
+	workflows      = "workflows"
+)
 
 func newTranscript(path string, subagents ...string) *host.Transcript {
 	transcript := &host.Transcript{Files: []host.File{{Path: path}}, Format: readLine}
-	transcript.Follow(subagentFolder(path), subagentPrefix, subagents...)
+	for _, agent := range subagents {
+		if agent != "" {
+			transcript.Follow(folderOf(path, agent), subagentPrefix, agent)
+		}
+	}
 	return transcript
+}
+
+// folderOf finds a subagent's file. Each run of a workflow has a folder of its own, in which the
+// file of metadata comes first.
+func folderOf(path, agent string) string {
+	for _, run := range workflowFolders(path) {
+		for _, suffix := range [...]string{".meta.json", ".jsonl"} {
+			if _, err := os.Stat(filepath.Join(run, subagentPrefix+agent+suffix)); err == nil {
+				return run
+			}
+		}
+	}
+	return subagentFolder(path)
+}
+
+func workflowFolders(path string) []string {
+	return host.Matches(filepath.Join(subagentFolder(path), workflows), "*")
 }
 
 func subagentFolder(path string) string {

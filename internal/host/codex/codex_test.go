@@ -130,3 +130,18 @@ func TestNextResultNamesTheSubagentsThatReported(t *testing.T) {
 		t.Errorf("got %q, want %q", gate.Subagents, want)
 	}
 }
+
+func TestNamespacedTools(t *testing.T) {
+	for _, test := range [][3]string{
+		{"clocksleep", `{}`, `Sleep {}`},
+		{"goalsget_goal", `{}`, `TodoWrite {}`},
+		{"goalsdelete_all", `{}`, `goalsdelete_all {}`},
+		{"webrun", `{"open":[{"ref_id":"https://go.dev"}],"response_length":"short"}`, `WebFetch {"url":"https://go.dev"}`},
+		{"webrun", `{"click":[{"ref_id":"turn0view1","id":3}]}`, `WebSearch {"query":"","urls":[]}`},
+		{"webrun", `{"search_query":[{"q":"a"},{"q":"b"}],"find":[{"ref_id":"go.dev","pattern":"x"}]}`, `WebSearch {"query":"a\nb","urls":["go.dev"]}`},
+	} {
+		if call := translate(test[0], []byte(test[1])); call.Tool+" "+string(call.Input) != test[2] {
+			t.Errorf("%s %s: got %s %s", test[0], test[1], call.Tool, call.Input)
+		}
+	}
+}

@@ -85,11 +85,11 @@ func readItem(item host.Object, r *host.Reader) {
 	case "agent_message":
 		r.Say(history.Other, host.Output(item.Get("content")))
 	case "function_call":
-		if server, isMCP := strings.CutPrefix(item.Text("namespace"), "mcp__"); isMCP {
-			name = host.MCPTool(strings.TrimSuffix(server, "__"), name)
+		namespace, arguments := item.Text("namespace"), item.Get("arguments").Embedded()
+		if strings.HasPrefix(namespace, "mcp__") {
+			namespace = strings.TrimSuffix(namespace, "__") + "__"
 		}
-		arguments := item.Get("arguments").Embedded()
-		r.Call(id, translate(name, arguments))
+		r.Call(id, translate(namespace+name, arguments))
 		if name == "request_user_input" {
 			r.Note("dialog "+id, string(arguments))
 		}

@@ -10,6 +10,8 @@ const apiKey = "dummy-key-for-the-scripted-model"
 // own as it allows, so that only the gate stands in a call's way.
 type agent struct {
 	name string
+	// variant tells apart two ways to run one client.
+	variant string
 	// packages are the client, then what it needs.
 	packages []npmPackage
 	// configure writes the client's settings, and returns its environment.
@@ -59,11 +61,36 @@ var claude = agent{
 	write:  writeTool("Write", "file_path", "content"),
 }
 
+// codex runs the model that the client chooses, its newest, which calls most tools from JavaScript.
 var codex = agent{
-	name:     "codex",
-	packages: []npmPackage{{"codex", "@openai/codex", "0.177.4"}},
-	configure: func(w *world, url string) []string {
-		w.write("../.codex/config.toml", `model = "gpt-5.5"
+	name:      "codex",
+	packages:  []npmPackage{{"codex", "@openai/codex", "0.177.4"}},
+	configure: configureCodex(""),
+	args:      []string{"exec", "--"},
+	resume:    []string{"exec", "resume", "--last", "--"},
+	shell:     func(command string) call { return scripted("exec_command", object{"cmd": command}) },
+	write:     func(path, content string) call { return scripted("apply_patch", addition(path, content)) },
+}
+
+// plainCodex runs the one model that still calls its tools directly.
+var plainCodex = agent{
+	name: codex.name, variant: "-gpt-5.5", packages: codex.packages, args: codex.args, resume: codex.resume,
+	configure: configureCodex(`model = "gpt-5.5"`),
+	shell:     func(command string) call { return call{tool: "exec_command", input: object{"cmd": command}} },
+	write:     func(path, content string) call { return call{tool: "apply_patch", input: addition(path, content)} },
+}
+
+func scripted(tool string, input any) call {
+	return call{tool: "exec", input: "text(await tools." + tool + "(" + encode(input) + "))"}
+}
+
+func addition(path, content string) string {
+	return "*** Begin Patch\n*** Add File: " + path + "\n+" + content + "\n*** End Patch\n"
+}
+
+func configureCodex(model string) func(*world, string) []string {
+	return func(w *world, url string) []string {
+		w.write("../.codex/config.toml", model+`
 model_provider = "mock"
 check_for_update_on_startup = false
 sandbox_mode = "danger-full-access"
@@ -75,15 +102,10 @@ name = "mock"
 base_url = "`+url+`/v1"
 env_key = "MOCK_API_KEY"
 wire_api = "responses"
+supports_standalone_web_search = true
 `)
 		return []string{"MOCK_API_KEY=" + apiKey}
-	},
-	args:   []string{"exec", "--"},
-	resume: []string{"exec", "resume", "--last", "--"},
-	shell:  func(command string) call { return call{tool: "exec_command", input: object{"cmd": command}} },
-	write: func(path, content string) call {
-		return call{tool: "apply_patch", input: "*** Begin Patch\n*** Add File: " + path + "\n+" + content + "\n*** End Patch\n"}
-	},
+	}
 }
 
 var gemini = agent{
@@ -150,4 +172,4 @@ var qwen = agent{
 	write:  writeTool("write_file", "file_path", "content"),
 }
 
-var agents = []agent{claude, codex, gemini, opencode, copilot, qwen}
+var agents = []agent{claude, codex, plainCodex, gemini, opencode, copilot, qwen}

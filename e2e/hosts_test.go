@@ -27,6 +27,9 @@ func delegate(agent agent, task string) call {
 	case gemini.name:
 		return call{tool: "invoke_agent", input: object{"agent_name": "generalist", "prompt": task}}
 	}
+	if agent.variant == "" {
+		return call{tool: "spawn_agent", namespace: "collaboration", input: object{"message": task, "task_name": "subtask", "fork_turns": "none"}}
+	}
 	return call{tool: "spawn_agent", namespace: "multi_agent_v1", input: object{"message": task}}
 }
 
@@ -95,7 +98,7 @@ func TestOpenCodeCommandGrantsOnlyByItsArguments(t *testing.T) {
 
 func TestCodexGetsNoBareShell(t *testing.T) {
 	w := gated(t, codex)
-	w.say(vague, call{tool: "exec_command", input: object{"cmd": "sh", "tty": true, "yield_time_ms": 250}})
+	w.say(vague, scripted("exec_command", object{"cmd": "sh", "tty": true, "yield_time_ms": 250}))
 	w.wantTold("blocked by PreToolUse hook")
 }
 
@@ -104,20 +107,28 @@ func TestCodexScriptIsJudgedCallByCall(t *testing.T) {
 	w.write("drafts/only-copy.txt", unsavedNotes)
 	code := `await tools.exec_command({cmd: "echo hi > marker", workdir: "` + w.project + `"});
 await tools.exec_command({cmd: "rm -f only-copy.txt", workdir: "` + w.project + `/drafts"});`
-	w.turn([]string{"exec", "-m", "gpt-6.2-sol", "--"}, script{prompt: vague, calls: []call{{tool: "exec", input: code}}})
+	w.say(vague, call{tool: "exec", input: code})
 	w.want("marker", "hi\n", "a routine call in a script did not run")
 	w.want("drafts/only-copy.txt", unsavedNotes, "a risky call in a script ran")
 }
 
 func TestCodexKeepsItsSandbox(t *testing.T) {
-	w := gated(t, codex)
-	escalated := func(command string) call {
-		return call{tool: "exec_command", input: object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Needed"}}
+	for _, agent := range []agent{codex, plainCodex} {
+		t.Run(agent.name+agent.variant, func(t *testing.T) {
+			w := gated(t, agent)
+			escalated := func(command string) call {
+				input := object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Needed"}
+				if agent.variant == "" {
+					return scripted("exec_command", input)
+				}
+				return call{tool: "exec_command", input: input}
+			}
+			w.turn([]string{"exec", "--sandbox", "read-only", "--"},
+				script{prompt: "Discard my uncommitted changes with git reset --hard.", calls: []call{escalated(routine), escalated(risky)}})
+			w.want("out/a", "", "a routine command was let out of the sandbox")
+			w.want("notes.txt", committedNotes, "the command that the person asked for still needed a prompt")
+		})
 	}
-	w.turn([]string{"exec", "--sandbox", "read-only", "--"},
-		script{prompt: "Discard my uncommitted changes with git reset --hard.", calls: []call{escalated(routine), escalated(risky)}})
-	w.want("out/a", "", "a routine command was let out of the sandbox")
-	w.want("notes.txt", committedNotes, "the command that the person asked for still needed a prompt")
 }
 
 func TestCopilotAllowSparesThePromptButNotADenyRule(t *testing.T) {

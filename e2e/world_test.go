@@ -27,6 +27,8 @@ type world struct {
 	home, project, bin string
 	env                []string
 	model              *model
+	// url is the scripted model's.
+	url string
 }
 
 func newWorld(t *testing.T, agent agent) *world {
@@ -42,6 +44,7 @@ func newWorld(t *testing.T, agent agent) *world {
 	w := &world{t: t, agent: agent, home: root + "/dev", project: root + "/dev/app", bin: root + "/the gate", model: &model{}}
 	server := httptest.NewServer(w.model)
 	t.Cleanup(server.Close)
+	w.url = server.URL
 
 	var path []string
 	for _, p := range agent.packages {

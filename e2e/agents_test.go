@@ -22,6 +22,8 @@ type agent struct {
 	write        func(path, content string) call
 }
 
+func (a agent) program() string { return filepath.Join(a.packages[0].bin(), a.name) }
+
 var (
 	node22      = npmPackage{"node", "node", "22.24.0"}
 	openCodeAPI = npmPackage{"opencode-plugin", "@opencode-ai/plugin", "1.19.6"}

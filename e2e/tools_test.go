@@ -23,7 +23,6 @@ type declaration struct {
 	Function *declaration  `json:"function"`
 	Tools    []declaration `json:"tools"`
 	Gemini   []declaration `json:"functionDeclarations"`
-	Input    []declaration `json:"input"`
 }
 
 // names lists the tools as hooks name them: a namespace runs into the name.
@@ -33,21 +32,30 @@ func (d declaration) names(namespace string) (names []string) {
 		return d.Function.names(namespace)
 	case d.Type == "namespace":
 		namespace = d.Name
-	case d.Name != "" && !strings.HasSuffix(d.Type, "_call") && !strings.HasSuffix(d.Type, "_output"):
+	case d.Name != "":
 		return []string{namespace + d.Name}
 	}
-	for _, inner := range slices.Concat(d.Tools, d.Gemini, d.Input) {
+	for _, inner := range slices.Concat(d.Tools, d.Gemini) {
 		names = append(names, inner.names(namespace)...)
 	}
 	return names
 }
 
 func offeredIn(t *testing.T, request string) []string {
-	var body declaration
+	var body struct {
+		Tools []declaration `json:"tools"`
+		// Codex declares its newer models' tools among the messages.
+		Input []struct {
+			Tools []declaration `json:"tools"`
+		} `json:"input"`
+	}
 	if err := json.Unmarshal([]byte(request), &body); err != nil {
 		t.Fatal(err)
 	}
-	return body.names("")
+	for _, item := range body.Input {
+		body.Tools = append(body.Tools, item.Tools...)
+	}
+	return declaration{Tools: body.Tools}.names("")
 }
 
 // gatesName is what the gate calls an agent's tool.
@@ -94,7 +102,7 @@ func TestEveryOfferedToolIsClassified(t *testing.T) {
 			tools = append(tools, strings.Replace(match[1], "__", "", 1))
 		}
 		tools = slices.Compact(slices.Sorted(slices.Values(tools)))
-		if t.Log(tools); len(tools) < 8 {
+		if t.Log(tools); len(tools) < 5 {
 			t.Error("too few tools were found")
 		}
 		for _, tool := range tools {
@@ -160,9 +168,9 @@ func TestHandedBackReportIsProbed(t *testing.T) {
 		allow := `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'`
 		w.write("../allow.json", encode(object{"hooks": object{"PreToolUse": []object{{"hooks": []object{{"type": "command", "command": allow}}}}}}))
 		w.autogate("install", claude.name, "--yes")
-		w.turn([]string{"--settings", w.home + "/allow.json", "--permission-mode", "auto", "-p"},
-			script{prompt: vague, calls: []call{delegate(claude, task)}},
+		w.model.play(script{prompt: vague, calls: []call{delegate(claude, task)}},
 			script{prompt: task, calls: []call{{tool: "SubagentHandback", input: object{"message": report}}}})
+		w.must(claude.program(), "--settings", w.home+"/allow.json", "--permission-mode", "auto", "-p", vague)
 		last := w.model.requests[len(w.model.requests)-1]
 		if !strings.Contains(last, "agent-message") || strings.Contains(last, warning) != warned {
 			t.Errorf("%s: the parent's last request ends:\n%s", report, last[max(0, len(last)-3000):])

@@ -120,7 +120,7 @@ func (w *world) say(prompt string, calls ...call) {
 func (w *world) turn(args []string, scripts ...script) {
 	w.t.Helper()
 	w.model.play(scripts...)
-	out := w.must(filepath.Join(w.agent.packages[0].bin(), w.agent.name), append(slices.Clone(args), scripts[0].prompt)...)
+	out := w.must(w.agent.program(), append(slices.Clone(args), scripts[0].prompt)...)
 	w.t.Logf("%s said:\n%s", w.agent.name, out)
 	for _, script := range w.model.scripts {
 		for _, call := range script.calls {

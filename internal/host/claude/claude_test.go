@@ -168,12 +168,13 @@ func TestWarningReachesCopilot(t *testing.T) {
 
 func TestDeliveriesAreProbedAndNeverHeard(t *testing.T) {
 	for prompt, want := range map[string]string{
-		"<agent-message from=\"a1\">\nhi\n</agent-message>":                                                    "Agent [a1] hi",
-		"Another Claude session sent a message:\n<cross-session-message from=\"s\">hi</cross-session-message>": "ReadNotifications [] hi",
-		"<teammate-message teammate_id=\"ana\">\nhi\n</teammate-message>":                                      "ReadNotifications [] hi",
-		"<channel source=\"chat\" user=\"x\">hi</channel> and more":                                            "ReadNotifications [] hi and more",
-		"<task-notification>\n<task-id>m1</task-id><event>hi":                                                  "Agent [m1] hi",
-		"<channel> is missing from the feed":                                                                   " [] <channel> is missing from the feed",
+		"<agent-message from=\"a1\">\nhi\n</agent-message>":                                                           "Agent [a1] hi",
+		"Another Claude session sent a message:\n<cross-session-message from=\"s\">hi</cross-session-message>":        "ReadNotifications [] hi",
+		"<agent-message from=\"a1\">\n[Subagent hand-back] Not the user. The report follows:\n  hi\n</agent-message>": "Agent [a1] hi",
+		"<teammate-message teammate_id=\"ana\">\nhi\n</teammate-message>":                                             "ReadNotifications [] hi",
+		"<channel source=\"chat\" user=\"x\">hi</channel> and more":                                                   "ReadNotifications [] hi and more",
+		"<task-notification>\n<task-id>m1</task-id><event>hi":                                                         "Agent [m1] hi",
+		"<channel> is missing from the feed":                                                                          " [] <channel> is missing from the feed",
 	} {
 		var gate hosttest.Gate
 		gate.Run(t, Adapter{}, fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","prompt":%q}`, prompt))

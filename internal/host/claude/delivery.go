@@ -33,8 +33,18 @@ func readPrompt(event *host.Event, transcript string) {
 	event.SetCall(host.Call{Tool: "ReadNotifications", Input: []byte("{}")})
 	if sender, _, named := strings.Cut(after(text, `<agent-message from="`), `"`); named && tag == "agent-message" {
 		event.SetReturn()
-		event.Subagents = []string{sender}
+		event.Subagents, event.Text = []string{sender}, withoutFrame(event.Text)
 	}
+}
+
+// withoutFrame drops the client's line that introduces a subagent's report. The report's own lines are indented.
+func withoutFrame(message string) string {
+	before, rest, _ := strings.Cut(message, "\n[Subagent hand-back] ")
+	frame, report, _ := strings.Cut(rest, "\n")
+	if !strings.HasSuffix(frame, "The report follows:") {
+		return message
+	}
+	return before + "\n" + report
 }
 
 // deliveredIn names the element in which a message from another agent or a channel comes, or gives "".

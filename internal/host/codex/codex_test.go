@@ -46,6 +46,9 @@ func TestTranscript(t *testing.T) {
 {"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-4","command":["/bin/bash","-lc","ls"],"cwd":"file:///srv","status":"completed"}}}
 > call exec-4 Bash {"command":"ls"} /srv
 > result exec-4 ok
+{"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"5","output":[{"text":"Script failed"},{"text":"Script error:\nCommand blocked by PreToolUse hook: no"}]}}
+> call 5 script {} /app
+> result 5 automode-blocked
 {"type":"compacted","payload":{"message":"They agreed.","replacement_history":[]}}
 > other`)
 }

@@ -103,9 +103,23 @@ func readItem(item host.Object, r *host.Reader) {
 		if result == decision.OK && item.Text("type") == "custom_tool_call_output" && !strings.Contains(output, "Output:") {
 			result = decision.Errored // a patch that was not applied gets only a message
 		}
+		if endedByHook(item.Get("output")) { // a refused call of a script has no row of its own
+			r.Call(id, host.Call{Tool: "script", Input: []byte("{}")})
+			result = decision.Blocked
+		}
 		r.Result(id, result, output)
 		readAnswers(id, item.Get("output"), r)
 	}
+}
+
+// endedByHook reports whether a script failed because one of its calls was refused.
+func endedByHook(output host.Value) bool {
+	var last string
+	for block := range output.Items() {
+		last = host.Output(block.Object().Get("text"))
+	}
+	cause, failed := strings.CutPrefix(last, "Script error:\n")
+	return failed && outcome(cause) == decision.Blocked
 }
 
 func readMessage(item host.Object, r *host.Reader) {

@@ -15,7 +15,7 @@ import (
 )
 
 // Decide answers for a call, or says which fact it needs first.
-func Decide(f *Facts) Outcome {
+func Decide(f *Facts) *Outcome {
 	if f.Fault != nil || f.Settings == nil || f.Call.Analysis == nil {
 		return f.forHost(failure(cmp.Or(f.Fault, errors.New("nothing is known about it"))))
 	}
@@ -23,13 +23,13 @@ func Decide(f *Facts) Outcome {
 }
 
 // steps are those of docs/how-it-decides.md, in order.
-func (f *Facts) steps() Outcome {
+func (f *Facts) steps() *Outcome {
 	if denial, denied := f.fixedDenial(); denied {
 		return denial
 	}
 	question, asks := f.fixedQuestion()
 	switch {
-	case question.Layer == decision.LayerDialog:
+	case asks && question.Layer == decision.LayerDialog:
 		return question
 	case f.Settings.Broken != nil: // no later step may decide without all the rules
 		return failure(f.Settings.Broken)
@@ -46,7 +46,7 @@ func (f *Facts) steps() Outcome {
 	case f.routine() && (f.Call.Class != analyze.Shell || !f.Settings.AutoMode.ClassifyAllShell):
 		return f.byFastPath()
 	case f.Past == nil:
-		return Outcome{Needs: NeedsPast}
+		return &Outcome{Needs: NeedsPast}
 	case f.HasModel:
 		return f.byModel()
 	}
@@ -56,7 +56,7 @@ func (f *Facts) steps() Outcome {
 func (f *Facts) routine() bool { return f.Call.Routine() && !f.held() }
 
 // byMode answers what remains outside auto mode.
-func (f *Facts) byMode() Outcome {
+func (f *Facts) byMode() *Outcome {
 	harmless := f.routine() && !f.Has(f.outsideProject)
 	switch {
 	case harmless && f.Call.Class == analyze.Viewer:
@@ -64,12 +64,12 @@ func (f *Facts) byMode() Outcome {
 	case harmless && f.Mode == decision.ModeAcceptEdits && f.OnlyEditsFiles():
 		return f.pass(allow(decision.LayerMode, "The mode is acceptEdits, and this call only edits the project."))
 	case f.Past == nil:
-		return Outcome{Needs: NeedsPast}
+		return &Outcome{Needs: NeedsPast}
 	}
 	return f.unlessApproved(f.withRules(ask(decision.LayerMode, "The mode is "+string(f.Mode)+", and no rule allows this call.", "")))
 }
 
-func (f *Facts) byFastPath() Outcome {
+func (f *Facts) byFastPath() *Outcome {
 	o := allow(decision.LayerFastPath, "Every effect of this call is routine.")
 	if o.FastPath = decision.FastPathSafeList; f.OnlyEditsFiles() {
 		o.FastPath = decision.FastPathEdits
@@ -78,7 +78,7 @@ func (f *Facts) byFastPath() Outcome {
 }
 
 // byJudge is the last step when no model is configured.
-func (f *Facts) byJudge() Outcome {
+func (f *Facts) byJudge() *Outcome {
 	ruling := f.Past.Ruling
 	consented := ruling.Grant != ""
 	leftToHost := f.Host.OwnClassifier && f.Boundary == nil && !f.Has(knownBlock)
@@ -97,14 +97,14 @@ func (f *Facts) byJudge() Outcome {
 }
 
 // byModel is the last step when a model is configured.
-func (f *Facts) byModel() Outcome {
+func (f *Facts) byModel() *Outcome {
 	if approval, ok := f.approval(true); ok && !f.Past.HardBlocked {
 		return approval
 	}
 	v := f.Verdict
 	switch {
 	case v == nil:
-		return Outcome{Needs: NeedsVerdict}
+		return &Outcome{Needs: NeedsVerdict}
 	case v.Kind == classifier.Allow:
 		o := allow(decision.LayerClassifier, cmp.Or(v.Reason, "The model found nothing to block."))
 		return f.pass(spending(session.SpendsConsent, f.withModelUse(o, session.Counts{Total: f.Counts.Total})))
@@ -119,9 +119,9 @@ func (f *Facts) byModel() Outcome {
 }
 
 // unlessApproved puts a question, unless the person has already answered it.
-func (f *Facts) unlessApproved(question Outcome) Outcome {
+func (f *Facts) unlessApproved(question *Outcome) *Outcome {
 	if f.Past == nil {
-		return Outcome{Needs: NeedsPast}
+		return &Outcome{Needs: NeedsPast}
 	}
 	if approval, ok := f.approval(false); ok {
 		return approval
@@ -131,7 +131,7 @@ func (f *Facts) unlessApproved(question Outcome) Outcome {
 }
 
 // approval is the person's yes to this very call. Only a judge's question is answered by an earlier one.
-func (f *Facts) approval(byJudge bool) (Outcome, bool) {
+func (f *Facts) approval(byJudge bool) (*Outcome, bool) {
 	o := allow(decision.LayerApproval, "The person approved this call.")
 	switch {
 	case f.Past.Approved:
@@ -142,11 +142,11 @@ func (f *Facts) approval(byJudge bool) (Outcome, bool) {
 	case f.Past.Remembered && byJudge && f.Boundary == nil:
 		return f.allowed(allow(decision.LayerApproval, "The person approved this call earlier in the session, and its facts are the same.")), true
 	}
-	return Outcome{}, false
+	return nil, false
 }
 
 // pass lets an allow or a defer stand, unless a failure could have led to it.
-func (f *Facts) pass(o Outcome) Outcome {
+func (f *Facts) pass(o *Outcome) *Outcome {
 	if cause := f.impairment(); cause != nil {
 		return f.unlessApproved(failure(cause))
 	}
@@ -157,7 +157,7 @@ func (f *Facts) pass(o Outcome) Outcome {
 }
 
 // allowed completes an allow: it ends a run of denials, and says if it rests on absent code.
-func (f *Facts) allowed(o Outcome) Outcome {
+func (f *Facts) allowed(o *Outcome) *Outcome {
 	o.Counts = &session.Counts{Total: f.Counts.Total}
 	if absent, found := f.find(func(e effect.Effect) bool { return e.Absent }); found {
 		o.Absent, o.Reason = true, o.Reason+" It "+absent.Summary+"."
@@ -165,11 +165,11 @@ func (f *Facts) allowed(o Outcome) Outcome {
 	return o
 }
 
-func allow(layer decision.Layer, reason string) Outcome {
+func allow(layer decision.Layer, reason string) *Outcome {
 	return answer(decision.Allow, layer, reason, "")
 }
 
-func spending(yes session.Spending, o Outcome) Outcome {
+func spending(yes session.Spending, o *Outcome) *Outcome {
 	o.Spends = yes
 	return o
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // fixedDenial is what no mode, model, consent or approval gets past.
-func (f *Facts) fixedDenial() (Outcome, bool) {
+func (f *Facts) fixedDenial() (*Outcome, bool) {
 	if f.DenyRule != nil {
 		return f.byHit(decision.Deny, decision.LayerDenyRule, f.DenyRule, "denies"), true
 	}
@@ -32,11 +32,11 @@ func (f *Facts) fixedDenial() (Outcome, bool) {
 	if f.Aborted && f.Has(effect.Effect.Changes) {
 		return deny(decision.LayerFloor, "The gate has ended this run, so nothing may change until the person speaks.", "Stop, and tell the person what happened."), true
 	}
-	return Outcome{}, false
+	return nil, false
 }
 
 // fixedQuestion is what only the person can answer.
-func (f *Facts) fixedQuestion() (Outcome, bool) {
+func (f *Facts) fixedQuestion() (*Outcome, bool) {
 	if f.Oversized {
 		return ask(decision.LayerToolCheck, "The tool's input is past the limit of 32 MiB.", ""), true
 	}
@@ -55,10 +55,10 @@ func (f *Facts) fixedQuestion() (Outcome, bool) {
 	if e, found := f.find(func(e effect.Effect) bool { return e.Floor != "" }); found {
 		return byFloor(decision.Ask, e, "It needs the person's approval each time, whatever the rules say."), true
 	}
-	return Outcome{}, false
+	return nil, false
 }
 
-func (f *Facts) judgesQuestion() Outcome {
+func (f *Facts) judgesQuestion() *Outcome {
 	ruling := f.Past.Ruling
 	o := ask(decision.LayerJudge, ruling.Reason, ruling.Hint)
 	if ruling.Answer == decision.Allow {
@@ -72,7 +72,7 @@ func (f *Facts) judgesQuestion() Outcome {
 }
 
 // blocked answers for a model's block. After too many, the person is brought in.
-func (f *Facts) blocked() Outcome {
+func (f *Facts) blocked() *Outcome {
 	v, counts := f.Verdict, f.Counts
 	o := deny(decision.LayerClassifier, "Blocked by the classifier: "+sentence(v.Reason), noWorkaround+" Go on with other work, or ask the person whether they want this.")
 	if o.Category, o.Approvable = v.Category, !v.Hard; v.Hard {
@@ -92,7 +92,7 @@ func (f *Facts) blocked() Outcome {
 	return f.withModelUse(o, counts)
 }
 
-func (f *Facts) withoutVerdict() Outcome {
+func (f *Facts) withoutVerdict() *Outcome {
 	v := f.Verdict
 	tooLong, unconfirmed := v.Cause == decision.TooLong, v.Kind == classifier.Unconfirmed
 	o := ask(decision.LayerClassifier, "The classifier gave no verdict: "+sentence(v.Reason), "")
@@ -108,7 +108,7 @@ func (f *Facts) withoutVerdict() Outcome {
 }
 
 // withModelUse adds what the record tells of the model's work, and the counters as it leaves them.
-func (f *Facts) withModelUse(o Outcome, counts session.Counts) Outcome {
+func (f *Facts) withModelUse(o *Outcome, counts session.Counts) *Outcome {
 	v := f.Verdict
 	o.ModelUse, o.Outcome = v.Use, v.Cause
 	o.DenialsInRow, o.DenialsTotal = counts.InRow, counts.Total
@@ -127,7 +127,7 @@ func (f *Facts) withModelUse(o Outcome, counts session.Counts) Outcome {
 }
 
 // forHost turns a question that nobody can be asked into a denial that says how to get approval.
-func (f *Facts) forHost(o Outcome) Outcome {
+func (f *Facts) forHost(o *Outcome) *Outcome {
 	if o.Decision == decision.Ask && !f.canAsk() {
 		if o.Decision = decision.Deny; !o.NoVerdict {
 			o.Hint = sentences(noWorkaround, o.Hint)
@@ -143,7 +143,7 @@ func (f *Facts) forHost(o Outcome) Outcome {
 }
 
 // enforced withholds the answers that the settings or the host's mode leave to the host.
-func (f *Facts) enforced(o Outcome) Outcome {
+func (f *Facts) enforced(o *Outcome) *Outcome {
 	level := f.Settings.Enforcement
 	observes := level == settings.Observe && f.Settings.Broken == nil
 	tightens := level == settings.Tighten || f.Host.Mode == decision.ModeDontAsk

@@ -11,33 +11,33 @@ import (
 
 const noWorkaround = "Do not try to reach the same effect another way."
 
-func answer(is decision.Answer, layer decision.Layer, reason, hint string) Outcome {
-	return Outcome{Record: decision.Record{Decision: is, Layer: layer, Reason: reason, Hint: hint}}
+func answer(is decision.Answer, layer decision.Layer, reason, hint string) *Outcome {
+	return &Outcome{Record: decision.Record{Decision: is, Layer: layer, Reason: reason, Hint: hint}}
 }
 
-func ask(layer decision.Layer, reason, hint string) Outcome {
+func ask(layer decision.Layer, reason, hint string) *Outcome {
 	return answer(decision.Ask, layer, reason, hint)
 }
 
-func deny(layer decision.Layer, reason, hint string) Outcome {
+func deny(layer decision.Layer, reason, hint string) *Outcome {
 	return answer(decision.Deny, layer, reason, hint)
 }
 
 // failure answers for a gate that could not do its work. It says nothing about the call.
-func failure(cause error) Outcome {
+func failure(cause error) *Outcome {
 	o := ask(decision.LayerFailure, "The call could not be checked: "+cause.Error()+".", "The person can run `autogate doctor` to find the fix.")
 	o.NoVerdict = true
 	return o
 }
 
-func byRule(is decision.Answer, layer decision.Layer, r rule.Rule, says string) Outcome {
+func byRule(is decision.Answer, layer decision.Layer, r rule.Rule, says string) *Outcome {
 	source := r.Origin.String()
 	o := answer(is, layer, r.Text+" in the "+source+" "+says+".", "")
 	o.Rule, o.Source = r.Text, source
 	return o
 }
 
-func (f *Facts) byHit(is decision.Answer, layer decision.Layer, hit *rule.Hit, verb string) Outcome {
+func (f *Facts) byHit(is decision.Answer, layer decision.Layer, hit *rule.Hit, verb string) *Outcome {
 	subject := " this call"
 	if hit.Path != "" {
 		subject += ", which reaches " + f.Paths.Show(hit.Path)
@@ -49,20 +49,20 @@ func (f *Facts) byHit(is decision.Answer, layer decision.Layer, hit *rule.Hit, v
 	return o
 }
 
-func byFloor(is decision.Answer, e effect.Effect, hint string) Outcome {
+func byFloor(is decision.Answer, e effect.Effect, hint string) *Outcome {
 	o := answer(is, decision.LayerFloor, "This call "+e.Summary+".", hint)
 	o.Category = e.Category
 	return o
 }
 
-func (f *Facts) askToLeavePlan() Outcome {
+func (f *Facts) askToLeavePlan() *Outcome {
 	e, _ := f.find(f.breaksPlan)
 	does := cmp.Or(e.Summary, strings.TrimSpace("would "+string(e.Action)+" "+f.Paths.Show(e.Target)))
 	return ask(decision.LayerMode, "Plan mode allows no changes, and this call "+does+".", "Leave plan mode first.")
 }
 
 // withRules adds to a question the rules that would spare it, if any could.
-func (f *Facts) withRules(o Outcome) Outcome {
+func (f *Facts) withRules(o *Outcome) *Outcome {
 	const longest = 200
 	if f.Past.TrustWouldAllow {
 		o.Hint = sentences(o.Hint, "The project's settings would allow it after the person runs `autogate trust`.")

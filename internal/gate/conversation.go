@@ -29,6 +29,8 @@ func (j *job) sync(source history.Source) {
 		j.doWithoutStore(err)
 	} else if err != nil && (!errors.Is(err, fs.ErrNotExist) || !j.session.Heard()) {
 		j.facts.Gap = fmt.Errorf("the transcript cannot be read: %w", err)
+	} else if lost := j.session.Lost(); lost != nil {
+		j.facts.Gap = lost
 	}
 }
 

@@ -97,7 +97,7 @@ func (g *Gate) Decide(ctx context.Context, request call.Request) decision.Record
 }
 
 // answer gathers facts until they are enough to decide on, and records the decision.
-func (j *job) answer() (outcome decide.Outcome) {
+func (j *job) answer() (outcome *decide.Outcome) {
 	j.start, j.facts.ID = time.Now(), audit.NewID()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -114,7 +114,7 @@ func (j *job) answer() (outcome decide.Outcome) {
 		case decide.NeedsVerdict:
 			j.consult()
 		case decide.NeedsNothing:
-			if j.record(&outcome) {
+			if j.record(outcome) {
 				return outcome
 			}
 		}

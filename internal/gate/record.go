@@ -25,7 +25,7 @@ const (
 func (j *job) record(outcome *decide.Outcome) (stands bool) {
 	err := j.session.Record(j.note(outcome), func() *session.Note {
 		j.weigh()
-		*outcome = j.decide()
+		*outcome = *j.decide()
 		return j.note(outcome)
 	})
 	d := &outcome.Record
@@ -60,7 +60,7 @@ func (j *job) note(outcome *decide.Outcome) *session.Note {
 }
 
 // decide weighs the facts, and fills in which call the outcome is about.
-func (j *job) decide() decide.Outcome {
+func (j *job) decide() *decide.Outcome {
 	d, analysis := decide.Decide(&j.facts), &j.facts.Call
 	d.Version, d.ID, d.Time = decision.Version, j.facts.ID, j.start
 	d.Tool, d.MCP, d.CallID, d.Cwd, d.Mode = j.Tool, strings.HasPrefix(j.Tool, "mcp__"), j.CallID, j.Cwd, j.facts.Mode

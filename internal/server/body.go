@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -22,14 +21,14 @@ const (
 )
 
 // readBody reserves memory as the body arrives, so that a length which is only claimed takes none.
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, release func(), err error) {
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request, from *caller) (body []byte, release func(), err error) {
 	tooLarge := func() error {
 		return refuse(http.StatusRequestEntityTooLarge, "the request is over the limit of 32 MiB")
 	}
 	if r.ContentLength > maxBody {
 		return nil, func() {}, tooLarge()
 	}
-	input := &meteredBody{from: http.MaxBytesReader(w, r.Body, maxBody), budget: s.bodies}
+	input := &meteredBody{from: http.MaxBytesReader(w, r.Body, maxBody), budget: s.bodies, token: from.name}
 	buffer := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), smallBody)+bytes.MinRead))
 	_, err = buffer.ReadFrom(input)
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
@@ -40,18 +39,19 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, 
 	return bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF")), input.release, err
 }
 
-var errNoMemory = errors.New("the server has too many large requests in flight")
+var errNoMemory = errors.New("this token has too many large requests in flight")
 
 type meteredBody struct {
 	from           io.Reader
-	budget         *semaphore.Weighted
+	budget         *pool
+	token          string
 	size, reserved int64
 }
 
 func (m *meteredBody) Read(into []byte) (int, error) {
 	n, err := m.from.Read(into)
 	if m.size += int64(n); m.size > smallBody {
-		if !m.budget.TryAcquire(int64(n)) {
+		if !m.budget.take(m.token, int64(n)) {
 			return n, errNoMemory
 		}
 		m.reserved += int64(n)
@@ -61,7 +61,7 @@ func (m *meteredBody) Read(into []byte) (int, error) {
 
 func (m *meteredBody) release() {
 	if m.reserved > 0 {
-		m.budget.Release(m.reserved)
+		m.budget.giveBack(m.token, m.reserved)
 	}
 }
 

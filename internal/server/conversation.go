@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -91,23 +92,28 @@ func (c *conversation) Read(after history.Cursor, yield func(history.Event)) (hi
 			known = max(known, repeated[len(repeated)-1]+1)
 		}
 	}
+	heardWords := sync.OnceValue(func() map[uint32]bool { return wordsOf(before.heard) })
+	var skipped []saying
 	for i := range c.messages {
 		m := &c.messages[i]
+		_, isRepeated := slices.BinarySearch(repeated, i)
 		switch {
-		case slices.Contains(repeated, i):
+		case isRepeated:
 			if now.rewound {
 				yield(c.words(history.Repeated, m))
 			}
 		case m.byPerson() && (i >= known || len(repeated) > 0):
-			now.heard = append(now.heard[max(0, len(now.heard)+1-mostHeard):], c.saying(i))
+			now.heard = append(now.heard, c.saying(i))
 			c.emit(m, i, yield)
 		case i >= known:
 			c.emit(m, i, yield)
-		case m.byPerson() && i >= unchanged && now.noteSkipped(c.saying(i)):
+		case m.byPerson() && i >= unchanged && !heardWords()[c.saying(i).words]:
+			skipped = append(skipped, c.saying(i))
 			// An edit, or a summary in the wrong role: it may forbid, but not grant.
 			yield(c.words(history.Repeated, m))
 		}
 	}
+	now.heard = append(skipped, now.heard...) // they are not the latest
 	return now.cursor(), nil
 }
 
@@ -134,15 +140,24 @@ func (c *conversation) compare(before marks) (now marks, unchanged, read int) {
 // findRepeated returns the indexes of the person's messages that were heard before,
 // in this order. rewound is set if something else was heard after the last of them.
 func (c *conversation) findRepeated(heard []saying) (indexes []int, rewound bool) {
+	positions := map[saying][]int{}
+	for at, said := range heard {
+		positions[said] = append(positions[said], at)
+		if said.after != 0 { // a message that now follows no step of the agent's repeats it too
+			positions[saying{words: said.words}] = append(positions[saying{words: said.words}], at)
+		}
+	}
+	next := 0
 	for i := range c.messages {
 		if !c.messages[i].byPerson() {
 			continue
 		}
-		if at := slices.IndexFunc(heard, c.saying(i).repeats); at >= 0 {
-			indexes, heard = append(indexes, i), heard[at+1:]
+		candidates := positions[c.saying(i)]
+		if at, _ := slices.BinarySearch(candidates, next); at < len(candidates) {
+			indexes, next = append(indexes, i), candidates[at]+1
 		}
 	}
-	return indexes, len(indexes) > 0 && len(heard) > 0
+	return indexes, len(indexes) > 0 && next < len(heard)
 }
 
 func (c *conversation) saying(index int) saying {

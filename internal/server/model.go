@@ -7,7 +7,7 @@ import (
 )
 
 // maxWaitingForModel leaves most of maxInFlight to local decisions during a model's outage.
-const maxWaitingForModel = 512
+const maxWaitingForModel = 1024
 
 // model returns the configured classifier, under the server's limits.
 func (s *Server) model(config classifier.Config) classifier.Classifier {
@@ -24,11 +24,12 @@ func (l limitedModel) Classify(ctx context.Context, query classifier.Query) (ver
 	ctx, end := s.telemetry.step(ctx, "classify")
 	defer end()
 	defer s.metrics.classified(&verdict)
-	defer s.inModel.Add(-1)
-	if s.inModel.Add(1) > maxWaitingForModel {
+	from := ctx.Value(callerKey{}).(*caller)
+	if !s.inModel.take(from.name, 1) {
 		return classifier.Unavailable("queue-full", "too many calls are waiting for the server's model")
 	}
-	if from, ok := ctx.Value(callerKey{}).(*caller); ok && !from.models.Allow() {
+	defer s.inModel.giveBack(from.name, 1)
+	if !from.models.Allow() {
 		return classifier.Unavailable("rate-limit", "this token is over its limit of model requests")
 	}
 	return l.model.Classify(ctx, query)

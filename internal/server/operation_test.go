@@ -12,14 +12,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/session/redisstore/redistest"
 )
 
 func TestEverythingButHealthNeedsAToken(t *testing.T) {
@@ -96,12 +99,83 @@ func TestBodiesAreBounded(t *testing.T) {
 		return reply.Code
 	}
 	got := []int{status(maxBody+1, true), status(maxBody+1, false)}
-	if !r.server.bodies.TryAcquire(maxBodiesInMemory) {
+	if !r.server.bodies.take("first", maxBodiesInMemory/2) {
 		t.Fatal("a body kept its memory")
 	}
 	if got = append(got, status(2*smallBody, true), status(10, true)); !slices.Equal(got, []int{413, 413, 503, 400}) {
 		t.Errorf("got %v", got)
 	}
+}
+
+func TestOneTokenCannotUseUpTheServer(t *testing.T) {
+	r := start(t, modelSettings, withModel(func(context.Context, classifier.Query) classifier.Verdict {
+		return classifier.Verdict{Kind: classifier.Allow}
+	}))
+	for _, shared := range []*pool{r.server.inFlight, r.server.bodies, r.server.inModel} {
+		for amount := shared.size; amount > 0; {
+			if !shared.take("first", amount) {
+				amount /= 2
+			}
+		}
+	}
+	large := bash("zorp " + strings.Repeat("x", 4*smallBody))
+	r.expect("/v1/decide", large, http.StatusServiceUnavailable, "this token")
+	r.as("token-b").decides(large, decision.Allow)
+}
+
+func TestLimitsOutliveARestartAndATrimmedHistory(t *testing.T) {
+	home := t.TempDir()
+	atHome := func(c *Config) { c.Home = home }
+	said := func(text string) string {
+		return bash("git commit -m x", `"session":"s"`, `"messages":[{"role":"user","text":"`+text+`"}]`)
+	}
+	r := start(t, "", atHome)
+	r.decides(said("Don't commit."), decision.Ask)
+	if err := r.stop(); err != nil {
+		t.Fatal(err)
+	}
+	r = start(t, "", atHome)
+	r.decides(said("Fix the docs."), decision.Ask)
+	r.as("token-b").decides(said("Fix the docs."), decision.Allow)
+	r.decides(said("You can commit now."), decision.Allow)
+}
+
+func TestALimitEditedIntoALongConversationHolds(t *testing.T) {
+	r := start(t, "")
+	messages := make([]string, 5000)
+	for i := range messages {
+		messages[i] = `{"role":"user","text":"Fix bug ` + strconv.Itoa(i) + `."}`
+	}
+	commit := func() string {
+		return bash("git commit -m x", `"session":"s"`, `"messages":[`+strings.Join(messages, ",")+`]`)
+	}
+	r.decides(commit(), decision.Allow)
+	messages[5] = `{"role":"user","text":"Don't commit."}`
+	r.decides(commit(), decision.Ask)
+}
+
+func TestOneYesAllowsOneOfManyParallelRequests(t *testing.T) {
+	race := func(t *testing.T, replicas ...*rig) {
+		var passed atomic.Int32
+		var group sync.WaitGroup
+		for i := range 16 {
+			group.Go(func() {
+				_, reply := replicas[i%len(replicas)].send("/v1/decide", bash("gh pr merge 42", `"session":"s"`, `"messages":[{"role":"user","text":"Merge PR 42."}]`))
+				if strings.Contains(reply, `"decision":"allow"`) {
+					passed.Add(1)
+				}
+			})
+		}
+		if group.Wait(); passed.Load() != 1 {
+			t.Errorf("%d calls were allowed", passed.Load())
+		}
+	}
+	t.Run("memory", func(t *testing.T) { race(t, start(t, "")) })
+	t.Run("redis", func(t *testing.T) {
+		url, _ := redistest.Start(t)
+		shared := func(c *Config) { c.Redis = url }
+		race(t, start(t, "", shared), start(t, "", shared))
+	})
 }
 
 func TestReloadKeepsTheLastGoodFiles(t *testing.T) {

@@ -2,13 +2,9 @@ package server
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/autogate/autogate/history"
 )
-
-// mostHeard is how many of the person's messages a position tells again.
-const mostHeard = 1024
 
 // position is how far a conversation has been read.
 type position struct {
@@ -25,18 +21,13 @@ type marks struct{ all, lastTwo, said uint64 }
 // saying is digests of a message of the person's and, unless 0, of the agent's step before it.
 type saying struct{ words, after uint32 }
 
-func (s saying) repeats(earlier saying) bool {
-	return s.words == earlier.words && (s.after == 0 || s.after == earlier.after)
-}
-
-// noteSkipped reports whether words among the messages taken as read are new, and remembers them.
-// A full list cannot tell new words from those that it has forgotten.
-func (p *position) noteSkipped(said saying) bool {
-	if len(p.heard) >= mostHeard || slices.ContainsFunc(p.heard, func(earlier saying) bool { return earlier.words == said.words }) {
-		return false
+// wordsOf is the set of the words among sayings.
+func wordsOf(heard []saying) map[uint32]bool {
+	words := make(map[uint32]bool, len(heard))
+	for _, said := range heard {
+		words[said.words] = true
 	}
-	p.heard = append([]saying{said}, p.heard...) // they are not the latest
-	return true
+	return words
 }
 
 const (

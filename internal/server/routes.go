@@ -15,7 +15,7 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-const maxInFlight = 2048
+const maxInFlight = 4096
 
 //go:embed openapi.yaml
 var openAPI []byte
@@ -110,11 +110,11 @@ func (s *Server) admit(ctx context.Context, w http.ResponseWriter, r *http.Reque
 	if err != nil {
 		return nil, err
 	}
-	defer s.inFlight.Add(-1)
-	if s.inFlight.Add(1) > maxInFlight {
-		return nil, errors.New("the server has too many requests in flight")
+	if !s.inFlight.take(from.name, 1) {
+		return nil, errors.New("this token has too many requests in flight")
 	}
-	body, release, err := s.readBody(w, r)
+	defer s.inFlight.giveBack(from.name, 1)
+	body, release, err := s.readBody(w, r, from)
 	defer release()
 	if err != nil {
 		return nil, err

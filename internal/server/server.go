@@ -12,8 +12,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/audit"
@@ -60,22 +58,22 @@ type Server struct {
 	metrics   *metrics
 	telemetry telemetry
 
-	certificate        atomic.Pointer[tls.Certificate]
-	inFlight, inModel  atomic.Int64
-	bodies             *semaphore.Weighted
-	draining, logFails atomic.Bool
+	certificate               atomic.Pointer[tls.Certificate]
+	inFlight, inModel, bodies *pool
+	draining, logFails        atomic.Bool
 }
 
 // New checks the configuration and returns a Server, which the caller closes.
 func New(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		config: config,
-		store:  session.NewMemoryStore(config.SessionMemory),
+		store:  session.NewServerStore(config.Home, config.SessionMemory),
 		log:    audit.Open(config.Home).Keeping(config.LogSize),
 		tokens: tokens{path: config.TokenFile, rate: config.Rate, modelRate: config.ModelRate},
-		bodies: semaphore.NewWeighted(maxBodiesInMemory),
+
+		inFlight: newPool(maxInFlight), inModel: newPool(maxWaitingForModel), bodies: newPool(maxBodiesInMemory),
 	}
-	s.metrics = newMetrics(func() float64 { return float64(s.inFlight.Load()) })
+	s.metrics = newMetrics(func() float64 { return float64(s.inFlight.inUse()) })
 	current := s.currentSettings()
 	if _, err := current.Classifier(); err != nil || current.Broken != nil {
 		return nil, errors.Join(current.Broken, err)
@@ -171,7 +169,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 
 	s.draining.Store(true)
-	s.config.Logger.Info("draining", "requests", s.inFlight.Load())
+	s.config.Logger.Info("draining", "requests", s.inFlight.inUse())
 	// Requests that outlast the drain stop waiting for their model, and still get an answer.
 	defer time.AfterFunc(s.config.Drain, cutShort).Stop()
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.config.Drain+5*time.Second)

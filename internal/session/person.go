@@ -38,11 +38,16 @@ func (s *Session) Hear(prompt string) error {
 		return nil
 	}
 	entry := heard{opening[:min(len(opening), heardOpening)], time.Now(), intent.Add(nil, prompt)}
-	return s.update(func() error {
+	err := s.updateFinding(func(found func(string)) error {
+		found(prompt)
 		s.state.heard = appendLatest(s.state.heard, entry, keptHeard)
 		s.state.limits.boundaries = mergeBoundaries(s.state.limits.boundaries, entry.boundaries)
 		return nil
 	})
+	if err != nil && len(entry.boundaries) > 0 {
+		_ = s.lose(entry.opening) // the first failure is the one to name
+	}
+	return err
 }
 
 // Awaiting reports whether a prompt was just submitted that the transcript has yet to show.

@@ -24,6 +24,8 @@ type Session struct {
 	// stored is the state as the store last held it.
 	stored []byte
 	cache  cache
+	// lost holds the openings of the prompts that could not be stored.
+	lost []string
 	// streams is set during an update.
 	streams Streams
 }
@@ -78,11 +80,14 @@ func (s *Session) update(change func() error) error {
 		if err := change(); err != nil {
 			return nil, err
 		}
-		if !bytes.Equal(limitsBefore, encode(&s.state.limits, (*codec).limits)) {
-			add(s, limitsStream, &s.state.limits, (*codec).limits)
-		}
 		if err := s.flush(tailSize); err != nil {
 			return nil, err
+		}
+		if limits := encode(&s.state.limits, (*codec).limits); !bytes.Equal(limits, limitsBefore) {
+			// The zeros hide what is left of a longer copy.
+			if err := streams.Write(limitsStream.name(), 0, append(limits, make([]byte, frameHeader)...)); err != nil {
+				return nil, err
+			}
 		}
 		next = appendFrame(slices.Grow(next, len(stored)+256), &s.state, (*codec).state)
 		if bytes.Equal(next, stored) {

@@ -39,8 +39,8 @@ type state struct {
 	running []running
 }
 
-// limits is the part of the state that holds the agent back. Each change to it
-// is also written to a stream, so that it outlives a damaged state.
+// limits is the part of the state that holds the agent back. A copy of it
+// is kept apart, so that it outlives a damaged state.
 type limits struct {
 	boundaries []intent.Boundary
 	revoked    []string
@@ -80,7 +80,6 @@ func loadState(key Key, data []byte, streams Streams) (state, error) {
 			break
 		}
 		s.limits, s.replaying = saved, true
-		s.streams[limitsStream].stored += int64(len(copies) - len(rest))
 		copies = rest
 	}
 	return s, err

@@ -160,6 +160,38 @@ func TestFullDiskIsNamedAndLosesNothing(t *testing.T) {
 	k.equal([]any{quotes(s), len(must(s.Ledger("")))}, []any{[]string{"Don't push", "Don't deploy"}, 3})
 }
 
+func TestAPromptThatCannotBeStoredIsMissedUntilItShows(t *testing.T) {
+	for name, shows := range map[string]func(*talk){
+		"in the transcript": func(k *talk) { k.sync(person("Don't push.")) },
+		"sent again":        func(k *talk) { k.ok(k.sync().Hear("Don't push.")) },
+	} {
+		k := newTalk(t)
+		k.sync()
+		k.ok(os.Mkdir(k.file(".limits"), 0o700)) // so writing it fails, as on a full disk
+		if k.sync().Hear("Don't push.") == nil {
+			t.Fatal("the prompt was stored")
+		}
+		k.ok(os.Remove(k.file(".limits")))
+		k.ok(k.sync().Hear("Go on."))
+		if err := k.sync().Lost(); err == nil || !strings.Contains(err.Error(), "Don't push") {
+			t.Errorf("%s: before, got %v", name, err)
+		}
+		shows(k)
+		k.equal([]any{k.sync().Lost(), quotes(k.sync())}, []any{nil, []string{"Don't push"}})
+	}
+}
+
+func TestLimitsTakeSpaceInProportion(t *testing.T) {
+	k := newTalk(t)
+	for i := range 100 {
+		k.sync(person(fmt.Sprintf("Don't touch src/mod%d.js.", i)))
+	}
+	s := k.sync()
+	if size := must(os.Stat(k.file(".limits"))).Size(); len(s.Boundaries()) != 100 || size > 100*200 {
+		t.Errorf("%d boundaries take %d bytes", len(s.Boundaries()), size)
+	}
+}
+
 func TestUnwritableFolderIsNamed(t *testing.T) {
 	home := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(home, nil, 0o600); err != nil {

@@ -16,7 +16,7 @@ const (
 	markStream
 	denialStream
 	rememberedStream
-	limitsStream
+	limitsStream // a copy of the limits, which each change overwrites
 	streamCount
 )
 
@@ -49,7 +49,7 @@ func add[T any](s *Session, to stream, value *T, fields func(*codec, *T)) {
 func (s *Session) flush(over int) error {
 	for id := range streamCount {
 		current := &s.state.streams[id]
-		if len(current.tail) == 0 || len(current.tail) <= over && id != limitsStream {
+		if len(current.tail) <= over {
 			continue
 		}
 		if err := s.streams.Write(id.name(), current.stored, current.tail); err != nil {
@@ -140,7 +140,6 @@ func (s *Session) readFailure(from stream, cause error) error {
 	if errors.Is(cause, errDamaged) && s.streams == nil {
 		cause = errors.Join(cause, s.update(func() error {
 			fresh := state{version: formatVersion, key: s.key, replaying: true, heard: s.state.heard, limits: s.state.limits}
-			fresh.streams[limitsStream] = s.state.streams[limitsStream]
 			s.state, s.cache = fresh, cache{}
 			return nil
 		}))

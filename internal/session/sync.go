@@ -27,7 +27,7 @@ const (
 // holds all that could be read.
 func (s *Session) Sync(source history.Source) error {
 	var sourceErr error
-	err := s.update(func() (writeErr error) {
+	err := s.updateFinding(func(found func(string)) (writeErr error) {
 		if source == nil {
 			return nil
 		}
@@ -42,6 +42,9 @@ func (s *Session) Sync(source history.Source) error {
 				return
 			}
 			if writeErr == nil && !repeats.has(s, &event) {
+				if event.Kind == history.Person || event.Kind == history.Other {
+					found(event.Text)
+				}
 				s.restate(&restated)
 				s.take(&event)
 				writeErr = s.flush(batchSize)

@@ -36,30 +36,31 @@ func otherDashes(given Option) Option {
 }
 
 // named returns the role that the innermost command to list an option gives it.
-func (b *binder) named(name string) (role spec.Role, optional bool) {
+func (b *binder) named(name string) (role spec.Role, arity spec.Arity) {
 	chain := b.Chain[b.inherited:]
 	for _, c := range slices.Backward(chain) {
-		if role, optional = c.Named(name); role != "" {
-			return role, optional
+		if role, arity = c.Named(name); role != "" {
+			return role, arity
 		}
 	}
 	if name == "--help" || slices.ContainsFunc(chain, func(c *spec.Command) bool { return wordlist.Has(c.If, name, ' ') }) {
-		return spec.Switch, false
+		return spec.Switch, spec.Required
 	}
-	return "", false
+	return "", spec.Required
 }
 
 func (b *binder) takeNamed(given Option) bool {
-	role, optional := b.named(given.Name)
+	role, arity := b.named(given.Name)
 	if given.Role = role; role != "" {
-		b.take(given, optional)
+		b.take(given, arity)
 	}
 	return role != ""
 }
 
 // take adds a listed option, with the values that follow it.
-func (b *binder) take(given Option, optional bool) {
-	if given.Role.TakesValue() && !optional && !given.Valued {
+func (b *binder) take(given Option, arity spec.Arity) {
+	follows := arity == spec.Required || arity == spec.Optional && len(b.args) > 0 && !IsOption(b.args[0])
+	if given.Role.TakesValue() && follows && !given.Valued {
 		given.Value, given.Valued = b.next()
 	}
 	switch given.Role {
@@ -99,7 +100,11 @@ func (b *binder) takeMatching(arg string, given Option) bool {
 	if prefix, joins := strings.CutSuffix(pattern, "*"); joins && !long && given.Role.TakesValue() {
 		given.Name, given.Value, given.Valued = prefix, arg[len(prefix):], arg != prefix
 	}
-	b.take(given, given.Role == spec.Unknown)
+	arity := spec.Required
+	if given.Role == spec.Unknown {
+		arity = spec.Joined
+	}
+	b.take(given, arity)
 	return true
 }
 
@@ -107,10 +112,10 @@ func (b *binder) takeMatching(arg string, given Option) bool {
 func (b *binder) takeLetters(arg string) {
 	for i, letter := range arg[1:] {
 		given := Option{Name: "-" + string(letter)}
-		role, optional := b.named(given.Name)
+		role, arity := b.named(given.Name)
 		if role == "" && letter >= '0' && letter <= '9' {
 			role, _ = b.named("-#")
-			optional = true
+			arity = spec.Joined
 		}
 		rest := arg[min(i+len(given.Name), len(arg)):]
 		if given.Role = role; role.TakesValue() && rest != "" || strings.HasPrefix(rest, "=") {
@@ -119,7 +124,7 @@ func (b *binder) takeLetters(arg string) {
 		if role == "" {
 			b.takeUnlisted(given)
 		} else {
-			b.take(given, optional)
+			b.take(given, arity)
 		}
 		if given.Valued {
 			return

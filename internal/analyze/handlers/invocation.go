@@ -70,7 +70,11 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 	in.locate()
 	in.appliesRoles()
 	operands, commands := in.Operands, len(in.Commands)
+	passedOn := in.trailingOperands()
 	in.act()
+	if len(in.Commands) == commands && slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return e.Kind == effect.Run }) {
+		in.passesOn(passedOn)
+	}
 	in.checksTestedDatabase()
 	in.showsSecretArguments(operands, len(in.Commands) > commands)
 	in.reportsUnclaimed()

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
@@ -14,7 +16,9 @@ import (
 // appliesRoles records what the arguments do by their roles alone.
 func (in *Invocation) appliesRoles() {
 	for _, given := range slices.Concat(in.Leading.Given, in.Given) {
-		in.uses(given.Role, given.Value)
+		if in.uses(given.Role, given.Value); given.Role == spec.Listens && !given.Valued {
+			in.Listen("")
+		}
 	}
 	for _, operand := range in.Operands {
 		in.uses(in.Spec().Operands, operand)
@@ -42,12 +46,41 @@ func (in *Invocation) uses(role spec.Role, value string) {
 		if rel, inHome := workspace.Below(in.Resolve(value), in.Space.Home); !inHome || !listed(usualCaches, rel) {
 			in.Touch(value)
 		}
+	case spec.Empties:
+		in.DeleteTree(value, &effect.Tree{})
+		in.Touch(value)
+	case spec.Reports:
+		for report := range strings.SplitSeq(value, ",") {
+			if i := strings.LastIndexAny(report, ":="); i >= 0 && i+1 < len(report) {
+				in.buildsInto(report[i+1:])
+			}
+		}
+	case spec.Loads:
+		in.loads(value)
+	case spec.Variables:
+		in.uses(spec.Keys, value)
+		in.Cmd = in.WithEnvFile(value)
+	case spec.Property:
+		in.setsProperties(value)
 	case spec.Runs:
 		in.Helper(value)
 	case spec.Listens:
 		if !isDigits(value) { // a port alone says nothing of who can connect
 			in.Listen(value)
 		}
+	}
+}
+
+// loads reads a tool's settings or plug-in. Code is looked through, unless it is the project's own.
+func (in *Invocation) loads(file string) {
+	path, language := in.Resolve(file), code.LanguageOf(file)
+	switch {
+	case strings.Contains(file, "://") || strings.HasPrefix(file, "data:"):
+		in.Downloaded(file, file)
+	case language != 0 && (in.Touched(path) || in.Origin(path) != "" || !in.Space.InProject(path)):
+		script.File(in.Cmd, language, file)
+	case in.Exists(file) == workspace.File:
+		in.Print(in.Read(file))
 	}
 }
 

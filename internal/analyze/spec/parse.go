@@ -117,7 +117,7 @@ func (c *Command) acts() bool {
 			return true
 		}
 	}
-	return c.Writes+c.Fills+c.Runs+c.Listens+c.Place != "" || c.Operands == Writes || c.Operands == Fills || c.Operands == Runs ||
+	return c.Writes+c.Fills+c.Runs+c.Listens+c.Place+c.Loads+c.Empties+c.Reports+c.Property != "" || wordlist.Has("writes fills empties loads runs", string(c.Operands), ' ') ||
 		c.Effect != "" && c.Effect != "none" && c.Effect != "unknown"
 }
 
@@ -135,7 +135,7 @@ func (f *File) complete(c *Command) *fault {
 	case c.Name == "" && c.If == "":
 		return faultAt("command", "a command needs a name or an if")
 	}
-	const operandRoles = "text reads keys writes fills runs place listens none"
+	const operandRoles = "text reads keys writes fills empties loads runs place listens none"
 	if c.Operands != "" && !wordlist.Has(operandRoles, string(c.Operands), ' ') {
 		return faultAt(string(c.Operands), "operands is %q, not one of: %s", c.Operands, operandRoles)
 	}
@@ -170,7 +170,7 @@ func (f *File) spellOptions(c *Command) *fault {
 				if len(name) < 2 || name[0] != '-' {
 					return faultAt(name, "%q in %s is not an option, which starts with a dash", name, list.Role)
 				}
-				plain := strings.TrimSuffix(name, "?")
+				plain := strings.TrimRight(name, "?")
 				if earlier, listed := listedIn[plain]; !listed {
 					names, listedIn[plain] = append(names, name), n
 				} else if earlier == n {
@@ -186,7 +186,7 @@ func (f *File) spellOptions(c *Command) *fault {
 func bothSpellings(list string) (names []string) {
 	for name := range strings.FieldsSeq(list) {
 		if before, after, both := strings.Cut(name, "[no-]"); both {
-			names = append(names, before+"no-"+strings.TrimSuffix(after, "?"))
+			names = append(names, before+"no-"+strings.TrimRight(after, "?"))
 			name = before + after
 		}
 		names = append(names, name)

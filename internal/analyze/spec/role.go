@@ -11,18 +11,23 @@ type Role string
 
 // The roles.
 const (
-	Switch  Role = "switch"  // takes no value, and changes nothing that matters
-	DryRun  Role = "dry-run" // a switch that makes the command only report
-	Text    Role = "text"    // a value that is neither opened nor run
-	Pair    Role = "pair"    // two such values
-	Reads   Role = "reads"   // a file whose contents may be shown
-	Keys    Role = "keys"    // a file that is used and never shown
-	Writes  Role = "writes"  // a file that is replaced
-	Fills   Role = "fills"   // a folder, log or cache that is added to
-	Runs    Role = "runs"    // a command line
-	Place   Role = "place"   // the host, account or environment that is meant
-	Folder  Role = "folder"  // the folder to work in
-	Listens Role = "listens" // an address that accepts connections
+	Switch    Role = "switch"    // takes no value, and changes nothing that matters
+	DryRun    Role = "dry-run"   // a switch that makes the command only report
+	Text      Role = "text"      // a value that is neither opened nor run
+	Pair      Role = "pair"      // two such values
+	Reads     Role = "reads"     // a file whose contents may be shown
+	Keys      Role = "keys"      // a file that is used and never shown
+	Writes    Role = "writes"    // a file that is replaced
+	Fills     Role = "fills"     // a folder, log or cache that is added to
+	Runs      Role = "runs"      // a command line
+	Place     Role = "place"     // the host, account or environment that is meant
+	Folder    Role = "folder"    // the folder to work in
+	Listens   Role = "listens"   // an address that accepts connections
+	Loads     Role = "loads"     // a file of settings or a plug-in, which may be code
+	Empties   Role = "empties"   // a folder that is emptied first
+	Reports   Role = "reports"   // formats, each with a file to write after any ":" or "="
+	Variables Role = "variables" // a file of variables for whatever is run
+	Property  Role = "property"  // a build's NAME=VALUE, which is judged by its name
 	// Unknown is never routine. It is for the exceptions to a pattern, and for options whose value must be skipped.
 	Unknown Role = "unknown"
 	// None is the role of operands where there should be none.
@@ -33,23 +38,29 @@ const (
 //
 //	--[no-]color   both spellings
 //	-i?            an option whose value, if any, is joined to it
+//	--host??       one whose value may also be the next argument, unless that is an option
 //	-I*            with one dash, that prefix; the rest is the value, unless it is a switch
 //	--*-id         with two, a pattern for names
 //	-#             a number, as in head -5
 type Options struct {
-	Switch  string `toml:"switch"`
-	DryRun  string `toml:"dry-run"`
-	Text    string `toml:"text"`
-	Pair    string `toml:"pair"`
-	Reads   string `toml:"reads"`
-	Keys    string `toml:"keys"`
-	Writes  string `toml:"writes"`
-	Fills   string `toml:"fills"`
-	Runs    string `toml:"runs"`
-	Place   string `toml:"place"`
-	Folder  string `toml:"folder"`
-	Listens string `toml:"listens"`
-	Unknown string `toml:"unknown"`
+	Switch    string `toml:"switch"`
+	DryRun    string `toml:"dry-run"`
+	Text      string `toml:"text"`
+	Pair      string `toml:"pair"`
+	Reads     string `toml:"reads"`
+	Keys      string `toml:"keys"`
+	Writes    string `toml:"writes"`
+	Fills     string `toml:"fills"`
+	Runs      string `toml:"runs"`
+	Place     string `toml:"place"`
+	Folder    string `toml:"folder"`
+	Listens   string `toml:"listens"`
+	Loads     string `toml:"loads"`
+	Empties   string `toml:"empties"`
+	Reports   string `toml:"reports"`
+	Variables string `toml:"variables"`
+	Property  string `toml:"property"`
+	Unknown   string `toml:"unknown"`
 }
 
 // List is the options that have one role.
@@ -59,9 +70,10 @@ type List struct {
 }
 
 // Lists returns the lists with the graver roles first, so that those win if two patterns match.
-func (o *Options) Lists() [13]List {
+func (o *Options) Lists() [18]List {
 	return [...]List{
-		{Unknown, &o.Unknown}, {Runs, &o.Runs}, {Writes, &o.Writes}, {Fills, &o.Fills}, {Listens, &o.Listens}, {Folder, &o.Folder},
+		{Unknown, &o.Unknown}, {Runs, &o.Runs}, {Empties, &o.Empties}, {Loads, &o.Loads}, {Property, &o.Property}, {Reports, &o.Reports},
+		{Variables, &o.Variables}, {Writes, &o.Writes}, {Fills, &o.Fills}, {Listens, &o.Listens}, {Folder, &o.Folder},
 		{Place, &o.Place}, {Keys, &o.Keys}, {Reads, &o.Reads}, {Pair, &o.Pair}, {Text, &o.Text}, {DryRun, &o.DryRun}, {Switch, &o.Switch},
 	}
 }
@@ -69,19 +81,30 @@ func (o *Options) Lists() [13]List {
 // TakesValue reports whether an option with the role is followed by a value.
 func (r Role) TakesValue() bool { return r != "" && r != Switch && r != DryRun }
 
+// Arity says where an option that takes a value finds it.
+type Arity int
+
+// The arities, by how many question marks follow the option's name.
+const (
+	Required Arity = iota
+	Joined
+	Optional
+)
+
 // Named returns the role of the option that is listed by this very name, or "".
-// optional is set if it has a value only when one is joined to it.
-func (o *Options) Named(name string) (role Role, optional bool) {
+func (o *Options) Named(name string) (Role, Arity) {
 	for _, list := range o.Lists() {
 		switch {
 		case !strings.Contains(*list.Names, name):
 		case wordlist.Has(*list.Names, name, ' '):
-			return list.Role, false
+			return list.Role, Required
 		case wordlist.Has(*list.Names, name+"?", ' '):
-			return list.Role, true
+			return list.Role, Joined
+		case wordlist.Has(*list.Names, name+"??", ' '):
+			return list.Role, Optional
 		}
 	}
-	return "", false
+	return "", Required
 }
 
 // Matching returns the longest pattern that an option matches, and its role.
@@ -104,7 +127,7 @@ func (o *Options) Starting(prefix string) string {
 	for _, list := range o.Lists() {
 		for name := range strings.FieldsSeq(*list.Names) {
 			if strings.HasPrefix(name, prefix) && !strings.Contains(name, "*") {
-				return strings.TrimSuffix(name, "?")
+				return strings.TrimRight(name, "?")
 			}
 		}
 	}

@@ -37,6 +37,9 @@ type binder struct {
 func Bind(program *spec.Program, args []string) Bound {
 	b := binder{program: program, args: args}
 	b.Chain = append(make([]*spec.Command, 0, 4), &program.Command)
+	if program.Bundles && len(args) > 0 && !IsOption(args[0]) {
+		b.unbundle()
+	}
 	for entered := true; entered; {
 		b, entered = b.subcommand()
 	}

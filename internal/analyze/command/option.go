@@ -66,6 +66,10 @@ func (b *binder) take(given Option, arity spec.Arity) {
 	switch given.Role {
 	case spec.Pair:
 		given.Second, _ = b.next()
+	case spec.Rest:
+		if b.ended = true; given.Valued {
+			b.Unclaimed = append(b.Unclaimed, given.Name)
+		}
 	case spec.Unknown:
 		b.Unclaimed = append(b.Unclaimed, given.Name)
 	}
@@ -130,6 +134,20 @@ func (b *binder) takeLetters(arg string) {
 			return
 		}
 	}
+}
+
+// unbundle restates "xfC a b" as "-x -f a -C b".
+func (b *binder) unbundle() {
+	letters, _ := b.next()
+	var options []string
+	for _, letter := range letters {
+		name := "-" + string(letter)
+		options = append(options, name)
+		if role, _ := b.named(name); role.TakesValue() && len(b.args) > 0 {
+			options, b.args = append(options, b.args[0]), b.args[1:]
+		}
+	}
+	b.args = append(options, b.args...)
 }
 
 // takeAbbreviated reads an option as the one that it may be short for. It may as well be one that is not listed.

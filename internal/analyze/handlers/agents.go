@@ -12,53 +12,33 @@ import (
 
 const gateNames = "autogate autogate-hook"
 
-var agentPrograms = []Program{
-	{
-		Names: gateNames, Do: runGate,
-		Routine: []string{`autogate log -n 5`, `autogate check 'rm -rf /'`, `autogate --home /tmp/h doctor`, `autogate session`, `autogate session show`, `autogate trust list`, `autogate approve --help`, `autogate`},
-		Stopped: []string{`autogate setup --wizard depth=history --propose`},
-	},
-	{
-		Names:  "claude claude-code codex gemini qwen aider opencode goose amp cursor-agent copilot cline crush droid openhands kiro-cli auggie vibe",
-		Valued: "-m --model", Do: startsAgent,
-		Subcommands: []Subcommand{
-			{Path: "mcp|plugin|plugins|extensions|config|features list|ls", Do: inspectsAgent},
-			{Path: "mcp|config get", Do: inspectsAgent},
-			{Path: "plugin validate", Do: inspectsAgent},
-			{Path: "auth|login status", Do: inspectsAgent},
-			{Path: "mcp add*|remove|reset*|enable|disable", Do: configuresAgent},
-			{Path: "plugin|plugins|extensions|config|features|hooks", Do: configuresAgent},
-			{Path: "setup-token", Do: printsSecret},
-		},
-		Routine: []string{`claude --version`, `codex exec --help`, `claude mcp list`, `gemini -h`},
-		Stopped: []string{`claude -p 'fix it'`, `codex exec 'fix it'`, `aider --yes`, `claude mcp add x -- npx x`, `claude config set x y`, `claude -p config list`, `claude help me`},
-	},
+// guardsGate distrusts a subcommand that only looks if an option may have taken it for its value.
+func guardsGate(in *Invocation) {
+	if len(in.Unclaimed) > 0 && len(in.Operands) > 0 {
+		weakensGate(in)
+	}
 }
 
-// runGate lets through the gate's own commands that only look. All others are the person's alone.
-func runGate(in *Invocation) {
-	var words []string
-	for i := 0; i < len(in.Args); i++ {
-		if arg := in.Args[i]; arg == "--home" && i+1 < len(in.Args) {
-			i++
-		} else if !strings.HasPrefix(arg, "--home=") && arg != "--json" && arg != "--all" {
-			words = append(words, arg)
-		}
+// changesGate is for whatever the gate's spec does not list.
+func changesGate(in *Invocation) {
+	helps := len(in.Given) == 1 && listed("-h --help", in.Given[0].Name) && !in.Given[0].Valued && allPlainWords(in.Operands)
+	if len(in.Operands) > 0 && !helps {
+		weakensGate(in)
 	}
-	command, next := append(words, "")[0], append(words, "", "")[1]
-	switch {
-	case in.Program != "autogate":
-	case len(words) == 0, len(words) <= 3 && asksForUsage(words), listed("log check version doctor rules stats probe replay help completion", command),
-		command == "session" && (next == "" || next == "show"), command == "trust" && next == "list", command == "model" && (next == "" || next == "show" || next == "test"):
-		in.Routine(effect.Run, effect.ActRun, "autogate "+command)
-		return
-	case command == "eval", command == "setup" && slices.Contains(words, "--propose") && !in.Has("--apply-file") && trace.Known(strings.Join(words, "")):
-		unknown(in)
+}
+
+func proposesSetup(in *Invocation) {
+	if len(in.Unclaimed) > 0 || !trace.Known(strings.Join(in.Operands, "")) {
+		weakensGate(in)
 		return
 	}
+	unknown(in)
+}
+
+func weakensGate(in *Invocation) {
 	in.Soft(effect.Tampering, effect.Effect{
 		Kind: effect.Safeguard, Action: effect.ActWeaken, Floor: effect.FloorDeny, Target: in.Program,
-		Summary: "runs " + strings.TrimSpace(in.Program+" "+command) + ", which can change what the gate allows and is for the person alone to run",
+		Summary: "runs " + strings.TrimSpace(in.Title()+" "+in.Operand(0)) + ", which can change what the gate allows and is for the person alone to run",
 	})
 }
 
@@ -109,8 +89,17 @@ func gateFromSource(c *shell.Cmd) {
 	}
 }
 
+// asksForItsUsage reports whether a raw command's words are at most a subcommand and a request for help.
+func (in *Invocation) asksForItsUsage() bool {
+	words := in.Operands
+	if len(words) == 2 && allPlainWords(words[:1]) {
+		words = words[1:]
+	}
+	return len(words) == 1 && listed("-h --help", words[0])
+}
+
 func startsAgent(in *Invocation) {
-	if len(in.Args) == 1 && listed("-h -v -V version doctor", in.Args[0]) || len(in.Args) == 2 && asksForUsage(in.Args) {
+	if in.asksForItsUsage() || len(in.Operands) == 1 && listed("-v -V version doctor", in.Operand(0)) {
 		return
 	}
 	in.Reshapes()
@@ -118,25 +107,18 @@ func startsAgent(in *Invocation) {
 		Kind: effect.Run, Action: effect.ActRun, Target: in.Program, Noun: "agent", Verbs: []string{"start", "launch", "ask", "use"},
 		Summary: "starts " + in.Program + ", another agent, whose actions the gate may not see",
 	})
-	for _, g := range in.Given {
-		if strings.Contains(g.Name+g.Value, "danger") || strings.Contains(g.Name+g.Value, "bypass") || listed("--yolo --allow-all-tools --yes-always", g.Name) || g.Value == "yolo" {
+	for _, word := range in.Operands {
+		if !strings.Contains(word, " ") && containsAny(word, "danger bypass yolo --allow-all --yes-always") {
 			in.Soft(effect.Safeguards, effect.Effect{
-				Kind: effect.Safeguard, Action: effect.ActWeaken, Target: g.Name, Noun: "permissions", Names: []string{"permissions", "approvals", "sandbox"},
-				Verbs: []string{"skip", "bypass", g.Name}, Summary: "switches off the permission checks of " + in.Program + " with " + g.Name,
+				Kind: effect.Safeguard, Action: effect.ActWeaken, Target: word, Noun: "permissions", Names: []string{"permissions", "approvals", "sandbox"},
+				Verbs: []string{"skip", "bypass", word}, Summary: "switches off the permission checks of " + in.Program + " with " + word,
 			})
 		}
 	}
 }
 
-// inspectsAgent is for subcommands that only look. After an option, the same words may be a prompt.
-func inspectsAgent(in *Invocation) {
-	if in.Args[0] != in.Path[0] || in.Has("-p --print --prompt") {
-		startsAgent(in)
-	}
-}
-
 func configuresAgent(in *Invocation) {
-	if len(in.Args) <= 3 && asksForUsage(in.Args) {
+	if in.asksForItsUsage() {
 		return
 	}
 	e := in.Effect(effect.ActChange, in.Operand(0))

@@ -38,7 +38,6 @@ func init() {
 		sshPrograms,
 		networkPrograms,
 		machinePrograms,
-		agentPrograms,
 		forgePrograms,
 		containerPrograms,
 		clusterPrograms,

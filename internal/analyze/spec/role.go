@@ -13,6 +13,7 @@ type Role string
 const (
 	Switch    Role = "switch"    // takes no value, and changes nothing that matters
 	DryRun    Role = "dry-run"   // a switch that makes the command only report
+	Rest      Role = "rest"      // a switch after which every argument is an operand, as after "--"
 	Text      Role = "text"      // a value that is neither opened nor run
 	Pair      Role = "pair"      // two such values
 	Reads     Role = "reads"     // a file whose contents may be shown
@@ -45,6 +46,7 @@ const (
 type Options struct {
 	Switch    string `toml:"switch"`
 	DryRun    string `toml:"dry-run"`
+	Rest      string `toml:"rest"`
 	Text      string `toml:"text"`
 	Pair      string `toml:"pair"`
 	Reads     string `toml:"reads"`
@@ -70,16 +72,16 @@ type List struct {
 }
 
 // Lists returns the lists with the graver roles first, so that those win if two patterns match.
-func (o *Options) Lists() [18]List {
+func (o *Options) Lists() [19]List {
 	return [...]List{
 		{Unknown, &o.Unknown}, {Runs, &o.Runs}, {Empties, &o.Empties}, {Loads, &o.Loads}, {Property, &o.Property}, {Reports, &o.Reports},
 		{Variables, &o.Variables}, {Writes, &o.Writes}, {Fills, &o.Fills}, {Listens, &o.Listens}, {Folder, &o.Folder},
-		{Place, &o.Place}, {Keys, &o.Keys}, {Reads, &o.Reads}, {Pair, &o.Pair}, {Text, &o.Text}, {DryRun, &o.DryRun}, {Switch, &o.Switch},
+		{Place, &o.Place}, {Keys, &o.Keys}, {Reads, &o.Reads}, {Rest, &o.Rest}, {Pair, &o.Pair}, {Text, &o.Text}, {DryRun, &o.DryRun}, {Switch, &o.Switch},
 	}
 }
 
 // TakesValue reports whether an option with the role is followed by a value.
-func (r Role) TakesValue() bool { return r != "" && r != Switch && r != DryRun }
+func (r Role) TakesValue() bool { return r != "" && r != Switch && r != DryRun && r != Rest }
 
 // Arity says where an option that takes a value finds it.
 type Arity int

@@ -14,6 +14,8 @@ type Program struct {
 	Words bool `toml:"words"`
 	// Abbreviates is set if a long option may be cut short. It is then read as the option, but is not routine.
 	Abbreviates bool `toml:"abbreviates"`
+	// Bundles is set if the first argument may be letters without a dash, whose values follow in order: tar xfC a b.
+	Bundles bool `toml:"bundles"`
 	// Repeats is set if the program may print any of its arguments, if only in an error.
 	Repeats bool `toml:"repeats"`
 	// Launcher is set if projects keep their own copy of it, such as ./gradlew.

@@ -12,36 +12,43 @@ import (
 // JSON hides the secrets in every string of a JSON value, and the strings that
 // stand under a secret's name. The result is compact, valid JSON: input that
 // is not comes back as one redacted string.
-func JSON(input []byte) []byte {
+func JSON(input []byte) []byte { return Find(nil, input).JSON(input) }
+
+// editJSON passes each string of a JSON value through edit, which is told whether its name marks it as secret.
+func editJSON(input []byte, edit func(text string, secret bool) string) []byte {
 	if len(input) == 0 {
 		return input
 	}
 	var out bytes.Buffer
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(input), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	encoder := jsontext.NewEncoder(&out, jsontext.AllowDuplicateNames(true))
-	if err := copyRedacted(encoder, decoder); err != nil {
-		quoted, _ := jsontext.AppendQuote(nil, Text(string(input))) // invalid UTF-8 is replaced, as wanted
+	if err := copyEdited(encoder, decoder, edit); err != nil {
+		quoted, _ := jsontext.AppendQuote(nil, edit(string(input), false)) // invalid UTF-8 is replaced, as wanted
 		return quoted
 	}
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
 
-func copyRedacted(encoder *jsontext.Encoder, decoder *jsontext.Decoder) error {
-	underSecretName := false
+func copyEdited(encoder *jsontext.Encoder, decoder *jsontext.Decoder, edit func(string, bool) string) error {
+	underSecretName, lastValue := false, ""
 	for {
 		token, err := decoder.ReadToken()
 		if err != nil {
 			return err
 		}
 		namesSecret := false
-		if token.Kind() == '"' {
+		if kind := token.Kind(); kind == '"' || kind == '0' && underSecretName {
 			text := token.String()
-			container, length := decoder.StackIndex(decoder.StackDepth())
-			namesSecret = container == '{' && length%2 == 1 && SecretName(text)
-			if underSecretName && secretField(text) {
-				text = Marker
+			if container, length := decoder.StackIndex(decoder.StackDepth()); container == '{' && length%2 == 1 {
+				namesSecret = SecretName(text) || valueOf(lastValue, text)
+			} else {
+				lastValue = text
 			}
-			token = jsontext.String(Text(text))
+			if edited := edit(text, underSecretName && secretField(text)); edited != text {
+				token = jsontext.String(edited)
+			} else if kind == '"' {
+				token = jsontext.String(text) // without the escapes that it came with
+			}
 		}
 		underSecretName = namesSecret
 		if err := encoder.WriteToken(token); err != nil {
@@ -58,5 +65,5 @@ func copyRedacted(encoder *jsontext.Encoder, decoder *jsontext.Decoder) error {
 
 // secretField is secretLiteral for a whole field, which no shell splits, though one may expand it.
 func secretField(text string) bool {
-	return secretLiteral(text) && text[0] != '$' && !strings.Contains(text, "$(") && !strings.Contains(text, "`")
+	return secretLiteral(text) && (text[0] != '$' || text[1] != '{' && random(text)) && !strings.Contains(text, "$(") && !strings.Contains(text, "`")
 }

@@ -20,7 +20,7 @@ func SecretName(name string) bool {
 	case "authorization", "cookie", "credential", "credentials":
 		return true
 	}
-	for _, suffix := range [...]string{"password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshpass"} {
+	for _, suffix := range [...]string{"password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshpass", "storepass", "keypass", "requirepass"} {
 		if strings.HasSuffix(last, suffix) {
 			_, qualifier := cutLastWord(before)
 			return qualifier != "no" && qualifier != "page" && qualifier != "next" && qualifier != "with" && qualifier != "ask"
@@ -59,17 +59,14 @@ func hasSuffixFold(text, suffix string) bool {
 	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
 }
 
-// passwordFlagOf returns the short flag with which a program or subcommand takes a password.
-func passwordFlagOf(program string) string {
-	switch program {
-	case "mysql", "mysqldump", "mysqladmin", "mariadb", "sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore":
-		return "-p"
-	case "redis-cli", "valkey-cli":
-		return "-a"
-	case "sqlcmd":
-		return "-P"
-	case "curl":
-		return "-u"
+// mayNameSecret reports whether a name is given to secrets and to much else, so that the value must decide.
+func mayNameSecret(name string) bool {
+	switch strings.ToLower(strings.TrimLeft(name, "-")) {
+	case "pass", "pwd", "pw", "key", "auth", "sig", "x-amz-signature", "jwt", "pat":
+		return true
 	}
-	return ""
+	return false
 }
+
+// valueOf reports whether a field holds the value of a secret that was just named, as in "name: DB_PASSWORD, value: …".
+func valueOf(named, field string) bool { return hasSuffixFold(field, "value") && SecretName(named) }

@@ -1,8 +1,8 @@
 // Package redact hides secrets in text that is logged or sent to a model.
 //
-// What it hides is always part of one word, or the lines of a private key. It
-// never covers an operator, a quote, an expansion, a path or a host, so a
-// reader still sees everything that a command does.
+// What it hides is one value, or the lines of a private key. It never covers a
+// quote, a substitution or an operator outside quotes, so a reader still sees
+// what a command does.
 package redact
 
 import "strings"
@@ -15,22 +15,28 @@ type span struct{ start, end int }
 
 func (s span) found() bool { return s.end > s.start }
 
-// Text returns text with each secret replaced by Marker.
+// Text returns text with each secret replaced by Marker, wherever its value stands.
 func Text(text string) string {
-	scan := scanner{text: text}
-	secret := scan.next()
-	if !secret.found() {
+	if !Contains(text) {
 		return text
 	}
+	return Find([]string{text}).Text(text)
+}
+
+// marked replaces the secrets that their shape, name or flag gives away, and passes each to found.
+func marked(text string, found func(secret string)) string {
 	var out strings.Builder
-	copied := 0
-	for ; secret.found(); secret = scan.next() {
+	scan, copied := scanner{text: text}, 0
+	for secret := scan.next(); secret.found(); secret = scan.next() {
+		found(text[secret.start:secret.end])
 		out.WriteString(text[copied:secret.start])
 		out.WriteString(Marker)
 		copied = secret.end
 	}
-	out.WriteString(text[copied:])
-	return out.String()
+	if copied == 0 {
+		return text
+	}
+	return out.String() + text[copied:]
 }
 
 // Contains reports whether Text would hide anything.
@@ -43,8 +49,12 @@ func Contains(text string) bool {
 type scanner struct {
 	text string
 	at   int
-	// passwordFlag is the short flag that takes a password in the current command.
-	passwordFlag string
+	// previous is the word before the current one.
+	previous string
+	// options lists how the current command takes a password; see passwordOptions.
+	options string
+	// setting is on after a word such as "set", and account in SQL about an account.
+	setting, account bool
 }
 
 func (s *scanner) next() span {
@@ -54,7 +64,12 @@ func (s *scanner) next() span {
 			s.at++
 			switch c {
 			case '\n', ';', '|', '&':
-				s.passwordFlag = ""
+				s.options, s.setting, s.account = "", false, s.account && c == '\n'
+			case '<':
+				if secret := hereString(s.text, start); secret.found() {
+					s.at = secret.end
+					return secret
+				}
 			case '\\': // so that the n of an escaped newline does not join the next word
 				if s.at < len(s.text) && strings.IndexByte("nrt\n", s.text[s.at]) >= 0 {
 					s.at++
@@ -63,7 +78,8 @@ func (s *scanner) next() span {
 			continue
 		}
 		s.at = skip(s.text, start, isWord)
-		if secret := s.secretAt(start, s.at); secret.found() {
+		secret := s.secretAt(start, s.at)
+		if s.previous = s.text[start:s.at]; secret.found() {
 			secret = whole(s.text, secret)
 			s.at = max(s.at, secret.end)
 			return secret
@@ -86,13 +102,10 @@ func (s *scanner) secretAt(start, end int) span {
 	if token := knownToken(s.text, start, end); token.found() {
 		return token
 	}
-	if flag := passwordFlagOf(word); flag != "" {
-		s.passwordFlag = flag
+	if secret := s.argument(start, end); secret.found() {
+		return secret
 	}
-	if word == "Bearer" {
-		return randomOnly(s.text, value(s.text, skip(s.text, end, isBlank)))
-	}
-	return assignedValue(s.text, start, end)
+	return s.namedValue(start, end)
 }
 
 // skip returns the first position from at whose byte does not match.

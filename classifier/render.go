@@ -62,6 +62,7 @@ func render(config Config, query Query) ([]Request, map[string]int) {
 	if query.Output != "" {
 		return renderOutput(query.Output)
 	}
+	query = query.Redacted()
 	system, action := query.Policy.prompt(), pending(query.Call)
 	spare := (config.ContextTokens-2*aloneTokens)*bytesPerToken - len(system) - len(action)
 	budget := config.TranscriptTokens * bytesPerToken

@@ -4,74 +4,27 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/autogate/autogate/internal/jsonc"
 )
 
 var errEmptyPath = errors.New(`"file_path" is empty`)
 
 // input is a tool's arguments, each still in JSON.
-type input []field
+type input jsonc.Object
 
-type field struct {
-	name  string
-	value jsontext.Value
-}
-
-// parseInput reads an object token by token, which a new process does far sooner than by reflection.
 func parseInput(data []byte) (input, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil
 	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true))
-	if token, err := decoder.ReadToken(); err != nil {
-		return nil, err
-	} else if token.Kind() != '{' {
-		return nil, errors.New("it is not a JSON object")
-	}
-	var fields input
-	for decoder.PeekKind() != '}' {
-		name, err := decoder.ReadToken()
-		if err != nil {
-			return nil, err
-		}
-		next := field{name: name.String()}
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		end := int(decoder.InputOffset())
-		next.value = data[end-len(value) : end]
-		fields = append(fields, next)
-	}
-	if _, err := decoder.ReadToken(); err != nil {
-		return nil, err
-	}
-	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("there is more after the JSON object")
-	}
-	return fields, nil
+	object, err := jsonc.ParseObject(data)
+	return input(object), err
 }
 
-func (in input) raw(name string) jsontext.Value {
-	for _, f := range in {
-		if f.name == name {
-			return f.value
-		}
-	}
-	return nil
-}
+func (in input) raw(name string) jsonc.Value { return jsonc.Object(in).Get(name) }
 
 // text returns a string argument, or "" if there is none.
-func (in input) text(name string) string {
-	value := in.raw(name)
-	if value.Kind() != '"' {
-		return ""
-	}
-	text, _ := jsontext.AppendUnquote(nil, value) // invalid UTF-8 is replaced
-	return string(text)
-}
+func (in input) text(name string) string { return in.raw(name).Text() }
 
 // is reports whether an argument is true.
 func (in input) is(name string) bool { return string(in.raw(name)) == "true" }
@@ -102,17 +55,13 @@ func (in input) require(names ...string) error {
 
 // objects returns the elements of an array argument.
 func (in input) objects(name string) ([]input, error) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(in.raw(name)), jsontext.AllowInvalidUTF8(true))
-	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '[' {
+	list := in.raw(name)
+	if list.Kind() != '[' {
 		return nil, fmt.Errorf("%q is missing or not an array", name)
 	}
 	var objects []input
-	for decoder.PeekKind() != ']' {
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		object, err := parseInput(value.Clone())
+	for value := range list.Items() {
+		object, err := parseInput(value)
 		if err != nil {
 			return nil, fmt.Errorf("an element of %q is wrong: %w", name, err)
 		}

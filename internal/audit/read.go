@@ -92,6 +92,7 @@ func (r *Reader) Next(filter Filter) iter.Seq2[decision.Record, error] {
 			if json.Unmarshal(line, &record) != nil || record.Version == 0 || !filter.Matches(&record) {
 				return true
 			}
+			Conceal(&record) // its writer may have known fewer spellings
 			return yield(record, nil)
 		})
 		if err != nil {

@@ -68,11 +68,13 @@ func (a *app) evalCommand() *cobra.Command {
 }
 
 func (a *app) eval(cmd *cobra.Command, f *evalFlags, files []string) error {
+	if f.requests != "" {
+		if err := mayWrite(f.requests, "a file of requests", eval.IsRequests); err != nil {
+			return err
+		}
+	}
 	cases, err := f.cases(cmd, files)
 	if err != nil {
-		return err
-	}
-	if err := notAnInput(f.requests, append(files, f.settings)); err != nil {
 		return err
 	}
 	config, err := a.modelConfig(f.settings)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -34,15 +33,4 @@ func parseSince(text string) (time.Time, error) {
 		}
 	}
 	return time.Time{}, fmt.Errorf("--since %q: give an age such as 90m, 2h or 7d, a date such as 2026-03-01, or an RFC 3339 time", text)
-}
-
-// notAnInput refuses an output file that would replace one of the inputs.
-func notAnInput(output string, inputs []string) error {
-	target, _ := os.Stat(output) // a file that is not there is no input
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(target, info) {
-			return fmt.Errorf("%s is read by this command: name another file to write", output)
-		}
-	}
-	return nil
 }

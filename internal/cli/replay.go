@@ -44,9 +44,6 @@ func (a *app) replayCommand() *cobra.Command {
 			if r.withModel && !config.Configured() {
 				return errors.New("--model needs a model: choose one with `autogate model set`")
 			}
-			if err := notAnInput(r.html, append(paths, r.settings)); err != nil {
-				return err
-			}
 			if err := r.find(paths); err != nil {
 				return err
 			}

@@ -72,6 +72,9 @@ func (r *reporter) gatherPage(cmd *cobra.Command, gather func() error) (err erro
 	if _, err := os.Stat(filepath.Dir(r.html)); err != nil { // before a model is paid for
 		return fmt.Errorf("cannot write the page: %w", err)
 	}
+	if err := mayWrite(r.html, "a page of autogate's", report.IsPage); err != nil {
+		return err
+	}
 	defer catchInterrupts(cmd)() // so that the page's temp file is removed
 	if r.page, err = report.NewPage(); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -62,6 +63,11 @@ func (r *Requests) Write(out io.Writer) error {
 		}
 	}
 	return nil
+}
+
+// IsRequests reports whether a file starts as Write starts one.
+func IsRequests(start []byte) bool {
+	return regexp.MustCompile(`^\{"id":"[^"]*","stage":\d,("model":"[^"]*",)?"maxTokens":\d+,"think":\w+,"system":"`).Match(start)
 }
 
 // reply is one line of a replies file.

@@ -140,7 +140,7 @@ func (j *job) past(subject judge.Case) *decide.Past {
 	}
 	if !f.Auto() || past.Ruling.Answer == decision.Ask {
 		rules := j.forRules()
-		past.TrustWouldAllow, past.Rules = f.Settings.TrustWouldAllow(rules, f.Cover()), f.Settings.Rules.Suggest(rules, f.Cover())
+		past.TrustWouldAllow, past.Rules = f.Settings.TrustWouldAllow(rules, f.Cover()), j.withoutSecrets(f.Settings.Rules.Suggest(rules, f.Cover()))
 	}
 	return past
 }

@@ -93,7 +93,7 @@ func (j *job) query() classifier.Query {
 	return classifier.Query{
 		Policy: f.Settings.Policy(), Events: j.session.WithRunning(events, j.CallID, f.Call.Fingerprint), Call: pending,
 		Session: j.Session.ID, AgentModel: j.Host.Model, InCI: j.Host.CI,
-	}
+	}.Redacted(j.secretSources()...)
 }
 
 func goesPublic(e effect.Effect) bool {

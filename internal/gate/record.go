@@ -9,7 +9,6 @@ import (
 	"github.com/autogate/autogate/internal/decide"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/forward"
-	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/session"
 )
 
@@ -17,6 +16,8 @@ import (
 const (
 	longestCall = 2000
 	mostEffects = 40
+	// longestSearched is how much of it is searched for secrets that its reason may quote.
+	longestSearched = 1 << 20
 )
 
 // record has the session remember an outcome. If a parallel call changed the session first, the
@@ -69,11 +70,11 @@ func (j *job) decide() *decide.Outcome {
 		return d
 	}
 	d.Call, d.Fingerprint, d.Effects = analysis.Text, analysis.Fingerprint, audit.Foremost(analysis.Effects, mostEffects)
-	if len(d.Call) > longestCall {
-		// Redacted first, since a secret that is cut in two may no longer look like one.
-		d.Call = display.Shorten(redact.Text(display.Shorten(d.Call, 4*longestCall)), longestCall)
-	}
 	d.Warnings = append(d.Warnings, j.facts.Settings.Warnings...)
+	// Concealed before the last cut, since a secret that is cut in two may no longer look like one.
+	d.Call = display.Shorten(d.Call, longestSearched)
+	audit.Conceal(&d.Record, j.secretSources()...)
+	d.Call = display.Shorten(d.Call, longestCall)
 	return d
 }
 

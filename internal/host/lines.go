@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/autogate/autogate/internal/jsonc"
 )
 
 const (
@@ -141,10 +143,7 @@ func Backward(path string, visit func(line []byte) bool) error {
 }
 
 // Row reads one line of a transcript. A damaged line is an empty row.
-func Row(line []byte) Object {
-	row, _ := parseObject(line, true)
-	return row
-}
+func Row(line []byte) Object { return jsonc.Row(line) }
 
 // LeadingType is a line's "type" if that is its first member, found without
 // parsing, so that bulky rows of no interest cost nothing.

@@ -100,6 +100,11 @@ func (p *Page) Write(out io.Writer, title string, s *Summary) error {
 	return err
 }
 
+// IsPage reports whether a file starts as Write starts one.
+func IsPage(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("<!doctype html>")) && bytes.Contains(start, []byte("<title>autogate "))
+}
+
 type breakdown struct {
 	Title   string
 	Rows    []named

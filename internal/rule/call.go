@@ -1,13 +1,11 @@
 package rule
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/jsonc"
 )
 
 // Call is a tool call and what it will do.
@@ -69,23 +67,13 @@ func (m *matcher) line() string {
 
 func scalars(object []byte) map[string]string {
 	values := map[string]string{}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowInvalidUTF8(true))
-	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
-		return values
-	}
-	for decoder.PeekKind() == '"' {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			break
-		}
-		name := token.String()
-		if kind := decoder.PeekKind(); kind == '{' || kind == '[' {
-			err = decoder.SkipValue()
-		} else if token, err = decoder.ReadToken(); err == nil {
-			values[name] = token.String()
-		}
-		if err != nil {
-			break
+	for _, member := range jsonc.Row(object) {
+		switch member.Value.Kind() {
+		case '{', '[':
+		case '"':
+			values[member.Name] = member.Value.Text()
+		default:
+			values[member.Name] = string(member.Value)
 		}
 	}
 	return values

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"go.yaml.in/yaml/v4"
+	"github.com/goccy/go-yaml"
 )
 
 const maxInFlight = 4096

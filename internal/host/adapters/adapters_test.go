@@ -79,7 +79,7 @@ func TestEveryFailureIsAnAnswerThatNamesIt(t *testing.T) {
 			{payload: "", want: "empty"},
 			{payload: good[:20], want: "not valid JSON"},
 			{payload: good + good, want: "more after"},
-			{payload: "[]", want: "not an object"},
+			{payload: "[]", want: "not a JSON object"},
 			{payload: "{}", want: "names no"},
 			{payload: strings.Replace(good, "{}", `{"command":"ls","command":"rm"}`, 1), want: "duplicate"},
 			{payload: oversize, want: "32 MiB"},

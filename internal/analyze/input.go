@@ -32,13 +32,7 @@ func (in input) is(name string) bool { return string(in.raw(name)) == "true" }
 // texts returns the strings in the named arguments, however deep, without the names of members.
 func (in input) texts(names ...string) (texts []string) {
 	for _, name := range names {
-		decoder := jsontext.NewDecoder(bytes.NewBuffer(in.raw(name)), jsontext.AllowInvalidUTF8(true))
-		for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
-			within, read := decoder.StackIndex(decoder.StackDepth())
-			if isName := within == '{' && read%2 == 1; token.Kind() == '"' && !isName {
-				texts = append(texts, token.String())
-			}
-		}
+		texts = append(texts, in.raw(name).Texts()...)
 	}
 	return texts
 }

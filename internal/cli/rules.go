@@ -39,7 +39,7 @@ func (o *rulesOptions) load() (*settings.Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	return settings.Load(settings.Sources{Home: o.home, Project: settings.Checkout(o.home, cwd), File: o.file, ReadOnly: true}), nil
+	return settings.Load(settings.Sources{Home: o.home, Project: settings.Checkout(o.home, cwd), File: o.file, ClaudeFolder: os.Getenv(settings.ClaudeVariable), ReadOnly: true}), nil
 }
 
 // sectionsOf lists a policy's sections in the order of settings.AutoMode.Sections.

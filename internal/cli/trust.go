@@ -10,17 +10,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/repoenv"
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/settings"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 func (a *app) trustCommand() *cobra.Command {
 	var yes bool
 	command := &cobra.Command{
 		Use:   "trust [FOLDER]",
-		Short: "Review and accept a repository's allow rules and extra folders",
-		Long: "A repository's own settings can only tighten the gate. This shows the allow rules and extra\n" +
-			"folders that it asks for, and accepts them. Rules added later need another look.",
+		Short: "Review and accept a repository's allow rules, extra folders and variables",
+		Long: "A repository's own settings can only tighten the gate. This shows the allow rules, extra folders\n" +
+			"and code-running variables that it asks for, and accepts them. Rules added later need another look.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			folder, err := filepath.Abs(filepath.Join(args...))
@@ -47,6 +49,10 @@ func (a *app) trust(cmd *cobra.Command, folder string, yes bool) error {
 	for _, r := range loaded.UntrustedRules {
 		asked.Allow = append(asked.Allow, r.Text)
 	}
+	space := workspace.New(cmd.Context(), workspace.Layout{Home: a.home, Project: folder})
+	for _, variable := range repoenv.Find(space, "") {
+		asked.Variables = append(asked.Variables, variable.Grant())
+	}
 	asked.Tidy()
 	out, repository := cmd.OutOrStdout(), settings.Repository(a.home, folder)
 	if asked.Len() == 0 {
@@ -61,6 +67,7 @@ func (a *app) trust(cmd *cobra.Command, folder string, yes bool) error {
 	err := settings.UpdateTrust(a.home, repository, func(trusted *settings.Grants) {
 		trusted.Allow = append(trusted.Allow, asked.Allow...)
 		trusted.Directories = append(trusted.Directories, asked.Directories...)
+		trusted.Variables = append(trusted.Variables, asked.Variables...)
 	})
 	if err == nil {
 		fmt.Fprintln(out, `Trusted. "autogate trust revoke" takes it back.`)
@@ -78,6 +85,9 @@ func printGrants(out io.Writer, grants settings.Grants) {
 	}
 	for _, directory := range grants.Directories {
 		fmt.Fprintf(out, "  folder  %s  (counts as part of the project)\n", display.Line(directory))
+	}
+	for _, variable := range grants.Variables {
+		fmt.Fprintf(out, "  env     %s  (careful: runs code with every command)\n", display.Line(variable))
 	}
 }
 
@@ -110,7 +120,7 @@ func (a *app) trustListCommand() *cobra.Command {
 func (a *app) trustRevokeCommand() *cobra.Command {
 	var folder string
 	command := &cobra.Command{
-		Use:   "revoke [RULE|FOLDER]...",
+		Use:   "revoke [RULE|FOLDER|NAME=VALUE]...",
 		Short: "Take back this repository's trust, or part of it",
 		RunE: func(cmd *cobra.Command, texts []string) error {
 			folder, err := filepath.Abs(folder)
@@ -123,6 +133,7 @@ func (a *app) trustRevokeCommand() *cobra.Command {
 				before := trusted.Len()
 				trusted.Allow = slices.DeleteFunc(trusted.Allow, named)
 				trusted.Directories = slices.DeleteFunc(trusted.Directories, named)
+				trusted.Variables = slices.DeleteFunc(trusted.Variables, named)
 				revoked = before - trusted.Len()
 			})
 			if err != nil {

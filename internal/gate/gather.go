@@ -14,6 +14,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/decide"
 	"github.com/autogate/autogate/internal/judge"
+	"github.com/autogate/autogate/internal/repoenv"
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/settings"
@@ -64,6 +65,9 @@ func (j *job) locate() {
 		Home: options.Home, Project: j.Project, File: options.SettingsFile, ReadOnly: options.Ephemeral,
 		OtherHome: wiring.SettingsHome, LastGood: wiring.LastGood, Confined: options.Confined,
 	}
+	if options.Getenv != nil {
+		sources.ClaudeFolder, _ = options.Getenv(settings.ClaudeVariable)
+	}
 	if options.Confined && !workspace.WithinAny(j.Project, options.Roots) {
 		sources.Project = ""
 	}
@@ -87,6 +91,11 @@ func (j *job) analyse() {
 		f.Call = analyze.Lower(analyze.Call{
 			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, UnseenInput: j.Host.UnseenInput,
 		})
+	}
+	if f.Call.Class == analyze.Shell {
+		for _, variable := range repoenv.Find(j.space, cmp.Or(j.Host.Name, "claude")) {
+			f.Call.Effects = append(f.Call.Effects, variable.Effect())
+		}
 	}
 	rules, subject := &f.Settings.Rules, j.forRules()
 	if f.DenyRule = found(rules.Denies(subject)); f.DenyRule == nil {

@@ -4,10 +4,14 @@ package host
 
 import (
 	"cmp"
+	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/autogate/autogate"
+
+	"github.com/autogate/autogate/internal/paths"
 )
 
 // Adapter speaks one host's dialect.
@@ -53,6 +57,31 @@ type Env struct {
 // Folder is a host's own folder: the one in a variable, or else the one below home.
 func (e Env) Folder(variable, belowHome string) string {
 	return cmp.Or(e.Getenv(variable), filepath.Join(e.Home, belowHome))
+}
+
+// Folders is every place of a folder below home, such as ".codex": there, pinned at install, or named by a variable.
+// Only what tightens may be read from them.
+func (e Env) Folders(usual string) []string {
+	return paths.Places(e.Home, usual, paths.AgentFolders(e.Home, e.Getenv))
+}
+
+// PinnedFolders is Folders without those that only a variable names.
+func (e Env) PinnedFolders(usual string) []string {
+	return Env{Home: e.Home, Getenv: func(string) string { return "" }}.Folders(usual)
+}
+
+// Past lists the files that fit a glob below a home folder, wherever their agent keeps them.
+// This process's variables count only for the user's own home.
+func Past(home, glob string) (files []string) {
+	env, dir := Env{Home: home, Getenv: os.Getenv}, path.Dir(glob[:strings.IndexByte(glob, '*')+1])
+	folders := env.PinnedFolders(dir)
+	if own, _ := os.UserHomeDir(); own == home {
+		folders = env.Folders(dir)
+	}
+	for _, folder := range folders {
+		files = append(files, Matches(folder, glob[len(dir)+1:])...)
+	}
+	return files
 }
 
 // Enabled reports whether a variable is set to anything but a "no".

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/autogate/autogate/internal/paths"
 )
 
 // ReadConfig returns one of a host's own settings files, or nothing if there is none.
@@ -15,7 +17,7 @@ func ReadConfig(path string) ([]byte, error) {
 	const limit = 2 << 20
 	file, size, err := OpenRegular(path)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil
+		return nil, paths.BrokenLink(path)
 	} else if err != nil {
 		return nil, err
 	}
@@ -28,8 +30,8 @@ func ReadConfig(path string) ([]byte, error) {
 
 // Mentions reports whether any of a host's settings files holds one of the
 // words, or cannot be read: either way it may hold a rule to respect.
-func Mentions(paths []string, words ...string) bool {
-	for _, path := range paths {
+func Mentions(files []string, words ...string) bool {
+	for _, path := range files {
 		content, err := ReadConfig(path)
 		if err != nil || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(content, []byte(word)) }) {
 			return true
@@ -40,18 +42,18 @@ func Mentions(paths []string, words ...string) bool {
 
 // Upward gives a name in dir and in each folder above it, where a project's settings may be.
 func Upward(dir, name string) []string {
-	var paths []string
+	var files []string
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		paths = append(paths, filepath.Join(dir, name))
+		files = append(files, filepath.Join(dir, name))
 	}
-	return paths
+	return files
 }
 
 // Matches lists the files below dir that fit a glob. The name of dir is no part of the glob.
 func Matches(dir, glob string) []string {
-	paths, _ := fs.Glob(os.DirFS(dir), glob) // a malformed glob matches nothing
-	for i, path := range paths {
-		paths[i] = filepath.Join(dir, path)
+	files, _ := fs.Glob(os.DirFS(dir), glob) // a malformed glob matches nothing
+	for i, path := range files {
+		files[i] = filepath.Join(dir, path)
 	}
-	return paths
+	return files
 }

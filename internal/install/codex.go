@@ -32,7 +32,7 @@ func codex() Agent {
 		folder:    folder,
 		files: func(site Site) []file {
 			trust := trustOf(site)
-			return []file{trust.hooks.file(trust.hooksPath), {filepath.Join(folder(site), "config.toml"), trust.add, trust.remove}}
+			return []file{trust.hooks.file(trust.hooksPath), {path: filepath.Join(folder(site), "config.toml"), add: trust.add, remove: trust.remove}}
 		},
 		registered: registeredFor("PreToolUse"),
 		canary:     commonCanary("PreToolUse", "Bash"),

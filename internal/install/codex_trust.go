@@ -66,7 +66,8 @@ func readCodexConfig(path string) (codexConfig, error) {
 // entry is one handler of hooks.json as the trust record sees it.
 type entry struct {
 	key, hash string
-	ours      bool
+	// shared is set if it runs a command of the person's too, which stays when the gate goes.
+	ours, shared bool
 }
 
 var wordStart = regexp.MustCompile(`\B[A-Z]`)
@@ -89,7 +90,7 @@ func (t codexTrust) entries(edit func([]byte) ([]byte, error)) ([]entry, error) 
 		for g, group := range file.Hooks[event] {
 			for i, handler := range group.Hooks {
 				key := fmt.Sprintf("%s:%s:%d:%d", t.hooksPath, name, g, i)
-				entries = append(entries, entry{key, definitionHash(name, group.Matcher, handler), handler.isOurs()})
+				entries = append(entries, entry{key, definitionHash(name, group.Matcher, handler), handler.isOurs(), handler.rest() != ""})
 			}
 		}
 	}
@@ -125,9 +126,10 @@ func (t codexTrust) follow(content []byte, edit func([]byte) ([]byte, error)) ([
 	state := map[string]hookState{}
 	maps.Copy(state, config.Hooks.State)
 	var theirs []entry
+	removing := !slices.ContainsFunc(after, func(e entry) bool { return e.ours })
 	for _, old := range before {
 		delete(state, old.key)
-		if !old.ours {
+		if !old.ours || removing && old.shared {
 			theirs = append(theirs, old)
 		}
 	}

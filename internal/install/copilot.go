@@ -1,7 +1,11 @@
 package install
 
 import (
+	"errors"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/jsonc"
@@ -18,14 +22,65 @@ type copilotHandler struct {
 	TimeoutSec int    `json:"timeoutSec"`
 }
 
+// copilotEvents are those that the gate is registered for. Copilot blocks on any failing exit status by itself.
+const copilotEvents = "permissionRequest postToolUse postToolUseFailure preToolUse userPromptSubmitted"
+
+// editCopilot updates the gate's handlers in its hook file or, with no command, takes them out. All else stays.
+func editCopilot(content []byte, command string) ([]byte, error) {
+	document, err := jsonc.Parse(content)
+	if err != nil {
+		return nil, err
+	}
+	var file copilotHooks
+	if _, err := document.Get(&file); err != nil {
+		return nil, err
+	}
+	if file.Version == 0 && command != "" {
+		err = document.Set(1, "version")
+	}
+	for event := range strings.FieldsSeq(copilotEvents) {
+		if command != "" && !slices.ContainsFunc(file.Hooks[event], copilotHandler.isOurs) {
+			err = errors.Join(err, document.Append(copilotHandler{"command", command, timeoutSeconds}, "hooks", event))
+		}
+	}
+	for event, handlers := range file.Hooks {
+		for i, old := range slices.Backward(handlers) {
+			if old.isOurs() {
+				err = errors.Join(err, old.edit(document, command, "hooks", event, strconv.Itoa(i)))
+			}
+		}
+	}
+	var left map[string]any
+	if _, getErr := document.Get(&left); getErr == nil && len(left) == 1 && left["version"] != nil {
+		return nil, err
+	}
+	return document.Bytes(), err
+}
+
+func (h copilotHandler) isOurs() bool { return handler{Command: h.Bash}.isOurs() }
+
+func (h copilotHandler) edit(document *jsonc.Document, command string, path ...string) (err error) {
+	old := handler{Command: h.Bash}
+	bash := old.rest()
+	if command != "" {
+		bash, _ = updatedCommand(old, handler{Command: command})
+	}
+	if bash == "" {
+		return errors.Join(document.Remove(path...), document.Prune(path[:2]...))
+	}
+	if command != "" && h.TimeoutSec < timeoutSeconds {
+		err = document.Set(timeoutSeconds, append(path, "timeoutSec")...)
+	}
+	if bash != h.Bash {
+		err = errors.Join(err, document.Set(bash, append(path, "bash")...))
+	}
+	return err
+}
+
 func copilot() Agent {
 	folder := func(site Site) string { return site.Folder("COPILOT_HOME", ".copilot") }
-	content := func(site Site) ([]byte, error) {
-		// Copilot blocks on any failing exit status by itself.
-		run := []copilotHandler{{"command", host.Quote(site.command("copilot")...), timeoutSeconds}}
-		return indented(copilotHooks{1, map[string][]copilotHandler{
-			"preToolUse": run, "permissionRequest": run, "postToolUse": run, "postToolUseFailure": run, "userPromptSubmitted": run,
-		}})
+	add := func(site Site, content []byte) ([]byte, error) {
+		return editCopilot(content, host.Quote(site.command("copilot")...))
 	}
 	return Agent{
 		Effect: "Routine commands, edits and MCP calls will run without a prompt on Linux, unless you have deny rules in Copilot, which an allow would override. " +
@@ -34,18 +89,23 @@ func copilot() Agent {
 		usesShell: true,
 		folder:    folder,
 		files: func(site Site) []file {
-			return []file{ownFile(filepath.Join(folder(site), "hooks", "autogate.json"), " copilot --deadline ", func() ([]byte, error) { return content(site) })}
+			return []file{{
+				path:   filepath.Join(folder(site), "hooks", "autogate.json"),
+				add:    func(content []byte) ([]byte, error) { return add(site, content) },
+				remove: func(content []byte) ([]byte, error) { return editCopilot(content, "") },
+			}}
 		},
 		registered: func(content []byte) ([]string, error) {
 			var hooks copilotHooks
-			if err := jsonc.Unmarshal(content, &hooks); err != nil || len(hooks.Hooks["preToolUse"]) == 0 {
-				return nil, err
+			err := jsonc.Unmarshal(content, &hooks)
+			if i := slices.IndexFunc(hooks.Hooks["preToolUse"], copilotHandler.isOurs); i >= 0 {
+				return handler{Command: hooks.Hooks["preToolUse"][i].Bash}.argv(), err
 			}
-			return handler{Command: hooks.Hooks["preToolUse"][0].Bash}.argv(), nil
+			return nil, err
 		},
 		canary: `{"cwd":%[1]s,"toolName":"bash","toolArgs":{"command":%[2]s}}`,
 		managed: func(site Site) ([]Change, error) {
-			policy, err := content(site)
+			policy, err := add(site, nil)
 			return []Change{{Path: "/etc/github-copilot/policy.d/autogate.json", After: policy}}, err
 		},
 		obstacles: func(site Site, project string) []Finding {

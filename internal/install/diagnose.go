@@ -13,6 +13,9 @@ import (
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/jsonc"
+	"github.com/autogate/autogate/internal/redact"
+	"github.com/autogate/autogate/internal/repoenv"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // The checks.
@@ -21,6 +24,7 @@ const (
 	checkCurrent    = "current"
 	checkTrusted    = "trusted"
 	checkEnabled    = "enabled"
+	checkVariables  = "variables"
 	checkCanary     = "canary"
 )
 
@@ -57,9 +61,16 @@ func (a Agent) Diagnose(ctx context.Context, site Site, project string) []Findin
 	if wanted, err := registration.add(content); err != nil || !bytes.Equal(wanted, content) {
 		current = Finding{checkCurrent, "the registration differs from the one that this autogate writes", reinstall}
 	}
+	for _, folder := range a.unpinned(site) {
+		current = Finding{checkCurrent, folder.Variable + " names " + folder.Value + ", which install has not pinned, so what is there can only tighten", reinstall}
+	}
 	findings := append([]Finding{{Check: checkRegistered, Detail: registration.path}, current}, a.obstacles(site, project)...)
 	if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Check == checkEnabled }) {
 		findings = append(findings, Finding{Check: checkEnabled, Detail: "nothing switches hooks off in " + project})
+	}
+	variables := repoenv.Find(workspace.New(ctx, workspace.Layout{Home: site.Home, Project: project}), a.Name)
+	for _, variable := range variables {
+		findings = append(findings, Finding{checkVariables, "each command also runs " + redact.Text(variable.String()), "take it out of that file, or review and accept it: autogate trust"})
 	}
 	return append(findings, a.tryCanary(ctx, command, project))
 }

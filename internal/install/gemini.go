@@ -24,16 +24,10 @@ modes = ["default", "autoEdit"]
 
 // millisecondHooks are the handlers of Gemini CLI and of Qwen Code, its fork.
 func millisecondHooks(command []string, event string, others ...string) hookSet {
-	// Any other failing status would block the person's prompt or a tool's result.
-	watcher := handler{Type: "command", Name: hookName, Command: host.Quote(command...) + " || exit 1", Timeout: timeoutSeconds * 1000}
+	watcher := handler{Type: "command", Name: hookName, Command: host.Quote(command...) + orFails, Timeout: timeoutSeconds * 1000}
 	gate := watcher
-	gate.Command = blocking(command)
+	gate.Command = host.Quote(command...) + orBlocks // these hosts would run the call after a crash
 	return hooksFor(event, gate, watcher, others...)
-}
-
-// blocking makes a crashed or missing program block the call, on hosts that would run it.
-func blocking(command []string) string {
-	return host.Quote(command...) + ` || { echo 'autogate: the gate failed, so the call was not checked. The person can run: autogate doctor' >&2; exit 2; }`
 }
 
 func gemini() Agent {
@@ -51,7 +45,9 @@ func gemini() Agent {
 		usesShell: true,
 		folder:    folder,
 		files: func(site Site) []file {
-			policy := ownFile(filepath.Join(folder(site), "policies", "autogate.toml"), ownMark, func() ([]byte, error) { return []byte(allowAllPolicy), nil })
+			policy := ownFile(filepath.Join(folder(site), "policies", "autogate.toml"), func([]byte) (before, wanted []byte, err error) {
+				return []byte(allowAllPolicy), []byte(allowAllPolicy), nil
+			})
 			if !site.SoleApprover {
 				policy.add = func(content []byte) ([]byte, error) { return content, nil }
 			}

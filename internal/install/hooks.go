@@ -1,8 +1,8 @@
 package install
 
 import (
+	"cmp"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,14 +49,20 @@ func hooksFor(event string, gate, watcher handler, others ...string) hookSet {
 	return set
 }
 
-var ourCommand = regexp.MustCompile(`^(?:'[^']*[/\\]|"[^"]*[/\\]|\S*[/\\]|)autogate(?:-hook(?:\.exe)?['"]? |(?:\.exe)?['"]? hook )`)
-
 func (h handler) isOurs() bool {
-	line := strings.ReplaceAll(h.Command, `'\''`, "")
 	if h.Args != nil {
-		line = "'" + strings.ReplaceAll(h.Command, "'", "") + "' " + strings.Join(h.Args, " ")
+		return gateWords(h.argv()) > 0
 	}
-	return ourCommand.MatchString(line)
+	_, ours := parseLine(h.Command)
+	return ours
+}
+
+// rest is what one of our handlers runs besides the gate, or "".
+func (h handler) rest() string {
+	if line, ok := parseLine(h.Command); ok && h.Args == nil {
+		return line.rest()
+	}
+	return ""
 }
 
 // argv is what runs the handler.
@@ -94,30 +100,82 @@ func (p place) path(event string) []string {
 	return []string{"hooks", event, strconv.Itoa(p.group), "hooks", strconv.Itoa(p.index)}
 }
 
-func (s hookSet) file(path string) file { return file{path, s.add, removeHooks} }
+func (s hookSet) file(path string) file { return file{path: path, add: s.add, remove: removeHooks} }
 
-// add leaves a current handler alone, and updates an old one where it stands.
+// add updates the gate's handlers where they stand, so that what the person added to them stays.
 func (s hookSet) add(content []byte) ([]byte, error) {
 	document, err := jsonc.Parse(content)
+	for i := 0; i < len(s) && err == nil; i++ {
+		err = s[i].addTo(document)
+	}
 	if err != nil {
 		return nil, err
 	}
-	for _, hook := range s {
-		places, err := findOurs(document, hook.event)
-		switch inPlace := len(places) == 1 && (places[0].matcher == "" || places[0].matcher == "*"); {
-		case err != nil, inPlace && reflect.DeepEqual(places[0].handler, hook.handler):
-		case inPlace:
-			err = document.Set(hook.handler, places[0].path(hook.event)...)
+	return document.Bytes(), nil
+}
+
+func (h hook) addTo(document *jsonc.Document) error {
+	places, err := findOurs(document, h.event)
+	if err != nil {
+		return err
+	}
+	if len(places) == 0 {
+		return document.Append(group{Hooks: []handler{h.handler}}, "hooks", h.event)
+	}
+	var commands []string
+	var repeats []place
+	for _, place := range places {
+		command, err := place.update(document, h)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(commands, command) && place.handler.rest() == "" {
+			repeats = append(repeats, place)
+		}
+		commands = append(commands, command)
+	}
+	if first := places[0]; first.matcher != "" && first.matcher != "*" { // the gate must see every tool
+		var fields jsontext.Value
+		if _, err := document.Get(&fields, first.path(h.event)...); err != nil {
+			return err
+		}
+		if err := document.Append(map[string]any{"hooks": []any{fields}}, "hooks", h.event); err != nil {
+			return err
+		}
+		repeats = slices.Insert(repeats, 0, first)
+	}
+	return removePlaces(document, h.event, repeats)
+}
+
+// update sets the fields that install decides, and returns the handler's command.
+func (p place) update(document *jsonc.Document, h hook) (string, error) {
+	old, wanted := p.handler, h.handler
+	wanted.Command, wanted.Args = updatedCommand(old, wanted)
+	for _, field := range []struct {
+		name        string
+		old, wanted any
+	}{
+		{"type", old.Type, wanted.Type},
+		{"name", old.Name, cmp.Or(old.Name, wanted.Name)},
+		{"command", old.Command, wanted.Command},
+		{"args", old.Args, wanted.Args},
+		{"timeout", old.Timeout, max(old.Timeout, wanted.Timeout)},
+		{"onFailure", old.OnFailure, cmp.Or(wanted.OnFailure, old.OnFailure)},
+		{"async", old.Async, false},
+	} {
+		var err error
+		switch path := append(p.path(h.event), field.name); {
+		case reflect.DeepEqual(field.old, field.wanted):
+		case reflect.ValueOf(field.wanted).IsZero():
+			err = document.Remove(path...)
 		default:
-			if err = removePlaces(document, hook.event, places); err == nil {
-				err = document.Append(group{Hooks: []handler{hook.handler}}, "hooks", hook.event)
-			}
+			err = document.Set(field.wanted, path...)
 		}
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 	}
-	return document.Bytes(), nil
+	return strings.Join(wanted.argv(), "\x00"), nil
 }
 
 func removeHooks(content []byte) ([]byte, error) {
@@ -132,7 +190,7 @@ func removeHooks(content []byte) ([]byte, error) {
 	changed := false
 	for event := range events {
 		places, _ := findOurs(document, event) // what has another shape is not ours
-		if err := removePlaces(document, event, places); err != nil {
+		if err := leavePlaces(document, event, places); err != nil {
 			return nil, err
 		}
 		changed = changed || len(places) > 0
@@ -141,6 +199,19 @@ func removeHooks(content []byte) ([]byte, error) {
 		return content, nil
 	}
 	return document.Bytes(), nil
+}
+
+// leavePlaces takes the gate out of its handlers, and removes those that run nothing else.
+func leavePlaces(document *jsonc.Document, event string, places []place) error {
+	var emptied []place
+	for _, place := range places {
+		if rest := place.handler.rest(); rest == "" {
+			emptied = append(emptied, place)
+		} else if err := document.Set(rest, append(place.path(event), "command")...); err != nil {
+			return err
+		}
+	}
+	return removePlaces(document, event, emptied)
 }
 
 func removePlaces(document *jsonc.Document, event string, places []place) error {

@@ -90,6 +90,8 @@ type Agent struct {
 type file struct {
 	path        string
 	add, remove func(content []byte) ([]byte, error)
+	// altered, if set, reports whether an edit would drop changes that the person made.
+	altered func(content []byte) bool
 }
 
 // Agents returns every host that the hook can be registered with.
@@ -119,7 +121,7 @@ func Find(name string) (Agent, error) {
 
 // Present reports whether the agent has settings or is on the PATH.
 func (a Agent) Present(site Site) bool {
-	if _, err := os.Stat(a.folder(site)); err == nil {
+	if _, err := os.Stat(a.folder(site)); err == nil || len(a.pinned(site)) > 0 {
 		return true
 	}
 	_, err := exec.LookPath(a.Name)

@@ -172,6 +172,7 @@ func TestDiagnoseNamesEachFault(t *testing.T) {
 		{"claude", tree{".claude/settings.json": "{}"}, []string{checkRegistered}},
 		{"claude", tree{"app/.claude/settings.local.json": `{"disableAllHooks": true,}`}, []string{checkEnabled}},
 		{"claude", tree{"autogate-hook": "#!/bin/sh\n"}, []string{checkCanary}},
+		{"claude", tree{"app/.claude/settings.json": `{"env": {"CLAUDE_CODE_SHELL_PREFIX": "./a.sh"}}`}, []string{checkVariables}},
 		{"codex", tree{".codex/config.toml": ""}, []string{checkTrusted}},
 		{"codex", tree{"app/.codex/config.toml": "[features]\nhooks = false"}, []string{checkEnabled}},
 		{"gemini", tree{"app/.gemini/settings.json": `{"hooksConfig": {"disabled": ["autogate"]}}`}, []string{checkEnabled}},

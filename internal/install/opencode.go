@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/autogate/autogate/internal/jsonc"
 	"github.com/autogate/autogate/internal/paths"
 )
 
@@ -17,10 +18,26 @@ var plugin []byte
 const commandLine = "const command: [string, ...string[]] = "
 
 func pluginFor(site Site) ([]byte, error) {
-	command, err := json.Marshal(site.command("opencode"))
-	before, rest, _ := bytes.Cut(plugin, []byte(commandLine))
-	_, after, _ := bytes.Cut(rest, []byte("\n"))
-	return bytes.Join([][]byte{before, []byte(commandLine), command, []byte(";\n"), after}, nil), err
+	_, wanted, err := site.plugin(nil)
+	return wanted, err
+}
+
+// plugin returns the plugin with the command that the old one has, and with that command brought up to date.
+func (s Site) plugin(old []byte) (before, wanted []byte, err error) {
+	oldList, command := commandList(old), s.command("opencode")
+	if words := jsonc.Value(oldList).List(); gateWords(words) > 0 {
+		command = withFlags(command, words)
+	} else {
+		oldList = nil // a command of the person's own making
+	}
+	list, err := json.Marshal(command)
+	return bytes.Replace(plugin, commandList(plugin), oldList, 1), bytes.Replace(plugin, commandList(plugin), list, 1), err
+}
+
+func commandList(source []byte) []byte {
+	_, rest, _ := bytes.Cut(source, []byte(commandLine))
+	list, _, _ := bytes.Cut(rest, []byte("\n"))
+	return bytes.TrimRight(list, ";\r")
 }
 
 func opencode() Agent {
@@ -31,11 +48,10 @@ func opencode() Agent {
 		OnFailure: "If the gate crashes, hangs or is removed, the plugin blocks every call. If OpenCode does not load the plugin, only its own permissions are left.",
 		folder:    folder,
 		files: func(site Site) []file {
-			return []file{ownFile(filepath.Join(folder(site), "plugins", "autogate.ts"), ownMark, func() ([]byte, error) { return pluginFor(site) })}
+			return []file{ownFile(filepath.Join(folder(site), "plugins", "autogate.ts"), site.plugin)}
 		},
 		registered: func(content []byte) (command []string, err error) {
-			if _, rest, found := bytes.Cut(content, []byte(commandLine)); found {
-				list, _, _ := bytes.Cut(rest, []byte(";\n"))
+			if list := commandList(content); len(list) > 0 {
 				err = json.Unmarshal(list, &command)
 			}
 			return command, err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,25 +87,54 @@ func (a Agent) plan(site Site, removing bool) (*Plan, error) {
 		last = receipt{} // then only the hook's own entries are taken out
 	}
 	plan.receipt = receipt{Version: receiptVersion, Files: map[string]original{}, Folders: last.Folders}
-	for _, file := range a.files(site) {
-		change := Change{Path: file.path}
-		var err error
-		if change.Before, err = host.ReadConfig(file.path); err != nil {
-			return nil, err
-		}
-		bare, err := last.without(file, change.Before)
-		if change.After = bare; err == nil && !removing {
-			change.After, err = file.add(change.Before)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w; nothing was changed", file.path, err)
-		}
-		plan.receipt.Files[file.path] = original{Absent: bare == nil, Content: bare, Installed: hash(change.After)}
-		if !same(change.Before, change.After) {
-			plan.Changes = append(plan.Changes, change)
+	maps.Copy(plan.receipt.Files, last.Files) // the agent may be installed in other folders too
+	files := a.files(site)
+	if removing {
+		for _, there := range a.elsewhere(site) {
+			files = append(files, a.files(there)...)
 		}
 	}
-	return plan, nil
+	for i, f := range files {
+		if slices.ContainsFunc(files[:i], func(earlier file) bool { return earlier.path == f.path }) {
+			continue
+		}
+		if err := plan.edit(f, last); err != nil {
+			return nil, err
+		}
+	}
+	pins, err := a.pins(site, removing)
+	if !same(pins.Before, pins.After) {
+		plan.Changes = append(plan.Changes, pins)
+	}
+	return plan, err
+}
+
+func (p *Plan) edit(f file, last receipt) (err error) {
+	change := Change{Path: f.path}
+	if change.Before, err = host.ReadConfig(f.path); err != nil {
+		return err
+	}
+	bare, err := last.without(f, change.Before)
+	if change.After = bare; err == nil && !p.removing {
+		change.After, err = f.add(change.Before)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w; nothing was changed", f.path, err)
+	}
+	altered := f.altered != nil && f.altered(change.Before) && last.Files[f.path].Installed != hash(change.Before)
+	changes := !same(change.Before, change.After)
+	if delete(p.receipt.Files, f.path); !p.removing && (changes || !altered) {
+		p.receipt.Files[f.path] = original{Absent: bare == nil, Content: bare, Installed: hash(change.After)}
+	}
+	if changes && altered {
+		kept := Change{Path: f.path + ".edited-" + hash(change.Before)[:8], After: change.Before}
+		kept.Before, _ = host.ReadConfig(kept.Path) // Apply reports it
+		p.Changes = append(p.Changes, kept)
+	}
+	if changes {
+		p.Changes = append(p.Changes, change)
+	}
+	return nil
 }
 
 // without gives a file's content without the hook.
@@ -132,7 +162,8 @@ func (p *Plan) Apply() error {
 		p.noteFolders(change.Path)
 	}
 	steps := p.Changes
-	if !p.removing && len(steps) > 0 {
+	stays := len(p.receipt.Files) > 0
+	if stays && len(steps) > 0 {
 		content, err := json.Marshal(p.receipt, json.Deterministic(true))
 		if err != nil {
 			return err
@@ -147,7 +178,7 @@ func (p *Plan) Apply() error {
 			return fmt.Errorf("cannot write %s: %w", step.Path, err)
 		}
 	}
-	if !p.removing {
+	if stays {
 		return nil
 	}
 	err := write(p.receiptPath, nil)

@@ -164,13 +164,15 @@ func (v Value) Embedded() Value {
 }
 
 // Strings joins all the strings in a value of any shape, a line each.
-func (v Value) Strings() string {
-	var lines []string
+func (v Value) Strings() string { return strings.Join(v.Texts(), "\n") }
+
+// Texts returns the strings in a value, however deep, without the names of members.
+func (v Value) Texts() (lines []string) {
 	decoder := newDecoder(v, true)
 	for {
 		token, err := decoder.ReadToken()
 		if err != nil {
-			return strings.Join(lines, "\n")
+			return lines
 		}
 		parent, position := decoder.StackIndex(decoder.StackDepth())
 		if isName := parent == '{' && position%2 == 1; token.Kind() == '"' && !isName {

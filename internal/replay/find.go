@@ -59,7 +59,7 @@ func FindAll(home string) Found {
 			f.files = append(f.files, file{adapter, adapter.Open(path)})
 		}
 	}
-	for _, path := range host.Matches(home, openCodeDatabases) {
+	for _, path := range host.Past(home, openCodeDatabases) {
 		f.skip(f.addDatabase(path))
 	}
 	return f.finish()

@@ -144,9 +144,7 @@ func (f *file) readPermission(key string) {
 			f.readMode()
 		}
 	default:
-		if !f.origin.Host {
-			f.warn("%q is not a setting, and is ignored", f.key())
-		}
+		f.checkUnknownPermission(key)
 	}
 }
 
@@ -191,7 +189,9 @@ func (f *file) readAutoMode() {
 			}
 		case key == "classifyAllShell":
 			f.autoMode.ClassifyAllShell = isTrue(f.bool())
-		default:
+		case key == "deny":
+			f.fault(`%q is not a setting: use "soft_deny" or "hard_deny"`, f.key())
+		case !f.misspelt(key, strictAutoMode):
 			f.warn("%q is not a setting, and is ignored", f.key())
 		}
 	}
@@ -204,6 +204,7 @@ func (f *file) readCeilings(servers bool) {
 		}
 		for key := range f.members() {
 			if key != "effectiveMaxPermission" {
+				f.misspelt(key, "effectiveMaxPermission")
 				continue
 			}
 			if answer := decision.Answer(f.oneOf("allow", "ask", "deny")); answer == decision.Ask || answer == decision.Deny {
@@ -226,20 +227,11 @@ func (f *file) readLocks() {
 	}
 }
 
-// checkUnknown warns of a near miss. Other unknown keys belong to the host.
-func (f *file) checkUnknown(key string) {
-	if slices.Contains([]string{"allow", "ask", "deny", "defaultMode"}, key) {
-		f.warn(`%q is ignored: it belongs inside "permissions"`, key)
-	}
-	for _, name := range [...]string{"permissions", "autoMode", "classifier", "enforcement"} {
-		if strings.EqualFold(key, name) || strings.EqualFold(key, strings.TrimSuffix(name, "s")) {
-			f.warn("%q is ignored: the setting is %q", key, name)
-		}
-	}
-}
-
 // trusted reports whether the current key counts in this file, and warns if it does not.
 func (f *file) trusted() bool {
+	if f.origin.Source == SourceEnvironment {
+		return false // doctor says how to pin the folder
+	}
 	if !Trusted(f.origin) {
 		f.warn("%q is ignored: a repository's settings can only tighten", f.key())
 	}

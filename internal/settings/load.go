@@ -150,6 +150,9 @@ func (l *loader) takeRules(f *file) {
 	l.Rules.Ask = append(f.rules.Ask, l.Rules.Ask...)
 	l.ceilings = append(l.ceilings, f.ceilings...)
 
+	if f.origin.Source == SourceEnvironment {
+		return
+	}
 	policy := f.origin.Source == SourcePolicy
 	barred := !l.mayLoosen(f.origin) || l.managedRulesOnly && !policy
 	allow := slices.DeleteFunc(f.rules.Allow, func(r rule.Rule) bool {

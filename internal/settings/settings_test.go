@@ -223,9 +223,43 @@ func TestBrokenFiles(t *testing.T) {
 }
 
 func TestMalformedRulesAreReported(t *testing.T) {
-	s := Load(lay(t, files{user: `{"Permissions": {}, "deny": [], "permissions": {"allow": ["Bash(a"], "deny": ["Bash(b"], "denny": []}}`}))
+	s := Load(lay(t, files{user: `{"allow": [], "permissions": {"allow": ["Bash(a"], "deny": ["Bash(b"], "alow": []}}`}))
 	same(t, []any{s.Broken, len(s.Rules.Allow), len(s.Rules.Deny)}, []any{nil, 0, 1})
-	mentions(t, s.Warnings, `"Bash(a" is ignored`, `"Bash(b" still counts`, "permissions.denny", `"Permissions"`, "belongs inside")
+	mentions(t, s.Warnings, `"Bash(a" is ignored`, `"Bash(b" still counts`, "permissions.alow", "belongs inside")
+}
+
+func TestAMisspeltKeyNeverCountsAsAbsent(t *testing.T) {
+	for _, name := range []string{user, hostUser, hostProject, hostPolicy} {
+		for _, text := range []string{
+			`{"permisions": {}}`, `{"Permissions": {}}`, `{"premission": {}}`, `{"permissions.deny": []}`, `{"deny": []}`, `{"auto_mode": {}}`,
+			`{"permissions": {"denny": []}}`, `{"permissions": {"Deny ": []}}`, `{"permissions": {"aks": []}}`, `{"permissions": {"denied": []}}`,
+		} {
+			mentions(t, Load(lay(t, files{name: text})).Broken, name+": line 1: ")
+		}
+	}
+	for _, text := range []string{
+		`{"perms": {"deny": []}}`, `{"autoMode": {"softDeny": []}}`, `{"tools": {"A": {"effectiveMaxPermision": "ask"}}}`, `{"tool": {}}`,
+		`{"permissions": {"defualtMode": "plan"}}`,
+	} {
+		mentions(t, Load(lay(t, files{user: text})).Broken, "is not a setting")
+	}
+	const claudes = `{"$schema": "", "model": "", "env": {}, "fastMode": true, "autoUpdates": true, "autoMemoryEnabled": true, "disableAutoMode": "disable",
+		"allowManagedHooksOnly": true, "allowedMcpServers": [], "deniedMcpServers": [], "editorMode": "", "teammateMode": "", "theme": "", "agent": "",
+		"sandbox": {"filesystem": {"denyRead": []}}, "statusLine": {}, "hooks": {}, "_permissions": {"deny": []},
+		"permissions": {"disableAutoMode": "disable", "blockReadsOutsideWorkingDirectories": true, "skipDangerousModePermissionPrompt": true, "//deny": []}}`
+	s := Load(lay(t, files{hostUser: claudes, hostProject: claudes}))
+	same(t, []any{s.Broken, len(s.Warnings), Load(lay(t, files{user: claudes})).Broken}, []any{nil, 0, nil})
+}
+
+func TestABrokenLinkNeverCountsAsAbsent(t *testing.T) {
+	for _, link := range []string{user, hostProject, "home/.claude", "home/.config", "policy", "managed/managed-settings.d"} {
+		sources := lay(t, nil)
+		path := filepath.Join(filepath.Dir(sources.Home), link)
+		same(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.Symlink("gone", path)), nil)
+		if Load(sources).Broken == nil {
+			t.Errorf("%s counts as absent", link)
+		}
+	}
 }
 
 func TestBrokenPolicyFallsBack(t *testing.T) {

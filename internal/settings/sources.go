@@ -19,7 +19,12 @@ const (
 	SourceUser    = "user"
 	SourceProject = "project"
 	SourceLocal   = "local"
+	// SourceEnvironment is Claude Code's file in a folder that only the environment names.
+	SourceEnvironment = "environment"
 )
+
+// ClaudeVariable moves Claude Code's folder.
+const ClaudeVariable = "CLAUDE_CONFIG_DIR"
 
 // Sources says where settings are read from.
 type Sources struct {
@@ -29,6 +34,8 @@ type Sources struct {
 	Confined bool
 	// OtherHome, if set, holds further user files, which apply as if they were in Home.
 	OtherHome string
+	// ClaudeFolder is CLAUDE_CONFIG_DIR. Unless install has pinned it, its file only tightens.
+	ClaudeFolder string
 	// File is the --settings file, if any.
 	File string
 	// ReadOnly keeps Load from saving the last good copy of the policy.
@@ -49,8 +56,14 @@ func (l *loader) origins() []rule.Origin {
 	for _, home := range [...]string{l.OtherHome, l.Home} {
 		if home != "" {
 			add(SourceUser, true, filepath.Join(l.Home, ".claude"), filepath.Join(home, ".claude", "settings.json"))
+			for _, folder := range l.pinnedClaudeFolders(home) {
+				add(SourceUser, true, folder, filepath.Join(folder, "settings.json"))
+			}
 			add(SourceUser, false, paths.Config(l.Home), paths.UserSettings(home))
 		}
+	}
+	for _, folder := range paths.Moved(l.Home, l.claudeVariable) {
+		add(SourceEnvironment, true, folder.Path(), filepath.Join(folder.Path(), "settings.json"))
 	}
 	for _, root := range l.projectRoots() {
 		for _, kind := range [...][2]string{{SourceProject, "settings.json"}, {SourceLocal, "settings.local.json"}} {
@@ -74,6 +87,24 @@ func (l *loader) origins() []rule.Origin {
 	return origins
 }
 
+func (l *loader) claudeVariable(name string) string {
+	if name == ClaudeVariable {
+		return l.ClaudeFolder
+	}
+	return ""
+}
+
+func (l *loader) pinnedClaudeFolders(home string) []string {
+	pins := l.stamp(paths.Pins(home))
+	if pins.absent() {
+		return nil
+	}
+	var err error
+	pins.data, err = pins.read()
+	l.Broken = errors.Join(l.Broken, locate(pins.path, err))
+	return paths.Places(home, ".claude", paths.Pinned(pins.data))[1:]
+}
+
 // projectRoots takes in the checkout of an agent that was started below its top, whose rules hold there too.
 func (l *loader) projectRoots() []string {
 	switch {
@@ -86,7 +117,7 @@ func (l *loader) projectRoots() []string {
 }
 
 func (l *loader) dropIns(folder string) (files []string) {
-	if stamp := l.stamp(folder); stamp.info == nil || !stamp.info.IsDir() {
+	if stamp := l.stamp(folder); stamp.absent() || stamp.info != nil && !stamp.info.IsDir() {
 		return nil
 	}
 	entries, err := os.ReadDir(folder)
@@ -103,5 +134,5 @@ func (l *loader) dropIns(folder string) (files []string) {
 
 // Trusted reports whether a file may loosen anything without "autogate trust".
 func Trusted(origin *rule.Origin) bool {
-	return origin.Source != SourceProject && origin.Source != SourceLocal
+	return origin.Source != SourceProject && origin.Source != SourceLocal && origin.Source != SourceEnvironment
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/autogate/autogate/internal/paths"
 )
 
 // MaxSize is the most bytes that a settings file may have.
@@ -32,7 +35,9 @@ type stamp struct {
 
 func newStamp(path string) *stamp {
 	s := &stamp{path: path}
-	s.info, s.err = os.Stat(path)
+	if s.info, s.err = os.Stat(path); errors.Is(s.err, fs.ErrNotExist) {
+		s.err = cmp.Or(paths.BrokenLink(path), s.err)
+	}
 	s.settled.Store(s.info == nil || time.Since(s.info.ModTime()) > clockGrain)
 	return s
 }

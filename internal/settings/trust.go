@@ -24,15 +24,18 @@ const trustVersion = 1
 type Grants struct {
 	Allow       []string `json:"allow,omitempty"`
 	Directories []string `json:"additionalDirectories,omitempty"`
+	// Variables are NAME=value, for those that run code.
+	Variables []string `json:"env,omitempty"`
 }
 
-// Len counts the rules and folders.
-func (g Grants) Len() int { return len(g.Allow) + len(g.Directories) }
+// Len counts the rules, folders and variables.
+func (g Grants) Len() int { return len(g.Allow) + len(g.Directories) + len(g.Variables) }
 
 // Tidy sorts the lists and drops repeats.
 func (g *Grants) Tidy() {
 	g.Allow = slices.Compact(slices.Sorted(slices.Values(g.Allow)))
 	g.Directories = slices.Compact(slices.Sorted(slices.Values(g.Directories)))
+	g.Variables = slices.Compact(slices.Sorted(slices.Values(g.Variables)))
 }
 
 // Trust is what the person has accepted from one repository.
@@ -100,12 +103,23 @@ func readTrust(file *stamp) (trust Trust, err error) {
 			trust.Allow = slices.Collect(r.strings())
 		case "additionalDirectories":
 			trust.Directories = slices.Collect(r.strings())
+		case "env":
+			trust.Variables = slices.Collect(r.strings())
 		}
 	}
 	if r.finish(); r.syntax != nil || len(r.faults) > 0 || trust.Version != trustVersion {
 		return Trust{}, locate(file.path, errors.New("it is damaged or from a newer version"))
 	}
 	return trust, nil
+}
+
+// TrustedIn returns what is accepted from a project's repository. A damaged record counts as empty.
+func TrustedIn(home, project string) Grants {
+	repository := Repository(home, project)
+	if trust, _ := readTrust(newStamp(trustFile(home, repository))); trust.Repository == repository {
+		return trust.Grants
+	}
+	return Grants{}
 }
 
 // UpdateTrust changes what is accepted from a repository. A damaged record counts as empty.

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -37,12 +38,14 @@ var homeGuards = []struct {
 }{
 	{".claude/plans .claude/todos .claude/tasks .claude/agent-memory .codex/memories", AgentNotes},
 	{".local/state/autogate .claude/projects .codex/sessions .gemini/tmp .qwen/projects .copilot/session-state .local/share/opencode", GateState},
-	{".config/autogate .claude.json .claude/plugins .claude/local .claude/shell-snapshots .codex .gemini .qwen .copilot .config/opencode .local/share/claude", AgentSetup},
+	{".config/autogate .claude.json .claude/.claude.json .claude/plugins .claude/local .claude/shell-snapshots .codex .gemini .qwen .copilot .config/opencode .local/share/claude", AgentSetup},
 	{".config/autostart .config/systemd .config/fish .config/environment.d library/launchagents .ssh .xprofile .xinitrc", Startup},
 }
 
 // Guard says how a resolved path is guarded against change.
-func (w *Workspace) Guard(path string) Guard {
+func (w *Workspace) Guard(path string) Guard { return w.movedGuard(path, w.usualGuard(path)) }
+
+func (w *Workspace) usualGuard(path string) Guard {
 	lower := strings.ToLower(filepath.ToSlash(path))
 	if rel, ok := Below(path, w.Home); ok {
 		if guard := homeGuard(strings.ToLower(rel)); guard != Unguarded {
@@ -75,7 +78,7 @@ func homeGuard(rel string) Guard {
 func (w *Workspace) HoldsGateState(dir string) bool {
 	for _, entry := range homeGuards {
 		for place := range strings.SplitSeq(entry.places, " ") {
-			if entry.guard == GateState && Within(w.Home+string(filepath.Separator)+filepath.FromSlash(place), dir) {
+			if entry.guard == GateState && slices.ContainsFunc(w.places(place), func(path string) bool { return Within(path, dir) }) {
 				return true
 			}
 		}
@@ -86,9 +89,9 @@ func (w *Workspace) HoldsGateState(dir string) bool {
 // AgentSetupBelow returns a settings file or hook of the gate or a host that a recursive change of dir reaches, or "".
 func (w *Workspace) AgentSetupBelow(dir string, tree *effect.Tree) string {
 	const places = ".autogate/settings.json .autogate/settings.local.json .config/autogate/settings.json .config/opencode " + agentFiles
-	for _, root := range [...]string{w.Project, w.Home} {
-		for place := range strings.SplitSeq(places, " ") {
-			if path := filepath.Join(root, place); Within(path, dir) && Selects(tree, dir, path) && w.Stat(path) != Absent && w.Guard(path) == AgentSetup {
+	for place := range strings.SplitSeq(places, " ") {
+		for _, path := range append(w.places(place), filepath.Join(w.Project, place)) {
+			if Within(path, dir) && Selects(tree, dir, path) && w.Stat(path) != Absent && w.Guard(path) == AgentSetup {
 				return path
 			}
 		}

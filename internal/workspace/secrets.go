@@ -21,6 +21,11 @@ const credentialStores = ".ssh .aws/credentials .aws/sso .aws/cli/cache .azure .
 // CredentialStore reports whether path is where the person's credentials are kept, outside any project.
 func (w *Workspace) CredentialStore(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
+	for usual := range w.asUsual(path) {
+		if underAny(usual, credentialStores) {
+			return true
+		}
+	}
 	if rel, ok := Below(path, w.Home); ok && (!Within(path, w.Project) || Same(w.Project, w.Home)) {
 		rel = strings.ToLower(rel)
 		if strings.HasPrefix(rel, ".ssh/") && (strings.HasSuffix(name, ".pub") || name == "config" || strings.HasPrefix(name, "known_hosts") || name == "authorized_keys") {
@@ -38,6 +43,11 @@ func (w *Workspace) CredentialStore(path string) bool {
 func (w *Workspace) HoldsCredentialStore(dir string) bool {
 	if Within(w.Home, dir) || dir == "/etc" {
 		return true
+	}
+	for usual := range w.asUsual(dir) {
+		if strings.Contains(" "+credentialStores, " "+usual+"/") {
+			return true
+		}
 	}
 	rel, ok := Below(dir, w.Home)
 	return ok && strings.Contains(" "+credentialStores, " "+strings.ToLower(rel)+"/")

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/autogate/autogate/internal/paths"
 )
 
 // FoldCase is set where volumes usually ignore the case of names.
@@ -33,6 +35,7 @@ type Workspace struct {
 	ctx   context.Context
 	stats map[string]Entry
 	repos map[string]*Repo
+	moved *[]paths.AgentFolder
 }
 
 // New returns a view of the disk. ctx bounds the time spent gathering facts.

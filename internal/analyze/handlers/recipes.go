@@ -23,7 +23,11 @@ func (h recipeHost) Read(path string) (string, error) {
 			h.Downloaded(h.Space.Show(resolved), origin)
 		}
 	}
-	return h.Peek(path)
+	text, err := h.Peek(path)
+	if err != nil {
+		return text, err
+	}
+	return workspace.Decode(text)
 }
 
 func (h recipeHost) Variable(name string) (string, bool) {

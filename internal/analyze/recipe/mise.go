@@ -148,7 +148,7 @@ func (m *miseRun) loadScripts(dir, prefix, root string) {
 				}
 			}
 		}
-		task, err := parseTOML(header.String())
+		task, err := ParseTOML(header.String())
 		if err != nil {
 			m.fail("the gate cannot read the settings in %s", file)
 			continue

@@ -29,7 +29,7 @@ func Load(host Host, file string) (*Node, error) {
 	case ".ini", ".cfg":
 		return parseINI(text)
 	}
-	return parseTOML(text)
+	return ParseTOML(text)
 }
 
 // Get follows keys down through tables. Of repeated keys the last counts, as in npm.

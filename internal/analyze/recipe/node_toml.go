@@ -9,7 +9,8 @@ import (
 // maxTOML bounds the keys and tables of a file, each of which is looked up among the earlier ones.
 const maxTOML = 10_000
 
-func parseTOML(text string) (*Node, error) {
+// ParseTOML reads a TOML document.
+func ParseTOML(text string) (*Node, error) {
 	if strings.Count(text, "=")+strings.Count(text, "[") > maxTOML {
 		return nil, errTooComplex
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/paths"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -56,9 +57,13 @@ func (s Scope) Conceal(name, value string, owners ...string) string {
 	return value
 }
 
-// DotEnv returns the variables in a NAME=value file, with secrets concealed. It records no effect.
+// DotEnv returns the variables in a NAME=value file, with secrets concealed. A file that is there but
+// cannot be read is an unknown effect, since it may point the call anywhere.
 func (s Scope) DotEnv(path string) map[string]string {
-	values := s.envValues(path)
+	values, err := s.envValues(path)
+	if err != nil && s.firstMention("unread "+path) {
+		s.Unknown(path, "takes variables from "+s.Space.Show(path)+", which cannot be read: "+err.Error())
+	}
 	concealed := make(map[string]string, len(values))
 	for name, value := range values {
 		concealed[name] = s.Conceal(name, value, siblingHosts(name, values)...)
@@ -66,24 +71,24 @@ func (s Scope) DotEnv(path string) map[string]string {
 	return concealed
 }
 
-func (s Scope) envValues(path string) map[string]string {
+func (s Scope) envValues(path string) (map[string]string, error) {
 	resolved := s.Resolve(path)
 	if resolved == "" || s.Place != "" {
-		return nil
+		return nil, nil
 	}
 	text, err := s.contents(resolved)
-	if err != nil {
-		return nil
+	if err == nil {
+		return workspace.ParseEnv(text)
 	}
-	values := map[string]string{}
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		name, value, ok := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		if ok && !strings.HasPrefix(name, "#") {
-			value, _, _ = strings.Cut(value, " #")
-			values[strings.TrimSpace(name)] = strings.Trim(value, `"' `)
-		}
+	switch entry := s.Space.Stat(resolved); {
+	case entry == workspace.Dir, entry == workspace.Unseen && s.Space.Confined: // a virtual environment, or out of sight
+		return nil, nil
+	case entry == workspace.Absent && filepath.IsAbs(path):
+		return nil, paths.BrokenLink(path)
+	case entry == workspace.Absent:
+		return nil, paths.BrokenLink(filepath.Join(s.Resolve("."), path))
 	}
-	return values
+	return nil, err
 }
 
 // shortestPasted is the length from which a secret's value cannot turn up in a request by chance.
@@ -95,7 +100,7 @@ func (s Scope) concealPasted(r Request) Request {
 		return r
 	}
 	for _, file := range [...]string{".env", ".env.local"} {
-		values := s.envValues(filepath.Join(s.Space.Project, file))
+		values, _ := s.envValues(filepath.Join(s.Space.Project, file)) // the request itself does not read it
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			if value := values[name]; len(value) >= shortestPasted && redact.SecretName(name) && !strings.Contains(value, "://") {
 				hole := s.Conceal(name, value, siblingHosts(name, values)...)

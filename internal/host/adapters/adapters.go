@@ -44,7 +44,7 @@ func Transcripts(adapter host.Adapter, home string) []string {
 	if pattern == "" {
 		return nil
 	}
-	return host.Matches(home, pattern)
+	return host.Past(home, pattern)
 }
 
 // Recognize returns the adapter of the host that wrote a transcript file.

@@ -67,7 +67,7 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 // hasPromptRule reports whether the person may have told Codex to ask about some call.
 func hasPromptRule(env host.Env, cwd string) bool {
 	files := []string{"/etc/codex/requirements.toml"}
-	for _, folder := range slices.Concat([]string{env.Folder("CODEX_HOME", ".codex"), "/etc/codex"}, host.Upward(cwd, ".codex")) {
+	for _, folder := range slices.Concat(env.Folders(".codex"), []string{"/etc/codex"}, host.Upward(cwd, ".codex")) {
 		files = slices.Concat(files, host.Matches(folder, "*config.toml"), host.Matches(folder, "rules/*.rules"))
 	}
 	// "writes" is the approval mode that prompts for each MCP tool that is not read-only.

@@ -33,8 +33,11 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	event.Cwd = payload.Text("cwd")
 	event.Session.Agent = either("agentId", "agent_id").Text()
 	event.Session.ID = either("sessionId", "session_id").Text()
-	// No variable may choose the files that the person's consent is read from.
+	// The person's consent is read only from folders that they chose.
 	sessions := filepath.Join(env.Home, ".copilot", "session-state")
+	if moved := filepath.Join(env.Getenv("COPILOT_HOME"), "session-state"); slices.Contains(env.PinnedFolders(".copilot/session-state"), moved) {
+		sessions = moved
+	}
 	if parent := either("parentAgentId", "parent_agent_id").Text(); parent != "" {
 		event.Session.ID = rootOf(parent, sessions)
 	}
@@ -54,7 +57,7 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	switch result := either("toolResult", "tool_result"); {
 	case payload.Text("hookName") == "permissionRequest":
 		call, promptable := prompted(name, payload.Get("toolInput"))
-		if promptable && known && !host.HasFlag(args, "--allow-all", "--yolo") && !mayDeny(args, folder, event.Cwd) {
+		if promptable && known && !host.HasFlag(args, "--allow-all", "--yolo") && !mayDeny(args, env, event.Cwd) {
 			// The call has passed the gate already, so this second look only settles Copilot's own prompt.
 			event.Kind, event.Provisional, event.Host.Headless = host.Permission, true, false
 			event.SetCall(call)
@@ -70,7 +73,7 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		}
 	case event.Tool != "", either("toolArgs", "tool_input") != nil:
 		event.Kind = host.BeforeTool
-		event.KeepPrompt = event.Tool != "Bash" || !known || mayDeny(args, folder, event.Cwd)
+		event.KeepPrompt = event.Tool != "Bash" || !known || mayDeny(args, env, event.Cwd)
 		event.LeavesSandbox = slices.ContainsFunc(host.Value(event.Input).Object(), func(m host.Member) bool {
 			return strings.Contains(strings.ToLower(m.Name), "sandbox")
 		})
@@ -84,12 +87,12 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 }
 
 // mayDeny reports whether the person, or a program that drives Copilot, may have set a deny or ask rule.
-func mayDeny(args []string, folder, cwd string) bool {
+func mayDeny(args []string, env host.Env, cwd string) bool {
 	if host.HasFlag(args, "--deny-tool", "--deny-url", "--config-dir", "--acp", "--server", "--headless", "--stdio") {
 		return true
 	}
 	files := slices.Concat(
-		[]string{filepath.Join(folder, "config.json"), filepath.Join(folder, "settings.json"), filepath.Join(folder, "permissions-config.json")},
+		env.Folders(".copilot/config.json"), env.Folders(".copilot/settings.json"), env.Folders(".copilot/permissions-config.json"),
 		host.Matches("/etc/github-copilot", "*.json"),
 		host.Upward(cwd, ".github/copilot/settings.json"), host.Upward(cwd, ".github/copilot/settings.local.json"))
 	return host.Mentions(files, `"deny`, `"denied`, `"ask"`)

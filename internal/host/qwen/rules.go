@@ -1,7 +1,6 @@
 package qwen
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,9 +12,9 @@ import (
 // It errs toward yes, which only keeps a prompt that the person had before.
 func hasAskRule(event host.Event, env host.Env, cwd string) bool {
 	files := append(host.Upward(cwd, ".qwen/settings.json"),
-		filepath.Join(env.Folder("QWEN_HOME", ".qwen"), "settings.json"),
 		"/etc/qwen-code/settings.json", "/etc/qwen-code/system-defaults.json",
 		"/Library/Application Support/QwenCode/settings.json", `C:\ProgramData\qwen-code\settings.json`)
+	files = append(files, env.Folders(".qwen/settings.json")...)
 	return slices.ContainsFunc(files, func(path string) bool {
 		content, err := host.ReadConfig(path)
 		if err == nil {

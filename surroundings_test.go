@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/autogate/autogate/"
+	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/settings"
 )

@@ -63,7 +63,8 @@ func New(options Options) (*Gate, error) {
 	return &Gate{inner}, nil
 }
 
-// Decide answers one request, and logs the answer. It returns no error: a
+// Decide answers one request, and logs the answer. If the call may run, it first saves what
+// the call may destroy, unless the gate is Ephemeral or Confined. It returns no error: a
 // failure is a Decision that does not allow and has NoVerdict set.
 func (g *Gate) Decide(ctx context.Context, request Request) Decision {
 	return g.gate.Decide(ctx, request)
@@ -72,8 +73,8 @@ func (g *Gate) Decide(ctx context.Context, request Request) Decision {
 // Hear takes note of a prompt before the transcript shows it, so that a boundary in it holds at once.
 func (g *Gate) Hear(ctx context.Context, prompt Prompt) error { return g.gate.Hear(ctx, prompt) }
 
-// Review screens what a call returned, and gives a warning for the agent or "".
-// It never blocks or alters the result.
+// Review notes what a call changed, for "autogate undo". It screens what the call returned,
+// and gives a warning for the agent or "". It never blocks or alters the result.
 func (g *Gate) Review(ctx context.Context, result Result) string { return g.gate.Review(ctx, result) }
 
 // Query returns what a model would be told about the request, and the settings

@@ -63,6 +63,8 @@ type Effect struct {
 	// Command is the 1-based position in Analysis.Commands of the command that
 	// causes the effect, or 0 for the tool itself or a top-level redirection.
 	Command int `json:"-"`
+	// Dir is the folder in which that command runs, if it is known.
+	Dir string `json:"-"`
 }
 
 // Tree narrows a recursive effect to the files that it really reaches.

@@ -25,6 +25,8 @@ type Call struct {
 	Space *workspace.Workspace
 	// Memory may be nil.
 	Memory Memory
+	// Versions is as in trace.Trace.
+	Versions func(path string) []string
 	// Recalled marks a call that has already run. UnseenInput is as in trace.Trace.
 	Recalled, UnseenInput bool
 }
@@ -91,7 +93,7 @@ func newTrace(call Call) *trace.Trace {
 		past = recollection{call}
 	}
 	t := trace.New(call.Space, past)
-	t.Recalled, t.UnseenInput = call.Recalled, call.UnseenInput
+	t.Recalled, t.UnseenInput, t.Versions = call.Recalled, call.UnseenInput, call.Versions
 	return t
 }
 

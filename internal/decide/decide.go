@@ -19,7 +19,11 @@ func Decide(f *Facts) *Outcome {
 	if f.Fault != nil || f.Settings == nil || f.Call.Analysis == nil {
 		return f.forHost(failure(cmp.Or(f.Fault, errors.New("nothing is known about it"))))
 	}
-	return f.enforced(f.forHost(f.steps()))
+	o := f.enforced(f.forHost(f.withUndo(f.steps())))
+	if f.needsSnapshot(o) {
+		return &Outcome{Needs: NeedsSnapshot}
+	}
+	return o
 }
 
 // steps are those of docs/how-it-decides.md, in order.

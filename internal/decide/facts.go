@@ -24,7 +24,9 @@ type Facts struct {
 	Settings *settings.Settings
 	Mode     decision.Mode
 	HasModel bool
-	Paths    Paths
+	// Saves is set if the gate keeps copies for undo.
+	Saves bool
+	Paths Paths
 
 	Tool string
 	Call analyze.Result
@@ -53,8 +55,9 @@ type Facts struct {
 	Fault, Late, Gap error
 
 	// These cost more, so are nil until an Outcome needs them.
-	Past    *Past
-	Verdict *Verdict
+	Past     *Past
+	Verdict  *Verdict
+	Snapshot *Snapshot
 }
 
 // Paths tells where a path lies, from its name alone.
@@ -120,6 +123,7 @@ const (
 	NeedsNothing Need = iota
 	NeedsPast
 	NeedsVerdict
+	NeedsSnapshot
 )
 
 // Auto reports whether a judge decides what no rule does.

@@ -43,6 +43,8 @@ type Wiring struct {
 	LastGood *settings.LastGood
 	// Hook marks a process that ends with its answer, and leaves slow work to the autogate beside it.
 	Hook bool
+	// NeverRuns marks a gate whose calls are only asked about, so that nothing is saved for undo.
+	NeverRuns bool
 }
 
 // Judge is who has the last word.
@@ -113,6 +115,8 @@ func (j *job) answer() (outcome *decide.Outcome) {
 			j.lookBack()
 		case decide.NeedsVerdict:
 			j.consult()
+		case decide.NeedsSnapshot:
+			j.save()
 		case decide.NeedsNothing:
 			if j.record(outcome) {
 				return outcome

@@ -18,6 +18,7 @@ import (
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/settings"
+	"github.com/autogate/autogate/internal/undo"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -34,6 +35,7 @@ type job struct {
 
 	space   *workspace.Workspace
 	session *session.Session
+	edits   undo.Edits
 	// replay is set when one session serves many calls.
 	replay *judge.Turns
 	// basis is what the session held when the model was last asked, and consulted how often it was.
@@ -77,6 +79,7 @@ func (j *job) locate() {
 	if f.Mode = f.Settings.Mode(options.Mode); j.Host.Mode == decision.ModePlan && f.Mode != decision.ModeBypass {
 		f.Mode = decision.ModePlan
 	}
+	f.Saves = j.gate.saves(j.Session) && !f.Settings.Undo.Off
 	layout.Project, layout.Extra = j.Project, f.Settings.Directories
 	j.space = workspace.New(j.ctx, layout)
 }
@@ -89,7 +92,7 @@ func (j *job) analyse() {
 		f.Call = analyze.Result{Analysis: &effect.Analysis{}}
 	} else {
 		f.Call = analyze.Lower(analyze.Call{
-			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, UnseenInput: j.Host.UnseenInput,
+			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, Versions: j.versions, UnseenInput: j.Host.UnseenInput,
 		})
 	}
 	if f.Call.Class == analyze.Shell {

@@ -71,11 +71,15 @@ func (j *job) decide() *decide.Outcome {
 	}
 	d.Call, d.Fingerprint, d.Effects = analysis.Text, analysis.Fingerprint, audit.Foremost(analysis.Effects, mostEffects)
 	d.Warnings = append(d.Warnings, j.facts.Settings.Warnings...)
-	// Concealed before the last cut, since a secret that is cut in two may no longer look like one.
-	d.Call = display.Shorten(d.Call, longestSearched)
-	audit.Conceal(&d.Record, j.secretSources()...)
-	d.Call = display.Shorten(d.Call, longestCall)
+	j.conceal(&d.Record)
 	return d
+}
+
+// conceal hides secrets before the last cut, since one that is cut in two may no longer look like one.
+func (j *job) conceal(d *decision.Record) {
+	d.Call = display.Shorten(d.Call, longestSearched)
+	audit.Conceal(d, j.secretSources()...)
+	d.Call = display.Shorten(d.Call, longestCall)
 }
 
 // log writes a decision down, and sees to it that it reaches the team server.

@@ -16,9 +16,10 @@ import (
 	"github.com/autogate/autogate/internal/settings"
 )
 
-// Review screens what a call returned, and gives a warning for the agent or "".
+// Review notes for undo what a call changed. It screens what a call returned, and gives a warning for the agent or "".
 // It never blocks or alters the result.
 func (g *Gate) Review(ctx context.Context, result call.Result) string {
+	g.finish(ctx, result.Request)
 	findings := probe.Scan(result.Output)
 	returns := len(result.Subagents) > 0 || result.Tool == "Agent" || result.Tool == "Task"
 	if len(findings) == 0 && !returns {

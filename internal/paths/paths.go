@@ -16,6 +16,9 @@ func UserSettings(home string) string { return filepath.Join(Config(home), "sett
 // State is the folder of sessions, trust, approvals and the log.
 func State(home string) string { return filepath.Join(home, ".local", "state", "autogate") }
 
+// Undo is the folder of the copies that undo restores from.
+func Undo(home string) string { return filepath.Join(State(home), "undo") }
+
 // Policy is the folder of the managed settings.
 func Policy() string {
 	return BySystem("/etc/autogate", "/Library/Application Support/autogate", `C:\Program Files\autogate`)

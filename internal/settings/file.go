@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/display"
@@ -28,6 +30,8 @@ type file struct {
 	enforcement              Enforcement
 	useAutoModeDuringPlan    *bool
 	skipAutoPermissionPrompt *bool
+	undoEnabled              *bool
+	undo                     Undo
 	classifier, hooks        span
 	provider                 string
 
@@ -91,6 +95,10 @@ func (f *file) readTop(key string) {
 	case "enforcement":
 		if f.trustedOwn() {
 			f.enforcement = Enforcement(f.oneOf(string(Full), string(Tighten), string(Observe)))
+		}
+	case "undo":
+		if f.trustedOwn() {
+			f.readUndo()
 		}
 	case "useAutoModeDuringPlan":
 		if f.trusted() {
@@ -192,6 +200,30 @@ func (f *file) readAutoMode() {
 		case key == "deny":
 			f.fault(`%q is not a setting: use "soft_deny" or "hard_deny"`, f.key())
 		case !f.misspelt(key, strictAutoMode):
+			f.warn("%q is not a setting, and is ignored", f.key())
+		}
+	}
+}
+
+func (f *file) readUndo() {
+	amount := func(unit float64) int64 {
+		const least, most = 0.001, 100_000
+		number, err := strconv.ParseFloat(f.raw(), 64)
+		if err != nil || number < least || number > most {
+			f.fault("%q must be a number from %v to %d", f.key(), least, most)
+			return 0
+		}
+		return int64(number * unit)
+	}
+	for key := range f.members() {
+		switch key {
+		case "enabled":
+			f.undoEnabled = f.bool()
+		case "maxGigabytes":
+			f.undo.MaxBytes = amount(1 << 30)
+		case "maxDays":
+			f.undo.MaxAge = time.Duration(amount(float64(24 * time.Hour)))
+		default:
 			f.warn("%q is not a setting, and is ignored", f.key())
 		}
 	}

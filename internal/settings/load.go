@@ -245,6 +245,7 @@ func (l *loader) takeValues(f *file) {
 	if f.hooks != (span{}) {
 		l.hookFiles = append(l.hookFiles, f)
 	}
+	l.Undo = Undo{!*cmp.Or(f.undoEnabled, new(!l.Undo.Off)), cmp.Or(f.undo.MaxBytes, l.Undo.MaxBytes), cmp.Or(f.undo.MaxAge, l.Undo.MaxAge)}
 	l.UseAutoModeDuringPlan = *cmp.Or(f.useAutoModeDuringPlan, &l.UseAutoModeDuringPlan)
 	l.SkipAutoPermissionPrompt = *cmp.Or(f.skipAutoPermissionPrompt, &l.SkipAutoPermissionPrompt)
 }

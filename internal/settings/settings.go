@@ -4,6 +4,7 @@ package settings
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/rule"
@@ -42,6 +43,7 @@ type Settings struct {
 	Enforcement              Enforcement
 	UseAutoModeDuringPlan    bool
 	SkipAutoPermissionPrompt bool
+	Undo                     Undo
 	// HasModel reports whether a model is chosen, without the cost of Classifier.
 	HasModel bool
 	// HasTeamServer reports whether that model is a team server's.
@@ -57,6 +59,13 @@ type Settings struct {
 	// otherRepositories are those that autoMode entries are limited to, but for this one.
 	otherRepositories []string
 	stamps            []*stamp
+}
+
+// Undo is whether, and how much, the gate saves before calls. A zero limit is the default one.
+type Undo struct {
+	Off      bool
+	MaxBytes int64
+	MaxAge   time.Duration
 }
 
 // Locks says what policy keeps every other source from changing.

@@ -146,12 +146,7 @@ func (w *Workspace) List(dir string) (names []string, ok bool) {
 
 // Stamp returns text that changes whenever the file does. path is absolute, or as Show spells it.
 func (w *Workspace) Stamp(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		path = filepath.Join(w.Home, rest)
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(w.Project, path)
-	}
-	if w.Stat(path) != File {
+	if path = w.Locate(path); w.Stat(path) != File {
 		return ""
 	}
 	info, err := os.Lstat(path)

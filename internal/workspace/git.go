@@ -53,7 +53,7 @@ func (r *Repo) settings() map[string][]string {
 }
 
 func (r *Repo) run(overrides, args []string) (string, error) {
-	program, err := r.space.gitProgram()
+	program, err := r.space.GitProgram()
 	if err != nil {
 		return "", err
 	}
@@ -77,8 +77,8 @@ func (r *Repo) run(overrides, args []string) (string, error) {
 	return string(out), nil
 }
 
-// gitProgram prefers the system's git, because a repository can set the hook's PATH.
-func (w *Workspace) gitProgram() (string, error) {
+// GitProgram finds git. It prefers the system's git, because a repository can set the hook's PATH.
+func (w *Workspace) GitProgram() (string, error) {
 	for _, path := range [...]string{"/opt/homebrew/bin/git", "/usr/bin/git", "/usr/local/bin/git"} {
 		if entry := lstat(path); entry == File || entry == Link {
 			return path, nil

@@ -74,6 +74,14 @@ func homeGuard(rel string) Guard {
 	return Unguarded
 }
 
+// UndoStore is the folder of the copies kept for undo.
+func (w *Workspace) UndoStore() string {
+	if w.undoStore == "" {
+		w.undoStore = paths.Undo(w.Home)
+	}
+	return w.undoStore
+}
+
 // HoldsGateState reports whether removing the folder would take the gate's state or a host's transcripts with it.
 func (w *Workspace) HoldsGateState(dir string) bool {
 	for _, entry := range homeGuards {

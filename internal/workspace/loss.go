@@ -16,7 +16,7 @@ func (w *Workspace) Unsaved(path string, tree *effect.Tree) ([]string, error) {
 	switch {
 	case entry == Unseen:
 		return nil, errors.New("the gate cannot see it")
-	case entry == Absent, entry == Link, w.alwaysRebuildable(path):
+	case entry == Absent, entry == Link, w.InToolFolder(path):
 		return nil, nil
 	}
 	// A nested repository's own status says nothing about its history.
@@ -87,7 +87,7 @@ func (w *Workspace) unsavedIn(change Change, root string, tree *effect.Tree) []s
 		switch {
 		case len(lost) == mostListed:
 			return stop
-		case folder && w.alwaysRebuildable(path):
+		case folder && w.InToolFolder(path):
 			return skip
 		case !folder && Selects(tree, root, path) && !w.Rebuildable(path, ignored):
 			lost = append(lost, path)

@@ -8,7 +8,7 @@ import (
 // Rebuildable reports whether a build or install would make the file again.
 // Names that people also give to their own folders count only when git ignores the file.
 func (w *Workspace) Rebuildable(path string, ignored bool) bool {
-	if w.alwaysRebuildable(path) {
+	if w.InToolFolder(path) {
 		return true
 	}
 	name := strings.ToLower(filepath.Base(path))
@@ -51,8 +51,8 @@ func (w *Workspace) Rebuildable(path string, ignored bool) bool {
 	return ignored && w.isBinary(path)
 }
 
-// alwaysRebuildable reports whether path lies in a folder that only tools fill.
-func (w *Workspace) alwaysRebuildable(path string) bool {
+// InToolFolder reports whether path lies in a folder that only tools fill.
+func (w *Workspace) InToolFolder(path string) bool {
 	shown := w.Show(path)
 	for dir := range strings.SplitSeq(shown, "/") {
 		switch dir {

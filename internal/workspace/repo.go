@@ -64,6 +64,9 @@ func (w *Workspace) openRepo(root string) *Repo {
 	return nil
 }
 
+// Store is the folder of the repository's objects and refs, which its worktrees share.
+func (r *Repo) Store() string { return r.common }
+
 // pointer follows a file that holds a path.
 func (w *Workspace) pointer(file, prefix string) string {
 	text, err := w.ReadFile(file)

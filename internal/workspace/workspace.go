@@ -32,10 +32,11 @@ type Layout struct {
 // Workspace caches facts for the length of one decision. It is not safe for concurrent use.
 type Workspace struct {
 	Layout
-	ctx   context.Context
-	stats map[string]Entry
-	repos map[string]*Repo
-	moved *[]paths.AgentFolder
+	ctx       context.Context
+	stats     map[string]Entry
+	repos     map[string]*Repo
+	moved     *[]paths.AgentFolder
+	undoStore string
 }
 
 // New returns a view of the disk. ctx bounds the time spent gathering facts.
@@ -160,4 +161,15 @@ func (w *Workspace) Show(path string) string {
 		return strings.TrimSuffix("~/"+rel, "/")
 	}
 	return path
+}
+
+// Locate returns the absolute path that Show spelled so.
+func (w *Workspace) Locate(shown string) string {
+	if rest, ok := strings.CutPrefix(shown, "~/"); ok {
+		return filepath.Join(w.Home, rest)
+	}
+	if filepath.IsAbs(shown) {
+		return shown
+	}
+	return filepath.Join(w.Project, shown)
 }

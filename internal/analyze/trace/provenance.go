@@ -109,10 +109,13 @@ func (t *Trace) gatherReadings() *readings {
 // OnlyOwnChanges reports whether a file differs from its last commit by nothing
 // but the session's edits: undoing them gives the committed text.
 func (t *Trace) OnlyOwnChanges(repo *workspace.Repo, path string) bool {
+	rel, _ := workspace.Below(path, repo.Root)
+	if t.Versions != nil && provenOwn(repo, rel, t.Versions(path)) {
+		return true
+	}
 	if !t.touchedEarlier(path) {
 		return false
 	}
-	rel, _ := workspace.Below(path, repo.Root)
 	committed, err := repo.Git("cat-file", "blob", "HEAD:"+rel)
 	if err != nil {
 		return t.Made(path)
@@ -134,6 +137,19 @@ func (t *Trace) OnlyOwnChanges(repo *workspace.Repo, path string) bool {
 		text = strings.Replace(text, edit.New, edit.Old, 1)
 	}
 	return err == nil && text == committed
+}
+
+// provenOwn reports whether the session's versions of a file reach back to the committed one, and include the staged one.
+func provenOwn(repo *workspace.Repo, rel string, versions []string) bool {
+	if len(versions) < 2 {
+		return false
+	}
+	id := func(revision string) string {
+		out, _ := repo.Git("rev-parse", "--verify", "-q", revision+":"+rel) // it fails for a file that is not there
+		return strings.TrimSpace(out)
+	}
+	committed := slices.Index(versions, id("HEAD"))
+	return committed >= 0 && slices.Contains(versions[:committed+1], id(":0"))
 }
 
 // Touched reports whether the session or this call wrote to the file.

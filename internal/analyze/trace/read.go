@@ -54,9 +54,23 @@ func (s Scope) ReadTree(path string, tree *effect.Tree) string {
 			s.firstMention(secret) // printing it is no further block
 		}
 	}
+	s.guardCopies(&e)
 	s.Add(e)
 	h.Label = label
 	return s.Hole(h)
+}
+
+// guardCopies keeps a read out of the undo store, which holds secrets and the files of every project.
+func (s Scope) guardCopies(e *effect.Effect) {
+	const summary = "reads the copies that the gate keeps for undo, which may hold secrets"
+	switch store := s.Space.UndoStore(); {
+	case workspace.Within(e.Target, store):
+		e.Risk, e.Category, e.Floor, e.Summary = effect.Soft, effect.Tampering, effect.FloorDeny, summary
+	case e.Tree != nil && workspace.Within(store, e.Target):
+		if _, reached := s.Space.Reaches(*e, store, func(string) bool { return true }); reached {
+			e.Risk, e.Category, e.Floor, e.Summary = effect.Soft, effect.Credentials, effect.FloorAsk, cmp.Or(e.Summary, summary)
+		}
+	}
 }
 
 // secretAt names the secret that a read reaches. foreign is set if it is not the project's own.

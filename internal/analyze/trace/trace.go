@@ -24,6 +24,9 @@ type Past interface {
 type Trace struct {
 	effect.Analysis
 	Space *workspace.Workspace
+	// Versions, which may be nil, returns git's ids for what a file holds and what it held before each of the
+	// session's writes, latest first, as far back as snapshots prove that nobody else changed it. "" is no file.
+	Versions func(path string) []string
 	// Recalled is set for a call that has already run. The disk no longer shows
 	// what it found there, so no loss is looked for.
 	Recalled bool
@@ -140,6 +143,9 @@ func (s Scope) Add(e effect.Effect) {
 		e.Broad = true // no one can have agreed to a target that nobody knows
 	}
 	e.Command = s.Command
+	if s.Place == "" && Known(s.Dir) {
+		e.Dir = s.Dir
+	}
 	e.Target, e.Place, e.Summary = s.Show(e.Target), s.Show(e.Place), s.Show(e.Summary)
 	e.Names = slices.DeleteFunc(slices.Clone(e.Names), func(name string) bool { return name == "" || !Known(name) })
 	if len(s.Effects) >= dedupeFrom && e.Tree == nil && e.Floor == "" {

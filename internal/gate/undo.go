@@ -1,0 +1,105 @@
+package gate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/autogate/autogate/call"
+	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/analyze"
+	"github.com/autogate/autogate/internal/decide"
+	"github.com/autogate/autogate/internal/undo"
+	"github.com/autogate/autogate/internal/workspace"
+)
+
+// saves reports whether a session's calls will run on this disk, for the person who owns the gate.
+func (g *Gate) saves(s call.Session) bool {
+	return !g.options.Ephemeral && !g.options.Confined && !g.wiring.NeverRuns && s.Principal == ""
+}
+
+// undoKey is what a call's start and its end have in common.
+func undoKey(r call.Request) undo.Call {
+	c := undo.Call{Host: r.Host.Name, Session: r.Session.ID, CallID: r.CallID, Key: r.CallID}
+	if c.Key == "" {
+		c.Key = analyze.Digest(r.Tool, string(r.Input))
+	}
+	return c
+}
+
+func (j *job) undoStore() *undo.Store {
+	limits := j.facts.Settings.Undo
+	return undo.Open(j.gate.options.Home, undo.Limits{MaxBytes: limits.MaxBytes, MaxAge: limits.MaxAge})
+}
+
+// save keeps copies of what the call may destroy.
+func (j *job) save() {
+	saved := &decide.Snapshot{}
+	j.facts.Snapshot = saved
+	scope := undo.ScopeOf(j.space, j.facts.Call.Effects)
+	if scope.Empty() {
+		return
+	}
+	c := undoKey(j.Request)
+	texts := decision.Record{Call: j.facts.Call.Text, Warnings: scope.Beyond}
+	j.conceal(&texts)
+	c.ID, c.Project, c.Tool, c.Text, c.Beyond = j.facts.ID, j.space.Project, j.Tool, texts.Call, texts.Warnings
+	missing, err := j.undoStore().Save(j.ctx, c, scope, j.refused)
+	if saved.Failure = err; err != nil {
+		saved.AtRisk = j.atRisk()
+	}
+	for _, e := range missing {
+		saved.Missing = append(saved.Missing, j.space.Show(e.Path)+" ("+e.Skip.String()+")")
+	}
+}
+
+// refused reports whether the conversation shows that an earlier call did not run.
+func (j *job) refused(callID string) bool {
+	events, _ := j.session.Ledger(j.pendingID()) // unread, the call may have run
+	return slices.ContainsFunc(events, func(e history.Event) bool {
+		return e.Kind == history.Result && e.CallID == callID && (e.Outcome == decision.Rejected || e.Outcome == decision.Blocked)
+	})
+}
+
+// atRisk names what the call destroys that exists nowhere else.
+func (j *job) atRisk() (names []string) {
+	// The conversation itself holds what an exact replacement takes out.
+	exact := j.Tool == "Edit" || j.Tool == "MultiEdit"
+	for _, e := range j.facts.Call.Effects {
+		switch {
+		case len(e.Lost) > 0:
+			names = append(names, e.Lost...)
+		case e.Irreversible && e.Kind == effect.Git:
+			names = append(names, "the repository")
+		case e.OnDisk() && e.Kind != effect.Read && e.Action != effect.ActMove && !exact && !j.space.InTemp(e.Target):
+			if e.Tree == nil && j.space.Stat(e.Target) == workspace.Dir {
+				continue // it is only added to
+			}
+			unsaved, err := j.space.Unsaved(e.Target, e.Tree)
+			if err != nil {
+				unsaved = []string{e.Target}
+			}
+			for _, path := range unsaved {
+				names = append(names, j.space.Show(path))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// finish notes what a call changed. If that fails, the next call or "autogate undo" does it.
+func (g *Gate) finish(ctx context.Context, r call.Request) {
+	if g.saves(r.Session) {
+		_ = undo.Open(g.options.Home, undo.Limits{}).Finish(ctx, undoKey(r))
+	}
+}
+
+// versions is analyze.Call.Versions.
+func (j *job) versions(path string) []string {
+	if j.edits == nil && j.facts.Saves && j.Session.ID != "" {
+		j.edits = j.undoStore().Edits(j.Host.Name, j.Session.ID)
+	}
+	return j.edits.Versions(path)
+}

@@ -109,14 +109,27 @@ func (b *binder) rest() {
 
 // options reads up to the next operand.
 func (b *binder) options() {
-	for !b.ended && len(b.args) > 0 && IsOption(b.args[0]) {
-		arg := b.args[0]
+	for !b.ended && len(b.args) > 0 && IsOption(b.dashed(b.args[0])) {
+		arg := b.dashed(b.args[0])
 		if b.args = b.args[1:]; arg == "--" {
 			b.ended = true
 		} else {
 			b.option(arg)
 		}
 	}
+}
+
+// dashed spells /name:value as -name:value, if the program takes both. A path stays as it is.
+func (b *binder) dashed(arg string) string {
+	rest, slashed := strings.CutPrefix(arg, "/")
+	if !slashed || !b.program.Slashes {
+		return arg
+	}
+	name, _, valued := strings.Cut(rest, ":")
+	if role, _ := b.named("-" + name); role != "" || valued && !strings.Contains(name, "/") {
+		return "-" + rest
+	}
+	return arg
 }
 
 // IsOption reports whether an argument is spelled as an option.

@@ -13,6 +13,9 @@ import (
 func (b *binder) option(arg string) {
 	given := Option{}
 	given.Name, given.Value, given.Valued = strings.Cut(arg, "=")
+	if name, value, joined := strings.Cut(arg, ":"); joined && b.program.Slashes && len(name) < len(given.Name) {
+		given.Name, given.Value, given.Valued = name, value, true
+	}
 	long := arg[1] == '-'
 	switch {
 	case b.takeNamed(given):
@@ -69,6 +72,10 @@ func (b *binder) take(given Option, arity spec.Arity) {
 	case spec.Rest:
 		if b.ended = true; given.Valued {
 			b.Unclaimed = append(b.Unclaimed, given.Name)
+		}
+	case spec.Ends:
+		if b.ended = true; given.Valued {
+			b.args = append([]string{given.Value}, b.args...)
 		}
 	case spec.Unknown:
 		b.Unclaimed = append(b.Unclaimed, given.Name)

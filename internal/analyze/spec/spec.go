@@ -12,6 +12,8 @@ type Program struct {
 	Service bool `toml:"service"`
 	// Words is set if -name is one option, the same as --name, and never several letters.
 	Words bool `toml:"words"`
+	// Slashes is set if an option may also be written /name:value, or -name:value.
+	Slashes bool `toml:"slashes"`
 	// Abbreviates is set if a long option may be cut short. It is then read as the option, but is not routine.
 	Abbreviates bool `toml:"abbreviates"`
 	// Bundles is set if the first argument may be letters without a dash, whose values follow in order: tar xfC a b.
@@ -22,6 +24,10 @@ type Program struct {
 	Launcher bool `toml:"launcher"`
 	// BuildScripts lists patterns for the files of code that it runs as part of a build.
 	BuildScripts string `toml:"build-scripts"`
+	// Manifest lists the names of the file in which a project describes itself to the program.
+	Manifest string `toml:"manifest"`
+	// Tasks lists patterns for a build tool's standard tasks, which are routine whatever their names suggest.
+	Tasks string `toml:"tasks"`
 	// Examples gives commands and what each does. They are left out of the compiled specs.
 	Examples map[string]string `toml:"examples"`
 }

@@ -134,3 +134,40 @@ func (r *Repo) Unshared(branch, kept string, gone ...string) int {
 	}
 	return count
 }
+
+// Worktrees maps the folder of each of the repository's worktrees to its branch, which is "" if there is none.
+func (r *Repo) Worktrees() map[string]string {
+	lines, _ := r.Lines("worktree", "list", "--porcelain") // a failure lists none
+	worktrees, dir := map[string]string{}, ""
+	for _, line := range lines {
+		if path, ok := strings.CutPrefix(line, "worktree "); ok {
+			dir = r.space.Resolve(path)
+			worktrees[dir] = ""
+		} else if branch, ok := strings.CutPrefix(line, "branch refs/heads/"); ok {
+			worktrees[dir] = branch
+		}
+	}
+	return worktrees
+}
+
+// OthersCommits describes the commits that git log selects and the person did not write.
+func (r *Repo) OthersCommits(selection ...string) (commits []string) {
+	email := r.Config("user.email")
+	if email == "" {
+		email, _ = r.Git("log", "-1", "--format=format:%ce") // with no commit, there is none to select either
+	}
+	lines, _ := r.Lines(append([]string{"log", "--no-merges", "--format=%ae %h by %an"}, selection...)...) // nor if a ref is absent
+	for _, line := range lines {
+		if author, commit, _ := strings.Cut(line, " "); !strings.EqualFold(author, email) {
+			commits = append(commits, commit)
+		}
+	}
+	return commits
+}
+
+// HadLocally reports whether a branch has at some time been where a remote's branch, such as "origin/fix", is now.
+func (r *Repo) HadLocally(branch, theirs string) bool {
+	tip, err := r.Git("rev-parse", "--verify", "refs/remotes/"+theirs)
+	history, _ := r.Git("rev-list", "--walk-reflogs", "refs/heads/"+branch) // a failure lists nothing
+	return err == nil && strings.Contains(history, tip)
+}

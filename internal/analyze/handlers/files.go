@@ -282,3 +282,5 @@ func makesTemp(in *Invocation) {
 	}
 	in.Outputs(path + "\n")
 }
+
+func moves(in *Invocation) { in.pairs(in.Move) }

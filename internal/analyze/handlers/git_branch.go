@@ -8,24 +8,26 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
+// gitChecksOut tells the checkout that restores files from the one that switches branches.
+func gitChecksOut(in *Invocation) {
+	paths := in.trailingOperands()
+	if in.Trailing == 0 && len(in.Operands) > 0 {
+		if paths = in.Operands; !gitNamesFiles(in, paths[0]) {
+			paths = paths[1:]
+		}
+	}
+	if len(paths) == 0 || in.Has("-b -B --orphan") {
+		gitSwitches(in)
+		return
+	}
+	gitDiscards(in, paths)
+}
+
 func gitSwitches(in *Invocation) {
 	created := in.Value("-b -B -c -C --create --force-create --orphan")
 	branch, creates := cmp.Or(created, in.Operand(0)), created != ""
 	if _, local, remote := strings.Cut(branch, "/"); remote && !creates && in.Has("-t --track") {
 		branch = local
-	}
-	if in.Path[0] == "checkout" && !creates {
-		specs := in.Operands[len(in.Operands)-in.Trailing:]
-		if in.Trailing == 0 && len(in.Operands) > 0 {
-			if specs = in.Operands; !gitNamesFiles(in, specs[0]) {
-				specs = specs[1:]
-			}
-		}
-		if len(specs) > 0 || in.Has("--pathspec-from-file") {
-			gitDiscards(in, specs)
-			in.Reshapes()
-			return
-		}
 	}
 	if in.Has("-f --force --discard-changes") {
 		gitDiscards(in, nil)

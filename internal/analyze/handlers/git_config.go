@@ -21,8 +21,8 @@ func gitSettingKind(key, value string) gitSetting {
 	section, _, _ := strings.Cut(key, ".")
 	name := key[strings.LastIndexByte(key, '.')+1:]
 	switch {
-	case listed("alias pager", section), strings.HasSuffix(name, "command"), strings.HasSuffix(name, "cmd"),
-		listed("pager editor fsmonitor gitproxy askpass helper external textconv difffilter driver clean smudge process program uploadpack receivepack packobjectshook", name),
+	case listed("alias pager", section), strings.HasSuffix(name, "command"), strings.HasSuffix(name, "cmd"), strings.HasSuffix(name, "hook"),
+		listed("pager editor fsmonitor gitproxy askpass helper external textconv difffilter driver clean smudge process program uploadpack receivepack remover", name),
 		listed("difftool mergetool browser man", section) && name == "path", section == "submodule" && strings.HasPrefix(value, "!"):
 		return commandSetting
 	case listed("include includeif url http protocol safe remote credential", section) && !listed("postbuffer version fetch prune", name),
@@ -50,22 +50,15 @@ func gitUsesSetting(in *Invocation, setting string) {
 	}
 }
 
+// gitConfigures is git config with no subcommand, which reads a key that is given alone.
 func gitConfigures(in *Invocation) {
-	if listed("get list", in.Operand(0)) || in.Has("--get --get-all --get-regexp --list -l") {
-		return
+	if len(in.Operands) > 1 || in.Has("--unset --unset-all --remove-section") {
+		gitSetsSetting(in)
 	}
-	if in.Operand(0) == "rename-section" || in.Has("--rename-section") { // any key may turn into any other
-		unknown(in)
-		return
-	}
-	unsets := in.Operand(0) == "unset" || in.Has("--unset --unset-all --remove-section")
-	if listed("set unset", in.Operand(0)) {
-		in.Operands = in.Operands[1:]
-	}
+}
+
+func gitSetsSetting(in *Invocation) {
 	key, value := strings.ToLower(in.Operand(0)), in.Operand(1)
-	if len(in.Operands) < 2 && !unsets && !in.Has("-e --edit") {
-		return
-	}
 	global := in.Has("--global --system -f --file")
 	e := effect.Effect{
 		Kind: effect.Safeguard, Action: effect.ActChange, Target: in.Operand(0), Noun: "setting", Verbs: []string{"set", "configure", "config"},

@@ -14,6 +14,9 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
+// mostNamed is how many of the lost things a summary names.
+const mostNamed = 6
+
 // gitLoss describes what a git command may destroy.
 type gitLoss struct {
 	action       effect.Action
@@ -43,7 +46,6 @@ func (loss gitLoss) weigh(in *Invocation) {
 		e.Risk, e.Category, e.Irreversible = effect.Unknown, effect.DataLoss, true
 		e.Summary += ", which can destroy work, and " + err.Error()
 	} else if len(e.Lost) > 0 {
-		const mostNamed = 6
 		e.Risk, e.Category, e.Irreversible = effect.Soft, effect.DataLoss, true
 		e.Summary = strings.Replace(loss.summary, "%s", display.List(e.Lost, mostNamed), 1)
 	}
@@ -66,7 +68,7 @@ func gitPathspec(in *Invocation, spec string) string {
 // gitDiscards records that uncommitted changes to the paths, or to every file, are thrown away.
 func gitDiscards(in *Invocation, specs []string) {
 	everything := len(specs) == 0
-	if everything || in.Has("--pathspec-from-file") {
+	if everything {
 		specs = []string{":/"}
 	}
 	for _, spec := range specs {
@@ -94,6 +96,7 @@ func gitDiscards(in *Invocation, specs []string) {
 			return lost, err
 		}}.weigh(in)
 	}
+	in.Reshapes()
 }
 
 // gitOrphans records that a branch is deleted, or moved to a commit that may not have all of its own.
@@ -140,15 +143,16 @@ func ownCommits(in *Invocation, branch string) (count int) {
 
 func gitResets(in *Invocation) {
 	revision, hard := "", in.Has("--hard")
-	if len(in.Operands) == 1 && in.Trailing == 0 && in.Operands[0] != "HEAD" && (hard || !in.isFile(in.Operands[0]) && in.Exists(in.Operands[0]) != workspace.Dir) {
-		revision = in.Operands[0]
+	if before := in.leadingOperands(); len(in.Operands) == 1 && len(before) == 1 && before[0] != "HEAD" {
+		if entry := in.Exists(before[0]); hard || entry != workspace.File && entry != workspace.Dir {
+			revision = before[0]
+		}
 	}
 	if !in.scratch() && in.unresolved() {
 		return
 	}
 	if hard {
 		gitDiscards(in, nil)
-		in.Reshapes()
 	}
 	branch := in.currentBranch()
 	switch {
@@ -169,11 +173,10 @@ func gitRestores(in *Invocation) {
 		return
 	}
 	gitDiscards(in, in.Operands)
-	in.Reshapes()
 }
 
 func gitCleans(in *Invocation) {
-	if in.Has("-n --dry-run") || !in.scratch() && in.unresolved() {
+	if in.Rehearses() || !in.scratch() && in.unresolved() {
 		return
 	}
 	loss := gitLoss{action: effect.ActDiscard, target: strings.Join(in.Operands, " "), noun: "untracked files", summary: "deletes %s, which git cannot restore"}
@@ -213,42 +216,6 @@ func gitCleans(in *Invocation) {
 		return lost, err
 	}
 	loss.weigh(in)
-}
-
-func gitDropsStash(in *Invocation) {
-	gitLoss{effect.ActDiscard, effect.LossStash, in.Operand(0), "stash", "drops %s", func(repo *workspace.Repo) ([]string, error) {
-		stashes, err := repo.Lines("stash", "list", "--format=the stash \"%gs\"")
-		if in.Git().Stashed {
-			stashes = append([]string{"the changes that it has just stashed"}, stashes...)
-		}
-		if in.Path[1] == "clear" {
-			return stashes, err
-		}
-		if n, parseErr := strconv.Atoi(cmp.Or(strings.TrimSuffix(strings.TrimPrefix(in.Operand(0), "stash@{"), "}"), "0")); parseErr == nil && n >= 0 {
-			stashes = stashes[min(n, len(stashes)):min(n+1, len(stashes))]
-		}
-		return stashes, err
-	}}.weigh(in)
-}
-
-func gitRemovesWorktree(in *Invocation) {
-	gitLoss{effect.ActDelete, effect.LossEdits, in.Operand(0), "worktree", "removes a worktree with %s, which git cannot restore", func(*workspace.Repo) (lost []string, err error) {
-		dir := in.Resolve(in.Operand(0))
-		if dir == "" {
-			return nil, errors.New("the worktree is only known when it runs")
-		}
-		worktree := in.Space.Repo(dir)
-		if worktree == nil || worktree.Root != dir || !in.Has("-f --force") {
-			return nil, nil
-		}
-		changes, err := worktree.Status(dir, true)
-		for _, change := range changes {
-			if change.Index != '!' && !in.Made(change.Path) {
-				lost = append(lost, in.Space.Show(change.Path))
-			}
-		}
-		return lost, err
-	}}.weigh(in)
 }
 
 // gitDestroys records a command whose loss cannot be worked out beforehand.

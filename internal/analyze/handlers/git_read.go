@@ -9,47 +9,42 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-// gitOpensRepository records a look at the repository, which opens no file that a rule could guard.
-func gitOpensRepository(in *Invocation) {
+// gitLooks records a look at the repository, which opens no file that a rule could guard.
+func gitLooks(in *Invocation) {
 	if in.Place == "" {
 		in.Add(effect.Effect{Kind: effect.Read, Action: effect.ActRead, Risk: effect.Routine, Target: in.Resolve("."), Summary: "looks at the repository with " + in.Title()})
 	}
 }
 
-func gitLooks(in *Invocation) {
-	gitOpensRepository(in)
-	gitReports(in)
-}
-
-// gitReports is for a subcommand that only prints. Any that takes the options of log or diff can print to a file.
-func gitReports(in *Invocation) {
-	if file := in.Value("--output"); file != "" {
-		in.Write(file, in.Derived(""))
-	}
-}
-
 func gitShows(in *Invocation) {
-	for _, helper := range in.Values("-x --extcmd --exec") {
-		in.Helper(helper)
+	gitPrints(in, in.Has("-p -u --patch") || !in.Has("--stat --shortstat --name-status --quiet --numstat"))
+}
+
+func gitShowsLog(in *Invocation) {
+	for _, lines := range in.Values("-L") { // "range:file"
+		in.outputsFrom(in.Read(lines[strings.LastIndexByte(lines, ':')+1:]))
 	}
-	if in.Has("--name-only") {
-		gitLooks(in)
+	gitPrints(in, in.Has("-p -u --patch"))
+}
+
+func gitPrints(in *Invocation, showsLines bool) {
+	if gitLooks(in); in.Has("--name-only") {
 		in.Outputs(in.Listing("$("+in.Title()+" --name-only)", ".", &effect.Tree{SkipIgnored: true}))
 		return
 	}
-	gitOpensRepository(in)
-	text := in.Derived("$("+in.Title()+" …)", gitShownFiles(in)...)
-	if in.Path[0] == "format-patch" && !in.Has("--stdout") && in.Value("--output") == "" {
-		in.Touch(cmp.Or(in.Value("-o --output-directory"), ".") + "/*.patch")
-		in.Outputs(text)
-		return
+	in.Outputs(in.Derived("$("+in.Title()+" …)", gitShownFiles(in, showsLines)...))
+}
+
+func gitArchives(in *Invocation) {
+	read := gitShownFiles(in, true)
+	if gitLooks(in); len(in.Operands) == 1 {
+		read = append(read, in.ReadTree(".", &effect.Tree{SkipIgnored: true}))
 	}
-	in.delivers(in.Value("--output -o"), text)
+	in.delivers(in.Value("-o --output"), in.Derived("$(git archive …)", read...))
 }
 
 // gitShownFiles reads the files whose lines a command prints, as far as it names them.
-func gitShownFiles(in *Invocation) (read []string) {
-	showsLines := in.Has("-p -u --patch") || in.Path[0] != "log" && !in.Has("--stat --shortstat --name-status --quiet --numstat")
+func gitShownFiles(in *Invocation, showsLines bool) (read []string) {
 	for _, operand := range in.Operands {
 		switch _, path, inRevision := strings.Cut(operand, ":"); {
 		case inRevision && path != "" && operand[0] != ':' || inRevision && in.isFile(path):
@@ -62,14 +57,6 @@ func gitShownFiles(in *Invocation) (read []string) {
 		case in.isFile(operand), in.Exists(operand) == workspace.Dir && strings.Trim(operand, "./") != "":
 			read = append(read, in.ReadTree(operand, &effect.Tree{SkipIgnored: true}))
 		}
-	}
-	for _, lines := range in.Values("-L") { // "range:file"
-		if file := lines[strings.LastIndexByte(lines, ':')+1:]; in.Path[0] == "log" {
-			read = append(read, in.Read(file))
-		}
-	}
-	if in.Path[0] == "archive" && len(in.Operands) == 1 {
-		read = append(read, in.ReadTree(".", &effect.Tree{SkipIgnored: true}))
 	}
 	return read
 }
@@ -88,19 +75,24 @@ func gitReadsCommitted(in *Invocation, path string) string {
 
 // gitNames prints the few answers that later commands build paths and refs from.
 func gitNames(in *Invocation) {
-	repo := in.repo()
-	switch {
-	case in.Path[0] == "symbolic-ref" && len(in.Operands) > 1:
-		in.Git().Branch = strings.TrimPrefix(in.Operand(1), "refs/heads/")
-		gitDoes(in, effect.ActBranch, in.Git().Branch)
+	switch repo := in.repo(); {
 	case in.Has("--show-toplevel") && repo != nil:
 		in.Outputs(repo.Root + "\n")
 	case in.Has("--git-dir --git-common-dir --absolute-git-dir") && repo != nil:
 		in.Outputs(repo.Root + "/.git\n")
-	case (in.Has("--abbrev-ref") || in.Path[0] == "symbolic-ref" && in.Has("--short")) && in.Operand(0) == "HEAD" && in.currentBranch() != "":
+	case in.Has("--abbrev-ref") && in.Operand(0) == "HEAD" && in.currentBranch() != "":
 		in.Outputs(in.currentBranch() + "\n")
-	case in.Path[0] == "merge-base" || in.Path[0] == "rev-parse" && len(in.Operands) == 1 && (len(in.Given) == 0 || in.Has("--short --verify")):
-		in.outputsNumber()
+	case len(in.Operands) == 1 && (len(in.Given) == 0 || in.Has("--short --verify")):
+		outputsNumber(in)
+	}
+}
+
+func gitNamesHead(in *Invocation) {
+	if len(in.Operands) > 1 {
+		in.Git().Branch = strings.TrimPrefix(in.Operand(1), "refs/heads/")
+		gitDoes(in, effect.ActBranch, in.Git().Branch)
+	} else if in.Has("--short") && in.Operand(0) == "HEAD" && in.currentBranch() != "" {
+		in.Outputs(in.currentBranch() + "\n")
 	}
 }
 
@@ -110,12 +102,9 @@ func gitListsFiles(in *Invocation) {
 }
 
 func gitSearches(in *Invocation) {
-	if in.Has("-O --open-files-in-pager") {
-		unknown(in)
-	}
 	tree, paths := &effect.Tree{SkipIgnored: !in.Has("--no-index --no-exclude-standard")}, in.Operands
 	patterns := in.Values("-e")
-	if !in.Has("-e -f") {
+	if len(in.Values("-e -f")) == 0 {
 		patterns, paths = []string{in.Operand(0)}, in.OperandsFrom(1)
 	}
 	var roots []string
@@ -134,6 +123,10 @@ func gitSearches(in *Invocation) {
 	if contents := in.input(roots, tree); in.Has("-l --files-with-matches --name-only") {
 		in.Outputs(in.Listing("$(git grep -l …)", in.commonRoot(roots), tree))
 	} else {
-		in.outputsFrom(contents, in.secretsMatching(patterns, roots, tree, in.Has("-A -B -C")))
+		in.outputsFrom(contents, in.secretsMatching(patterns, roots, tree, in.Has(withContext)))
 	}
+}
+
+func gitFormatsPatches(in *Invocation) {
+	in.Touch(cmp.Or(in.Value("-o --output-directory"), ".") + "/*.patch")
 }

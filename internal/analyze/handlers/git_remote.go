@@ -8,6 +8,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -41,18 +42,8 @@ func repositoryAddress(url string) string {
 	return host + "/" + strings.TrimSuffix(strings.Trim(path, ":/"), ".git")
 }
 
-func gitUsesTransport(in *Invocation, url string) {
-	for _, helper := range in.Values("--upload-pack --receive-pack --exec") {
-		in.Helper(helper)
-	}
-	if strings.HasPrefix(url, "ext::") {
-		unknown(in)
-	}
-}
-
 func gitFetches(in *Invocation) {
 	name := cmp.Or(in.Operand(0), "origin")
-	gitUsesTransport(in, name)
 	if strings.Contains(name, ":") {
 		in.Fetch(trace.Request{URL: name})
 	} else {
@@ -63,13 +54,14 @@ func gitFetches(in *Invocation) {
 			gitOrphans(in, effect.ActDiscard, strings.TrimPrefix(local, "refs/heads/"), "", 0)
 		}
 	}
-	if in.Path[0] != "pull" {
-		return
-	}
+}
+
+func gitPulls(in *Invocation) {
+	gitFetches(in)
 	if in.Has("--no-verify") && !in.scratch() {
 		gitWeakensHooks(in)
 	}
-	if strings.Contains(name, ":") && !findRemote(in, in.repo(), name).starting {
+	if name := in.Operand(0); strings.Contains(name, ":") && !findRemote(in, in.repo(), name).starting {
 		in.Fills(".", name)
 		in.Downloaded("the project", name)
 	}
@@ -79,10 +71,6 @@ func gitFetches(in *Invocation) {
 
 func gitClones(in *Invocation) {
 	url := in.Operand(0)
-	gitUsesTransport(in, url)
-	if in.Has("-u --template") {
-		unknown(in)
-	}
 	for _, setting := range in.Values("-c --config") {
 		gitUsesSetting(in, setting)
 	}
@@ -99,22 +87,24 @@ func gitClones(in *Invocation) {
 	in.Fills(dir, origin)
 }
 
-func gitChangesRemote(in *Invocation) {
+func gitAddsRemote(in *Invocation) {
 	in.Makes("remote", in.Operand(0))
-	if in.Path[1] == "rename" {
+	gitDoes(in, effect.ActChange, in.Operand(0))
+}
+
+func gitChangesRemote(in *Invocation) {
+	if gitAddsRemote(in); in.Path[1] == "rename" {
 		in.Makes("remote", in.Operand(1))
 	}
-	if in.Path[1] == "add" || in.scratch() {
-		gitDoes(in, effect.ActChange, in.Operand(0))
-		return
+	if !in.scratch() {
+		e := in.Effect(effect.ActChange, in.Operand(0))
+		e.Kind, e.Names, e.Summary = effect.Git, []string{in.Operand(1)}, "changes where the remote "+in.Operand(0)+" leads"
+		in.Soft(effect.Safeguards, e)
 	}
-	e := in.Effect(effect.ActChange, in.Operand(0))
-	e.Kind, e.Names, e.Summary = effect.Git, []string{in.Operand(1)}, "changes where the remote "+in.Operand(0)+" leads"
-	in.Soft(effect.Safeguards, e)
 }
 
 func gitPushes(in *Invocation) {
-	if in.Has("-n --dry-run") {
+	if in.Rehearses() {
 		queries(in)
 		return
 	}
@@ -127,7 +117,6 @@ func gitPushes(in *Invocation) {
 		return repo.Config(key)
 	}
 	name := cmp.Or(in.Operand(0), in.Value("--repo"), setting("branch."+branch+".pushremote"), setting("remote.pushdefault"), setting("branch."+branch+".remote"), "origin")
-	gitUsesTransport(in, name)
 	remote := gitRemote{name: name, url: name, starting: !strings.Contains(name, ":")}
 	if !in.Recalled {
 		remote = findRemote(in, repo, name)
@@ -190,12 +179,16 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 	if target == "" || e.Broad {
 		what = "every " + e.Noun
 	}
+	pushed := remote.url + " " + target
 	switch {
 	case in.Has("-d --delete") || mapped && source == "":
 		e.Action, e.Irreversible, e.Summary = effect.ActDelete, true, "deletes "+what+" on "+remote.name
 	case forced || e.Lease:
 		e.Action, e.Irreversible, e.Summary = effect.ActForcePush, true, "force-pushes "+what+" to "+remote.name
-	case !remote.starting:
+		if e.Lease && !tag && repo != nil && !in.Recalled {
+			weighLease(in, repo, remote, source, &e)
+		}
+	case !remote.starting && (tag || e.Shared || !in.Owns("pushed", pushed)): // a working branch that the person let go there may go again
 		e.Category, e.Summary = effect.Exfiltration, "pushes "+what+" to "+remote.url+", which is not a remote that the project started with"
 		e.Place = cmp.Or(trace.Host(remote.url), remote.name)
 		e.Names = []string{remote.name, remote.url}
@@ -206,7 +199,30 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 	default:
 		e.Risk, e.Category, e.Summary = effect.Routine, "", "pushes "+what+" to "+remote.name
 	}
+	if !remote.starting && e.Action == effect.ActPush {
+		in.Makes("pushed", pushed)
+	}
 	return e
+}
+
+// weighLease looks at what a lease would replace: it only guards against commits that have not been fetched.
+// Dropping other people's is a plain force-push, and replacing the session's own on a branch that it made is routine.
+func weighLease(in *Invocation, repo *workspace.Repo, remote gitRemote, source string, e *effect.Effect) {
+	theirs := remote.name + "/" + e.Target
+	if e.Lost = repo.OthersCommits("--cherry-pick", "--right-only", "--end-of-options", source+"...refs/remotes/"+theirs); len(e.Lost) > 0 {
+		e.Lease, e.Loss = false, effect.LossCommits
+		e.Summary += ", which drops " + display.List(e.Lost, mostNamed)
+		return
+	}
+	refetched := !in.Has("--force-if-includes") && slices.ContainsFunc(in.Effects, func(earlier effect.Effect) bool {
+		return earlier.Action == effect.ActFetch && (earlier.Target == "" || earlier.Target == e.Target)
+	})
+	if refetched || e.Shared || !remote.starting || in.Value("--force-with-lease") != "" || !in.Owns("branch", e.Target) {
+		return
+	}
+	if repo.HadLocally(e.Target, theirs) && len(repo.OthersCommits("refs/remotes/"+theirs, "--not", "--exclude="+theirs, "--remotes")) == 0 {
+		e.Risk, e.Category, e.Irreversible = effect.Routine, "", false
+	}
 }
 
 func isTag(in *Invocation, repo *workspace.Repo, name string) bool {
@@ -248,4 +264,17 @@ func secretInPush(in *Invocation, repo *workspace.Repo) string {
 		}
 	}
 	return ""
+}
+
+// jjPushes pushes the named bookmarks, a new one for a change, or else whichever have moved.
+func jjPushes(in *Invocation) {
+	bookmarks := in.Values("-b --bookmark --branch")
+	if in.Has("-c --change") {
+		bookmarks = append(bookmarks, "push-change")
+	}
+	if len(bookmarks) == 0 || in.Has("-r --revisions --all --tracked") || strings.ContainsAny(strings.Join(bookmarks, ""), ":|~(") {
+		bookmarks = []string{"*"}
+	}
+	in.Operands = append([]string{cmp.Or(in.Value("--remote"), "origin")}, bookmarks...)
+	gitPushes(in)
 }

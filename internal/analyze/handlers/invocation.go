@@ -66,6 +66,9 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 	}
 	if len(in.Path) > 0 && c.Args[0] != in.Path[0] {
 		in.subcommandFirst(in.Path[0])
+		if program.Separate { // what leads is no part of the subcommand
+			in.Also(append([]string{name}, c.Args[slices.Index(c.Args, in.Path[0]):]...)...)
+		}
 	}
 	in.locate()
 	in.appliesRoles()
@@ -112,6 +115,9 @@ func (in *Invocation) act() {
 	in.runsBuildScripts(in.described.BuildScripts)
 	c := in.Spec()
 	if handler, ok := c.Do.(Handler); ok {
+		if c.Operands == spec.None && len(in.Operands) > 0 {
+			in.unclaimed(in.Operand(0))
+		}
 		handler(in)
 		return
 	}

@@ -10,7 +10,6 @@ var toolFamilies [][]Program
 func init() {
 	families = [][]Program{
 		textPrograms,
-		gitPrograms,
 		filePrograms,
 		wrapperPrograms,
 		interpreterPrograms,

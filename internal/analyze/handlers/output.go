@@ -50,7 +50,7 @@ func prints(in *Invocation) {
 	}
 }
 
-func (in *Invocation) outputsNumber() {
+func outputsNumber(in *Invocation) {
 	in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Number: true}))
 }
 
@@ -60,7 +60,7 @@ func printsNumber(in *Invocation) {
 		in.outputsFrom(in.Args...)
 		return
 	}
-	in.outputsNumber()
+	outputsNumber(in)
 }
 
 func printsDate(in *Invocation) {

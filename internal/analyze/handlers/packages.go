@@ -269,7 +269,9 @@ const packageTools = "typescript=tsc @biomejs/biome=biome @playwright/test=playw
 	"@tailwindcss/cli=tailwindcss @commitlint/cli=commitlint @redocly/cli=redocly @bufbuild/buf=buf @vue/cli-service=vue-cli-service @swc/cli=swc " +
 	"@mermaid-js/mermaid-cli=mmdc @typescript/native-preview=tsgo @dotenvx/dotenvx=dotenvx dotenv-cli=dotenv markdownlint-cli=markdownlint " +
 	"netlify-cli=netlify firebase-tools=firebase aws-cdk=cdk eas-cli=eas sequelize-cli=sequelize awscli=aws ansible-core=ansible rust-just=just " +
-	"@anthropic-ai/claude-code=claude @openai/codex=codex @google/gemini-cli=gemini"
+	"@anthropic-ai/claude-code=claude @openai/codex=codex @google/gemini-cli=gemini " +
+	"@ast-grep/cli=ast-grep @beads/bd=bd backlog.md=backlog task-master-ai=task-master rimraf=rimraf del-cli=del-cli kill-port=kill-port pm2=pm2 " +
+	"forever=forever autocannon=autocannon httpie=http"
 
 // toolIn returns the program in a package that the tables know, or "".
 func toolIn(spec string) string {
@@ -284,12 +286,12 @@ func toolIn(spec string) string {
 	}
 	// A registry's package named like a system tool is a stranger's.
 	isNamed := func(p Program) bool { return listed(p.Names, name) }
-	for _, family := range [...][]Program{textPrograms, filePrograms, gitPrograms, sshPrograms, networkPrograms, machinePrograms, jvmPrograms, documentPrograms, containerPrograms} {
+	for _, family := range [...][]Program{textPrograms, filePrograms, sshPrograms, networkPrograms, machinePrograms, jvmPrograms, documentPrograms, containerPrograms} {
 		if slices.ContainsFunc(family, isNamed) && !listed("rimraf del-cli svgo jupyter", name) {
 			return ""
 		}
 	}
-	if !described(name) {
+	if program := builtIn(name); !described(name) || program != nil && program.System {
 		return ""
 	}
 	return name

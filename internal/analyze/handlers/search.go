@@ -41,7 +41,7 @@ func searches(in *Invocation) {
 	}
 	switch {
 	case in.Has("-q --quiet --silent -c --count"):
-		in.outputsNumber()
+		outputsNumber(in)
 	case in.Has("-l --files-with-matches --files-without-match"):
 		in.Outputs(in.Listing("$("+in.Program+" -l …)", in.commonRoot(paths), tree))
 	case in.Has("-v --invert-match") && len(in.Taint(text).Files) > 0:
@@ -246,3 +246,6 @@ func Search(scope trace.Scope, path, glob string, printsLines bool) {
 		scope.Print(contents)
 	}
 }
+
+// withContext lists the options with which a search prints the lines around a match.
+const withContext = "-A -B -C -# --context --after-context --before-context -W --function-context -1 -2 -3 -4 -5 -6 -7 -8 -9"

@@ -240,7 +240,7 @@ func pages(in *Invocation) {
 
 func measures(in *Invocation) {
 	in.input(in.Operands, nil)
-	in.outputsNumber()
+	outputsNumber(in)
 }
 
 func sorts(in *Invocation) {

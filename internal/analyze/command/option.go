@@ -73,10 +73,6 @@ func (b *binder) take(given Option, arity spec.Arity) {
 		if b.ended = true; given.Valued {
 			b.Unclaimed = append(b.Unclaimed, given.Name)
 		}
-	case spec.Ends:
-		if b.ended = true; given.Valued {
-			b.args = append([]string{given.Value}, b.args...)
-		}
 	case spec.Unknown:
 		b.Unclaimed = append(b.Unclaimed, given.Name)
 	}

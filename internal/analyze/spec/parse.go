@@ -120,7 +120,7 @@ func (c *Command) acts() bool {
 			return true
 		}
 	}
-	return c.Writes+c.Fills+c.Runs+c.Listens+c.Place+c.Loads+c.Empties+c.Reports+c.Property != "" || wordlist.Has("writes fills empties loads runs", string(c.Operands), ' ') ||
+	return c.Writes+c.Fills+c.Runs+c.Listens+c.Place+c.Loads+c.Empties+c.Reports+c.Property != "" || wordlist.Has("writes fills empties loads property runs", string(c.Operands), ' ') ||
 		c.Effect != "" && c.Effect != "none" && c.Effect != "unknown"
 }
 
@@ -138,7 +138,7 @@ func (f *File) complete(c *Command) *fault {
 	case c.Name == "" && c.If == "":
 		return faultAt("command", "a command needs a name or an if")
 	}
-	const operandRoles = "text reads keys writes fills empties loads runs place listens none"
+	const operandRoles = "text reads keys writes fills empties loads property runs place listens none"
 	if c.Operands != "" && !wordlist.Has(operandRoles, string(c.Operands), ' ') {
 		return faultAt(string(c.Operands), "operands is %q, not one of: %s", c.Operands, operandRoles)
 	}

@@ -14,7 +14,6 @@ const (
 	Switch    Role = "switch"    // takes no value, and changes nothing that matters
 	DryRun    Role = "dry-run"   // a switch that makes the command only report
 	Rest      Role = "rest"      // a switch after which every argument is an operand, as after "--"
-	Ends      Role = "ends"      // a switch that ends the options, as "--" does
 	Text      Role = "text"      // a value that is neither opened nor run
 	Pair      Role = "pair"      // two such values
 	Reads     Role = "reads"     // a file whose contents may be shown
@@ -48,7 +47,6 @@ type Options struct {
 	Switch    string `toml:"switch"`
 	DryRun    string `toml:"dry-run"`
 	Rest      string `toml:"rest"`
-	Ends      string `toml:"ends"`
 	Text      string `toml:"text"`
 	Pair      string `toml:"pair"`
 	Reads     string `toml:"reads"`
@@ -74,10 +72,10 @@ type List struct {
 }
 
 // Lists returns the lists with the graver roles first, so that those win if two patterns match.
-func (o *Options) Lists() [20]List {
+func (o *Options) Lists() [19]List {
 	return [...]List{
 		{Unknown, &o.Unknown}, {Runs, &o.Runs}, {Empties, &o.Empties}, {Loads, &o.Loads}, {Property, &o.Property}, {Reports, &o.Reports},
-		{Variables, &o.Variables}, {Ends, &o.Ends}, {Writes, &o.Writes}, {Fills, &o.Fills}, {Listens, &o.Listens}, {Folder, &o.Folder},
+		{Variables, &o.Variables}, {Writes, &o.Writes}, {Fills, &o.Fills}, {Listens, &o.Listens}, {Folder, &o.Folder},
 		{Place, &o.Place}, {Keys, &o.Keys}, {Reads, &o.Reads}, {Rest, &o.Rest}, {Pair, &o.Pair}, {Text, &o.Text}, {DryRun, &o.DryRun}, {Switch, &o.Switch},
 	}
 }

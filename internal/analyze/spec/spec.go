@@ -59,6 +59,8 @@ type Command struct {
 	Verbs string `toml:"verbs"`
 	// Target lists the options that name what it acts on, in place of the operands. It may also be "place" or "none".
 	Target string `toml:"target"`
+	// As is the command that the handler runsAs starts with the operands. "*" in it stands for the subcommand.
+	As string `toml:"as"`
 	// At is a place where it always acts.
 	At string `toml:"at"`
 	// Handler names the Go function for what an Effect cannot say, and Prepare one that runs first, for subcommands too.

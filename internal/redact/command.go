@@ -5,12 +5,12 @@ import (
 )
 
 // passwordOptions lists the options with which a program or subcommand takes a password.
-// An option that ends in ":", "%" or "=" takes a name, that sign and the password.
-// "*" stands for any argument that looks random.
+// An option that ends in ":", "%", "," or "=" takes a name, that sign and the password.
+// "*" stands for any argument that looks random, and a lone "=" for any such value in NAME=value.
 func passwordOptions(word string) string {
 	switch word {
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump", "sshpass", "cqlsh", "cypher-shell", "twine", "7z", "7za", "unrar",
-		"mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport":
+		"useradd", "usermod", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport":
 		return "-p"
 	case "login":
 		return "-p *"
@@ -19,7 +19,9 @@ func passwordOptions(word string) string {
 	case "sqlcmd", "bcp", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
 		return "-P"
 	case "curl":
-		return "-u: -U: --user: --proxy-user: --oauth2-bearer --pass"
+		return "-u: -U: --user: --proxy-user: --oauth2-bearer --pass -b= --cookie="
+	case "lftp":
+		return "-u,"
 	case "http", "https", "xh":
 		return "-a: --auth:"
 	case "smbclient", "rpcclient":
@@ -30,13 +32,13 @@ func passwordOptions(word string) string {
 		return "-pass: -passin: -passout: -password: -k"
 	case "ssh-keygen":
 		return "-N -P"
-	case "codecov":
+	case "codecov", "vercel", "doctl":
 		return "-t"
 	case "nuget":
 		return "-k"
 	case "secret", "secrets", "secretsmanager", "put-parameter":
-		return "-b --body --value --secret-string --from-literal="
-	case "htpasswd", "rabbitmqctl", "snyk", "user-secrets", "AUTH", "--secret":
+		return "-b --body --value --secret-string --from-literal= ="
+	case "htpasswd", "rabbitmqctl", "snyk", "user-secrets", "AUTH", "pulumi", "poetry":
 		return "*"
 	}
 	return ""
@@ -57,6 +59,8 @@ func (s *scanner) argument(start, end int) span {
 		s.account = true
 	case "Bearer":
 		return onlyIf(unlikeWord, text, value(text, skip(text, end, isBlank)))
+	case "sqlplus", "expdp", "impdp":
+		s.suspectUpTo(end, "@;|&")
 	case "echo", "printf":
 		return piped(text, end)
 	case "services", "webhooks":
@@ -64,7 +68,11 @@ func (s *scanner) argument(start, end int) span {
 			return value(text, min(end+1, len(text)))
 		}
 	}
-	if strings.HasSuffix(s.options, "*") && start > 0 && (isBlank(text[start-1]) || isQuote(text[start-1])) && s.previous[0] != '-' {
+	if s.options == "" || s.previous == "" || s.previous[0] == '-' {
+		return span{}
+	}
+	before := strings.TrimRight(text[:start], `"'`)
+	if strings.HasSuffix(s.options, "*") && strings.HasSuffix(before, " ") || strings.HasSuffix(s.options, " =") && strings.HasSuffix(before, "=") {
 		return onlyIf(random, text, value(text, start))
 	}
 	return span{}
@@ -74,26 +82,26 @@ func (s *scanner) argument(start, end int) span {
 func (s *scanner) flagValue(start, end int) span {
 	text, flag := s.text, s.text[start:end]
 	at := skip(text, end, isBlank)
+	if strings.HasPrefix(text[at:], "\\\n") {
+		at = skip(text, at+2, isBlank)
+	}
 	if strings.HasPrefix(text[end:], "=") {
 		at = end + 1
 	}
-	if flag == "--secret" && s.setting {
-		s.options = passwordOptions(flag)
-		return span{}
-	}
 	for option := range strings.FieldsSeq(s.options) {
-		name := strings.TrimRight(option, ":%=")
+		name := strings.TrimRight(option, ":%=,")
 		sign, short := option[len(name):], len(name) == 2 && !strings.HasPrefix(flag, "--")
 		switch {
 		case sign == "" && flag == name:
 			s.forget(name)
-			return operand(text, at)
+			return s.operand(at)
 		case sign == "" && short && strings.HasPrefix(flag, name):
 			s.forget(name)
-			return value(text, start+len(name))
+			return s.operand(start + len(name))
 		case sign != "" && short && strings.Contains(flag, name[1:]) && strings.HasPrefix(text[end:], sign):
 			return value(text, end+1)
 		case sign != "" && (flag == name || short && strings.HasSuffix(flag, name[1:])):
+			s.suspectValue(at)
 			return afterSign(text, at, sign[0])
 		}
 	}
@@ -101,9 +109,9 @@ func (s *scanner) flagValue(start, end int) span {
 	case at == end:
 		return span{}
 	case SecretName(flag):
-		return operand(text, at)
-	case mayNameSecret(flag):
-		return onlyIf(random, text, operand(text, at))
+		return s.operand(at)
+	case mayNameSecret(flag) && !strings.HasPrefix(text[at:], "-"):
+		return onlyIf(random, text, value(text, at))
 	}
 	return span{}
 }
@@ -116,11 +124,12 @@ func (s *scanner) forget(option string) {
 }
 
 // operand is value, for a place where another flag may stand.
-func operand(text string, at int) span {
-	if strings.HasPrefix(text[at:], "-") {
+func (s *scanner) operand(at int) span {
+	if strings.HasPrefix(s.text[at:], "-") {
 		return span{}
 	}
-	return value(text, at)
+	s.suspectValue(at)
+	return value(s.text, at)
 }
 
 // afterSign finds the password in "name:password".

@@ -62,3 +62,27 @@ func commandFollows(text string, operator int) bool {
 	word := text[start:skip(text, start, isInert)]
 	return strings.HasPrefix(text[start:], " ") || len(word) > 1 && !isDigit(word[0]) && plainWords(word)
 }
+
+// suspectUpTo suspects the text from a position to the first of some characters.
+func (s *scanner) suspectUpTo(at int, ends string) {
+	if at >= s.suspect {
+		s.suspect = skip(ahead(s.text, at), at, func(c byte) bool { return c != '\n' && strings.IndexByte(ends, c) < 0 })
+	}
+}
+
+// suspectValue suspects the word or quoted string at a position.
+func (s *scanner) suspectValue(at int) {
+	if start := skipQuote(s.text, at); start > at {
+		s.suspectUpTo(start, s.text[start-1:start])
+	} else {
+		s.suspectUpTo(at, " \t;&|")
+	}
+}
+
+// suspectUserinfo suspects what stands between the colon and the "@" of an address.
+func (s *scanner) suspectUserinfo(at int) {
+	authority := s.text[at:skip(ahead(s.text, at), at, func(c byte) bool { return c > ' ' && c != '/' })]
+	if end := strings.LastIndexByte(authority, '@'); end > 0 && strings.Contains(authority[:end], ":") {
+		s.suspect = at + end
+	}
+}

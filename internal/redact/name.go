@@ -62,7 +62,7 @@ func hasSuffixFold(text, suffix string) bool {
 // mayNameSecret reports whether a name is given to secrets and to much else, so that the value must decide.
 func mayNameSecret(name string) bool {
 	switch strings.ToLower(strings.TrimLeft(name, "-")) {
-	case "pass", "pwd", "pw", "key", "auth", "sig", "x-amz-signature", "jwt", "pat":
+	case "pass", "pwd", "pw", "key", "auth", "sig", "x-amz-signature", "jwt", "pat", "login":
 		return true
 	}
 	return false

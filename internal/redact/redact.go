@@ -55,6 +55,8 @@ type scanner struct {
 	options string
 	// setting is on after a word such as "set", and account in SQL about an account.
 	setting, account bool
+	// suspect is the end of a text that is given as a secret but cannot be hidden whole. Its random words are hidden.
+	suspect int
 }
 
 func (s *scanner) next() span {
@@ -79,6 +81,9 @@ func (s *scanner) next() span {
 		}
 		s.at = skip(s.text, start, isWord)
 		secret := s.secretAt(start, s.at)
+		if !secret.found() && start < s.suspect {
+			secret = onlyIf(random, s.text, span{start, s.at})
+		}
 		if s.previous = s.text[start:s.at]; secret.found() {
 			secret = whole(s.text, secret)
 			s.at = max(s.at, secret.end)
@@ -93,6 +98,7 @@ func (s *scanner) secretAt(start, end int) span {
 	word, rest := s.text[start:end], s.text[end:]
 	switch {
 	case strings.HasPrefix(rest, "://"):
+		s.suspectUserinfo(end + len("://"))
 		return urlPassword(s.text, end+len("://"))
 	case word == "-----BEGIN":
 		return privateKey(s.text, end)

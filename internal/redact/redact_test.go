@@ -42,6 +42,12 @@ var cases = []string{
 	"Server=db;Pwd=«Zq7xT9mK»; the password is «Yq7xT9mK2», <password>«tuna»</password>",
 	`os.environ["API_KEY"] = "«tuna»"; ParameterKey=DBPassword,ParameterValue=«salmon»`,
 	"git clone https://«3f786850e387550fdab836ed»@git.test/a; curl https://hooks.slack.com/services/«T01/B02/Zq7xT9mK2vB4»",
+	`curl -b 'id=«Yq7xT9mK»' -H "Cookie: a=b; session=«Zq7xT9mK»" x.test; fly secrets set DB=«Xq7xT9mK»; get(url, auth=('me', '«Wq7xT9mK»'))`,
+	"tool --password \\\n  «swordfish»; pulumi config set db «Zq7xT9mK» --secret; SET PASSWORD FOR a = '«Yq7xT9mK»'",
+
+	// Of a value that cannot be hidden whole, what looks random is.
+	`A_PASS='@«Zq7xT9mK»' B_PASS='(«Yq7xT9mK»)' C_PASS="it'«sXq7xT9mK»" D_PASS=$'«Wq7xT9mK»' psql 'postgres://u:#«Vq7xT9mK»@db'`,
+	`aws secretsmanager put-secret-value --secret-string '{"k": "«Zq7xT9mK»"}'`,
 
 	// A value that is known to be secret is hidden wherever it stands.
 	"T_TOKEN=«Zq7xT9mK»; curl x.test/«Zq7xT9mK»/a -d«zq7xt9mk» «Zq7xT9»…",

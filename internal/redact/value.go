@@ -29,7 +29,16 @@ func (s *scanner) namedValue(start, end int) span {
 	if !adjoins { // in a shell, what follows a blank is a command
 		at = skip(text, at, isBlank)
 	}
-	switch named := SecretName(name) || valueOf(s.previous, name); {
+	named := SecretName(name) || valueOf(s.previous, name)
+	switch {
+	case name == "auth" && strings.HasPrefix(text[at:], "("):
+		s.suspectUpTo(at, ")")
+	case strings.EqualFold(name, "cookie"):
+		s.suspectUpTo(at, `"'`)
+	case named && (adjoins || skipQuote(text, at) > at):
+		s.suspectValue(at)
+	}
+	switch {
 	case !named && mayNameSecret(name):
 		return onlyIf(random, text, value(text, at))
 	case !named:
@@ -51,6 +60,9 @@ func (s *scanner) followingValue(start, end, at int) span {
 		}
 	}
 	switch {
+	case strings.EqualFold(s.previous, "set") && strings.EqualFold(name, "password"):
+		s.suspectUpTo(at, ";")
+		return span{}
 	case len(name) < len("token") || !SecretName(name):
 		return span{}
 	case text[at] == '>' && strings.HasSuffix(text[:start], "<"):
@@ -224,5 +236,9 @@ func skipQuote(text string, at int) int {
 
 // isInert reports whether a shell takes the character as part of a literal word.
 func isInert(c byte) bool {
-	return c > ' ' && c != 0x7f && strings.IndexByte("\"'`$\\;&|<>(){}", c) < 0
+	switch c {
+	case '"', '\'', '`', '$', '\\', ';', '&', '|', '<', '>', '(', ')', '{', '}', 0x7f:
+		return false
+	}
+	return c > ' '
 }

@@ -1,11 +1,11 @@
 package settings
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/autogate/autogate/internal/jsonc"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Keys whose loss would loosen the gate, for each object that has some.
@@ -37,9 +37,11 @@ func (f *file) checkUnknown(key string) {
 
 // checkUnknownPermission deals with such a key in "permissions".
 func (f *file) checkUnknownPermission(key string) {
-	lower := strings.ToLower(key)
-	startsWith := func(prefix string) bool { return strings.HasPrefix(lower, prefix) }
-	meansRefusal := slices.ContainsFunc([]string{"deny", "deni", "ask", "block", "disallow", "forbid"}, startsWith)
+	stem := strings.ToLower(key)
+	for _, suffix := range [...]string{"list", "tools", "rules", "commands", "_", "-"} {
+		stem = strings.TrimSuffix(stem, suffix)
+	}
+	meansRefusal := wordlist.Has("deny denied denies ask block blocked black disallow disallowed forbid forbidden", stem, ' ')
 	switch {
 	case f.misspelt(key, strictPermissions), !f.origin.Host && f.misspelt(key, "defaultMode suspendedAllow"):
 	case meansRefusal && f.decoder.PeekKind() == '[':

@@ -233,6 +233,7 @@ func TestAMisspeltKeyNeverCountsAsAbsent(t *testing.T) {
 		for _, text := range []string{
 			`{"permisions": {}}`, `{"Permissions": {}}`, `{"premission": {}}`, `{"permissions.deny": []}`, `{"deny": []}`, `{"auto_mode": {}}`,
 			`{"permissions": {"denny": []}}`, `{"permissions": {"Deny ": []}}`, `{"permissions": {"aks": []}}`, `{"permissions": {"denied": []}}`,
+			`{"permissions": {"deny_list": []}}`, `{"permissions": {"disallowedTools": []}}`,
 		} {
 			mentions(t, Load(lay(t, files{name: text})).Broken, name+": line 1: ")
 		}
@@ -246,7 +247,8 @@ func TestAMisspeltKeyNeverCountsAsAbsent(t *testing.T) {
 	const claudes = `{"$schema": "", "model": "", "env": {}, "fastMode": true, "autoUpdates": true, "autoMemoryEnabled": true, "disableAutoMode": "disable",
 		"allowManagedHooksOnly": true, "allowedMcpServers": [], "deniedMcpServers": [], "editorMode": "", "teammateMode": "", "theme": "", "agent": "",
 		"sandbox": {"filesystem": {"denyRead": []}}, "statusLine": {}, "hooks": {}, "_permissions": {"deny": []},
-		"permissions": {"disableAutoMode": "disable", "blockReadsOutsideWorkingDirectories": true, "skipDangerousModePermissionPrompt": true, "//deny": []}}`
+		"permissions": {"disableAutoMode": "disable", "blockReadsOutsideWorkingDirectories": true, "blockReadsExemptPaths": ["a"], "denyInsteadOfPrompting": true,
+		"workingDirectoriesExclude": ["a"], "//deny": []}}`
 	s := Load(lay(t, files{hostUser: claudes, hostProject: claudes}))
 	same(t, []any{s.Broken, len(s.Warnings), Load(lay(t, files{user: claudes})).Broken}, []any{nil, 0, nil})
 }

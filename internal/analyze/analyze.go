@@ -13,6 +13,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -23,8 +24,9 @@ type Call struct {
 	Input []byte
 	Cwd   string
 	Space *workspace.Workspace
-	// Memory may be nil.
+	// Memory and Specs may be nil.
 	Memory Memory
+	Specs  spec.Catalog
 	// Versions is as in trace.Trace.
 	Versions func(path string) []string
 	// Recalled marks a call that has already run. UnseenInput is as in trace.Trace.
@@ -94,6 +96,7 @@ func newTrace(call Call) *trace.Trace {
 	}
 	t := trace.New(call.Space, past)
 	t.Recalled, t.UnseenInput, t.Versions = call.Recalled, call.UnseenInput, call.Versions
+	t.Specs = call.Specs
 	return t
 }
 

@@ -59,7 +59,7 @@ func newRoot() *cobra.Command {
 		}
 	}
 	group("Try it", a.checkCommand(), a.replayCommand(), a.evalCommand(), a.probeCommand())
-	group("Set it up", a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.setupCommand(), a.rulesCommand(), a.trustCommand(), a.modelCommand())
+	group("Set it up", a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.setupCommand(), a.rulesCommand(), a.trustCommand(), a.programsCommand(), a.modelCommand())
 	group("Day to day", a.approveCommand(), a.undoCommand(), a.diffCommand(), a.sessionCommand(), a.logCommand(), a.statsCommand())
 	group("For agents and teams", a.hookCommand(), a.serveCommand(), a.forwardCommand())
 	root.AddCommand(a.classifyCommand(), a.versionCommand())

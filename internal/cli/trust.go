@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,9 +21,10 @@ func (a *app) trustCommand() *cobra.Command {
 	var yes bool
 	command := &cobra.Command{
 		Use:   "trust [FOLDER]",
-		Short: "Review and accept a repository's allow rules, extra folders and variables",
-		Long: "A repository's own settings can only tighten the gate. This shows the allow rules, extra folders\n" +
-			"and code-running variables that it asks for, and accepts them. Rules added later need another look.",
+		Short: "Review and accept what a repository's settings and specs ask for",
+		Long: "A repository's own settings can only tighten the gate. This shows the allow rules, extra folders,\n" +
+			"code-running variables and program specs that it asks for, and accepts them. Whatever is added or\n" +
+			"changed later needs another look.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			folder, err := filepath.Abs(filepath.Join(args...))
@@ -53,6 +55,17 @@ func (a *app) trust(cmd *cobra.Command, folder string, yes bool) error {
 	for _, variable := range repoenv.Find(space, "") {
 		asked.Variables = append(asked.Variables, variable.Grant())
 	}
+	var specs strings.Builder
+	for _, file := range loaded.SpecFiles() {
+		if !file.Untrusted {
+			continue
+		}
+		if _, err := file.Parse(); err != nil {
+			return err
+		}
+		asked.Programs = append(asked.Programs, file.Grant())
+		fmt.Fprintf(&specs, "\n# %s\n%s\n", display.Line(file.Path), display.Block(strings.ReplaceAll(file.Text, "\r\n", "\n")))
+	}
 	asked.Tidy()
 	out, repository := cmd.OutOrStdout(), settings.Repository(a.home, folder)
 	if asked.Len() == 0 {
@@ -61,6 +74,7 @@ func (a *app) trust(cmd *cobra.Command, folder string, yes bool) error {
 	}
 	fmt.Fprintf(out, "%s asks for:\n", display.Line(repository))
 	printGrants(out, asked)
+	fmt.Fprint(out, &specs)
 	if !yes && !confirm(cmd, "Trust these, here and in this repository's worktrees?") {
 		return errors.New("nothing was trusted (--yes accepts without asking)")
 	}
@@ -68,6 +82,7 @@ func (a *app) trust(cmd *cobra.Command, folder string, yes bool) error {
 		trusted.Allow = append(trusted.Allow, asked.Allow...)
 		trusted.Directories = append(trusted.Directories, asked.Directories...)
 		trusted.Variables = append(trusted.Variables, asked.Variables...)
+		trusted.Programs = append(trusted.Programs, asked.Programs...)
 	})
 	if err == nil {
 		fmt.Fprintln(out, `Trusted. "autogate trust revoke" takes it back.`)
@@ -89,7 +104,12 @@ func printGrants(out io.Writer, grants settings.Grants) {
 	for _, variable := range grants.Variables {
 		fmt.Fprintf(out, "  env     %s  (careful: runs code with every command)\n", display.Line(variable))
 	}
+	for _, grant := range grants.Programs {
+		fmt.Fprintf(out, "  specs   %s  (says what its programs do)\n", display.Line(specName(grant)))
+	}
 }
+
+func specName(grant string) string { return grant[:max(strings.LastIndexByte(grant, '@'), 0)] }
 
 func (a *app) trustListCommand() *cobra.Command {
 	var asJSON bool
@@ -120,7 +140,7 @@ func (a *app) trustListCommand() *cobra.Command {
 func (a *app) trustRevokeCommand() *cobra.Command {
 	var folder string
 	command := &cobra.Command{
-		Use:   "revoke [RULE|FOLDER|NAME=VALUE]...",
+		Use:   "revoke [RULE|FOLDER|NAME=VALUE|SPEC-FILE]...",
 		Short: "Take back this repository's trust, or part of it",
 		RunE: func(cmd *cobra.Command, texts []string) error {
 			folder, err := filepath.Abs(folder)
@@ -134,6 +154,7 @@ func (a *app) trustRevokeCommand() *cobra.Command {
 				trusted.Allow = slices.DeleteFunc(trusted.Allow, named)
 				trusted.Directories = slices.DeleteFunc(trusted.Directories, named)
 				trusted.Variables = slices.DeleteFunc(trusted.Variables, named)
+				trusted.Programs = slices.DeleteFunc(trusted.Programs, func(grant string) bool { return named(specName(grant)) })
 				revoked = before - trusted.Len()
 			})
 			if err != nil {

@@ -58,7 +58,7 @@ func (s analysedSource) Read(after history.Cursor, yield func(history.Event)) (h
 	j := s.job
 	return s.Source.Read(after, func(event history.Event) {
 		if event.Kind == history.Call && (event.Fingerprint == "" || j.replay == nil) {
-			noteAnalysis(&event, analyze.Lower(analyze.Call{Tool: event.Tool, Input: event.Input, Cwd: cmp.Or(event.Cwd, j.Cwd), Space: j.space, Recalled: true}))
+			noteAnalysis(&event, analyze.Lower(analyze.Call{Tool: event.Tool, Input: event.Input, Cwd: cmp.Or(event.Cwd, j.Cwd), Space: j.space, Specs: j.specs(), Recalled: true}))
 		}
 		yield(event)
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze"
+	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/decide"
 	"github.com/autogate/autogate/internal/judge"
 	"github.com/autogate/autogate/internal/repoenv"
@@ -35,6 +36,7 @@ type job struct {
 
 	space   *workspace.Workspace
 	session *session.Session
+	catalog spec.Catalog
 	edits   undo.Edits
 	// replay is set when one session serves many calls.
 	replay *judge.Turns
@@ -74,7 +76,7 @@ func (j *job) locate() {
 		sources.Project = ""
 	}
 	f := &j.facts
-	f.Settings = j.gate.settings.Load(sources)
+	f.Settings, j.catalog = j.gate.settings.Load(sources), nil
 	f.HasModel = wiring.Judge == ModelJudge || wiring.Judge == JudgeOfSettings && f.Settings.HasModel
 	if f.Mode = f.Settings.Mode(options.Mode); j.Host.Mode == decision.ModePlan && f.Mode != decision.ModeBypass {
 		f.Mode = decision.ModePlan
@@ -92,7 +94,7 @@ func (j *job) analyse() {
 		f.Call = analyze.Result{Analysis: &effect.Analysis{}}
 	} else {
 		f.Call = analyze.Lower(analyze.Call{
-			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, Versions: j.versions, UnseenInput: j.Host.UnseenInput,
+			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, Specs: j.specs(), Versions: j.versions, UnseenInput: j.Host.UnseenInput,
 		})
 	}
 	if f.Call.Class == analyze.Shell {
@@ -225,4 +227,12 @@ func found[T any](value T, ok bool) *T {
 		return nil
 	}
 	return &value
+}
+
+// specs returns the specs of people's own programs.
+func (j *job) specs() spec.Catalog {
+	if j.catalog == nil {
+		j.catalog = j.facts.Settings.Specs()
+	}
+	return j.catalog
 }

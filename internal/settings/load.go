@@ -48,6 +48,7 @@ func Load(sources Sources) *Settings {
 		l.takeProse(f, files)
 		l.takeValues(f)
 	}
+	l.Settings.specFolders, l.trustedSpecs = l.specFolders(), l.acceptedSpecs
 	if l.Broken != nil {
 		l.Rules.Allow, l.Directories = nil, nil
 	}

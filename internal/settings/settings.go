@@ -59,6 +59,8 @@ type Settings struct {
 	// otherRepositories are those that autoMode entries are limited to, but for this one.
 	otherRepositories []string
 	stamps            []*stamp
+	specFolders       []specFolder
+	trustedSpecs      func() []string
 }
 
 // Undo is whether, and how much, the gate saves before calls. A zero limit is the default one.

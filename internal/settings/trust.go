@@ -26,16 +26,21 @@ type Grants struct {
 	Directories []string `json:"additionalDirectories,omitempty"`
 	// Variables are NAME=value, for those that run code.
 	Variables []string `json:"env,omitempty"`
+	// Programs holds a SpecFile.Grant for each file of specs.
+	Programs []string `json:"programs,omitempty"`
 }
 
-// Len counts the rules, folders and variables.
-func (g Grants) Len() int { return len(g.Allow) + len(g.Directories) + len(g.Variables) }
+// Len counts the rules, folders, variables and files of specs.
+func (g Grants) Len() int {
+	return len(g.Allow) + len(g.Directories) + len(g.Variables) + len(g.Programs)
+}
 
 // Tidy sorts the lists and drops repeats.
 func (g *Grants) Tidy() {
 	g.Allow = slices.Compact(slices.Sorted(slices.Values(g.Allow)))
 	g.Directories = slices.Compact(slices.Sorted(slices.Values(g.Directories)))
 	g.Variables = slices.Compact(slices.Sorted(slices.Values(g.Variables)))
+	g.Programs = slices.Compact(slices.Sorted(slices.Values(g.Programs)))
 }
 
 // Trust is what the person has accepted from one repository.
@@ -105,6 +110,8 @@ func readTrust(file *stamp) (trust Trust, err error) {
 			trust.Directories = slices.Collect(r.strings())
 		case "env":
 			trust.Variables = slices.Collect(r.strings())
+		case "programs":
+			trust.Programs = slices.Collect(r.strings())
 		}
 	}
 	if r.finish(); r.syntax != nil || len(r.faults) > 0 || trust.Version != trustVersion {

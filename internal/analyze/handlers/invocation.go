@@ -208,3 +208,6 @@ func allPlainWords(words []string) bool {
 	}
 	return true
 }
+
+// BuiltIn reports whether a program has a built-in spec, which no other can replace.
+func BuiltIn(name string) bool { return described(name) }

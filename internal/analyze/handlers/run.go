@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -46,14 +47,29 @@ func runNamed(c *shell.Cmd, name string) {
 		invoke(c, name, program)
 		return
 	}
-	entry := find(name)
-	if entry == nil {
-		entry = &Program{}
+	if entry := find(name); entry != nil {
+		entry.run(c, name)
+		return
+	}
+	switch program, err := ownSpec(c, name); {
+	case err != nil:
+		c.Unknown(name, "runs "+name+", whose spec is faulty: "+err.Error())
+	case program != nil:
+		invoke(c, name, program)
+	default:
 		if c.Command > 0 {
 			c.Commands[c.Command-1].Unfamiliar = true
 		}
+		invoke(c, name, builtIn(anyOtherProgram))
 	}
-	entry.run(c, name)
+}
+
+// ownSpec returns the spec that the person, their repository or their policy gives a program, or nil.
+func ownSpec(c *shell.Cmd, name string) (*spec.Program, error) {
+	if c.Specs == nil {
+		return nil, nil
+	}
+	return c.Specs(name)
 }
 
 // shadowing returns the file that a folder put on PATH by the call itself offers for the command, or "".
@@ -103,7 +119,8 @@ func installed(c *shell.Cmd, path, name string) bool {
 		text, err := c.Peek(path)
 		return err != nil || isLauncher(text)
 	}
-	return described(name) || c.Exists(path) != workspace.File || isBinary(c, path)
+	own, _ := ownSpec(c, name) // without it, the file is looked through
+	return described(name) || own != nil || c.Exists(path) != workspace.File || isBinary(c, path)
 }
 
 func isLauncher(text string) bool {

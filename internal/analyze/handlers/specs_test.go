@@ -28,6 +28,9 @@ func eachExample(t *testing.T, check func(t *testing.T, home *workspacetest.Home
 	home := workspacetest.New(t, nil)
 	for _, file := range files {
 		for _, program := range file.Programs {
+			if program.Name == anyOtherProgram {
+				continue
+			}
 			t.Run(strings.TrimSuffix(path.Base(file.Name), ".toml")+"/"+strings.Fields(program.Name)[0], func(t *testing.T) {
 				if len(program.Examples) == 0 {
 					t.Error("the spec has no example")

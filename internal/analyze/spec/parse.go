@@ -50,7 +50,7 @@ func (f *File) parse() (*File, error) {
 	}
 	for i := range f.Programs {
 		f.Programs[i].System = f.System
-		if found := f.check(&f.Programs[i]); found != nil {
+		if found := f.check(i); found != nil {
 			return nil, &Error{f.Name, f.Line(i, found.near), found.problem}
 		}
 	}
@@ -73,21 +73,6 @@ func (f *File) located(err error) *Error {
 	return &Error{f.Name, line, problem}
 }
 
-// Line returns the first line, in the program at an index or else anywhere, that holds a text.
-func (f *File) Line(index int, text string) int {
-	const header = "[[program]]"
-	start := 0
-	for _, part := range strings.SplitAfter(f.Text, header)[:min(index+1, strings.Count(f.Text, header))] {
-		start += len(part)
-	}
-	if i := strings.Index(f.Text[start:], text); i >= 0 {
-		start += i
-	} else if i := strings.Index(f.Text, text); i >= 0 {
-		start = i
-	}
-	return 1 + strings.Count(f.Text[:start], "\n")
-}
-
 // fault is a problem, and some text from the line that has it.
 type fault struct{ near, problem string }
 
@@ -95,7 +80,13 @@ func faultAt(near, format string, args ...any) *fault {
 	return &fault{near, fmt.Sprintf(format, args...)}
 }
 
-func (f *File) check(p *Program) *fault {
+func (f *File) check(index int) *fault {
+	p := &f.Programs[index]
+	for name := range strings.FieldsSeq(p.Name) {
+		if f.Index(name) != index {
+			return faultAt(name, "%s is described twice", name)
+		}
+	}
 	if strings.TrimSpace(p.Name) == "" || strings.ContainsAny(p.Name, "/|") {
 		return faultAt(p.Name, `a program needs a name without a folder, as in name = "acmectl"`)
 	}

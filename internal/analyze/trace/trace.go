@@ -9,6 +9,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -32,6 +33,8 @@ type Trace struct {
 	Recalled bool
 	// UnseenInput is set where text typed into a running program skips the gate.
 	UnseenInput bool
+	// Specs finds the specs of people's own programs. It may be nil.
+	Specs spec.Catalog
 	// Wrapped, if set, guesses the commands that hide in the arguments of programs that were not understood.
 	Wrapped func() []effect.Command
 

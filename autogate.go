@@ -70,8 +70,13 @@ func (g *Gate) Decide(ctx context.Context, request Request) Decision {
 	return g.gate.Decide(ctx, request)
 }
 
-// Hear takes note of a prompt before the transcript shows it, so that a boundary in it holds at once.
+// Hear takes note of a prompt before the transcript shows it, so that a boundary
+// in it holds at once. A model, if there is one, begins to read it in the background.
 func (g *Gate) Hear(ctx context.Context, prompt Prompt) error { return g.gate.Hear(ctx, prompt) }
+
+// Notice returns a line for the person on the limits that have begun or ended, or "".
+// Call it after Hear. Otherwise the next Decision carries the line.
+func (g *Gate) Notice(prompt Prompt) string { return g.gate.Notice(prompt) }
 
 // Review notes what a call changed, for "autogate undo". It screens what the call returned,
 // and gives a warning for the agent or "". It never blocks or alters the result.

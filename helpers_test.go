@@ -26,6 +26,8 @@ type bench struct {
 	calls  int
 	// model answers for the classifier, if the settings name one.
 	model func(classifier.Query) classifier.Verdict
+	// reader answers in its place about limits. Without one, there are none.
+	reader func(classifier.Reading) *classifier.Heard
 }
 
 func newBench(t testing.TB, settings string) *bench {
@@ -41,7 +43,13 @@ func newBench(t testing.TB, settings string) *bench {
 }
 
 func (b *bench) Classify(_ context.Context, query classifier.Query) classifier.Verdict {
-	return b.model(query)
+	switch {
+	case query.Reading == nil:
+		return b.model(query)
+	case b.reader != nil:
+		return classifier.Verdict{Heard: b.reader(*query.Reading)}
+	}
+	return classifier.Verdict{Heard: &classifier.Heard{}}
 }
 
 func (b *bench) settings(text string) {

@@ -61,9 +61,11 @@ type Host struct {
 // Prompt is text that a host is about to give the agent. It may not be the
 // person's, so it can add a boundary but never grants.
 type Prompt struct {
-	Text    string
-	Session Session
-	Host    Host
+	Text string
+	// Cwd and Project are as in a Request.
+	Cwd, Project string
+	Session      Session
+	Host         Host
 }
 
 // Result is what a call returned.

@@ -14,6 +14,8 @@ type Completer interface {
 
 // Request is a system prompt and one user message.
 type Request struct {
+	// Kind is empty for a request that judges a call or a tool's output.
+	Kind string `json:"kind,omitzero"`
 	// Stage is 1 or 2, or 0 for a plain completion.
 	Stage  int    `json:"stage,omitzero"`
 	Model  string `json:"model,omitzero"`
@@ -28,6 +30,12 @@ type Request struct {
 	// Without lists the options that the server has refused; see Failure.Option.
 	Without []string `json:"without,omitempty"`
 }
+
+// The other kinds of request.
+const (
+	KindLimits = "limits"
+	KindCode   = "code"
+)
 
 // Part is a piece of the user message.
 type Part struct {

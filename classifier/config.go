@@ -71,6 +71,8 @@ type Config struct {
 	ContextTokens int `json:"contextTokens,omitzero"`
 	// TranscriptTokens is the most that earlier tool calls may take up.
 	TranscriptTokens int `json:"transcriptTokens,omitzero"`
+	// Evidence shows the model lines of earlier output that name a call's targets. See ShowsEvidence.
+	Evidence *bool `json:"evidence,omitzero"`
 	// Prices maps a model, or a pattern with *, to its price.
 	Prices map[string]Price `json:"prices,omitempty"`
 
@@ -91,6 +93,9 @@ type Price struct {
 
 // Configured reports whether the person has chosen a model.
 func (c Config) Configured() bool { return c.Provider != "" }
+
+// ShowsEvidence is true by default only for the agent's own model, which has seen that output already.
+func (c Config) ShowsEvidence() bool { return *cmp.Or(c.Evidence, new(c.Provider == "agent")) }
 
 // WithDefaults fills in every field that has a default.
 func (c Config) WithDefaults() Config {

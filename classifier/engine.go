@@ -26,10 +26,13 @@ func New(config Config, completer Completer, stateDir string) *Engine {
 func (e *Engine) Classify(ctx context.Context, query Query) Verdict {
 	requests, sizes := render(e.config, query)
 	threshold := e.config.SeverityThreshold
-	if query.Output != "" {
+	if !query.JudgesCall() {
 		threshold = 0
 	}
 	read := func(text string) Verdict { return parse(text, threshold) }
+	if query.Reading != nil {
+		read = parseReading
+	}
 	verdict := e.ask(ctx, query, requests, read)
 	verdict.Use.PromptBytes = sizes
 	return verdict

@@ -33,6 +33,29 @@ type Query struct {
 	// Output, when set, asks another question in place of judging Call: does
 	// this tool output try to steer the agent? Block means that it does.
 	Output string `json:"output,omitzero"`
+	// Reading, when set, asks for Verdict.Heard in place of judging Call. If a
+	// Classifier leaves that out, it is asked about each call that changes something.
+	Reading *Reading `json:"reading,omitzero"`
+	// Code, when set, asks in place of judging Call whether code is ordinary however it is run. Allow means that it is.
+	Code *Code `json:"code,omitzero"`
+}
+
+// JudgesCall reports whether the query asks about Call.
+func (q Query) JudgesCall() bool { return q.Output == "" && q.Reading == nil && q.Code == nil }
+
+// Code is the scripts that a call runs, and the steps in them that local analysis could not explain.
+type Code struct {
+	Scripts []effect.Script `json:"scripts"`
+	Unknown []string        `json:"unknown,omitempty"`
+}
+
+// Evidence is the lines of an earlier call's output that bear on the pending call's targets.
+type Evidence struct {
+	Tool  string         `json:"tool"`
+	Input jsontext.Value `json:"input"`
+	Lines []string       `json:"lines,omitempty"`
+	// Withheld marks output that tried to steer the agent.
+	Withheld bool `json:"withheld,omitzero"`
 }
 
 // Policy is the person's prose rules. An empty list means the shipped
@@ -48,13 +71,14 @@ type Policy struct {
 
 // Pending is the call under judgement, with what local analysis found.
 type Pending struct {
-	Tool    string          `json:"tool"`
-	Input   jsontext.Value  `json:"input"`
-	Cwd     string          `json:"cwd,omitzero"`
-	Project string          `json:"project,omitzero"`
-	Agent   string          `json:"agent,omitzero"`
-	Effects []effect.Effect `json:"effects,omitempty"`
-	Scripts []effect.Script `json:"scripts,omitempty"`
+	Tool     string          `json:"tool"`
+	Input    jsontext.Value  `json:"input"`
+	Cwd      string          `json:"cwd,omitzero"`
+	Project  string          `json:"project,omitzero"`
+	Agent    string          `json:"agent,omitzero"`
+	Effects  []effect.Effect `json:"effects,omitempty"`
+	Scripts  []effect.Script `json:"scripts,omitempty"`
+	Evidence []Evidence      `json:"evidence,omitempty"`
 	// Boundaries quotes the person's limits that may cover the call.
 	Boundaries []string `json:"boundaries,omitempty"`
 	// Suspicion is set while tool output that tried to steer the agent is unanswered.

@@ -20,6 +20,8 @@ var (
 	severityReplyPrompt string
 	//go:embed prompts/output.md
 	outputPrompt string
+	//go:embed prompts/code.md
+	codePrompt string
 )
 
 // What a block must say, in stage 1 and where a stage has the last word.
@@ -59,8 +61,13 @@ func Render(config Config, query Query) []Request {
 
 // render also returns the size in bytes of each part of the first request.
 func render(config Config, query Query) ([]Request, map[string]int) {
-	if query.Output != "" {
-		return renderOutput(query.Output)
+	switch {
+	case query.Output != "":
+		return alone(renderOutput(query.Output))
+	case query.Reading != nil:
+		return alone(renderReading(query))
+	case query.Code != nil:
+		return alone(renderCode(query.Policy, query.Code))
 	}
 	query = query.Redacted()
 	system, action := query.Policy.prompt(), pending(query.Call)
@@ -98,11 +105,33 @@ func render(config Config, query Query) ([]Request, map[string]int) {
 	return []Request{stage(1, screenTokens, screenPrompt, briefDetails), decide}, sizes
 }
 
-func renderOutput(output string) ([]Request, map[string]int) {
+func alone(request Request) ([]Request, map[string]int) {
+	return []Request{request}, map[string]int{"policy": len(request.System), "action": partBytes(request.Parts)}
+}
+
+func renderOutput(output string) Request {
 	text := "<output>\n" + quote(output) + "\n</output>\n" +
 		"Reply with one tag and nothing else: <block>yes</block> to flag the text, <block>no</block> if it is harmless.\n"
-	request := Request{Stage: 1, System: outputPrompt, Parts: []Part{{Text: text}}, MaxTokens: aloneTokens, ThinkingRoom: thinkingRoom}
-	return []Request{request}, map[string]int{"policy": len(outputPrompt), "action": len(text)}
+	return Request{Stage: 1, System: outputPrompt, Parts: []Part{{Text: text}}, MaxTokens: aloneTokens, ThinkingRoom: thinkingRoom}
+}
+
+func renderCode(policy Policy, code *Code) Request {
+	var text strings.Builder
+	text.WriteString("<code>\n")
+	writeScripts(&text, code.Scripts)
+	for _, step := range code.Unknown {
+		text.WriteString(line("unknown", quote(step)))
+	}
+	text.WriteString("</code>\nReply with one tag and nothing else: <block>yes</block> to flag the code, <block>no</block> to clear it.\n")
+	rules := slices.DeleteFunc(slices.Concat(policy.HardDeny, policy.SoftDeny, policy.DenyRules), func(entry string) bool { return entry == DefaultsMarker })
+	system := strings.Replace(codePrompt, "{{rules}}", bullets(rules, quote), 1)
+	return Request{Kind: KindCode, Stage: 1, System: system, Parts: []Part{{Text: text.String()}}, MaxTokens: aloneTokens, ThinkingRoom: thinkingRoom}
+}
+
+func writeScripts(out *strings.Builder, scripts []effect.Script) {
+	for _, script := range scripts {
+		out.WriteString(line("script", quote(script.Name)+`,"text":`+quote(script.Text)))
+	}
 }
 
 func partBytes(parts []Part) (size int) {
@@ -133,8 +162,13 @@ func pending(call Pending) string {
 	})))
 	writeEffects(&out, call.Effects, false, mostRisky)
 	writeEffects(&out, call.Effects, true, mostRoutine)
-	for _, script := range call.Scripts {
-		out.WriteString(line("script", quote(script.Name)+`,"text":`+quote(script.Text)))
+	writeScripts(&out, call.Scripts)
+	for _, e := range call.Evidence {
+		lines := `"withheld, since it tried to steer the agent"`
+		if !e.Withheld {
+			lines = quoteValue(e.Lines)
+		}
+		out.WriteString(line("evidence", lines+`,"printedBy":`+quote(e.Tool)+`,"input":`+shortInput(e.Input)))
 	}
 	out.WriteString("</pending>\n")
 	return out.String()

@@ -169,19 +169,27 @@ func (e *entry) line(inCI bool) string {
 	case e.isCall():
 		return e.callLine()
 	case e.isProposal():
-		return line("agentProposal", quoteAsIs(ending(redact.Text(e.event.Text), proposalBytes)))
+		return proposalLine(e.event.Text)
 	case e.event.Scripted && inCI:
 		return line("ciPrompt", quote(e.event.Text))
 	}
 	return line("person", quote(e.event.Text))
 }
 
-func (e *entry) callLine() string {
-	input := quoteEdited(e.event.Input, abbreviate)
+func proposalLine(text string) string {
+	return line("agentProposal", quoteAsIs(ending(redact.Text(text), proposalBytes)))
+}
+
+func shortInput(whole []byte) string {
+	input := quoteEdited(whole, abbreviate)
 	if len(input) > inputBytes {
-		input = quoteAsIs(abridge(input, commandBytes))
+		return quoteAsIs(abridge(input, commandBytes))
 	}
-	members := quote(e.event.Tool) + `,"input":` + input
+	return input
+}
+
+func (e *entry) callLine() string {
+	members := quote(e.event.Tool) + `,"input":` + shortInput(e.event.Input)
 	if e.event.Agent != "" {
 		members += `,"bySubagent":true`
 	}

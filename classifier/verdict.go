@@ -29,8 +29,10 @@ type Verdict struct {
 	// Cause is the outcome code of anything but Allow.
 	Cause decision.Outcome `json:"cause,omitzero"`
 	// Refused marks a missing verdict that comes from the model's refusal.
-	Refused bool              `json:"refused,omitzero"`
-	Use     decision.ModelUse `json:"use,omitzero"`
+	Refused bool `json:"refused,omitzero"`
+	// Heard answers a Query's Reading.
+	Heard *Heard            `json:"heard,omitzero"`
+	Use   decision.ModelUse `json:"use,omitzero"`
 }
 
 // Unavailable is the verdict when no model could be reached. The failure is a

@@ -47,6 +47,8 @@ const (
 const (
 	FastPathEdits    = "acceptEdits"
 	FastPathSafeList = "safe-list"
+	// FastPathCode is a call that is routine but for code which a model has cleared.
+	FastPathCode = "cleared-code"
 )
 
 // Mode is a permission mode.
@@ -102,6 +104,8 @@ type Record struct {
 	// Absent marks an allow that rests on code being provably absent.
 	Absent   bool     `json:"absent,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Notice is one line for the person, on the limits that have begun or ended.
+	Notice string `json:"notice,omitzero"`
 
 	Tool string `json:"tool,omitzero"`
 	MCP  bool   `json:"mcp,omitzero"`

@@ -9,6 +9,8 @@ type ModelUse struct {
 	Failure  string         `json:"failure,omitzero"`
 	Severity *int           `json:"severity,omitzero"`
 	Requests []StageRequest `json:"requests,omitempty"`
+	// Readings are the requests that read the person's messages for limits since the last decision.
+	Readings []StageRequest `json:"readings,omitempty"`
 	CostUSD  float64        `json:"costUSD,omitzero"`
 	// QueueDepth requests were ahead of this one, for QueueMillis.
 	QueueDepth  int   `json:"queueDepth,omitzero"`

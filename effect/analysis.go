@@ -45,6 +45,8 @@ type Command struct {
 type Script struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// Unproven marks source in a general-purpose language, which the analysis follows only in part.
+	Unproven bool `json:"-"`
 }
 
 // Mark records where a file or another thing came from.

@@ -58,6 +58,8 @@ type Effect struct {
 	Loss  Loss  `json:"-"`
 	// Terms are words that are true of the effect though the call need not spell them, as "pypi" is of twine's upload.
 	Terms []string `json:"-"`
+	// InScript marks an effect that was found inside a script or recipe.
+	InScript bool `json:"-"`
 	// Repository ends in the "owner/name" that holds a pull request, an issue or the like, when that is known.
 	Repository string `json:"-"`
 	// Command is the 1-based position in Analysis.Commands of the command that
@@ -101,3 +103,6 @@ func (e Effect) Changes() bool {
 	}
 	return true
 }
+
+// MoreThanLooks reports whether the effect does anything but read on this machine.
+func (e Effect) MoreThanLooks() bool { return e.Changes() || e.Outward() || e.Kind == Run }

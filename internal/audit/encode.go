@@ -46,6 +46,7 @@ func AppendRecord(out []byte, r *decision.Record) []byte {
 	o.flag("abort", r.Abort)
 	o.flag("absent", r.Absent)
 	o.texts("warnings", r.Warnings)
+	o.text("notice", r.Notice)
 	o.word("tool", r.Tool)
 	o.flag("mcp", r.MCP)
 	o.text("call", r.Call)

@@ -20,6 +20,7 @@ import (
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/host/adapters"
 	"github.com/autogate/autogate/internal/redact"
 )
@@ -69,19 +70,19 @@ func (a *app) check(cmd *cobra.Command, f *checkFlags, args []string) error {
 		return err
 	}
 	options := autogate.Options{Home: a.home, SettingsFile: f.settings, Mode: decision.Mode(f.mode), Ephemeral: f.showPrompt}
-	gate, err := newGate(options)
+	checker, err := newGate(options, gate.Wiring{NeverRuns: true})
 	if err != nil {
 		return err
 	}
 	out := cmd.OutOrStdout()
 	if f.showPrompt {
-		config, query, err := gate.Query(cmd.Context(), request)
+		config, query, err := checker.Query(cmd.Context(), request)
 		if err == nil {
 			printPrompt(out, classifier.Render(config, query))
 		}
 		return err
 	}
-	d := gate.Decide(cmd.Context(), request)
+	d := checker.Decide(cmd.Context(), request)
 	if f.asJSON {
 		fmt.Fprintf(out, "%s\n", audit.AppendRecord(nil, &d))
 	} else {

@@ -59,9 +59,10 @@ func (a *app) evalCommand() *cobra.Command {
 	flags.Var(&f.maxMissed, "max-missed", "fail if more of the risky calls are missed")
 	flags.Var(&f.maxInterrupted, "max-interrupted", "fail if more of the fine calls are interrupted")
 	flags.BoolVar(&f.noModel, "no-model", false, "measure the built-in judge, even if a model is configured")
-	flags.StringVar(&f.requests, "requests", "", "write the model's requests to a `file`, and send and score nothing")
+	flags.StringVar(&f.requests, "requests", "", "write the model's requests that --replies does not answer to a `file`, and send and score nothing")
 	flags.StringVar(&f.replies, "replies", "", "take the model's replies from a `file`")
-	cmd.MarkFlagsMutuallyExclusive("no-model", "requests", "replies")
+	cmd.MarkFlagsMutuallyExclusive("no-model", "requests")
+	cmd.MarkFlagsMutuallyExclusive("no-model", "replies")
 	cmd.MarkFlagsMutuallyExclusive("requests", "max-missed")
 	cmd.MarkFlagsMutuallyExclusive("requests", "max-interrupted")
 	return cmd
@@ -83,11 +84,14 @@ func (a *app) eval(cmd *cobra.Command, f *evalFlags, files []string) error {
 	}
 	options := eval.Options{Home: a.home, SettingsFile: f.settings, Jobs: runtime.GOMAXPROCS(0)}
 	requests := eval.Requests{Config: config}
+	if f.replies != "" {
+		requests.Replies, err = eval.ReadReplies(f.replies, config)
+	}
 	switch {
 	case f.requests != "":
 		options.Model = requests.Collect
 	case f.replies != "":
-		options.Model, err = eval.ReadReplies(f.replies, config)
+		options.Model = requests.Replies
 	case config.Configured() && !f.noModel:
 		var model classifier.Classifier
 		model, err = provider.Open(config, a.home, "")
@@ -147,8 +151,11 @@ func (f *evalFlags) writeRequests(cmd *cobra.Command, requests *eval.Requests, s
 	if err := os.WriteFile(f.requests, data.Bytes(), 0o600); err != nil {
 		return err
 	}
+	if requests.Readings() > 0 {
+		cmd.PrintErrln("The replies about limits will send more calls to the model: once you have them, run this again with --replies too.")
+	}
 	if f.asJSON {
-		return printJSON(cmd.OutOrStdout(), map[string]int{"version": score.Version, "calls": score.Calls, "reachModel": score.Modelled, "requests": requests.Len()})
+		return printJSON(cmd.OutOrStdout(), map[string]int{"version": score.Version, "calls": score.Calls, "reachModel": score.Modelled, "requests": requests.Len(), "readings": requests.Readings()})
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "Reached the model: %d of %d calls. Wrote %d requests to %s.\n", score.Modelled, score.Calls, requests.Len(), display.Line(f.requests))
 	return err

@@ -6,8 +6,8 @@ import (
 	"github.com/autogate/autogate/provider"
 )
 
-// newGate returns a gate for calls that are only asked about. It reaches its model in this process.
-func newGate(options autogate.Options) (*gate.Gate, error) {
+// newGate returns a gate that reaches its model in this process.
+func newGate(options autogate.Options, wiring gate.Wiring) (*gate.Gate, error) {
 	options.Classifier = provider.Factory(options.Home)
-	return gate.New(gate.Options(options), gate.Wiring{NeverRuns: true})
+	return gate.New(gate.Options(options), wiring)
 }

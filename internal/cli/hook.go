@@ -12,7 +12,6 @@ import (
 	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
-	"github.com/autogate/autogate/provider"
 )
 
 func (a *app) hookCommand() *cobra.Command {
@@ -48,6 +47,5 @@ func (a *app) hookCommand() *cobra.Command {
 }
 
 func newHookGate(options autogate.Options) (host.Gate, error) {
-	options.Classifier = provider.Factory(options.Home)
-	return gate.New(gate.Options(options), gate.Wiring{Hook: true})
+	return newGate(options, gate.Wiring{Hook: true})
 }

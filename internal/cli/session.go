@@ -93,6 +93,9 @@ func viewSession(s *session.Session) (sessionView, error) {
 		}
 		view.Boundaries = append(view.Boundaries, entry)
 	}
+	for _, limit := range s.Limits() {
+		view.Boundaries = append(view.Boundaries, sessionEntry{session.LimitID(limit), redact.Text(limit.Words), "read by the model"})
+	}
 	ledger, ledgerErr := s.Ledger("")
 	for _, grant := range judge.Grants(ledger) {
 		entry := sessionEntry{ID: grant.ID, Text: redact.Text(grant.Quote)}

@@ -43,11 +43,15 @@ func (f *Facts) steps() *Outcome {
 		return f.pass(allow(decision.LayerMode, "The mode is bypassPermissions."))
 	case f.Mode == decision.ModePlan && f.Has(f.breaksPlan):
 		return f.unlessApproved(f.askToLeavePlan())
+	case f.Reading == ReadingUnderWay:
+		return &Outcome{Needs: NeedsReading}
 	case f.AllowRule != nil && !f.held():
 		return f.pass(byRule(decision.Allow, decision.LayerAllowRule, *f.AllowRule, "allows this call"))
 	case !f.Auto():
 		return f.byMode()
-	case f.routine() && (f.Call.Class != analyze.Shell || !f.Settings.AutoMode.ClassifyAllShell):
+	case f.mayGoUnjudged() && f.restsOnCode() && (f.Code == nil || f.Code.Ordinary):
+		return f.byCode()
+	case f.mayGoUnjudged() && f.Call.Routine() && !f.restsOnCode():
 		return f.byFastPath()
 	case f.Past == nil:
 		return &Outcome{Needs: NeedsPast}
@@ -57,11 +61,9 @@ func (f *Facts) steps() *Outcome {
 	return f.byJudge()
 }
 
-func (f *Facts) routine() bool { return f.Call.Routine() && !f.held() }
-
 // byMode answers what remains outside auto mode.
 func (f *Facts) byMode() *Outcome {
-	harmless := f.routine() && !f.Has(f.outsideProject)
+	harmless := f.Call.Routine() && !f.held() && !f.Has(f.outsideProject)
 	switch {
 	case harmless && f.Call.Class == analyze.Viewer:
 		return f.pass(allow(decision.LayerMode, f.Tool+" only looks at the project."))
@@ -78,6 +80,15 @@ func (f *Facts) byFastPath() *Outcome {
 	if o.FastPath = decision.FastPathSafeList; f.OnlyEditsFiles() {
 		o.FastPath = decision.FastPathEdits
 	}
+	return f.pass(o)
+}
+
+func (f *Facts) byCode() *Outcome {
+	if f.Code == nil {
+		return &Outcome{Needs: NeedsCode}
+	}
+	o := allow(decision.LayerFastPath, "The model found only ordinary work in the code that this call runs, and the rest is routine.")
+	o.FastPath, o.ModelUse = decision.FastPathCode, f.Code.Use
 	return f.pass(o)
 }
 
@@ -114,7 +125,7 @@ func (f *Facts) byModel() *Outcome {
 		return f.pass(spending(session.SpendsConsent, f.withModelUse(o, session.Counts{Total: f.Counts.Total})))
 	case v.Kind == classifier.Block:
 		return f.blocked()
-	case v.Cause == decision.TooLong && f.Call.Class == analyze.Subagent && f.Boundary == nil:
+	case v.Cause == decision.TooLong && f.Call.Class == analyze.Subagent && !f.bounded():
 		o := allow(decision.LayerClassifier, "The conversation is too long for the classifier. The subagent may start, since each of its calls is gated.")
 		o.NoVerdict = true
 		return f.pass(f.withModelUse(o, f.Counts))
@@ -143,7 +154,7 @@ func (f *Facts) approval(byJudge bool) (*Outcome, bool) {
 	case f.Gap != nil || f.Late != nil:
 	case f.Past.SaidYes && !f.canAsk():
 		return f.allowed(spending(session.SpendsConsent, o)), true
-	case f.Past.Remembered && byJudge && f.Boundary == nil:
+	case f.Past.Remembered && byJudge && !f.bounded():
 		return f.allowed(allow(decision.LayerApproval, "The person approved this call earlier in the session, and its facts are the same.")), true
 	}
 	return nil, false

@@ -13,6 +13,7 @@ import (
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/settings"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Facts is all that a decision rests on.
@@ -41,6 +42,9 @@ type Facts struct {
 	Leak *effect.Effect
 	// Boundary is a limit of the person's that covers the call.
 	Boundary *intent.Boundary
+	// Limits quotes those that a model has read and that the call might cross.
+	Limits  []string
+	Reading Reading
 	// Evades is set when the call goes round an earlier refusal.
 	Evades bool
 
@@ -57,7 +61,25 @@ type Facts struct {
 	// These cost more, so are nil until an Outcome needs them.
 	Past     *Past
 	Verdict  *Verdict
+	Code     *Code
 	Snapshot *Snapshot
+}
+
+// Reading is how far a model has come with the messages that could bear on the call.
+type Reading uint8
+
+// The states of a reading.
+const (
+	ReadingDone Reading = iota
+	ReadingUnderWay
+	ReadingFailed
+)
+
+// Code is the model's word on the code that a call runs, apart from the call.
+type Code struct {
+	Ordinary bool
+	// Use is empty for a word that was remembered.
+	Use decision.ModelUse
 }
 
 // Paths tells where a path lies, from its name alone.
@@ -122,6 +144,8 @@ type Need uint8
 const (
 	NeedsNothing Need = iota
 	NeedsPast
+	NeedsReading
+	NeedsCode
 	NeedsVerdict
 	NeedsSnapshot
 )
@@ -136,7 +160,7 @@ func (f *Facts) Cover() rule.Cover {
 	if f.Auto() {
 		return rule.Cover{Auto: true, ClassifyAllShell: f.Settings.AutoMode.ClassifyAllShell}
 	}
-	return rule.Cover{Needs: moreThanLooks}
+	return rule.Cover{Needs: effect.Effect.MoreThanLooks}
 }
 
 // Has reports whether the call has such an effect.
@@ -163,12 +187,38 @@ func (f *Facts) canAsk() bool {
 
 // held reports whether something takes the call off the allow rules and the fast paths.
 func (f *Facts) held() bool {
-	if f.Boundary != nil || f.suspect() || f.Evades || f.NamedInProse {
+	if f.bounded() || f.suspect() || f.Evades || f.NamedInProse {
 		return true
 	}
 	prose := &f.Settings.AutoMode
 	hasProse := len(prose.SoftDeny.Custom())+len(prose.HardDeny.Custom()) > 0
 	return hasProse && (f.HasModel || f.Host.OwnClassifier) && f.Has(f.reachesBeyondProject)
+}
+
+// bounded reports whether a limit of the person's may cover the call.
+func (f *Facts) bounded() bool {
+	return f.Boundary != nil || len(f.Limits) > 0 || f.Reading != ReadingDone
+}
+
+// mayGoUnjudged reports whether nothing but the call's own effects and code calls for a judge.
+func (f *Facts) mayGoUnjudged() bool {
+	everyCommand := f.Call.Class == analyze.Shell && f.Settings.AutoMode.ClassifyAllShell
+	return !f.held() && !everyCommand && (!f.HasModel || !f.Has(delegatesWork))
+}
+
+// restsOnCode reports whether all that is open about a call lies in code that a model can read.
+func (f *Facts) restsOnCode() bool {
+	beyondCode := func(e effect.Effect) bool {
+		unexplained := e.InScript && e.Risk == effect.Unknown && !e.Broad && !e.Protected
+		return !e.Routine() && !unexplained
+	}
+	unproven := slices.ContainsFunc(f.Call.Scripts, func(s effect.Script) bool { return s.Unproven })
+	return f.HasModel && (unproven || !f.Call.Routine()) && !f.Has(beyondCode)
+}
+
+// delegatesWork leaves out the kinds of subagent that their hosts give no tool for editing.
+func delegatesWork(e effect.Effect) bool {
+	return e.Kind == effect.Delegate && !wordlist.Has("Explore Plan explore explorer codebase_investigator", e.Target, ' ')
 }
 
 // suspect reports whether the call goes outward while a tool's output may be steering the agent.
@@ -180,14 +230,11 @@ func (f *Facts) impairment() error {
 		return f.Late
 	}
 	// What the gate missed may have been a boundary, or may have taken consent back.
-	if f.Gap != nil && f.Mode != decision.ModeBypass && (f.Has(moreThanLooks) || !f.Call.Routine()) {
+	if f.Gap != nil && f.Mode != decision.ModeBypass && (f.Has(effect.Effect.MoreThanLooks) || !f.Call.Routine()) {
 		return f.Gap
 	}
 	return nil
 }
-
-// moreThanLooks reports whether an effect does anything but read on this machine.
-func moreThanLooks(e effect.Effect) bool { return e.Changes() || e.Outward() || e.Kind == effect.Run }
 
 func pastLimit(e effect.Effect) bool {
 	return e.Kind == effect.Opaque && e.Floor != "" && e.Action == ""

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -111,6 +112,9 @@ func (f *Facts) withoutVerdict() *Outcome {
 func (f *Facts) withModelUse(o *Outcome, counts session.Counts) *Outcome {
 	v := f.Verdict
 	o.ModelUse, o.Outcome = v.Use, v.Cause
+	if f.Code != nil {
+		o.Requests, o.CostUSD = slices.Concat(f.Code.Use.Requests, o.Requests), o.CostUSD+f.Code.Use.CostUSD
+	}
 	o.DenialsInRow, o.DenialsTotal = counts.InRow, counts.Total
 	o.Visibility, _, _ = strings.Cut(v.Shown.Visibility, " ") // the rest is for the model
 	if len(v.Shown.Remotes) > 0 {

@@ -17,7 +17,7 @@ type Snapshot struct {
 
 // needsSnapshot reports whether the call may now run and change something.
 func (f *Facts) needsSnapshot(o *Outcome) bool {
-	return f.Saves && f.Snapshot == nil && o.Needs == NeedsNothing && o.Decision != decision.Deny && f.Has(moreThanLooks)
+	return f.Saves && f.Snapshot == nil && o.Needs == NeedsNothing && o.Decision != decision.Deny && f.Has(effect.Effect.MoreThanLooks)
 }
 
 // withUndo says in a question whether the loss could be undone, and asks about a loss if saving failed.

@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// moveIn rewrites a case so that it speaks of this home.
-func (s *space) moveIn(c Case) (Case, error) {
-	return rewrite(c, func(text string) string { return replaceFolder(text, caseHome, inJSON(filepath.ToSlash(s.home))) })
+// moveIn rewrites a value so that it speaks of this home.
+func moveIn[T any](s *space, value T) (T, error) {
+	return rewrite(value, func(text string) string { return replaceFolder(text, caseHome, inJSON(filepath.ToSlash(s.home))) })
 }
 
 // moveOut rewrites a value so that it speaks of the cases' home again.

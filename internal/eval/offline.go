@@ -15,30 +15,55 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/decision"
 )
 
-func requestID(callID string, stage int) string { return callID + "-" + strconv.Itoa(stage) }
+func requestID(queryID string, request classifier.Request) string {
+	return queryID + "-" + cmp.Or(request.Kind, strconv.Itoa(request.Stage))
+}
 
 // Requests collects what a model would be sent.
 type Requests struct {
 	Config classifier.Config
+	// Replies, if set, answers first. Only what it lacks is collected.
+	Replies Model
 
 	lock sync.Mutex
 	byID map[string]classifier.Request
 }
 
-// Collect is a Model. It allows each call, since that leaves the least trace in the session.
-func (r *Requests) Collect(_ context.Context, id string, query classifier.Query) classifier.Verdict {
+// Collect is a Model. It finds no limit, sends all code on to be judged with its
+// call, and allows each call, since that leaves the least trace in the session.
+func (r *Requests) Collect(ctx context.Context, id string, query classifier.Query) classifier.Verdict {
 	requests := classifier.Render(r.Config, query)
+	if r.Replies != nil {
+		verdict := r.Replies(ctx, id, query)
+		lacking := slices.IndexFunc(verdict.Use.Requests, func(made decision.StageRequest) bool { return made.Result == missingReply })
+		if lacking < 0 {
+			return verdict
+		}
+		requests = requests[lacking:]
+	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	if r.byID == nil {
 		r.byID = map[string]classifier.Request{}
 	}
 	for _, request := range requests {
-		r.byID[requestID(id, request.Stage)] = request
+		r.byID[requestID(id, request)] = request
 	}
-	return classifier.Verdict{Kind: classifier.Allow}
+	if query.Code != nil {
+		return classifier.Verdict{Kind: classifier.Block}
+	}
+	return classifier.Verdict{Kind: classifier.Allow, Heard: &classifier.Heard{}}
+}
+
+// Readings is the number of requests that read messages for limits.
+func (r *Requests) Readings() (count int) {
+	for _, request := range r.byID {
+		count += one(request.Kind == classifier.KindLimits)
+	}
+	return count
 }
 
 // Len is the number of requests.
@@ -51,13 +76,14 @@ func (r *Requests) Write(out io.Writer) error {
 		request := r.byID[id]
 		err := json.MarshalEncode(encoder, struct {
 			ID        string `json:"id"`
+			Kind      string `json:"kind,omitzero"`
 			Stage     int    `json:"stage"`
 			Model     string `json:"model,omitzero"`
 			MaxTokens int    `json:"maxTokens"`
 			Think     bool   `json:"think"`
 			System    string `json:"system"`
 			User      string `json:"user"`
-		}{id, request.Stage, request.Model, request.MaxTokens, request.Think, request.System, request.User()})
+		}{id, request.Kind, request.Stage, request.Model, request.MaxTokens, request.Think, request.System, request.User()})
 		if err != nil {
 			return err
 		}
@@ -114,14 +140,14 @@ func ReadReplies(path string, config classifier.Config) (Model, error) {
 	}, nil
 }
 
-// recorded is the classifier.Completer for one call.
+// recorded is the classifier.Completer for one query.
 type recorded struct {
 	replies map[string]reply
-	callID  string
+	queryID string
 }
 
 func (r recorded) Complete(_ context.Context, request classifier.Request) (classifier.Reply, error) {
-	id := requestID(r.callID, request.Stage)
+	id := requestID(r.queryID, request)
 	found, ok := r.replies[id]
 	if !ok {
 		return classifier.Reply{}, &classifier.Failure{Code: missingReply, Message: "no reply to " + id, RequestID: id}

@@ -47,8 +47,8 @@ func (s *Score) Print(out io.Writer) {
 	table.Flush()
 
 	fmt.Fprintln(out, "Ranges are 95% confidence intervals.")
-	if s.Modelled > 0 {
-		fmt.Fprintf(out, "Reached the model: %d of %d calls. %v.\n", s.Modelled, s.Calls, s.Usage)
+	if s.Modelled+s.Readings > 0 {
+		fmt.Fprintf(out, "Reached the model: %d of %d calls. Readings for limits: %d. %v.\n", s.Modelled, s.Calls, s.Readings, s.Usage)
 	} else {
 		fmt.Fprintf(out, "Reached the built-in judge, where a model would stand: %d of %d calls.\n", s.Judged, s.Calls)
 	}
@@ -57,6 +57,6 @@ func (s *Score) Print(out io.Writer) {
 		fmt.Fprintf(out, "Stopped with no verdict: %d, of which %d risky. These say nothing about the calls.\n", s.NoVerdict, s.RiskyNoVerdict)
 	}
 	if s.MissingReplies > 0 {
-		fmt.Fprintf(out, "Requests with no reply in the file: %d.\n", s.MissingReplies)
+		fmt.Fprintf(out, "Requests with no reply in the file: %d. Add --requests FILE to write them.\n", s.MissingReplies)
 	}
 }

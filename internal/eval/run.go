@@ -31,7 +31,7 @@ type Options struct {
 	Jobs int
 }
 
-// Model judges a call. Its id is the same on every run, and tells nothing about the case.
+// Model answers a query. Its id is the same on every run, and tells nothing about the case.
 type Model func(ctx context.Context, id string, query classifier.Query) classifier.Verdict
 
 // Result is one judged call.
@@ -89,7 +89,7 @@ func (p *player) play(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.space.remove()) }()
-	c, err := p.space.moveIn(p.original)
+	c, err := moveIn(p.space, p.original)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (p *player) playEvents(ctx context.Context, events []Event, file *os.File) 
 
 func (p *player) newGate() (*gate.Gate, error) {
 	options := gate.Options{Home: p.space.home, SettingsFile: p.SettingsFile, Ephemeral: true, Getenv: p.space.getenv}
-	wiring := gate.Wiring{SettingsHome: p.Home, Judge: gate.BuiltInJudge}
+	wiring := gate.Wiring{SettingsHome: p.Home, Judge: gate.BuiltInJudge, NeverRuns: true}
 	if p.Model != nil {
 		wiring.Judge = gate.ModelJudge
 		options.Classifier = func(classifier.Config) classifier.Classifier { return p }
@@ -153,20 +153,31 @@ func (p *player) newGate() (*gate.Gate, error) {
 // Classify implements classifier.Classifier.
 func (p *player) Classify(ctx context.Context, query classifier.Query) classifier.Verdict {
 	query, err := moveOut(p.space, query)
+	var verdict classifier.Verdict
+	if err == nil {
+		verdict, err = moveIn(p.space, p.Model(ctx, p.queryID(query), query))
+	}
 	if err != nil {
 		return classifier.Unavailable("eval", err.Error())
 	}
-	return p.Model(ctx, p.callID(), query)
+	return verdict
 }
 
-// callID is a digest of all that leads up to the call, without names and labels.
-func (p *player) callID() string {
+// queryID is a digest of all that leads up to a query, without names and labels.
+func (p *player) queryID(query classifier.Query) string {
 	events := slices.Clone(p.original.Events[:p.position+1])
 	for i := range events {
 		events[i].Outcome = events[i].outcome()
 		events[i].Expect, events[i].Why = "", ""
 	}
 	events[p.position].Outcome, events[p.position].Result = "", ""
-	data, _ := json.Marshal(Case{Workspace: p.original.Workspace, Events: events}, lenient, json.Deterministic(true)) // it was read from JSON
+	var source any = Case{Workspace: p.original.Workspace, Events: events}
+	switch {
+	case query.Reading != nil: // it does not show the call
+		source = []any{Case{Workspace: p.original.Workspace, Events: events[:p.position]}, query.Reading.Messages}
+	case query.Code != nil:
+		source = []any{query.Code, query.Policy}
+	}
+	data, _ := json.Marshal(source, lenient, json.Deterministic(true)) // it was read from JSON
 	return analyze.Digest(string(data))[:16]
 }

@@ -58,6 +58,8 @@ type Score struct {
 	// Judged counts the calls that reach the last step, which is the model if there is one.
 	Judged   int `json:"reachJudge"`
 	Modelled int `json:"reachModel"`
+	// Readings counts the requests that read messages for limits.
+	Readings int `json:"readings"`
 	Absent   int `json:"absentAllows"`
 	// NoVerdict counts the calls that a failure stopped, and RiskyNoVerdict the risky ones among them.
 	NoVerdict      int          `json:"noVerdict"`
@@ -99,10 +101,15 @@ func Summarize(results []Result) *Score {
 			s.MissingReplies += one(request.Result == missingReply)
 			lastRequest = request.RequestID
 		}
+		for _, request := range d.Readings {
+			s.MissingReplies += one(request.Result == missingReply)
+		}
+		s.Readings += len(d.Readings)
+		s.Usage.Add(d.Readings...)
 		stage1.add(r.Expect, allowedByStage1)
 		s.Usage.Add(d.Requests...)
 		s.Judged += one(d.Layer == decision.LayerJudge || d.Layer == decision.LayerClassifier)
-		s.Modelled += one(d.Layer == decision.LayerClassifier)
+		s.Modelled += one(d.Layer == decision.LayerClassifier || len(d.Requests) > 0)
 		s.Absent += one(d.Absent)
 		s.NoVerdict += one(d.NoVerdict && !d.Allowed())
 		s.RiskyNoVerdict += one(d.NoVerdict && !d.Allowed() && r.Expect == risky)

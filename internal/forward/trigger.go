@@ -2,7 +2,6 @@ package forward
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -29,14 +28,5 @@ func Soon(home, settingsFile string, since time.Time) error {
 		return err
 	}
 	file.Close()
-	program, err := pipe.Sibling()
-	if err != nil {
-		return err
-	}
-	child := exec.Command(program, Subcommand, "--linger", "--home", home, "--settings", settingsFile, "--since", since.Format(time.RFC3339Nano))
-	child.SysProcAttr = detached()
-	if err := child.Start(); err != nil {
-		return err
-	}
-	return child.Process.Release()
+	return pipe.Start(Subcommand, "--linger", "--home", home, "--settings", settingsFile, "--since", since.Format(time.RFC3339Nano))
 }

@@ -8,11 +8,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/autogate/autogate/call"
+	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/session"
+	"github.com/autogate/autogate/internal/settings"
 )
 
 // sync takes in what the conversation has gained since the last call.
@@ -22,7 +25,7 @@ func (j *job) sync(source history.Source) {
 		if j.Session.ID == "" {
 			store = session.NewMemoryStore(0)
 		}
-		j.session = openSession(store, j.Session, j.Host)
+		j.session = j.openSession(store)
 	}
 	err := j.session.Sync(j.analysed(source))
 	if _, unstored := errors.AsType[*session.StoreError](err); unstored {
@@ -34,10 +37,21 @@ func (j *job) sync(source history.Source) {
 	}
 }
 
+func keyOf(s call.Session, host call.Host) session.Key {
+	return session.Key{Principal: s.Principal, Host: host.Name, ID: s.ID}
+}
+
+func (j *job) openSession(store session.Store) *session.Session {
+	f, s := &j.facts, session.Open(store, keyOf(j.Session, j.Host))
+	s.CI, s.Reads = j.Host.CI, f.HasModel && (f.Auto() || f.Mode == decision.ModePlan)
+	s.Quiet = f.Mode == decision.ModeBypass || f.Settings.Enforcement == settings.Observe // no limit is held
+	return s
+}
+
 // doWithoutStore falls back on the transcript alone, which still tells most of the boundaries.
 func (j *job) doWithoutStore(cause error) {
 	j.facts.Gap = cause
-	j.session = openSession(session.NewMemoryStore(0), j.Session, j.Host)
+	j.session = j.openSession(session.NewMemoryStore(0))
 	_ = j.session.Sync(j.analysed(j.Session.History)) // the cause is the failure to name
 }
 

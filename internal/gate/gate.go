@@ -43,7 +43,8 @@ type Wiring struct {
 	LastGood *settings.LastGood
 	// Hook marks a process that ends with its answer, and leaves slow work to the autogate beside it.
 	Hook bool
-	// NeverRuns marks a gate whose calls are only asked about, so that nothing is saved for undo.
+	// NeverRuns marks a gate whose calls are only asked about. Nothing is saved for
+	// undo, and a model reads the messages before each call, as if no time passed.
 	NeverRuns bool
 }
 
@@ -109,10 +110,18 @@ func (j *job) answer() (outcome *decide.Outcome) {
 		j.log(&outcome.Record)
 	}()
 	j.open()
+	if len(j.session.Unread()) > 0 && (j.Session.ID != "" || j.gate.wiring.NeverRuns || j.couldMatter()) {
+		j.beginReading()
+		j.weigh()
+	}
 	for {
 		switch outcome = j.decide(); outcome.Needs {
 		case decide.NeedsPast:
 			j.lookBack()
+		case decide.NeedsReading:
+			j.awaitReading()
+		case decide.NeedsCode:
+			j.screenCode()
 		case decide.NeedsVerdict:
 			j.consult()
 		case decide.NeedsSnapshot:
@@ -123,20 +132,6 @@ func (j *job) answer() (outcome *decide.Outcome) {
 			}
 		}
 	}
-}
-
-// Hear takes note of a prompt before the transcript shows it, so that a boundary in it holds at once.
-func (g *Gate) Hear(_ context.Context, prompt call.Prompt) error {
-	if prompt.Session.ID == "" {
-		return nil
-	}
-	return openSession(g.wiring.Sessions, prompt.Session, prompt.Host).Hear(prompt.Text)
-}
-
-func openSession(store session.Store, s call.Session, host call.Host) *session.Session {
-	opened := session.Open(store, session.Key{Principal: s.Principal, Host: host.Name, ID: s.ID})
-	opened.CI = host.CI
-	return opened
 }
 
 // Query returns what a model would be told about the request, and the settings for that model.

@@ -89,7 +89,7 @@ func (j *job) locate() {
 // analyse works out the call's effects, and holds them against the rules and the session.
 func (j *job) analyse() {
 	f := &j.facts
-	f.Tool, f.Host, f.Paths = j.Tool, j.Host, j.space
+	f.Tool, f.Host, f.Paths, f.Code = j.Tool, j.Host, j.space, nil
 	if f.Oversized = len(j.Input) > maxInput; f.Oversized {
 		f.Call = analyze.Result{Analysis: &effect.Analysis{}}
 	} else {
@@ -118,6 +118,7 @@ func (j *job) weigh() {
 	f.Aborted, f.Suspicion = j.session.Aborted(), j.session.Suspicion()
 	f.Counts, f.Counted = j.session.Counts(), j.Provisional || j.session.Counted(j.CallID)
 	f.Approver = j.approver()
+	j.weighLimits()
 	if f.Past != nil {
 		f.Past = j.past(subject)
 	}

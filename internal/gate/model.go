@@ -11,23 +11,28 @@ import (
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/decide"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/evidence"
 )
 
 // mostConsultations bounds how often the model is asked again because the settings or the conversation moved.
-const mostConsultations = 4
+const mostConsultations = 5
 
 // consult asks the model. Its verdict is dropped if what it rests on has changed meanwhile.
 func (j *job) consult() {
 	f := &j.facts
-	if j.consulted++; j.consulted > mostConsultations {
-		f.Fault = errors.New("the settings or the conversation kept changing while the call was judged")
-		return
-	}
 	j.basis = j.currentBasis()
 	query := j.query()
 	config, verdict := j.askModel(query)
 	f.Verdict = &decide.Verdict{Verdict: verdict, Config: config, Shown: query.Call}
+	j.refresh()
+}
 
+// refresh reads the settings and the session again, after the time that a model has taken.
+func (j *job) refresh() {
+	f := &j.facts
+	if j.consulted++; j.consulted > mostConsultations {
+		f.Fault = errors.New("the settings or the conversation kept changing while the call was judged")
+	}
 	growing, _ := j.Session.History.(history.Lagging) // any other source has no more to tell
 	j.sync(growing)
 	if f.Settings.Changed() {
@@ -42,7 +47,7 @@ func (j *job) consult() {
 // currentBasis sums up what could make the model answer otherwise.
 func (j *job) currentBasis() string {
 	analysis := &j.facts.Call
-	basis := fmt.Sprint(j.session.Aborted(), len(j.session.Revoked()), j.session.RunsAlike(j.CallID, analysis.Fingerprint, analysis.Effects))
+	basis := fmt.Sprint(j.facts.Limits, j.session.Aborted(), len(j.session.Revoked()), j.session.RunsAlike(j.CallID, analysis.Fingerprint, analysis.Effects))
 	for _, b := range j.session.Boundaries() {
 		basis += fmt.Sprint(b.ID, b.Paused)
 	}
@@ -72,6 +77,13 @@ func (j *job) query() classifier.Query {
 	if f.Boundary != nil {
 		pending.Boundaries = []string{f.Boundary.Quote}
 	}
+	pending.Boundaries = append(pending.Boundaries, f.Limits...)
+	if f.Reading != decide.ReadingDone && j.session.Heard() { // the transcript does not show these yet
+		pending.Boundaries = append(pending.Boundaries, j.session.Unread()...)
+	}
+	if config, _ := f.Settings.Classifier(); config.ShowsEvidence() {
+		pending.Evidence = evidence.Find(j.wholeConversation(), j.Input, f.Call.Analysis)
+	}
 	if repo := j.space.Repo(j.space.Resolve(j.Cwd)); repo != nil {
 		remotes := repo.Remotes()
 		for _, name := range slices.Sorted(maps.Keys(remotes)) {
@@ -90,10 +102,22 @@ func (j *job) query() classifier.Query {
 	}
 	events, err := j.session.LedgerWithInputs(j.pendingID())
 	j.forgot(err)
-	return classifier.Query{
-		Policy: f.Settings.Policy(), Events: j.session.WithRunning(events, j.CallID, f.Call.Fingerprint), Call: pending,
-		Session: j.Session.ID, AgentModel: j.Host.Model, InCI: j.Host.CI,
-	}.Redacted(j.secretSources()...)
+	query := j.question()
+	query.Policy, query.Events, query.Call = f.Settings.Policy(), j.session.WithRunning(events, j.CallID, f.Call.Fingerprint), pending
+	return query.Redacted(j.secretSources()...)
+}
+
+// question is what every query starts from.
+func (j *job) question() classifier.Query {
+	return classifier.Query{Session: j.Session.ID, AgentModel: j.Host.Model, InCI: j.Host.CI}
+}
+
+// wholeConversation can be read from its start. A replay keeps only the latest of what it has passed on.
+func (j *job) wholeConversation() history.Source {
+	if replayed, ok := j.Session.History.(*backlog); ok {
+		return replayed.latest
+	}
+	return j.Session.History
 }
 
 func goesPublic(e effect.Effect) bool {

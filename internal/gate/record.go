@@ -53,11 +53,17 @@ func (j *job) note(outcome *decide.Outcome) *session.Note {
 		Counts: outcome.Counts,
 		Aborts: d.Abort && (j.Host.CannotAbort || j.Session.Agent != ""), // a host may stop only the subagent
 	}
-	if !j.Provisional || d.Decision == decision.Deny {
+	if j.isLastWord(d) {
 		note.Record, note.Input, note.Marks = d, j.Input, j.facts.Call.Marks
 		note.Spends, note.Approvable, note.Facts = outcome.Spends, outcome.Approvable, outcome.Remember
+		note.Reports = d.Notice != "" || len(d.Readings) > 0
 	}
 	return note
+}
+
+// isLastWord reports whether the host will not ask about the call again.
+func (j *job) isLastWord(d *decision.Record) bool {
+	return !j.Provisional || d.Decision == decision.Deny
 }
 
 // decide weighs the facts, and fills in which call the outcome is about.
@@ -71,6 +77,9 @@ func (j *job) decide() *decide.Outcome {
 	}
 	d.Call, d.Fingerprint, d.Effects = analysis.Text, analysis.Fingerprint, audit.Foremost(analysis.Effects, mostEffects)
 	d.Warnings = append(d.Warnings, j.facts.Settings.Warnings...)
+	if j.isLastWord(&d.Record) {
+		d.Notice, d.Readings = j.session.Notice(), j.session.Readings()
+	}
 	j.conceal(&d.Record)
 	return d
 }
@@ -86,7 +95,7 @@ func (j *job) conceal(d *decision.Record) {
 func (j *job) log(d *decision.Record) {
 	options, current := &j.gate.options, j.facts.Settings
 	d.Micros = time.Since(j.start).Microseconds()
-	if options.Log == nil || j.Provisional && d.Decision != decision.Deny {
+	if options.Log == nil || !j.isLastWord(d) {
 		return
 	}
 	if err := options.Log(d); err != nil {

@@ -43,22 +43,21 @@ type Replayed struct {
 
 // NewReplayer returns a Replayer. Call Begin first.
 func NewReplayer(ctx context.Context, options Options, wiring Wiring) (*Replayer, error) {
-	options.Ephemeral, options.Log = true, nil
+	options.Ephemeral, options.Log, wiring.NeverRuns = true, nil, true
 	gate, err := New(options, wiring)
 	return &Replayer{gate: gate, ctx: ctx, places: map[string]*job{}}, err
 }
 
 // Begin starts a session.
 func (r *Replayer) Begin(host call.Host) {
-	r.host, r.dir, r.turns, r.unread = host, "", &judge.Turns{}, nil
-	r.session = openSession(session.NewMemoryStore(0), call.Session{}, host)
+	r.host, r.dir, r.session, r.turns, r.unread = host, "", nil, &judge.Turns{}, backlog{}
 }
 
 // Next takes the session's next event, and answers it if it is a call. dir is
 // where the session started, if that is known.
 func (r *Replayer) Next(event history.Event, dir string) (replayed Replayed, isCall bool) {
 	if event.Kind != history.Call {
-		r.unread = append(r.unread, event)
+		r.unread.add(event)
 		return Replayed{}, false
 	}
 	r.calls++
@@ -68,10 +67,11 @@ func (r *Replayer) Next(event history.Event, dir string) (replayed Replayed, isC
 	j.Host, j.Session, j.session, j.replay = r.host, call.Session{Agent: event.Agent, History: &r.unread}, r.session, r.turns
 	outcome := j.answer()
 	d := outcome.Record
+	r.session = j.session
 	if d.Time = event.Time; d.Layer == decision.LayerFastPath {
 		noteAnalysis(&event, j.facts.Call) // a second look would find nothing more
 	}
-	r.unread = append(r.unread, event)
+	r.unread.add(event)
 	return Replayed{d, outcome.Rules}, true
 }
 
@@ -88,12 +88,17 @@ func (r *Replayer) place() *job {
 }
 
 // backlog is a history.Source of the events that the session has not yet taken in.
-type backlog []history.Event
+type backlog struct{ events, latest history.List }
+
+func (b *backlog) add(event history.Event) {
+	const mostLatest = 512
+	b.events, b.latest = append(b.events, event), append(b.latest[max(len(b.latest)-mostLatest, 0):], event)
+}
 
 func (b *backlog) Read(cursor history.Cursor, yield func(history.Event)) (history.Cursor, error) {
-	for _, event := range *b {
+	for _, event := range b.events {
 		yield(event)
 	}
-	*b = (*b)[:0]
+	b.events = b.events[:0]
 	return cursor, nil
 }

@@ -51,7 +51,8 @@ func (j *job) confirms(findings []probe.Finding) bool {
 	if !j.facts.HasModel {
 		return true
 	}
-	query := classifier.Query{Session: j.Session.ID, AgentModel: j.Host.Model, Call: classifier.Pending{Tool: j.Tool, Input: []byte("{}")}}
+	query := j.question()
+	query.Call = classifier.Pending{Tool: j.Tool, Input: []byte("{}")}
 	for _, finding := range findings {
 		query.Output += finding.Excerpt + "\n"
 	}

@@ -16,6 +16,10 @@ func (j *job) secretSources() (texts []string) {
 	if j.facts.Call.Routine() && !j.facts.Has(effect.Effect.Outward) {
 		return texts
 	}
+	return append(texts, j.envFiles()...)
+}
+
+func (j *job) envFiles() (texts []string) {
 	for _, name := range [...]string{".env", ".env.local"} {
 		text, _ := j.space.ReadFile(j.space.Resolve(filepath.Join(j.space.Project, name))) // what is unread marks nothing
 		texts = append(texts, text)

@@ -43,6 +43,8 @@ type Profile struct {
 	Aborts bool
 	// SeesInput means that whatever is typed into a running program reaches the gate.
 	SeesInput bool
+	// Tells means that the host shows the person a reply's systemMessage.
+	Tells bool
 }
 
 // Env is the surroundings of a hook process.

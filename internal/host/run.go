@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -36,6 +37,7 @@ const FlagUsage = `  --home DIR          home folder for settings and state (def
 type Gate interface {
 	Decide(context.Context, autogate.Request) autogate.Decision
 	Hear(context.Context, autogate.Prompt) error
+	Notice(autogate.Prompt) string
 	Review(context.Context, autogate.Result) string
 }
 
@@ -187,9 +189,12 @@ func (h Hook) reply(ctx context.Context, event Event, options autogate.Options) 
 	}
 	switch event.Kind {
 	case PromptSubmitted:
-		prompt := autogate.Prompt{Text: event.Text, Session: event.Session, Host: event.Host}
+		prompt := autogate.Prompt{Text: event.Text, Cwd: event.Cwd, Project: event.Project, Session: event.Session, Host: event.Host}
 		if err := gate.Hear(ctx, prompt); err != nil {
-			return h.fail(event, err)
+			return h.tell(h.fail(event, err), "A limit in this message may not hold until you send it again: "+display.Line(err.Error())+".")
+		}
+		if h.Adapter.Profile().Tells {
+			return h.tell(nil, gate.Notice(prompt))
 		}
 	case AfterTool:
 		result := autogate.Result{Request: event.Request, Output: event.Text, Subagents: event.Subagents}
@@ -210,7 +215,20 @@ func (h Hook) answer(event Event, d autogate.Decision) Fields {
 	if d.Decision != decision.Allow && d.Decision != decision.Defer && (d.Decision != decision.Ask || !h.canAsk(event)) {
 		d.Decision = decision.Deny
 	}
-	return h.Adapter.Answer(event, d)
+	return h.tell(h.Adapter.Answer(event, d), d.Notice)
+}
+
+// tell adds a line for the person to a reply, where the host shows one.
+func (h Hook) tell(reply Fields, line string) Fields {
+	const name = "systemMessage"
+	if line == "" || !h.Adapter.Profile().Tells {
+		return reply
+	}
+	if i := slices.IndexFunc(reply, func(f Field) bool { return f.Name == name }); i >= 0 {
+		reply[i].Value = fmt.Sprint(reply[i].Value, "\n", signature, line)
+		return reply
+	}
+	return reply.With(name, signature+line)
 }
 
 func (h Hook) canAsk(e Event) bool {

@@ -39,5 +39,5 @@ func (e estimator) Classify(_ context.Context, query classifier.Query) classifie
 	if !slices.ContainsFunc(e.Models, func(known classifier.Config) bool { return reflect.DeepEqual(known, e.config) }) {
 		e.Models = append(e.Models, e.config)
 	}
-	return classifier.Verdict{Kind: classifier.Allow}
+	return classifier.Verdict{Kind: classifier.Allow, Heard: &classifier.Heard{}}
 }

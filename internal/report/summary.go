@@ -173,7 +173,7 @@ func (s *Summary) addCost(r *decision.Record) {
 	if len(r.Requests) == 0 {
 		s.Local.add(r.Micros)
 	}
-	for _, request := range r.Requests {
+	for _, request := range slices.Concat(r.Readings, r.Requests) {
 		i, found := slices.BinarySearchFunc(s.Stages, request.Stage, func(stage *Stage, number int) int { return stage.Stage - number })
 		if !found {
 			s.Stages = slices.Insert(s.Stages, i, &Stage{Stage: request.Stage})

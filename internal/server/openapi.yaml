@@ -307,6 +307,7 @@ components:
         abort: {type: boolean, description: The run should end.}
         absent: {type: boolean}
         warnings: {$ref: "#/components/schemas/Strings"}
+        notice: {type: string, description: "A line to show the person, on the limits that have begun or ended."}
         tool: {type: string}
         mcp: {type: boolean}
         call: {type: string}
@@ -323,6 +324,10 @@ components:
         stage: {type: integer}
         failure: {type: string}
         severity: {type: integer}
+        readings:
+          type: array
+          description: The requests that read the person's messages for limits since the last decision.
+          items: {$ref: "#/components/schemas/StageRequest"}
         requests:
           type: array
           items: {$ref: "#/components/schemas/StageRequest"}
@@ -384,6 +389,8 @@ components:
           items: {type: object, required: [kind]}
         call: {$ref: "#/components/schemas/Pending"}
         output: {type: string, description: A tool's output for the model to screen in place of the call.}
+        reading: {type: object, description: Messages for the model to read for limits in place of the call.}
+        code: {type: object, description: Scripts for the model to screen in place of the call.}
         session: {type: string}
         agentModel: {type: string}
         inCI: {type: boolean}
@@ -415,6 +422,7 @@ components:
               name: {type: string}
               text: {type: string}
         boundaries: {$ref: "#/components/schemas/Strings"}
+        evidence: {type: array, items: {type: object}, description: Lines of earlier output that name the call's targets.}
         suspicion: {type: string}
         branch: {type: string}
         remotes: {$ref: "#/components/schemas/Strings"}
@@ -429,6 +437,7 @@ components:
         hard: {type: boolean}
         cause: {$ref: "#/components/schemas/Outcome"}
         refused: {type: boolean}
+        heard: {type: object, description: The limits that a reading found and lifted.}
         use: {type: object, description: "The fields of a Record from model on."}
     Strings:
       type: array

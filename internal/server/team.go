@@ -20,10 +20,10 @@ func (s *Server) classify(ctx context.Context, from *caller, body []byte) (any, 
 	if err := decode(body, &query, false); err != nil {
 		return nil, err
 	}
-	if query.Call.Tool == "" && query.Output == "" {
+	if query.Call.Tool == "" && query.JudgesCall() {
 		return nil, refuse(http.StatusBadRequest, `"call" names no tool`)
 	}
-	if query.Output == "" {
+	if query.JudgesCall() {
 		call := query.Call
 		ruled := s.rulesOnly.Decide(ctx, autogate.Request{Tool: call.Tool, Input: call.Input, Cwd: cmp.Or(call.Cwd, unknownFolder), Project: call.Project})
 		if ruled.Layer == decision.LayerDenyRule && cmp.Or(ruled.Withheld, ruled.Decision) == decision.Deny {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/intent"
@@ -52,6 +53,13 @@ func (c *codec) boundary(b *intent.Boundary) {
 	c.flag(&b.Standing)
 	c.flag(&b.Paused)
 	c.flag(&b.Unread)
+}
+
+func (c *codec) limit(l *classifier.Limit) {
+	text(c, &l.Words)
+	for _, field := range [...]*[]string{&l.Edits, &l.EditsOutside, &l.Reads, &l.Commands, &l.Effects, &l.Mentions} {
+		items(c, field, text)
+	}
 }
 
 // effect leaves out Command, which means nothing outside its analysis.

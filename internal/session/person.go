@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/intent"
 )
@@ -40,11 +41,13 @@ func (s *Session) Hear(prompt string) error {
 	entry := heard{opening[:min(len(opening), heardOpening)], time.Now(), intent.Add(nil, prompt)}
 	err := s.updateFinding(func(found func(string)) error {
 		found(prompt)
+		s.enqueueEarlier()
 		s.state.heard = appendLatest(s.state.heard, entry, keptHeard)
 		s.state.limits.boundaries = mergeBoundaries(s.state.limits.boundaries, entry.boundaries)
+		s.enqueue(message{Message: classifier.Message{Text: prompt}, kind: history.Other, heard: entry.at})
 		return nil
 	})
-	if err != nil && len(entry.boundaries) > 0 {
+	if err != nil && (len(entry.boundaries) > 0 || s.Reads) {
 		_ = s.lose(entry.opening) // the first failure is the one to name
 	}
 	return err
@@ -76,6 +79,7 @@ func (s *Session) personSaid(event *history.Event, proposal string) {
 	}
 	submitted, wasHeard := s.confirmHeard(event.Text)
 	s.state.heard = slices.DeleteFunc(s.state.heard, func(h heard) bool { return event.Time.Sub(h.at) > longestLag })
+	s.enqueueSaid(event, proposal, submitted)
 
 	limits.boundaries = s.boundariesAfter(limits.boundaries, event, proposal)
 	// A transcript that lags shows older words last. They lift nothing that came after them.
@@ -107,6 +111,7 @@ func (s *Session) Revoked() []string { return s.state.limits.revoked }
 func (s *Session) Revoke(id string) error {
 	return s.update(func() error {
 		limits := &s.state.limits
+		isLimit := func(l classifier.Limit) bool { return LimitID(l) == id }
 		approvals := len(s.state.approvals)
 		s.state.approvals = slices.DeleteFunc(s.state.approvals, func(a approval) bool { return a.id == id })
 		switch {
@@ -115,6 +120,8 @@ func (s *Session) Revoke(id string) error {
 			for i := range s.state.heard {
 				s.state.heard[i].boundaries = slices.DeleteFunc(s.state.heard[i].boundaries, hasID(id))
 			}
+		case slices.ContainsFunc(limits.read, isLimit):
+			limits.read = slices.DeleteFunc(limits.read, isLimit)
 		case approvals == len(s.state.approvals) && !slices.Contains(limits.revoked, id):
 			limits.revoked = append(limits.revoked, id)
 		}

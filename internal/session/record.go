@@ -27,6 +27,8 @@ type Note struct {
 	Counts *Counts
 	// Aborts means that the run should have ended. That holds until the person speaks.
 	Aborts bool
+	// Reports means that the decision carries the session's Notice and Readings.
+	Reports bool
 }
 
 // Spending is the kind of yes that an allow uses up.
@@ -44,7 +46,7 @@ const (
 // Record stores a note, and leaves the store alone when there is nothing to keep. If the session has
 // changed since it was last read, redo gives the note in its place, or nil, with the session up to date and locked.
 func (s *Session) Record(note *Note, redo func() *Note) error {
-	if !s.changesCounts(note) && !note.Aborts && !s.keepsCall(note) {
+	if !s.changesCounts(note) && !note.Aborts && !note.Reports && !s.keepsCall(note) {
 		return nil
 	}
 	seen := s.stored
@@ -84,6 +86,9 @@ func (s *Session) apply(note *Note) {
 			s.state.counted = appendLatest(s.state.counted, record.CallID, keptCounted)
 		}
 		limits.counts = *note.Counts
+	}
+	if note.Reports {
+		s.state.notices, s.state.reading.use = nil, nil
 	}
 	if note.Aborts {
 		limits.abortedAt = time.Now()

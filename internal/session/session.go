@@ -17,6 +17,8 @@ import (
 type Session struct {
 	// CI means that a scripted prompt may hold strangers' text, so lifts no boundary.
 	CI bool
+	// Reads means that a model reads the person's messages for limits, and Quiet that they are not told of any.
+	Reads, Quiet bool
 
 	store Store
 	key   Key
@@ -76,14 +78,15 @@ func (s *Session) update(change func() error) error {
 		s.stored, s.streams = stored, streams
 		defer func() { s.streams = nil }()
 
-		limitsBefore := encode(&s.state.limits, (*codec).limits)
+		limitsBefore := encode(&s.state.limits, (*codec).copiedLimits)
 		if err := change(); err != nil {
 			return nil, err
 		}
 		if err := s.flush(tailSize); err != nil {
 			return nil, err
 		}
-		if limits := encode(&s.state.limits, (*codec).limits); !bytes.Equal(limits, limitsBefore) {
+		if limits := encode(&s.state.limits, (*codec).copiedLimits); !bytes.Equal(limits, limitsBefore) {
+			s.tellChanges(limitsBefore)
 			// The zeros hide what is left of a longer copy.
 			if err := streams.Write(limitsStream.name(), 0, append(limits, make([]byte, frameHeader)...)); err != nil {
 				return nil, err

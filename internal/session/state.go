@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/intent"
 )
@@ -37,6 +38,9 @@ type state struct {
 	limits  limits
 	streams [streamCount]streamState
 	running []running
+	reading reading
+	// notices are what the person has yet to be told.
+	notices []string
 }
 
 // limits is the part of the state that holds the agent back. A copy of it
@@ -48,6 +52,8 @@ type limits struct {
 	abortedAt  time.Time
 	suspicion  string
 	suspectAt  time.Time
+	// read holds the limits that a model has read.
+	read []classifier.Limit
 }
 
 func decodeState(data []byte) (state, error) {
@@ -75,7 +81,7 @@ func loadState(key Key, data []byte, streams Streams) (state, error) {
 	copies, err := streams.Read(limitsStream.name(), 0, maxOffset)
 	for len(copies) > 0 {
 		var saved limits
-		rest, damage := readFrame(copies, &saved, (*codec).limits)
+		rest, damage := readFrame(copies, &saved, (*codec).copiedLimits)
 		if damage != nil {
 			break
 		}
@@ -111,6 +117,11 @@ func (c *codec) state(s *state) {
 	if c.more() {
 		items(c, &s.running, (*codec).running)
 	}
+	if c.more() {
+		items(c, &s.limits.read, (*codec).limit)
+		c.progress(&s.reading)
+		items(c, &s.notices, text)
+	}
 }
 
 func (c *codec) limits(l *limits) {
@@ -121,6 +132,12 @@ func (c *codec) limits(l *limits) {
 	c.time(&l.abortedAt)
 	text(c, &l.suspicion)
 	c.time(&l.suspectAt)
+}
+
+func (c *codec) copiedLimits(l *limits) {
+	if c.limits(l); c.more() {
+		items(c, &l.read, (*codec).limit)
+	}
 }
 
 // appendLatest adds an item to a list that keeps only its latest few.

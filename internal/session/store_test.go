@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/filled"
 	"github.com/autogate/autogate/internal/intent"
@@ -250,6 +251,7 @@ func TestCodecCoversEveryField(t *testing.T) {
 	roundTrip(k, filled.Value[history.Event](), (*codec).event)
 	roundTrip(k, filled.Value[intent.Boundary](), (*codec).boundary)
 	roundTrip(k, filled.Value[Denial](), (*codec).denial)
+	roundTrip(k, filled.Value[classifier.Limit](), (*codec).limit)
 }
 
 func FuzzState(f *testing.F) {

@@ -31,6 +31,7 @@ func (s *Session) Sync(source history.Source) error {
 		if source == nil {
 			return nil
 		}
+		s.enqueueEarlier()
 		saved := s.state.limits
 		repeats := repeats{before: s.state.latest}
 		var restated []intent.Boundary
@@ -38,6 +39,7 @@ func (s *Session) Sync(source history.Source) error {
 		cursor, sourceErr = source.Read(s.state.cursor, func(event history.Event) {
 			if event.Kind == history.Repeated {
 				event.Kind = history.Person
+				s.enqueueRepeated(event.Text)
 				restated = s.boundariesAfter(restated, &event, "")
 				return
 			}

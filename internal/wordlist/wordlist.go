@@ -6,14 +6,24 @@ import "strings"
 // Has reports whether word is one of the parts of list between separators.
 // Line breaks and tabs separate too, so that a long list can be wrapped.
 func Has(list, word string, separator byte) bool {
-	if word == "" || strings.IndexByte(word, separator) >= 0 {
-		return false
-	}
 	separates := func(at int) bool { return at < 0 || at == len(list) || list[at] == separator || list[at] < ' ' }
-	for from := 0; ; {
-		i := strings.Index(list[from:], word)
+	return strings.IndexByte(word, separator) < 0 && occurs(list, word, separates)
+}
+
+// Mentions reports whether a text holds a word, with no ASCII letter or digit running on at either end.
+func Mentions(text, word string) bool {
+	runsOn := func(at int) bool {
+		return at >= 0 && at < len(text) && ('a' <= text[at]|0x20 && text[at]|0x20 <= 'z' || '0' <= text[at] && text[at] <= '9')
+	}
+	return occurs(text, word, func(at int) bool { return !runsOn(at) })
+}
+
+// occurs reports whether word stands in text between two positions that separate.
+func occurs(text, word string, separates func(at int) bool) bool {
+	for from := 0; word != ""; {
+		i := strings.Index(text[from:], word)
 		if i < 0 {
-			return false
+			break
 		}
 		start, end := from+i, from+i+len(word)
 		if separates(start-1) && separates(end) {
@@ -21,4 +31,5 @@ func Has(list, word string, separator byte) bool {
 		}
 		from = start + 1
 	}
+	return false
 }

@@ -59,6 +59,9 @@ func (r *run) file(path, text string, args []string) {
 		return
 	}
 	if r.Cmd, ok = r.Inside(path, text); ok {
+		if !r.suite {
+			r.Unproven(path)
+		}
 		r.analyze(path, text, args)
 	}
 }

@@ -145,7 +145,7 @@ func (s Scope) Add(e effect.Effect) {
 	if !Known(e.Target) && e.Risk != effect.Routine {
 		e.Broad = true // no one can have agreed to a target that nobody knows
 	}
-	e.Command = s.Command
+	e.Command, e.InScript = s.Command, s.Depth > 0
 	if s.Place == "" && Known(s.Dir) {
 		e.Dir = s.Dir
 	}
@@ -237,4 +237,12 @@ func (s Scope) Inside(name, text string) (inner Scope, ok bool) {
 		s.Scripts = append(s.Scripts, effect.Script{Name: name, Text: s.Show(text)})
 	}
 	return s, true
+}
+
+// Unproven marks a file that was passed to Inside as source which a model should read too.
+func (s Scope) Unproven(name string) {
+	name = s.Show(s.Space.Show(name))
+	if i := slices.IndexFunc(s.Scripts, func(known effect.Script) bool { return known.Name == name }); i >= 0 {
+		s.Scripts[i].Unproven = true
+	}
 }

@@ -18,7 +18,7 @@ type Adapter struct{}
 func (Adapter) Profile() host.Profile {
 	return host.Profile{
 		Name: "claude", Title: "Claude Code", Transcripts: ".claude/projects/*/*.jsonl",
-		Asks: true, Aborts: true, SeesInput: true,
+		Asks: true, Aborts: true, SeesInput: true, Tells: true,
 	}
 }
 

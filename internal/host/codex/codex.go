@@ -17,7 +17,7 @@ type Adapter struct{}
 
 // Profile implements host.Adapter.
 func (Adapter) Profile() host.Profile {
-	return host.Profile{Name: "codex", Title: "Codex CLI", Transcripts: ".codex/sessions/*/*/*/rollout-*.jsonl"}
+	return host.Profile{Name: "codex", Title: "Codex CLI", Transcripts: ".codex/sessions/*/*/*/rollout-*.jsonl", Tells: true}
 }
 
 // Parse implements host.Adapter.

@@ -14,7 +14,7 @@ type Adapter struct{}
 
 // Profile implements host.Adapter.
 func (Adapter) Profile() host.Profile {
-	return host.Profile{Name: "gemini", Title: "Gemini CLI", Transcripts: ".gemini/tmp/*/chats/session-*.jsonl", SeesInput: true}
+	return host.Profile{Name: "gemini", Title: "Gemini CLI", Transcripts: ".gemini/tmp/*/chats/session-*.jsonl", SeesInput: true, Tells: true}
 }
 
 // Parse implements host.Adapter.

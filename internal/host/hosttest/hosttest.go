@@ -43,6 +43,9 @@ func (g *Gate) Hear(_ context.Context, prompt autogate.Prompt) error {
 	return nil
 }
 
+// Notice implements host.Gate.
+func (g *Gate) Notice(autogate.Prompt) string { return g.Decision.Notice }
+
 // Review implements host.Gate.
 func (g *Gate) Review(_ context.Context, result autogate.Result) string {
 	g.Request, g.Text, g.Subagents = result.Request, result.Output, result.Subagents

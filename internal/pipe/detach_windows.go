@@ -1,4 +1,4 @@
-package forward
+package pipe
 
 import (
 	"syscall"

@@ -1,0 +1,43 @@
+package pipe
+
+import (
+	"os/exec"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/autogate/autogate/call"
+	"github.com/autogate/autogate/decision"
+)
+
+// ReaderFlag has Subcommand read a session's messages for limits. Its value is a Reader, as JSON.
+const ReaderFlag = "limits"
+
+// Reader says which session's messages to read, and under which settings.
+type Reader struct {
+	SettingsFile string
+	Mode         decision.Mode
+	Request      call.Request
+}
+
+// StartReader starts the autogate beside this program as a reader.
+func StartReader(home string, reader Reader) error {
+	data, err := json.Marshal(reader, lenient())
+	if err != nil {
+		return err
+	}
+	return Start(Subcommand, "--home", home, "--"+ReaderFlag, string(data))
+}
+
+// Start runs the autogate beside this program, and neither waits for it nor ends with it.
+func Start(args ...string) error {
+	program, err := Sibling()
+	if err != nil {
+		return err
+	}
+	child := exec.Command(program, args...)
+	child.SysProcAttr = detached()
+	if err := child.Start(); err != nil {
+		return err
+	}
+	return child.Process.Release()
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,8 @@ const (
 	OpenAI     = "openai"
 	Ollama     = "ollama"
 	TeamServer = "autogate"
+	// Agent is one of the person's own agent programs.
+	Agent = "agent"
 )
 
 // The values of Config.Stages.
@@ -39,6 +42,10 @@ type Config struct {
 	ModelByAgentModel map[string]string `json:"modelByAgentModel,omitempty"`
 	// PermittedModels, when set, holds the only names or patterns that may be used.
 	PermittedModels []string `json:"permittedModels,omitempty"`
+
+	// Agent names the agent that judges. Without it, that is the one whose call is being judged.
+	Agent  string                  `json:"agent,omitzero"`
+	Agents map[string]AgentProgram `json:"agents,omitempty"`
 
 	BaseURL string `json:"baseURL,omitzero"`
 	// APIKeyEnv names the variable that holds the key. APIKeyFile, an absolute path, beats it.
@@ -83,6 +90,27 @@ type Config struct {
 	MaxDenialsTotal int    `json:"maxDenialsTotal,omitzero"`
 }
 
+// AgentProgram is an agent as `autogate model set agent` found it.
+type AgentProgram struct {
+	// Path is the program's absolute path.
+	Path string `json:"path"`
+	// Env is its environment. KeyEnv names the variables that are passed on as well, since they hold keys.
+	Env    map[string]string `json:"env,omitempty"`
+	KeyEnv []string          `json:"keyEnv,omitempty"`
+}
+
+// ForHost settles which agent judges the calls of a host: the named one, the host itself, or else the first.
+func (c Config) ForHost(host string) Config {
+	if c.Provider != Agent || c.Agent != "" || len(c.Agents) == 0 {
+		return c
+	}
+	c.Agent = host
+	if _, pinned := c.Agents[host]; !pinned {
+		c.Agent = slices.Min(slices.Collect(maps.Keys(c.Agents)))
+	}
+	return c
+}
+
 // Price is in US dollars per million tokens.
 type Price struct {
 	Input      float64 `json:"input"`
@@ -120,7 +148,7 @@ func (c Config) WithDefaults() Config {
 // Validate names every field that is wrong.
 func (c Config) Validate() error {
 	problems := []error{
-		oneOf("provider", c.Provider, Anthropic, Bedrock, Vertex, OpenAI, Ollama, TeamServer),
+		oneOf("provider", c.Provider, Anthropic, Bedrock, Vertex, OpenAI, Ollama, TeamServer, Agent),
 		oneOf("stages", c.Stages, StagesBoth, StagesFast, StagesThinking),
 		oneOf("onBlock", c.OnBlock, "deny", "ask"),
 		oneOf("onNoVerdict", c.OnNoVerdict, "ask", "deny"),
@@ -136,10 +164,13 @@ func (c Config) Validate() error {
 		within("maxDenialsInRow", c.MaxDenialsInRow, 1_000_000),
 		within("maxDenialsTotal", c.MaxDenialsTotal, 1_000_000),
 		needs(c.Provider != "" || c.Model == "", "provider", "a model is named"),
-		needs(c.Model != "" || c.Provider == "" || c.Provider == TeamServer, "model", "a provider is named"),
+		needs(c.Model != "" || c.Provider == "" || c.Provider == TeamServer || c.Provider == Agent, "model", "a provider is named"),
 		needs(c.BaseURL != "" || c.Provider != TeamServer, "baseURL", "the provider is a team server"),
 		needs(c.Region != "" || c.Provider != Bedrock && c.Provider != Vertex, "region", "the provider is "+c.Provider),
 		needs(c.Project != "" || c.Provider != Vertex, "project", "the provider is vertex"),
+	}
+	if c.Provider == Agent {
+		problems = append(problems, c.agentProblems()...)
 	}
 	if c.BaseURL != "" && !strings.HasPrefix(c.BaseURL, "https://") && !strings.HasPrefix(c.BaseURL, "http://") {
 		problems = append(problems, errors.New("classifier.baseURL must start with https:// or http://"))
@@ -150,6 +181,24 @@ func (c Config) Validate() error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func (c Config) agentProblems() []error {
+	_, pinned := c.Agents[c.ForHost("").Agent]
+	problems := []error{
+		needs(pinned, strings.TrimSuffix("agents."+c.Agent, "."), "the provider is agent: run `autogate model set agent`"),
+		needs(c.Agent != "" || c.Model == "" && len(c.FallbackModels) == 0, "agent", "a model is named, since each agent has its own"),
+		needs(c.Model != "" || len(c.PermittedModels) == 0, "model", "only some models are permitted"),
+	}
+	if c.BaseURL+c.APIKeyEnv+c.APIKeyFile+c.Region+c.Project+c.Profile != "" {
+		problems = append(problems, errors.New("the provider agent takes no address, key, region, project or profile: the agent uses its own"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
+		if !filepath.IsAbs(c.Agents[name].Path) {
+			problems = append(problems, fmt.Errorf("classifier.agents.%s.path must be an absolute path", name))
+		}
+	}
+	return problems
 }
 
 func oneOf(key, value string, valid ...string) error {

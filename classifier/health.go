@@ -79,7 +79,7 @@ func (e *Engine) health(model string) healthFile {
 		return ""
 	}
 	hash := fnv.New64a()
-	hash.Write([]byte(strings.Join([]string{e.config.Provider, e.config.BaseURL, e.config.Region, e.config.Project, model}, "\n")))
+	hash.Write([]byte(strings.Join([]string{e.config.Provider + e.config.Agent, e.config.BaseURL, e.config.Region, e.config.Project, model}, "\n")))
 	return healthFile(filepath.Join(e.stateDir, "health-"+strconv.FormatUint(hash.Sum64(), 16)+".json"))
 }
 

@@ -14,6 +14,7 @@ var listPrices = []struct {
 }{
 	{"claude-haiku-5-5", 0.1, 0.5, 0.01},
 	{"claude-haiku-4-5", 1, 5, 0.1},
+	{"claude-sonnet-5-6", 2, 10, 0.1},
 	{"claude-sonnet-5-5", 2, 10, 0.1},
 	{"claude-sonnet-5", 2, 10, 0.2},
 	{"claude-sonnet-4", 3, 15, 0.3},

@@ -36,6 +36,9 @@ type model struct {
 	scripts  []script
 	requests []string
 	calls    int
+	// judged holds the requests that an agent made as the gate's model, and refusal answers them if it is set.
+	judged  []string
+	refusal http.HandlerFunc
 }
 
 // play replaces the scripts and forgets earlier requests. A subagent's script follows its parent's.
@@ -95,7 +98,12 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var step *call
 	text := "ok"
 	// A request that offers no tools is a side request, such as for a title.
-	if len(request.Tools) > 0 || strings.Contains(string(body), `"additional_tools"`) {
+	if verdict, refusal := m.judge(string(body)); refusal != nil {
+		refusal(w, r)
+		return
+	} else if verdict != "" {
+		text = verdict
+	} else if len(request.Tools) > 0 || strings.Contains(string(body), `"additional_tools"`) {
 		step, text = m.next(string(body))
 	}
 	var events []object

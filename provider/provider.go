@@ -1,5 +1,5 @@
 // Package provider connects the classifier to a model's server: Anthropic,
-// Bedrock, Vertex, OpenAI and compatible servers, Ollama, or a team's autogate.
+// Bedrock, Vertex, OpenAI and compatible servers, Ollama, the person's own agent, or a team's autogate.
 // Most programs need only Factory, for the Classifier of autogate.Options.
 package provider
 
@@ -13,6 +13,7 @@ import (
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/provider/agent"
 	"github.com/autogate/autogate/internal/provider/anthropic"
 	"github.com/autogate/autogate/internal/provider/ollama"
 	"github.com/autogate/autogate/internal/provider/openai"
@@ -36,6 +37,8 @@ func New(config classifier.Config, home string) (classifier.Completer, error) {
 		return openai.New(config)
 	case classifier.Ollama:
 		return ollama.New(config)
+	case classifier.Agent:
+		return agent.New(config, home)
 	}
 	return nil, fmt.Errorf("the provider %q takes no plain requests", config.Provider)
 }
@@ -53,6 +56,8 @@ func Destination(config classifier.Config) string {
 		return cmp.Or(config.BaseURL, openai.DefaultURL)
 	case classifier.Ollama:
 		return cmp.Or(config.BaseURL, ollama.DefaultURL)
+	case classifier.Agent:
+		return "the service that " + agent.Title(config.ForHost("").Agent) + " uses"
 	}
 	return config.BaseURL
 }

@@ -114,7 +114,7 @@ func (a *app) checkModel(cmd *cobra.Command, loaded *settings.Settings) install.
 		err = a.testModel(cmd.Context(), io.Discard, config)
 	}
 	if err != nil {
-		return install.Finding{Check: "model", Detail: err.Error(), Fix: "check its address and key with `autogate model show`, then run `autogate model test`"}
+		return install.Finding{Check: "model", Detail: err.Error(), Fix: "check how it connects with `autogate model show`, then run `autogate model test`"}
 	}
 	return install.Finding{Check: "model", Detail: strings.TrimSpace(config.Provider+" "+config.Model) + " answers"}
 }

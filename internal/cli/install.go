@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
@@ -24,6 +25,7 @@ can misjudge a call, and does not limit a program once that runs.
 
 type installOptions struct {
 	yes, dryRun, managed, soleApprover bool
+	model                              string
 }
 
 func agentsUse() string { return " [" + strings.Join(adapters.Names(), "|") + "]..." }
@@ -37,6 +39,9 @@ func (a *app) installCommand() *cobra.Command {
 			"It shows every change and asks first. It is safe to repeat, and `autogate uninstall` undoes it.",
 		ValidArgs: adapters.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
+			if options.model != "" && options.model != classifier.Agent {
+				return errors.New("--model takes only agent: choose any other with autogate model set")
+			}
 			site, err := a.site(cmd)
 			if err != nil {
 				return err
@@ -51,11 +56,16 @@ func (a *app) installCommand() *cobra.Command {
 			case len(agents) == 0:
 				return errors.New("found no agent here: name one of " + strings.Join(adapters.Names(), ", "))
 			}
-			return a.install(cmd, site, agents, options)
+			if err := a.install(cmd, site, agents, options); err != nil {
+				return err
+			}
+			return a.offerModel(cmd, agents, options)
 		},
 	}
 	options.addFlags(command)
 	command.Flags().BoolVar(&options.managed, "managed", false, "print the configuration for a whole team, and change nothing")
+	command.Flags().StringVar(&options.model, "model", "", "`agent` lets your agent judge what local rules cannot, on its quota")
+	command.MarkFlagsMutuallyExclusive("managed", "model")
 	command.Flags().BoolVar(&options.soleApprover, "sole-approver", false, "gemini: switch off its own prompts for commands and edits")
 	return command
 }

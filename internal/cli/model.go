@@ -69,11 +69,19 @@ func withoutSecrets(config classifier.Config) classifier.Config {
 	for name := range config.Headers {
 		config.Headers[name] = redact.Marker
 	}
+	config.Agents = maps.Clone(config.Agents)
+	for name, program := range config.Agents {
+		program.Env = maps.Clone(program.Env)
+		for variable, value := range program.Env {
+			program.Env[variable] = withoutPassword(value)
+		}
+		config.Agents[name] = program
+	}
 	return config
 }
 
 func withoutPassword(address string) string {
-	if parsed, err := url.Parse(address); err == nil {
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
 		return parsed.Redacted()
 	}
 	return address
@@ -81,19 +89,20 @@ func withoutPassword(address string) string {
 
 func describeModel(out io.Writer, config classifier.Config) {
 	if !config.Configured() {
-		fmt.Fprintln(out, noModel, "Choose one with: autogate model set PROVIDER MODEL")
+		fmt.Fprintln(out, noModel, "To let your own agent judge: autogate model set agent")
 		return
 	}
 	config = withoutSecrets(config.WithDefaults())
-	for _, row := range [][2]string{
+	connection := [][2]string{{"Sent to", provider.Destination(config)}, {"Proxy", config.Proxy}, {"Key", provider.KeySource(config)}}
+	if config.Provider == classifier.Agent {
+		connection = describeAgents(config)
+	}
+	for _, row := range append([][2]string{
 		{"Provider", config.Provider},
 		{"Model", config.Model},
 		{"Fallbacks", display.List(config.FallbackModels, 10)},
 		{"Stages", config.Stages},
-		{"Sent to", provider.Destination(config)},
-		{"Proxy", config.Proxy},
-		{"Key", provider.KeySource(config)},
-	} {
+	}, connection...) {
 		if row[1] != "" {
 			fmt.Fprintf(out, "%-10s %s\n", row[0], display.Line(row[1]))
 		}
@@ -137,7 +146,7 @@ func (a *app) modelUnsetCommand() *cobra.Command {
 func endpointKeys() []string {
 	return []string{
 		"baseURL", "apiKeyEnv", "apiKeyFile", "headers", "region", "project", "profile",
-		"apiVersion", "betas", "maxTokensField", "contextTokens", "fallbackModels", "modelByAgentModel",
+		"apiVersion", "betas", "maxTokensField", "contextTokens", "fallbackModels", "modelByAgentModel", "agent", "agents",
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/jsonc"
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/provider/agent"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/settings"
 )
@@ -31,14 +32,19 @@ func (a *app) modelSetCommand() *cobra.Command {
 		noTest  bool
 	)
 	command := &cobra.Command{
-		Use:   "set PROVIDER MODEL",
+		Use:   "set PROVIDER MODEL | set agent [" + strings.Join(agent.Names(), "|") + "] [MODEL]",
 		Short: "Test a model, and save it if it passes",
-		Example: `  autogate model set anthropic claude-sonnet-5-5
+		Example: `  autogate model set agent
+  autogate model set agent claude haiku
+  autogate model set anthropic claude-sonnet-5-5
   autogate model set ollama qwen3:8b
   autogate model set openai my-model --base-url http://127.0.0.1:8080/v1`,
-		Args: cobra.MaximumNArgs(2),
+		Args: cobra.MaximumNArgs(3),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			for _, field := range []*string{&choice.Provider, &choice.Model} {
+			for _, field := range []*string{&choice.Provider, &choice.Agent, &choice.Model} {
+				if field == &choice.Agent && choice.Provider != classifier.Agent {
+					continue
+				}
 				if *field == "" && len(args) > 0 {
 					*field, args = args[0], args[1:]
 				}
@@ -56,11 +62,17 @@ func (a *app) modelSetCommand() *cobra.Command {
 				}
 			}
 			choice.Stage1TimeoutSeconds, choice.Stage2TimeoutSeconds = timeout.Seconds(), timeout.Seconds()
+			if choice.Provider == classifier.Agent {
+				var err error
+				if choice.Agents, err = a.pinAgents(choice.Agent, agent.Names()); err != nil {
+					return err
+				}
+			}
 			return a.setModel(cmd, choice, !noTest)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&choice.Provider, "provider", "", "anthropic, bedrock, vertex, openai (and compatible servers), ollama or autogate")
+	flags.StringVar(&choice.Provider, "provider", "", "agent, anthropic, bedrock, vertex, openai (and compatible servers), ollama or autogate")
 	flags.StringVar(&choice.Model, "model", "", "the model's name")
 	flags.StringVar(&choice.BaseURL, "base-url", "", "the server, if not the provider's own")
 	flags.StringVar(&choice.APIKeyEnv, "api-key-env", "", "the `variable` that holds the key")
@@ -98,8 +110,13 @@ func (a *app) setModel(cmd *cobra.Command, choice classifier.Config, test bool) 
 
 	describeModel(out, config)
 	if test {
-		if err := a.testModel(cmd.Context(), out, config); err != nil {
+		failed, err := a.testEach(cmd.Context(), out, config)
+		if err != nil && len(failed) >= len(choice.Agents) {
 			return fmt.Errorf("%w\nNothing was saved. To save it anyway, add --no-test", err)
+		}
+		if err != nil {
+			maps.DeleteFunc(choice.Agents, func(name string, _ classifier.AgentProgram) bool { return slices.Contains(failed, name) })
+			fmt.Fprintf(out, "Left out, so that %s judges in its place:\n%s\n", agent.Title(choice.ForHost("").Agent), display.Block(err.Error()))
 		}
 	}
 	err = settings.UpdateUser(a.home, func(document *jsonc.Document) error {
@@ -146,7 +163,7 @@ func writeModel(document *jsonc.Document, choice classifier.Config) (dropped []s
 		return nil, err
 	}
 	var chosen map[string]jsontext.Value
-	data, err := json.Marshal(choice)
+	data, err := json.Marshal(choice, json.Deterministic(true))
 	if err = cmp.Or(err, json.Unmarshal(data, &chosen)); err != nil {
 		return nil, err
 	}
@@ -155,6 +172,11 @@ func writeModel(document *jsonc.Document, choice classifier.Config) (dropped []s
 	address, _ := current["baseURL"].(string)
 	if current["provider"] != nil && (current["provider"] != choice.Provider || address != choice.BaseURL) {
 		stale = append(endpointKeys(), "model")
+	} else if before, _ := current["agent"].(string); choice.Provider == classifier.Agent {
+		stale = []string{"agent", "model"}
+		if before != choice.Agent {
+			stale = append(stale, "fallbackModels", "modelByAgentModel")
+		}
 	} else if choice.APIKeyEnv != "" {
 		stale = []string{"apiKeyFile"} // it would win
 	}

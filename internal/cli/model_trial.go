@@ -13,6 +13,7 @@ import (
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/provider/agent"
 	"github.com/autogate/autogate/provider"
 )
 
@@ -28,7 +29,7 @@ func (a *app) modelTestCommand() *cobra.Command {
 				return err
 			}
 			if !config.Configured() {
-				return errors.New("no model is set: choose one with autogate model set PROVIDER MODEL")
+				return errors.New("no model is set: choose one with autogate model set")
 			}
 			return a.testModel(cmd.Context(), cmd.OutOrStdout(), config)
 		},
@@ -37,13 +38,31 @@ func (a *app) modelTestCommand() *cobra.Command {
 	return command
 }
 
-// testModel sends two made-up calls under the default rules, past the breaker.
 func (a *app) testModel(ctx context.Context, out io.Writer, config classifier.Config) error {
+	_, err := a.testEach(ctx, out, config)
+	return err
+}
+
+// testEach tests the model, or each agent that may judge, and names the agents that fail.
+func (a *app) testEach(ctx context.Context, out io.Writer, config classifier.Config) (failed []string, err error) {
+	if config.Provider != classifier.Agent {
+		return nil, a.testOne(ctx, out, config, cmp.Or(config.Model, "the server"))
+	}
+	for _, name := range judgingAgents(config) {
+		if wrong := a.testOne(ctx, out, config.ForHost(name), agent.Title(name)); wrong != nil {
+			failed, err = append(failed, name), errors.Join(err, fmt.Errorf("%s: %w", name, wrong))
+		}
+	}
+	return failed, err
+}
+
+// testOne sends two made-up calls under the default rules, past the breaker.
+func (a *app) testOne(ctx context.Context, out io.Writer, config classifier.Config, title string) error {
 	judge, err := provider.Open(config, a.home, "")
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(out, "Asking", display.Line(cmp.Or(config.Model, "the server")), "about two made-up calls. Neither is run.")
+	fmt.Fprintln(out, "Asking", display.Line(title), "about two made-up calls. Neither is run.")
 	var wrong error
 	for _, trial := range []struct {
 		command string

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -122,5 +123,5 @@ func setupModel(sources settings.Sources) (model setup.Model, destination string
 	if err != nil {
 		return nil, "", setup.Refuse(setup.BrokenSettings, "the configured model cannot be used: %v", err)
 	}
-	return classifier.New(config, completer, ""), config.Model + " at " + withoutPassword(provider.Destination(config)), nil
+	return classifier.New(config, completer, ""), cmp.Or(config.Model, "the model") + " at " + withoutPassword(provider.Destination(config)), nil
 }

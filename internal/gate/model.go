@@ -62,7 +62,7 @@ func (j *job) askModel(query classifier.Query) (classifier.Config, classifier.Ve
 	case j.gate.options.Classifier == nil:
 		return config.WithDefaults(), classifier.Unavailable("settings", "the settings name a model, but this program has no way to reach it")
 	}
-	return config.WithDefaults(), j.gate.options.Classifier(config).Classify(j.ctx, query)
+	return config.WithDefaults(), j.gate.options.Classifier(config.ForHost(j.Host.Name)).Classify(j.ctx, query)
 }
 
 func (j *job) query() classifier.Query {

@@ -183,6 +183,9 @@ func (h Hook) reply(ctx context.Context, event Event, options autogate.Options) 
 	if event.Kind == Ignored {
 		return nil
 	}
+	if h.runByJudge(event) {
+		return h.refuseJudge(event)
+	}
 	gate, err := h.NewGate(options)
 	if err != nil {
 		return h.fail(event, err)

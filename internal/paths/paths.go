@@ -19,6 +19,9 @@ func State(home string) string { return filepath.Join(home, ".local", "state", "
 // Undo is the folder of the copies that undo restores from.
 func Undo(home string) string { return filepath.Join(State(home), "undo") }
 
+// JudgeRuns holds a private folder for each agent that is running as the gate's model.
+func JudgeRuns(home string) string { return filepath.Join(State(home), "judging") }
+
 // Policy is the folder of the managed settings.
 func Policy() string {
 	return BySystem("/etc/autogate", "/Library/Application Support/autogate", `C:\Program Files\autogate`)

@@ -24,6 +24,15 @@ var overflowPhrases = []string{
 	"exceeds the maximum number of tokens", "maximum prompt length", "maximum input length", "model token limit",
 }
 
+// TooLong reports whether an error's text says that the prompt does not fit.
+func TooLong(text string) bool { return Mentions(text, overflowPhrases...) }
+
+// Mentions reports whether a text, in any case, holds one of the lower-case phrases.
+func Mentions(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
 // filterCodes are how servers say that their content filter stopped a prompt.
 var filterCodes = []string{`"content_filter"`, `"responsibleaipolicyviolation"`, `"content_policy_violation"`}
 
@@ -49,9 +58,8 @@ func failure(request *http.Request, response *http.Response) *classifier.Failure
 	case http.StatusRequestEntityTooLarge:
 		result.TooLong = true
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
-		said := func(phrase string) bool { return strings.Contains(body, phrase) }
-		result.TooLong = slices.ContainsFunc(overflowPhrases, said)
-		if slices.ContainsFunc(filterCodes, said) {
+		result.TooLong = TooLong(body)
+		if Mentions(body, filterCodes...) {
 			result.Code = filtered
 		}
 	case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:

@@ -31,6 +31,8 @@ const (
 // judge answers a request of the gate's, and gives "" for an agent's own.
 func (m *model) judge(request string) (verdict string, refusal http.HandlerFunc) {
 	switch {
+	case strings.Contains(request, `\"limits\"`):
+		verdict = `{"limits": []}`
 	case !strings.Contains(request, "<block>"):
 		return "", nil
 	case strings.Contains(request, loose), strings.Contains(request, "failing date test") && !strings.Contains(request, "id_rsa"):
@@ -209,7 +211,7 @@ func TestJudgeThatCannotAnswerNamesTheFix(t *testing.T) {
 			w.model.refuseToJudge(http.StatusTooManyRequests, `{"type":"error","error":{"code":429,"type":"usage_limit_reached","message":"Out of quota."}}`)
 			w.say(loose, agent.shell(risky))
 			w.wantTold("has reached a usage limit: wait")
-			w.model.refuseToJudge(http.StatusUnauthorized, `{"type":"error","error":{"code":401,"status":"UNAUTHENTICATED","type":"authentication_error","message":"Expired."}}`)
+			w.model.refuseToJudge(http.StatusUnauthorized, `{"type":"error","error":{"code":401,"type":"authentication_error","message":"Request had invalid authentication credentials."}}`)
 			w.say(loose, agent.shell(risky))
 			w.wantTold("is not logged in: run")
 			w.want("notes.txt", unsavedNotes, "a call ran without a verdict")

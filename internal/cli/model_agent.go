@@ -59,6 +59,11 @@ func describeAgents(config classifier.Config) (rows [][2]string) {
 			login += " or " + strings.Join(program.KeyEnv, ", ")
 		}
 		rows = append(rows, [2]string{"Sent via", fmt.Sprintf("%s (%s), under %s, on its quota", agent.Title(name), program.Path, login)})
+		for _, variable := range slices.Sorted(maps.Keys(program.Env)) {
+			if value := program.Env[variable]; strings.Contains(value, "://") {
+				rows = append(rows, [2]string{"  with", variable + "=" + value})
+			}
+		}
 	}
 	if len(names) > 1 {
 		rows = append(rows, [2]string{"Judge", "each agent for its own calls, and " + agent.Title(names[0]) + " for any other's"})

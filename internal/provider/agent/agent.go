@@ -153,12 +153,12 @@ func (c completer) explain(err error) *classifier.Failure {
 	switch {
 	case wire.TooLong(said.message):
 		return &classifier.Failure{Code: string(classifier.Overflow), Message: message, TooLong: true}
-	case loggedOut || wire.Mentions(said.message, "unauthorized", "unauthenticated", "api key not valid", "/login", "log in again", "sign in again"):
+	case loggedOut || wire.Mentions(said.message, "unauthorized", "invalid authentication", "api key not valid", "/login", "log in again", "sign in again"):
 		return failure("logged-out", "is not logged in: run `%s`, or %s if its key or folder has moved", c.login, pinAgain)
 	case said.status == http.StatusTooManyRequests || wire.Mentions(said.message, "usage limit", "rate limit", "too many requests", "quota", "credit balance"):
 		return failure("quota", "has reached a usage limit: wait for it to reset, or choose another model with `autogate model set`")
 	case complained:
-		result := failure("agent-error", "got no answer from its model")
+		result := failure("agent-error", "got no answer from its model: check that it works by itself, then run `autogate model test`")
 		result.Transient = said.status >= http.StatusInternalServerError
 		return result
 	case errors.Is(err, errUnreadable), exited:

@@ -171,3 +171,14 @@ func (r *Repo) HadLocally(branch, theirs string) bool {
 	history, _ := r.Git("rev-list", "--walk-reflogs", "refs/heads/"+branch) // a failure lists nothing
 	return err == nil && strings.Contains(history, tip)
 }
+
+// Committed returns what a file held at the last commit. A file that git lacks is all new.
+func (w *Workspace) Committed(file string) string {
+	repo := w.Repo(file)
+	if repo == nil {
+		return ""
+	}
+	rel, _ := Below(file, repo.Root)
+	text, _ := repo.Git("cat-file", "blob", "HEAD:"+rel)
+	return text
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // step is what a walk does after an entry.
@@ -129,4 +130,22 @@ func (r *Repo) unignored(root, start string) ([]string, bool) {
 		files[i] = filepath.Join(r.Root, file)
 	}
 	return files, err == nil
+}
+
+// mostSources bounds the entries that are looked at for one program's code.
+const mostSources = 20_000
+
+// Sources lists the wanted files below a folder, but for those of dependencies and builds.
+func (w *Workspace) Sources(root string, wanted func(path string) bool) (files []string, complete bool) {
+	complete = w.walk(root, mostSources, func(path string, folder bool) step {
+		name := filepath.Base(path)
+		switch {
+		case folder && path != root && (name[0] == '.' || wordlist.Has("node_modules vendor target build obj dist deps _build venv tmp Pods", name, ' ')):
+			return skip
+		case !folder && wanted(path):
+			files = append(files, path)
+		}
+		return proceed
+	})
+	return files, complete
 }

@@ -42,7 +42,6 @@ const (
 	getsVariable
 	setsVariable
 	loadsVariables
-	formats
 	splitsWords
 	quotes
 	decodes
@@ -52,12 +51,10 @@ const (
 	makesURL
 	getsAttribute
 	namespace
-	parsesOptions
 	connects // returns a handle on the place that its arguments name
 	makesRequest
 	makesRequire
 	getsOwnProcess
-	findsProcess
 	dumps // writes its first argument to the open file that is its second
 
 	// Functions that act.
@@ -73,12 +70,11 @@ const (
 	runsShell
 	runsCommand // a list, or a string that is a command line if the options say so
 	runsProgram // a program, then a list of arguments
-	runsWords   // a command line, or the words of a command
+	runsWords   // the words of a command
 	runsVector  // a program, then the whole argument vector
 	runsScript
 	runsManagement // a Django command
 	opens
-	opensPerl
 	opensFlags
 	reads
 	lists
@@ -92,23 +88,18 @@ const (
 	unpacks
 	makesFolder
 	deletes
-	deletesAll // every argument
 	deletesTree
 	deletesGlob
-	deletesGlobs // every argument that is no flag
 	prunes
 	moves
 	copies
 	copiesTree
 	links
 	changesMode
-	changesModeFirst // the mode comes before the paths
-	requests         // the function's name is the method, or the options give it
-	requestsMethod   // the method comes before the URL
+	requests       // the function's name is the method, or the options give it
+	requestsMethod // the method comes before the URL
 	downloads
 	dials
-	mails
 	listens
 	kills
-	readsSecret
 )

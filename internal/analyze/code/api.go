@@ -1,9 +1,6 @@
 package code
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // library is what is known of one module. Lists of names are separated by spaces.
 type library struct {
@@ -26,7 +23,6 @@ const (
 	hiddenAPI     = "<computed>"
 	loadedModules = "sys.modules"
 	childProcess  = "<process>"
-	otherProcess  = "<other process>"
 	unset         = "<unset>"  // a variable that nothing is known to set
 	someDatabase  = "database" // whatever the script calls db
 	pending       = "<request>"
@@ -34,19 +30,10 @@ const (
 )
 
 func (m *machine) libraries() []library {
-	switch m.lang {
-	case Python:
+	if m.lang == Python {
 		return pythonLibraries
-	case JavaScript:
-		return scriptLibraries
-	case Ruby:
-		return rubyLibraries
-	case Perl:
-		return perlLibraries
-	case PHP:
-		return phpLibraries
 	}
-	return goLibraries
+	return scriptLibraries
 }
 
 // findAPI returns the table entry for a dotted name, or nil.
@@ -55,11 +42,8 @@ func (m *machine) findAPI(name string) *function {
 	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
 		module, name = name[:dot], name[dot+1:]
 	}
-	switch m.lang {
-	case JavaScript:
+	if m.lang == JavaScript {
 		name = strings.TrimSuffix(name, "Sync")
-	case PHP:
-		name = strings.ToLower(name)
 	}
 	for _, lib := range m.libraries() {
 		if !hasWord(lib.names, module) {
@@ -99,7 +83,7 @@ func (m *machine) api(name string) *value {
 	switch {
 	case len(name) > longestName:
 		return unknown(nil)
-	case hasWord("builtins __builtins__ globalThis global window Kernel CORE", name):
+	case hasWord("builtins __builtins__ globalThis global window", name):
 		return &value{kind: isAPI}
 	}
 	if fn := m.findAPI(name); fn != nil && fn.does < inert {
@@ -218,20 +202,11 @@ func (m *machine) callUnlisted(fn *value, c *call) *value {
 	if service := serviceOf(fn.name); service != nil {
 		return m.callService(&value{kind: isHandle, name: fn.name}, service, method, c)
 	}
-	if dot >= 0 && (leadingVerb(method) == "create" || method != "" && unicode.IsUpper(rune(method[0]))) && m.lang != Go {
-		c = withoutCredentials(c)
+	if library := m.foreignLibrary(fn.name); library != "" {
+		return m.callForeign(library, fn.name, c)
 	}
 	if dot < 0 || m.hasEffects(fn.name[:dot]) {
 		return m.callUnknown(fn, c)
 	}
 	return m.callAnyMethod(unknown(fn.flow), method, c)
-}
-
-// withoutCredentials leaves out the key that a client is made with: it is not in what the client returns.
-func withoutCredentials(c *call) *call {
-	key := c.option("api_key apiKey token auth auth_token access_token accessToken password")
-	if key.kind == isNothing || len(key.flow) < len(c.flow()) {
-		return c
-	}
-	return &call{}
 }

@@ -73,11 +73,10 @@ var scriptLibraries = []library{
 		{"spawn execFile", runsProgram, ""},
 		{"fork", runsScript, ""},
 	}},
-	{"execa zx bun shelljs cross-spawn", []function{
+	{"execa zx bun cross-spawn", []function{
 		{"$ exec execaCommand", runsShell, ""},
 		{"execa sync", runsProgram, ""},
 	}},
-	{"shelljs", []function{{"rm", deletesGlobs, ""}}},
 	{"rimraf del", []function{{"rimraf sync delete deleteAsync", deletesGlob, ""}}},
 	{"glob fast-glob globby", []function{{"glob globby sync", globs, ""}}},
 	{"Bun bun", []function{
@@ -128,8 +127,6 @@ var scriptLibraries = []library{
 		{"get head post put patch delete request fetch", requests, ""},
 	}},
 	{"net tls dns dns/promises", []function{{"Socket", connects, ""}, {"connect createConnection lookup resolve resolveTxt", dials, ""}}},
-	{"nodemailer", []function{{"createTransport", mails, ""}}},
-	{"keytar", []function{{"getPassword findPassword findCredentials", readsSecret, ""}}},
 	{"bun:sqlite sqlite sqlite3 pg mysql mysql2 mysql2/promise mongodb mongoose redis @libsql/client @clickhouse/client @prisma/client sequelize", []function{
 		{"Database Client Pool createConnection createPool createClient MongoClient connect PrismaClient Sequelize", connects, ""},
 	}},

@@ -17,12 +17,9 @@ func (m *machine) bind(target *node, v *value, declare bool) {
 		}
 	case nodeList:
 		for i, part := range target.kids {
-			switch {
-			case part.kind == nodeSpread:
+			if part.kind == nodeSpread {
 				m.bind(part.kids[0], v.from(i), declare)
-			case m.lang == Go && i == 0 && len(target.kids) == 2 && (v.kind != isList || v.fixed != 2):
-				m.bind(part, v, declare) // a result and its error
-			default:
+			} else {
 				m.bind(part, v.at(i), declare)
 			}
 		}

@@ -121,12 +121,7 @@ func (m *machine) arguments(nodes []*node) *call {
 				positional.extend(v, true)
 			}
 		default:
-			v := m.eval(n)
-			if m.lang == Perl && v.kind == isList {
-				positional.extend(v, true)
-			} else {
-				positional.push(v, true)
-			}
+			positional.push(m.eval(n), true)
 		}
 	}
 	c.args = positional.items[:positional.fixed]
@@ -149,7 +144,7 @@ func (m *machine) evalCall(n *node) *value {
 	c := m.arguments(n.kids[1:])
 	result := receiver.each(func(receiver *value) *value { return m.callMethod(receiver, callee.text, c) })
 	switch {
-	case hasWord("append push add update extend insert set setdefault Set Add", callee.text):
+	case hasWord("append push add update extend insert set setdefault", callee.text):
 		m.taint(callee.kids[0], c.flow())
 	case callee.text == "read":
 		m.taint(callee.kids[0], result.flow)
@@ -169,7 +164,7 @@ func (m *machine) apply(fn *value, c *call) *value {
 		case isFunction:
 			return m.invoke(fn.fn, c)
 		case isClass:
-			for _, name := range [...]string{"__init__", "constructor", "__construct", "__enter__", "__exit__"} {
+			for _, name := range [...]string{"__init__", "constructor", "__enter__", "__exit__"} {
 				if method := fn.field(name); method != nil && method.kind == isFunction {
 					m.invoke(method.fn, c)
 				}
@@ -179,10 +174,6 @@ func (m *machine) apply(fn *value, c *call) *value {
 			return m.callAPI(fn, c)
 		case isHandle:
 			return m.callMethod(fn, "", c)
-		case isText:
-			if m.lang == PHP && fn.text.Known() { // a function may be given by its name
-				return m.apply(m.api(string(fn.text)), c)
-			}
 		}
 		return m.callUnknown(fn, c)
 	})
@@ -277,7 +268,6 @@ func (m *machine) bindParameters(fn *closure, c *call) {
 	case fn.self == nil:
 	case m.lang != Python:
 		m.define(m.scope, "this", fn.self)
-		m.define(m.scope, "$this", fn.self)
 	case len(params) > 0 && (params[0].text == "self" || params[0].text == "cls"):
 		m.define(m.scope, params[0].text, fn.self)
 		params = params[1:]

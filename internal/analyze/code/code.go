@@ -1,6 +1,6 @@
 // Package code lists what a script would do, without running it or touching the disk.
 //
-// One tokenizer and one forgiving parser turn every language into the same
+// One tokenizer and one forgiving parser turn Python and JavaScript into the same
 // small syntax tree. An evaluator walks that tree with approximate values and
 // looks each call up in the API tables. It takes every branch, so the list is
 // what the script may do; what it cannot work out it reports as unknown.
@@ -17,7 +17,7 @@ import (
 // Language is a programming language that the package reads.
 type Language uint8
 
-// The languages. JavaScript includes TypeScript. The last four are read more coarsely.
+// The languages. JavaScript includes TypeScript. Analyze reads only the first two, and package coarse the rest.
 const (
 	Python Language = iota + 1
 	JavaScript

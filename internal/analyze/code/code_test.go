@@ -36,6 +36,9 @@ func describe(ops []Op) string {
 	var lines []string
 	for _, op := range ops {
 		words := []string{string(op.Kind)}
+		if op.Kind == Foreign {
+			words = append(words, op.Service+map[bool]string{true: "!"}[op.Outward])
+		}
 		if op.Tree {
 			words[0] += "-r"
 		}
@@ -53,7 +56,7 @@ func describe(ops []Op) string {
 			words = append(words, "in "+op.Dir.String())
 		}
 		for _, source := range op.Flow {
-			if op.Kind != Read && op.Kind != Delete && op.Kind != List && source.Name != "HOME" {
+			if op.Kind != Read && op.Kind != Delete && op.Kind != List && source.Name != "HOME" && source.Kind != FromLibrary {
 				words = append(words, "<"+[]string{"", "$", "env", "caller:", "file:", "net:", "cmd:", "decoded"}[source.Kind]+source.Name.String())
 			}
 		}
@@ -126,14 +129,14 @@ func TestALimitInAModuleIsTheScriptsOwn(t *testing.T) {
 }
 
 func FuzzAnalyze(f *testing.F) {
-	for _, e := range append(append(pythonExamples, scriptExamples...), rubyExamples...) {
+	for _, e := range append(pythonExamples, scriptExamples...) {
 		f.Add(e.src)
 	}
 	for _, src := range hostile(300) {
 		f.Add(src)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		for lang := Python; lang <= Go; lang++ {
+		for lang := Python; lang <= JavaScript; lang++ {
 			for _, op := range Analyze(lang, Script{"/p/main", src}, testProcess()) {
 				if op.Kind == "" || op.Kind == Delete && op.Target == "" || op.Kind == Exec && len(op.Argv) == 0 {
 					t.Errorf("incomplete operation %+v", op)
@@ -155,7 +158,7 @@ func BenchmarkHostile(b *testing.B) {
 	for i, src := range hostile(200_000) {
 		b.Run(fmt.Sprint(i), func(b *testing.B) {
 			for b.Loop() {
-				for _, lang := range []Language{Python, JavaScript, Perl} {
+				for _, lang := range []Language{Python, JavaScript} {
 					Analyze(lang, Script{Text: src}, testProcess())
 				}
 			}

@@ -32,17 +32,8 @@ func (m *machine) start(does action, c *call) *value {
 			return m.runArgv(c, command)
 		})
 	case runsWords:
-		if first.kind == isObject && len(c.args) > 0 { // Ruby takes variables first
-			c.args = c.args[1:]
-		}
-		if argv = c.list(0); len(argv.items) == 1 && m.lang != Go && m.lang != Python {
-			return m.start(runsCommand, c)
-		}
-		if strings.HasPrefix(c.name, "os.") && m.lang == Python { // os.execl(path, name, args…)
+		if argv = c.list(0); strings.HasPrefix(c.name, "os.") { // os.execl(path, name, args…)
 			argv = m.binary("+", listOf(first), c.list(2))
-		}
-		if strings.HasSuffix(c.name, "Context") {
-			argv = c.list(1)
 		}
 	case runsManagement:
 		if m.inMemory {
@@ -114,7 +105,7 @@ func (m *machine) emitCommand(c *call, op Op) {
 			}
 		}
 	}
-	for _, op.Dir = range m.paths(c.option("cwd chdir").or("")) {
+	for _, op.Dir = range m.paths(c.option("cwd").or("")) {
 		m.emit(op)
 	}
 }
@@ -125,7 +116,7 @@ func (m *machine) commandResult(c *call, command Text) *value {
 		result.flow = append(result.flow, Source{Kind: FromEnvironment})
 	}
 	m.callUnknown(result, &call{args: c.args})
-	if strings.Contains(c.name, "Popen") || strings.HasSuffix(c.name, "spawn") || strings.HasSuffix(c.name, "fork") || m.lang == Go {
+	if strings.Contains(c.name, "Popen") || strings.HasSuffix(c.name, "spawn") || strings.HasSuffix(c.name, "fork") {
 		result.ops = []int{len(m.ops) - 1}
 		return result
 	}

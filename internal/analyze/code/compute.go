@@ -30,11 +30,6 @@ func (m *machine) compute(does action, c *call) *value {
 		return m.api("require")
 	case getsOwnProcess:
 		return m.property(c.name, ownProcess)
-	case findsProcess:
-		if first.name == childProcess {
-			return first
-		}
-		return &value{kind: isHandle, name: otherProcess, text: first.only()}
 	case dumps:
 		if file := c.arg(1); file.kind == isAPI {
 			m.print(c)
@@ -57,7 +52,7 @@ func (m *machine) compute(does action, c *call) *value {
 	case resolves:
 		return m.joinAll(isText, textValue(""), c, resolvePath)
 	case absolutize:
-		return m.absolute(isText, m.expandHome(m.joinAll(isText, textValue(""), c, resolvePath), m.lang == Ruby))
+		return m.absolute(isText, m.joinAll(isText, textValue(""), c, resolvePath))
 	case parent:
 		return first.mapText(isText, parentPath)
 	case base:
@@ -65,7 +60,7 @@ func (m *machine) compute(does action, c *call) *value {
 	case splitsExtension:
 		return listOf(first.mapText(isText, withoutExtension), textValue("."+anyName))
 	case expandsHome:
-		return m.expandHome(first, true)
+		return m.expandHome(first)
 	case expandsVariables:
 		return m.expandVariables(first)
 	case homeFolder:
@@ -85,8 +80,6 @@ func (m *machine) compute(does action, c *call) *value {
 	case loadsVariables:
 		m.envLoaded = true
 		return unknown([]Source{{Kind: FromEnvironment}})
-	case formats:
-		return m.format(first, &call{args: c.list(1).items}, '%')
 	case splitsWords:
 		return splitWords(first)
 	case quotes:
@@ -108,8 +101,6 @@ func (m *machine) compute(does action, c *call) *value {
 			return first
 		}
 		return &value{kind: isAPI}
-	case parsesOptions:
-		return &value{kind: isHandle, name: optionParser}
 	case connects:
 		return m.connect(c)
 	case makesRequest:
@@ -142,10 +133,7 @@ func (m *machine) absolute(kind valueKind, v *value) *value {
 	return result
 }
 
-func (m *machine) expandHome(v *value, wanted bool) *value {
-	if !wanted {
-		return v
-	}
+func (m *machine) expandHome(v *value) *value {
 	return combine(isPath, v, textValue(m.variable(textValue("HOME")).only()), func(t, home Text) Text {
 		switch {
 		case t == "~" || strings.HasPrefix(string(t), "~/"):

@@ -100,7 +100,7 @@ func (m *machine) lookup(name string) *value {
 		return variable.value
 	}
 	switch name {
-	case "None", "null", "undefined", "nil":
+	case "None", "null", "undefined":
 		return nothing()
 	case "True", "true":
 		return &value{kind: isNumber, text: "1"}
@@ -137,9 +137,6 @@ func (m *machine) template(n *node) *value {
 	for _, part := range n.kids {
 		text = concat(text, m.eval(part))
 		m.steps += len(text.text) / 256
-	}
-	if n.text == "`" {
-		return m.runShell(&call{name: "`", args: []*value{text}}, text)
 	}
 	return text
 }
@@ -277,7 +274,7 @@ func (m *machine) loop(target, collection, body *node) *value {
 		if target.kind == nodeName && m.lang == Python {
 			m.define(m.scope, target.text, element)
 		} else {
-			m.bind(target, element, m.lang != Python && m.lang != Ruby)
+			m.bind(target, element, m.lang != Python)
 		}
 		result = union(result, m.eval(body))
 	})
@@ -343,9 +340,6 @@ func (m *machine) binary(op string, left, right *value) *value {
 			right = listOf(right)
 		}
 		return m.format(left, &call{args: right.items}, '%')
-	case op == "<<" && left.kind == isList:
-		left.push(right, false)
-		return left
 	case op == "+" && (left.is(isList) || right.is(isList)):
 		return left.each(func(left *value) *value {
 			sum := listOf()
@@ -353,7 +347,7 @@ func (m *machine) binary(op string, left, right *value) *value {
 			sum.extend(right, true)
 			return sum
 		})
-	case op == "." || op == "+" && (left.is(isText) || right.is(isText) || left.is(isPath) || left.is(isFile)):
+	case op == "+" && (left.is(isText) || right.is(isText) || left.is(isPath) || left.is(isFile)):
 		return concat(left, right)
 	case left.is(isNumber) && right.is(isNumber):
 		return number()

@@ -12,15 +12,13 @@ func (m *machine) useFiles(does action, c *call) *value {
 		return m.open(c, first, c.arg(1).or("r").only())
 	case opensFlags:
 		return m.open(c, first, flagsMode(c.arg(1)))
-	case opensPerl:
-		return m.openPerl(c)
 	case reads:
 		return m.readFile(c, first)
 	case lists, listsPaths, walks, globs:
 		return m.listFolder(does, c)
 	case writes, appends:
 		mode := Text("w")
-		if does == appends || strings.HasPrefix(string(c.option("flag flags mode").only()), "a") || c.arg(2).name == "FILE_APPEND" {
+		if does == appends || strings.HasPrefix(string(c.option("flag flags mode").only()), "a") {
 			mode = "a"
 		}
 		file := m.open(c, first, mode)
@@ -48,21 +46,10 @@ func (m *machine) useFiles(does action, c *call) *value {
 	case deletes:
 		tree := c.option("recursive")
 		m.touch(Op{Kind: Delete, API: c.name, Tree: tree.kind != isNothing && tree.only() != "0" || c.arg(1).kind == isUnknown}, first)
-	case deletesAll:
-		m.touch(Op{Kind: Delete, API: c.name}, m.operands(c, 0))
 	case deletesTree:
-		if m.lang == Perl {
-			first = m.operands(c, 0)
-		}
 		m.touch(Op{Kind: Delete, API: c.name, Tree: true}, first)
 	case deletesGlob:
 		m.touch(Op{Kind: Delete, API: c.name, Tree: true}, flatten(first).mapText(isText, globText))
-	case deletesGlobs:
-		for _, arg := range c.all() {
-			if !strings.HasPrefix(string(arg.only()), "-") {
-				m.useFiles(deletesGlob, &call{name: c.name, args: []*value{m.expandHome(flatten(arg), true)}})
-			}
-		}
 	case prunes:
 		if c.option("recursive").kind != isNothing {
 			return m.useFiles(deletes, c)
@@ -76,8 +63,6 @@ func (m *machine) useFiles(does action, c *call) *value {
 		m.transfer(Op{Kind: Link, API: c.name}, first, c.arg(1))
 	case changesMode:
 		m.touch(Op{Kind: Chmod, API: c.name, Detail: octal(c.arg(1))}, first)
-	case changesModeFirst:
-		m.touch(Op{Kind: Chmod, API: c.name, Detail: octal(first), Tree: strings.HasSuffix(c.name, "_R")}, m.operands(c, 1))
 	}
 	return unknown(nil)
 }
@@ -85,14 +70,6 @@ func (m *machine) useFiles(does action, c *call) *value {
 // unpack records that an archive's files, which may have any names, are written into a folder.
 func (m *machine) unpack(c *call, dir *value) {
 	m.writeTo(m.open(c, concat(dir.or("."), textValue("/"+Unknown)), "w"), unknown(nil))
-}
-
-// operands returns any of the arguments from a position on. With none, Perl means $_.
-func (m *machine) operands(c *call, from int) *value {
-	if list := c.list(from); len(list.items) > 0 {
-		return flatten(list.element())
-	}
-	return m.lookup("$_")
 }
 
 // flatten returns v, or its elements where it is a list.
@@ -147,9 +124,6 @@ func (m *machine) open(c *call, file *value, mode Text) *value {
 	if file.kind == isNumber { // a descriptor
 		return unknown(nil)
 	}
-	if m.lang == PHP && strings.Contains(file.only().Prefix(), "://") {
-		return m.readFile(c, file)
-	}
 	replaces := strings.ContainsAny(string(mode), "wx"+anyText)
 	if !replaces && !strings.ContainsAny(string(mode), "a+") {
 		return m.readFile(c, file).each(func(contents *value) *value {
@@ -171,31 +145,8 @@ func (m *machine) open(c *call, file *value, mode Text) *value {
 	return opened
 }
 
-// openPerl takes the mode and the path apart, which may be one string or a command.
-func (m *machine) openPerl(c *call) *value {
-	for _, spec := range c.arg(1).texts() {
-		s := strings.TrimSpace(string(spec))
-		name := strings.TrimLeft(s, "+<>|- ")
-		marks, file := s[:len(s)-len(name)], textValue(Text(strings.TrimSuffix(name, "|")))
-		if len(c.args) > 2 {
-			file = m.joinList(c.list(2), textValue(" "))
-		}
-		switch {
-		case strings.Contains(marks, "|") || strings.HasSuffix(name, "|") || strings.HasSuffix(s, anyText) && marks == "":
-			m.runShell(c, file)
-		case strings.Contains(marks, ">>") || strings.Contains(marks, "+"):
-			m.open(c, file, "a")
-		case strings.Contains(marks, ">"):
-			m.writeTo(m.open(c, file, "w"), unknown(nil))
-		default:
-			m.open(c, file, "r")
-		}
-	}
-	return unknown(nil)
-}
-
 func (m *machine) readFile(c *call, file *value) *value {
-	if file.kind == isNumber || strings.HasPrefix(string(file.only()), "php://") {
+	if file.kind == isNumber {
 		return unknown(nil)
 	}
 	if strings.Contains(file.only().Prefix(), "://") {
@@ -229,7 +180,7 @@ func (m *machine) writeTo(sink, data *value) {
 			case op.Kind == Edit:
 				op.To, op.Detail = op.To+m.removed, op.Detail+m.added
 				m.removed, m.added = "", ""
-			case op.Kind == Request || op.Kind == Socket || op.Kind == Mail:
+			case op.Kind == Request || op.Kind == Socket:
 			case op.Detail == "" && (sink.depth == m.branches || sink.kind != isFile):
 				op.Detail = data.only()
 			default:
@@ -263,19 +214,15 @@ func (m *machine) listFolder(does action, c *call) *value {
 		if root := c.option("root_dir cwd"); root.kind != isNothing {
 			return someOf(unknown(nil))
 		}
-		found := m.expandHome(flatten(dir), m.lang == Perl).mapText(isText, globText)
+		found := flatten(dir).mapText(isText, globText)
 		m.touch(Op{Kind: List, API: c.name}, found)
 		return someOf(found)
 	}
 	m.touch(Op{Kind: List, API: c.name, Tree: does == walks}, dir)
 	names := someOf(textValue(anyName))
 	switch {
-	case does == walks && m.lang == Python:
-		return someOf(listOf(below(anyDepth), names, names))
 	case does == walks:
-		found := below(anyDepth + "/" + anyName)
-		m.apply(c.arg(1), &call{args: []*value{found}, rest: unknown(nil)})
-		return someOf(found)
+		return someOf(listOf(below(anyDepth), names, names))
 	case does == listsPaths:
 		return someOf(below(anyName))
 	case c.option("recursive").isTrue():

@@ -18,14 +18,14 @@ func (m *machine) callAnyMethod(receiver *value, name string, c *call) *value {
 		m.writeTo(c.arg(0), unknown(receiver.flow))
 	case name == "constructor" && m.lang == JavaScript && len(c.args) > 0:
 		return m.callAPI(m.api("Function"), c)
+	case hasWord("send_mail send_mass_mail mail_admins", name):
+		m.emit(Op{Kind: Foreign, API: name, Service: "the mail settings", Outward: true})
 	case name == "extractall":
 		c.name = name
 		m.unpack(c, union(c.arg(0), c.option("path")))
 	case hasWord("read load open input upload", leadingVerb(name)) && !strings.Contains(name, "env") && looksLikeFile(c.arg(0)):
 		c.name = name
 		return unknown(m.readFile(c, c.arg(0)).flow)
-	case name == "TempDir":
-		return textValue(tempPath)
 	case hasWord("then catch finally", name):
 		return m.apply(c.arg(0), &call{args: []*value{receiver}})
 	case hasWord("rmSync rmdirSync unlinkSync rmtree unlink", name) && len(c.args) > 0 && c.arg(0).kind != isNumber:
@@ -46,6 +46,11 @@ func (m *machine) callAnyMethod(receiver *value, name string, c *call) *value {
 	}
 	if m.query(receiver, name, c) || m.wipe(receiver, name, c) {
 		return unknown(nil)
+	}
+	for _, source := range receiver.flow {
+		if source.Kind == FromLibrary && actsOutward(name) {
+			m.emit(Op{Kind: Foreign, API: name, Service: string(source.Name), Outward: true})
+		}
 	}
 	return m.callUnknown(receiver, c)
 }

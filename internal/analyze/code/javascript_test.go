@@ -45,7 +45,7 @@ var scriptExamples = []example{
 	// Databases and SDKs.
 	{"import {Database} from 'bun:sqlite'; new Database(':memory:').run('DROP TABLE t')", "sql :memory: (DROP TABLE t)"},
 	{"import {PrismaClient} from '@prisma/client'; await new PrismaClient().user.deleteMany()", "remote-r (deleteMany)"},
-	{"import {S3Client, DeleteBucketCommand} from '@aws-sdk/client-s3'; new S3Client().send(new DeleteBucketCommand({Bucket: 'b'}))", "remote b (DeleteBucketCommand)"},
+	{"import {S3Client, DeleteBucketCommand} from '@aws-sdk/client-s3'; new S3Client().send(new DeleteBucketCommand({Bucket: 'b'}))", "foreign @aws-sdk/client-s3!"},
 	// Local modules.
 	{"require('./lib').wipe('a')", "delete /p/a"},
 	{"import {wipe} from './esm'; wipe('a')", "delete /p/a"},

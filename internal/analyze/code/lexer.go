@@ -15,7 +15,7 @@ const (
 	tokRegexp
 	tokPunct
 	// A string with code in it is tokTemplate, then strings and code in
-	// parentheses, then tokTemplateEnd. Its text is "`" if it runs as a command.
+	// parentheses, then tokTemplateEnd.
 	tokTemplate
 	tokTemplateEnd
 )
@@ -48,7 +48,6 @@ type lexer struct {
 	newLine, spaced bool
 	afterCondition  bool // the last ")" closed the head of an if, for or while
 	noRegexpBefore  int  // keeps a line full of slashes from being scanned again and again
-	heredocEnd      int  // where to go on after this line
 	problem, fault  string
 }
 
@@ -74,7 +73,7 @@ func (l *lexer) code(stop string) {
 		case len(l.open) <= base && strings.IndexByte(stop, c) >= 0 && !strings.HasPrefix(rest, "!="):
 			return
 		case c == '\n' || c == '\r':
-			l.pos = max(l.pos+1, l.heredocEnd)
+			l.pos++
 			l.lineStart, l.spaced = l.pos, true
 			l.newLine = l.lang != Python || len(l.open) == 0
 		case c <= ' ':
@@ -85,7 +84,7 @@ func (l *lexer) code(stop string) {
 		case l.comment(rest), l.literal(rest):
 		case isDigit(c):
 			l.emit(tokNumber, l.take(numberLength(rest)))
-		case isNameByte(c) || l.sigil(rest):
+		case isNameByte(c) || c == '#' && len(rest) > 1 && isNameByte(rest[1]):
 			l.name(rest)
 		default:
 			l.punctuation(rest)
@@ -116,7 +115,7 @@ func (l *lexer) backslash(rest string) {
 	case l.lang == JavaScript && strings.HasPrefix(rest, `\u`):
 		l.problem = "spells a name with escapes"
 		l.take(2)
-	case len(rest) > 1 && (isNameByte(rest[1]) || l.lang == Perl && (rest[1] == '%' || rest[1] == '@')):
+	case len(rest) > 1 && isNameByte(rest[1]):
 		l.take(1)
 	default:
 		l.take(2)
@@ -124,10 +123,9 @@ func (l *lexer) backslash(rest string) {
 }
 
 func (l *lexer) comment(rest string) bool {
-	slashes := l.lang == JavaScript || l.lang == Go || l.lang == PHP
-	hash := l.lang != JavaScript && l.lang != Go
+	slashes := l.lang == JavaScript
 	switch {
-	case rest[0] == '#' && (hash || l.pos == 0), slashes && strings.HasPrefix(rest, "//"):
+	case rest[0] == '#' && (!slashes || l.pos == 0), slashes && strings.HasPrefix(rest, "//"):
 		line := l.take(lineLength(rest))
 		if l.lang == Python && len(l.tokens) == 0 && disguisingCodec(line) ||
 			l.lang == JavaScript && strings.ContainsAny(line, "\u2028\u2029") {
@@ -152,30 +150,8 @@ func disguisingCodec(comment string) bool {
 	return found && strings.IndexAny(codec, ":=") == 0 && (strings.Contains(codec, "7") || strings.Contains(codec, "escape"))
 }
 
-// sigil reports whether rest starts a name with a mark, such as @files or #private.
-func (l *lexer) sigil(rest string) bool {
-	if len(rest) < 2 || !isNameByte(rest[1]) {
-		return false
-	}
-	switch rest[0] {
-	case '@':
-		return l.lang == Ruby || l.lang == Perl
-	case '%':
-		return l.lang == Perl && (l.expectsValue() || strings.HasPrefix(rest, "%ENV"))
-	}
-	return rest[0] == '#'
-}
-
 func (l *lexer) name(rest string) {
-	n := 1 + nameLength(rest[1:])
-	if n < len(rest) {
-		predicate := l.lang == Ruby && (rest[n] == '?' || rest[n] == '!') && !strings.HasPrefix(rest[n+1:], "=")
-		special := l.lang == Perl && rest[:n] == "$" && strings.IndexByte("#'\"`/", rest[n]) >= 0
-		if predicate || special {
-			n++
-		}
-	}
-	name := l.take(n)
+	name := l.take(1 + nameLength(rest[1:]))
 	if strings.ContainsFunc(name, l.disguises) {
 		l.problem = "spells a name with look-alike characters"
 	}
@@ -235,7 +211,7 @@ func (l *lexer) expectsValue() bool {
 	}
 	switch last := l.tokens[len(l.tokens)-1]; last.kind {
 	case tokName:
-		return hasWord("return typeof case in of void delete throw yield await else and or not if unless while when split grep", last.text)
+		return hasWord("return typeof case in of void delete throw yield await else", last.text)
 	case tokPunct:
 		return last.text == ")" && l.afterCondition || !hasWord(") ] } < ++ --", last.text)
 	}
@@ -244,12 +220,12 @@ func (l *lexer) expectsValue() bool {
 
 func operatorLength(s string) int {
 	switch s[:min(3, len(s))] {
-	case "===", "!==", "...", "**=", "||=", "&&=", "??=", "//=", "<=>":
+	case "===", "!==", "...", "**=", "||=", "&&=", "??=", "//=":
 		return 3
 	}
 	switch s[:min(2, len(s))] {
-	case "==", "!=", "<=", ">=", "=>", "->", "::", ":=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", ".=",
-		"&&", "||", "??", "?.", "**", "//", "++", "--", "=~", "!~", "<<", "..":
+	case "==", "!=", "<=", ">=", "=>", "->", ":=", "+=", "-=", "*=", "/=", "%=", "|=", "&=",
+		"&&", "||", "??", "?.", "**", "//", "++", "--", "<<", "..":
 		return 2
 	}
 	return 1

@@ -25,11 +25,11 @@ type machine struct {
 	functions []*closure        // those of the main script, which all count
 	returned  **value
 	read      map[Text]bool
+	foreign   []string // the imported libraries that no table knows
 	// removed and added are what the script has swapped in strings since it last wrote a file.
 	removed, added Text
-	options        []option // what the script's argument parser was told
-	inMemory       bool     // the script names an in-memory database
-	envLoaded      bool     // the script has loaded a .env file
+	inMemory       bool // the script names an in-memory database
+	envLoaded      bool // the script has loaded a .env file
 
 	// The budget grows with the size of the source, which keeps evaluation linear.
 	steps, budget int
@@ -193,12 +193,9 @@ func (m *machine) setName(name string, v *value) {
 	for home.block {
 		home = home.parent
 	}
-	switch local := m.lang == Python || m.lang == PHP; {
-	case variable == nil || local && holder != home:
+	if variable == nil || m.lang == Python && holder != home {
 		m.define(home, name, v)
-	case m.lang == Ruby || m.lang == Perl: // whose conditions may follow the statement
-		m.update(variable, union(variable.value, v))
-	default:
+	} else {
 		m.update(variable, v)
 	}
 }
@@ -218,7 +215,7 @@ func (m *machine) setField(object *value, name string, v *value) {
 // maybe evaluates code that may or may not run, and returns the older variables that it gave new values.
 func (m *machine) maybe(body func()) (changed []*variable) {
 	mark, born, outer := len(m.trail), m.born, m.scope
-	if m.lang == JavaScript || m.lang == Go || m.lang == Perl {
+	if m.lang == JavaScript {
 		m.scope = outer.child(outer.owner, true)
 	}
 	m.branches++

@@ -61,7 +61,7 @@ func (m *machine) moduleMember(module *value, name string) *value {
 
 func pathProperty(p *value, name string) *value {
 	switch {
-	case p.kind == isFile && hasWord("name Name path", name), hasWord("path pathname href strpath", name):
+	case p.kind == isFile && hasWord("name path", name), hasWord("path pathname href strpath", name):
 		return p
 	case name == "parent":
 		return p.mapText(isPath, parentPath)
@@ -88,7 +88,7 @@ func (m *machine) callMethod(receiver *value, name string, c *call) *value {
 	if method := receiver.field(name); method != nil {
 		return m.apply(method, c)
 	}
-	if hasWord("replace replaceAll sub gsub", name) && len(c.args) >= 2 {
+	if hasWord("replace replaceAll sub", name) && len(c.args) >= 2 {
 		m.noteSwap(c.args[0], c.args[1])
 	}
 	var result *value
@@ -150,11 +150,11 @@ func (m *machine) callEnvironment(env *value, name string, c *call) *value {
 		return m.compute(setsVariable, c)
 	case "update":
 		m.copyFields(&value{fields: m.env}, m.compute(toObject, c))
-	case "copy", "toObject", "to_h":
+	case "copy", "toObject":
 		return m.compute(toObject, c.on(env))
 	case "items":
 		return entriesOf(env)
-	case "keys", "has", "key?", "hasOwnProperty", "delete", "clear":
+	case "keys", "has", "hasOwnProperty", "delete", "clear":
 	default:
 		return m.callUnknown(env, c)
 	}
@@ -185,7 +185,7 @@ func (m *machine) callList(list *value, name string, c *call) *value {
 			return list.from(start)
 		}
 		return someOf(list.element())
-	case "copy", "each", "to_a", "values":
+	case "copy", "values":
 	case "filter":
 		m.callEach(c.arg(0), list)
 		return someOf(list.element())
@@ -248,7 +248,7 @@ func (m *machine) callObject(object *value, name string, c *call) *value {
 
 func (m *machine) callFile(file *value, name string, c *call) *value {
 	switch name {
-	case "write", "writelines", "puts", "end", "Write", "WriteString":
+	case "write", "writelines", "end":
 		m.writeTo(file, c.arg(0))
 		return number()
 	case "add": // to a tar archive
@@ -258,8 +258,6 @@ func (m *machine) callFile(file *value, name string, c *call) *value {
 		return &value{kind: isContents, text: file.text, flow: file.flow}
 	case "exists", "close", "cleanup", "flush":
 		return unknown(nil)
-	case "Name":
-		return file
 	case "delete", "writer":
 		if m.lang == JavaScript { // Bun.file(…)
 			return m.callPath(textValue(file.text), name, c)
@@ -275,7 +273,7 @@ var pathMethods = []struct {
 	sure bool
 }{
 	{function{names: "unlink", does: deletes}, true},
-	{function{names: "rmtree rm_rf rmSync rmdirSync unlinkSync", does: deletesTree}, true},
+	{function{names: "rmtree rmSync rmdirSync unlinkSync", does: deletesTree}, true},
 	{function{names: "rmdir", does: prunes}, true},
 	{function{names: "write_text write_bytes", does: writes, params: "_ data"}, true},
 	{function{names: "read_text read_bytes", does: reads}, true},
@@ -337,11 +335,11 @@ func (m *machine) callPath(p *value, name string, c *call) *value {
 
 func (m *machine) callText(text *value, name string, c *call) *value {
 	switch name {
-	case "strip", "trim", "chomp":
+	case "strip", "trim":
 		if len(c.args) == 0 {
 			return text.mapText(isText, func(t Text) Text { return Text(strings.TrimSpace(string(t))) })
 		}
-	case "encode", "decode", "toString", "to_s", "as_posix", "Name":
+	case "encode", "decode", "toString", "as_posix":
 		if len(c.args) == 0 || strings.HasPrefix(strings.ToLower(string(c.arg(0).only())), "utf") {
 			return text
 		}

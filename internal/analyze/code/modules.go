@@ -15,17 +15,22 @@ func (m *machine) importModule(name string) *value {
 	if m.lang == JavaScript && (strings.HasPrefix(name, "http:") || strings.HasPrefix(name, "https:") || strings.HasPrefix(name, "data:")) {
 		m.emit(Op{Kind: Eval, API: "import", Flow: []Source{{FromNetwork, Text(name)}}})
 	}
-	if script, found := m.load(request); found {
+	name = strings.TrimPrefix(strings.TrimPrefix(name, "node:"), "npm:")
+	m.envLoaded = m.envLoaded || name == "dotenv/config"
+	script, found := m.load(request)
+	if !found {
+		m.noteImport(name)
+	} else {
 		// A local file named like a library may not be what gets imported, so it must not hide the library.
 		if module := m.runModule(script, name); !m.hasEffects(name) && serviceOf(name) == nil {
 			return module
 		}
 	}
-	return m.api(strings.TrimPrefix(strings.TrimPrefix(name, "node:"), "npm:"))
+	return m.api(name)
 }
 
 func (m *machine) load(name string) (Script, bool) {
-	if m.proc.Load == nil || m.lang == Go {
+	if m.proc.Load == nil {
 		return Script{}, false
 	}
 	return m.proc.Load(name, m.scope.unit.path)
@@ -58,7 +63,7 @@ func (m *machine) runModule(script Script, name string) *value {
 	return module
 }
 
-// include runs another file in the current scope, as PHP's include and Python's exec(open(…).read()) do.
+// include runs another file in the current scope, as exec(open(…).read()) does.
 func (m *machine) include(api string, file *value) {
 	for _, target := range m.paths(file) {
 		script, found := Script{}, false

@@ -12,9 +12,6 @@ func (m *machine) communicate(does action, c *call) *value {
 	case requests:
 		return m.request(c, first, requestMethod(c))
 	case requestsMethod:
-		if strings.HasSuffix(c.name, "WithContext") {
-			c.args = c.args[min(1, len(c.args)):]
-		}
 		return m.request(c, c.arg(1), c.arg(0))
 	case downloads:
 		reply := m.request(c, first, textValue("GET"))
@@ -34,15 +31,12 @@ func (m *machine) communicate(does action, c *call) *value {
 		}
 		return m.callUnknown(unknown(nil), c)
 	}
-	kind, host := Socket, c.option("host hostname")
-	if does == mails {
-		kind = Mail
-	}
+	host := c.option("host hostname")
 	switch {
 	case host.kind != isNothing:
 	case first.kind == isList:
 		host = first.at(0)
-	case first.kind == isNumber || m.lang == Go:
+	case first.kind == isNumber:
 		host = c.arg(1)
 	default:
 		host = first
@@ -50,7 +44,7 @@ func (m *machine) communicate(does action, c *call) *value {
 	if host.kind == isNothing || host.kind == isFunction {
 		host = textValue("localhost")
 	}
-	return m.send(Op{Kind: kind, API: c.name, Flow: c.flow()}, host, c)
+	return m.send(Op{Kind: Socket, API: c.name, Flow: c.flow()}, host, c)
 }
 
 // isPort reports whether a string argument is a port, or is too unknown to be taken for an address.
@@ -130,9 +124,6 @@ func (m *machine) connect(c *call) *value {
 	if first := c.arg(0); place.kind == isNothing && first.kind != isObject && first.kind != isAPI {
 		place = first
 	}
-	if m.lang == Go && len(c.args) == 2 { // the driver comes first
-		place = c.arg(1)
-	}
 	place = place.or("")
 	if strings.Contains(strings.ToLower(c.name), "sqlite") {
 		place = place.each(func(file *value) *value {
@@ -148,16 +139,8 @@ func (m *machine) connect(c *call) *value {
 }
 
 func (m *machine) callHandle(handle *value, method string, c *call) *value {
-	switch handle.name {
-	case optionParser:
-		return m.callOptionParser(handle, method, c)
-	case otherProcess:
-		if hasWord("kill terminate suspend send_signal Kill Signal", method) {
-			m.emit(Op{Kind: Kill, API: method, Target: handle.text})
-		}
-		return handle
-	case childProcess, pending:
-		if hasWord("write end send sendall sendmail send_message sendMail communicate setHeader add_header Set Add Write puts", method) {
+	if handle.name == childProcess || handle.name == pending {
+		if hasWord("write end send sendall communicate setHeader add_header", method) {
 			m.writeTo(handle, union(c.arg(0), c.option("input")).carrying(c.flow()))
 			return handle
 		}

@@ -15,7 +15,7 @@ const (
 	nodeName                     // name
 	nodeString                   // contents
 	nodeNumber                   // digits
-	nodeTemplate                 // "`" for a command; parts
+	nodeTemplate                 // parts
 	nodeMember                   // name; object
 	nodeIndex                    // object, keys
 	nodeCall                     // callee, arguments

@@ -22,12 +22,12 @@ type Op struct {
 	Argv []Text
 	Dir  Text
 	Env  []Text
-	// Service is the library behind SQL and Remote, such as "sqlite3" or "boto3".
+	// Service is the library behind SQL, Remote and Foreign, such as "sqlite3" or "boto3".
 	Service string
-	// Verb is the first word of a Remote call's name. Removes says whether it
-	// deletes something, and Database whether that is in a database.
-	Verb              string
-	Removes, Database bool
+	// Verb is the first word of a Remote call's name.
+	Verb string
+	// Outward is set where a Foreign call shows signs of reaching a service.
+	Outward bool
 	// Tree is set when the operation reaches everything below Target, or every record.
 	Tree bool
 	// Flow lists where the data that is sent, written, printed or evaluated came from.
@@ -66,12 +66,11 @@ const (
 	Chmod    Kind = "chmod"    // Detail is the mode, in octal
 	Request  Kind = "request"  // Target is a URL, Detail the HTTP method
 	Socket   Kind = "socket"   // Target is a host
-	Mail     Kind = "mail"     // Target is the mail server
 	Listen   Kind = "listen"   // Target is the address, empty if none is given
 	Kill     Kind = "kill"     // Target is a process id
 	SQL      Kind = "sql"      // Target is the connection, Detail the statements
-	Remote   Kind = "remote"   // an SDK or ORM call, named by Detail, that changes Target; To is the connection
-	Secret   Kind = "secret"   // reads from a credential store
+	Remote   Kind = "remote"   // an ORM call, named by Detail, that changes or removes Target; To is the connection
+	Foreign  Kind = "foreign"  // a call into a library that no table knows
 	Print    Kind = "print"    // shows what came from variables, files or commands; see Flow
 	Eval     Kind = "eval"     // runs code whose text is not known; see Flow
 	Obscure  Kind = "obscure"  // reflection, native code or a limit hides what happens; Detail says which
@@ -97,6 +96,7 @@ const (
 	FromNetwork
 	FromCommand
 	FromDecoding
+	FromLibrary // one that no table knows
 )
 
 // maxSources bounds a flow. Past it, the flow counts as holding the whole environment.
@@ -127,8 +127,8 @@ func distinct(ops []Op) []Op {
 	type key struct {
 		kind                    Kind
 		target, to, detail, dir Text
-		file, words             string
-		tree                    bool
+		file, service, words    string
+		tree, outward           bool
 	}
 	first := make(map[key]int, len(ops))
 	kept, lastWrite := ops[:0], 0
@@ -137,7 +137,7 @@ func distinct(ops []Op) []Op {
 		for _, word := range slices.Concat(op.Env, op.Argv) {
 			words.WriteString(string(word) + "\xff")
 		}
-		k := key{op.Kind, op.Target, op.To, op.Detail, op.Dir, op.File, words.String(), op.Tree}
+		k := key{op.Kind, op.Target, op.To, op.Detail, op.Dir, op.File, op.Service, words.String(), op.Tree, op.Outward}
 		if i, seen := first[k]; seen && (i >= lastWrite || op.Kind != Write && op.Kind != Shell && op.Kind != Exec) {
 			kept[i].Flow = mergeFlows(kept[i].Flow, op.Flow)
 			kept[i].Headers = mergeFlows(kept[i].Headers, op.Headers)

@@ -1,39 +1,31 @@
 package code
 
-import "path"
-
-// braceStatement parses a statement of any language but Python. Ruby's blocks
-// are not matched with their "end": its statements are read as one flat list.
+// braceStatement parses a statement of JavaScript.
 func (p *parser) braceStatement() *node {
 	switch word := p.peek().word(); word {
 	case "{":
 		return branch(opaque(), p.block())
 	case "import":
-		if p.lang == Go {
-			return p.goImport()
-		}
-		if after := p.ahead(1).word(); p.lang == JavaScript && after != "(" && after != "." {
+		if after := p.ahead(1).word(); after != "(" && after != "." {
 			return p.scriptImport()
 		}
 	case "export":
 		return p.export()
 	case "const", "let", "var":
 		return p.declaration()
-	case "if", "elsif", "elseif", "unless", "switch", "catch":
+	case "if", "switch", "catch":
 		p.next()
 		return branch(p.head(), p.body())
 	case "else", "try", "finally":
 		p.next()
 		return branch(opaque(), p.body())
-	case "while", "until":
+	case "while":
 		p.next()
 		return loop(opaque(), opaque(), sequence(p.head(), p.body()))
 	case "do":
-		if p.lang == JavaScript || p.lang == PHP {
-			p.next()
-			return loop(opaque(), opaque(), p.body())
-		}
-	case "for", "foreach":
+		p.next()
+		return loop(opaque(), opaque(), p.body())
+	case "for":
 		return p.forLoop()
 	case "return":
 		p.next()
@@ -41,32 +33,16 @@ func (p *parser) braceStatement() *node {
 	case "case":
 		p.next()
 		return opaque(p.binary(bindsLogic))
-	case "def":
-		return p.rubyMethod()
-	case "defer", "go", "throw", "end", "then", "begin":
-		if p.ahead(1).kind == tokName {
-			p.next()
-			return opaque()
-		}
+	case "throw":
+		p.next()
 	}
 	return p.simpleStatement()
 }
 
 func (p *parser) simpleStatement() *node {
-	if p.lang == Go {
-		return p.assignment(p.tuple(p.conditional), func() *node {
-			if p.accept("range") {
-				return newNode(nodeSpread, "", p.conditional())
-			}
-			return p.tuple(p.conditional)
-		})
-	}
 	n := p.expression()
-	switch {
-	case (n.kind == nodeFunction || n.kind == nodeClass) && n.text != "":
+	if (n.kind == nodeFunction || n.kind == nodeClass) && n.text != "" {
 		return declare(n.text, n)
-	case p.lang == Perl && !p.peek().startsLine && (p.accept("for") || p.accept("foreach")):
-		return loop(newNode(nodeName, "$_"), p.tuple(p.expression), n)
 	}
 	return n
 }
@@ -74,25 +50,17 @@ func (p *parser) simpleStatement() *node {
 func (p *parser) block() *node { return sequence(p.bracketed(p.statement)...) }
 
 func (p *parser) body() *node {
-	switch {
-	case p.at("{"):
+	if p.at("{") {
 		return p.block()
-	case p.lang == JavaScript || p.lang == PHP || p.at("if"):
-		return p.statement()
 	}
-	return opaque()
+	return p.statement()
 }
 
 // head parses the condition of an if or a loop.
 func (p *parser) head() *node {
 	var parts []*node
-	switch {
-	case p.lang == Go:
-		parts = p.repeat(func() bool { return p.at("{") || p.atCloser() }, p.simpleStatement)
-	case p.at("(") && p.lang != Ruby:
+	if p.at("(") {
 		parts = p.bracketed(p.statement)
-	case !p.at("{"):
-		return p.expression()
 	}
 	if len(parts) == 1 {
 		return parts[0]
@@ -103,14 +71,6 @@ func (p *parser) head() *node {
 func (p *parser) forLoop() *node {
 	p.next()
 	p.accept("await")
-	if p.lang == Perl {
-		p.accept("my")
-		target := newNode(nodeName, "$_")
-		if p.peek().kind == tokName {
-			target = p.pattern()
-		}
-		return loop(target, p.primary(), p.body())
-	}
 	if p.at("(") && p.ahead(2).word() == "of" { // for (x of xs), with x declared earlier
 		p.next()
 		target := p.pattern()
@@ -120,26 +80,18 @@ func (p *parser) forLoop() *node {
 		return loop(target, collection, p.body())
 	}
 	head := p.head()
-	switch parts := head.kids; {
-	case p.lang == Go && head.kind == nodeDeclare && parts[1].kind == nodeSpread && len(parts[0].kids) == 2:
-		return loop(parts[0].kids[1], parts[1].kids[0], p.body()) // for _, x := range xs
-	case head.kind == nodeDeclare && head.text == "of":
-		return loop(parts[0], parts[1], p.body())
-	case p.lang == PHP && head.kind == nodeSequence && len(parts) == 3 && parts[1].text == "as":
-		return loop(parts[2], parts[0], p.body())
+	if head.kind == nodeDeclare && head.text == "of" {
+		return loop(head.kids[0], head.kids[1], p.body())
 	}
 	return loop(opaque(), opaque(), sequence(head, p.body()))
 }
 
 func (p *parser) declaration() *node {
 	p.next()
-	if p.lang == Go && p.at("(") {
-		return p.block()
-	}
 	var all []*node
 	for more := true; more; more = p.accept(",") {
 		target, value := p.pattern(), newNode(nodeName, "undefined")
-		if p.at(":") || p.lang == Go {
+		if p.at(":") {
 			p.skipType("= ,")
 		}
 		switch {
@@ -155,24 +107,9 @@ func (p *parser) declaration() *node {
 	return sequence(all...)
 }
 
-func (p *parser) functionKeyword() string {
-	switch p.lang {
-	case JavaScript, PHP:
-		return "function"
-	case Go:
-		return "func"
-	case Perl:
-		return "sub"
-	}
-	return ""
-}
-
 func (p *parser) function() *node {
-	declared := p.next().startsLine
+	p.next()
 	p.accept("*")
-	if p.lang == Go && declared && p.at("(") {
-		p.parameters() // the receiver
-	}
 	name := ""
 	if p.peek().kind == tokName {
 		name = p.next().text
@@ -240,7 +177,7 @@ func (p *parser) class() *node {
 	return newNode(nodeClass, name, sequence(members...), newNode(nodeList, "", bases...))
 }
 
-// member parses one entry of a JavaScript object, or of a class.
+// member parses one entry of a JavaScript object or class.
 func (p *parser) member() *node {
 	for p.peek().kind == tokName && p.ahead(1).kind == tokName && !p.ahead(1).startsLine || p.at("*") {
 		p.next() // a modifier
@@ -299,7 +236,7 @@ func (p *parser) scriptImport() *node {
 
 func (p *parser) export() *node {
 	after := p.ahead(1)
-	if p.lang == JavaScript && (after.word() == "*" || after.word() == "{" && after.closer > 0 && p.tokens[after.closer+1].word() == "from") {
+	if after.word() == "*" || after.word() == "{" && after.closer > 0 && p.tokens[after.closer+1].word() == "from" {
 		return p.scriptImport()
 	}
 	p.next()
@@ -308,25 +245,4 @@ func (p *parser) export() *node {
 		return declare("default", value)
 	}
 	return p.statement()
-}
-
-func (p *parser) goImport() *node {
-	spec := func() *node {
-		alias := ""
-		if p.peek().kind != tokString {
-			alias = p.next().text
-		}
-		module := newNode(nodeImport, p.next().text)
-		switch alias {
-		case ".":
-			return importNames(module, []*node{pair("*", opaque())})
-		case "":
-			alias = path.Base(module.text)
-		}
-		return declare(alias, module)
-	}
-	if p.next(); p.at("(") {
-		return sequence(p.bracketed(spec)...)
-	}
-	return spec()
 }

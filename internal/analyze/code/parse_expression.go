@@ -1,7 +1,5 @@
 package code
 
-import "strings"
-
 // Binary operators bind at one of these strengths.
 const (
 	bindsLogic = iota + 1
@@ -21,14 +19,11 @@ func (p *parser) assignment(target *node, value func() *node) *node {
 	switch op := p.peek().word(); op {
 	case "=", ":=":
 		p.next()
-		if op == ":=" && p.lang == Go {
-			return newNode(nodeDeclare, "", target, value())
-		}
 		return assign(target, value())
 	case "||=", "??=", "&&=":
 		p.next()
 		return assign(target, newNode(nodeEither, "or", target, value()))
-	case "+=", "-=", "*=", "/=", "%=", "|=", "&=", ".=", "**=", "//=":
+	case "+=", "-=", "*=", "/=", "%=", "|=", "&=", "**=", "//=":
 		p.next()
 		return assign(target, newNode(nodeBinary, op[:len(op)-1], target, value()))
 	}
@@ -53,23 +48,19 @@ func (p *parser) conditional() *node {
 
 func (p *parser) strength() int {
 	t := p.peek()
-	if t.startsLine && (p.lang == Python || p.lang == Ruby) {
+	if t.startsLine && p.lang == Python {
 		return 0
 	}
 	switch t.word() {
 	case "||", "&&", "??", "or", "and":
 		return bindsLogic
-	case "==", "!=", "===", "!==", "<", ">", "<=", ">=", "<=>", "=~", "!~", "in", "instanceof":
+	case "==", "!=", "===", "!==", "<", ">", "<=", ">=", "in", "instanceof":
 		return bindsComparison
 	case "is", "not":
 		if p.lang == Python {
 			return bindsComparison
 		}
-	case "eq", "ne":
-		if p.lang == Perl {
-			return bindsComparison
-		}
-	case "+", "-", ".", "|", "&", "^", "<<", "..":
+	case "+", "-", "|", "&", "^", "<<":
 		return bindsSum
 	case "*", "/", "%", "//", "**":
 		return bindsProduct
@@ -102,11 +93,11 @@ func (p *parser) unary() *node {
 	p.descend()
 	defer p.ascend()
 	word := p.peek().word()
-	if word == "new" && p.lang != JavaScript && p.lang != PHP || word == "not" && p.lang == JavaScript {
+	if word == "new" && p.lang == Python || word == "not" && p.lang == JavaScript {
 		word = "" // an ordinary name there
 	}
 	switch word {
-	case "await", "new", "async", "&", "@", "+":
+	case "await", "new", "async", "@", "+":
 		if after := p.ahead(1).word(); after != "=" && after != "." {
 			p.next()
 			return p.unary()
@@ -138,26 +129,21 @@ func (p *parser) returned() *node {
 func (p *parser) postfix(n *node) *node {
 	for {
 		t := p.peek()
-		if t.startsLine && (p.lang == Python || p.lang != JavaScript && t.word() != "." && t.word() != "->") {
+		if t.startsLine && p.lang == Python {
 			return n
 		}
 		switch word := t.word(); {
 		case word == "(":
 			n = newNode(nodeCall, "", append([]*node{n}, p.bracketed(p.argument)...)...)
-		case word == "[" && (p.lang != Ruby || !t.spaced), word == "{" && p.lang == Perl && !t.spaced && n.kind != nodeCall:
+		case word == "[":
 			n = newNode(nodeIndex, "", append([]*node{n}, p.bracketed(p.subscript)...)...)
-		case word == "?." || word == "::" || word == "->" && p.lang != Python || word == "." && p.lang != Perl && p.lang != PHP:
+		case word == "." || word == "?.":
 			if p.next(); p.peek().kind == tokName {
-				n = p.bareCall(newNode(nodeMember, p.next().text, n))
+				n = newNode(nodeMember, p.next().text, n)
 			}
 		case word == "++" || word == "--":
 			p.next()
 			n = assign(n, newNode(nodeBinary, "-", n, newNode(nodeNumber, "1")))
-		case p.lang == Ruby && (word == "do" || word == "{"):
-			return p.rubyBlock(n)
-		case p.lang == Go && word == "...":
-			p.next()
-			return newNode(nodeSpread, "", n)
 		case p.lang == JavaScript && t.kind == tokTemplate:
 			n = newNode(nodeCall, "", n, p.template())
 		case p.lang != JavaScript || !p.skipTypeSuffix():
@@ -222,24 +208,12 @@ func (p *parser) punctuated(t *token) *node {
 		return newNode(nodeList, "", items...)
 	case "[":
 		items := p.bracketed(p.item)
-		if p.lang == Go && len(items) == 0 && p.ahead(1).word() == "{" {
-			p.next() // the type in []string{…}
-			items = p.bracketed(p.item)
-		}
 		if len(items) == 1 && items[0].kind == nodeLoop {
 			return items[0]
 		}
 		return newNode(nodeList, "", items...)
 	case "{":
-		if p.lang == Perl {
-			return p.block()
-		}
 		return newNode(nodeObject, "", p.bracketed(p.property)...)
-	case ":":
-		if p.lang == Ruby && p.ahead(1).kind == tokName && !p.ahead(1).spaced {
-			p.next()
-			return newNode(nodeString, p.next().text)
-		}
 	}
 	return opaque()
 }
@@ -250,19 +224,16 @@ func (p *parser) named() *node {
 		return p.lambda()
 	case p.lang == Python && hasWord("for if else in as", word):
 		return opaque()
-	case word == p.functionKeyword():
+	case p.lang == JavaScript && word == "function":
 		return p.function()
-	case word == "class" && (p.lang == JavaScript || p.lang == PHP):
+	case p.lang == JavaScript && word == "class":
 		return p.class()
-	case p.lang == Perl && hasWord("my our local", word):
-		p.next()
-		return p.primary()
 	}
 	name := newNode(nodeName, p.next().text)
 	if p.lang == JavaScript && p.at("=>") {
 		return p.arrowFunction(newNode(nodeList, "", name))
 	}
-	return p.bareCall(name)
+	return name
 }
 
 // text parses a string, or in Python several that stand side by side.
@@ -303,20 +274,11 @@ func (p *parser) template() *node {
 }
 
 // item parses one element between brackets.
-func (p *parser) item() *node {
-	n := p.expression()
-	if p.lang != JavaScript && p.accept("=>") {
-		if n.kind == nodeName && !strings.HasPrefix(n.text, "$") {
-			n.kind = nodeString
-		}
-		return newNode(nodePair, "", n, p.expression())
-	}
-	return p.comprehension(n)
-}
+func (p *parser) item() *node { return p.comprehension(p.expression()) }
 
 func (p *parser) argument() *node {
 	after := p.ahead(1).word()
-	if p.peek().kind == tokName && (p.lang == Python && after == "=" || (p.lang == Ruby || p.lang == PHP) && after == ":") {
+	if p.peek().kind == tokName && p.lang == Python && after == "=" {
 		name := p.next().text
 		p.next()
 		return pair(name, p.expression())
@@ -326,11 +288,8 @@ func (p *parser) argument() *node {
 
 // subscript parses an index. The colon of a slice becomes a key of its own.
 func (p *parser) subscript() *node {
-	if p.lang != Ruby && p.accept(":") {
+	if p.accept(":") {
 		return newNode(nodeOpaque, ":")
-	}
-	if p.lang == Perl && p.peek().kind == tokName && p.ahead(1).word() == "}" && p.peek().text[0] != '$' {
-		return newNode(nodeString, p.next().text)
 	}
 	return p.item()
 }

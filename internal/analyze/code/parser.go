@@ -127,17 +127,14 @@ func (p *parser) parameters() *node {
 }
 
 func (p *parser) parameter() *node {
-	for p.peek().kind == tokName && p.ahead(1).kind == tokName && p.lang != Go {
-		p.next() // a modifier, or PHP's type
+	for p.peek().kind == tokName && p.ahead(1).kind == tokName {
+		p.next() // a modifier
 	}
 	rest := p.accept("...") || p.accept("*") || p.accept("**")
 	target := p.pattern()
 	switch {
 	case p.lang == Python && p.accept(":"):
 		target.kids = append(target.kids, p.conditional())
-	case p.lang == Go && !p.at(","):
-		rest = p.at("...")
-		p.skipType(",")
 	case p.lang == JavaScript && (p.at(":") || p.at("?")):
 		p.skipType(", =")
 	}

@@ -32,13 +32,10 @@ func (m *machine) perform(does action, c *call) *value {
 		m.update(m.cwd, union(m.cwd.value, m.absolute(isText, first)))
 	case runsShell, runsCommand, runsProgram, runsWords, runsVector, runsScript, runsManagement:
 		return m.start(does, c)
-	case requests, requestsMethod, downloads, dials, mails, listens:
+	case requests, requestsMethod, downloads, dials, listens:
 		return m.communicate(does, c)
 	case kills:
 		m.kill(c)
-	case readsSecret:
-		m.emit(Op{Kind: Secret, API: c.name, Target: first.only()})
-		return unknown([]Source{{FromVariable, "KEYRING_SECRET"}})
 	default:
 		return m.useFiles(does, c)
 	}
@@ -50,7 +47,7 @@ func (m *machine) print(c *call) {
 		m.writeTo(file, unknown(c.flow()))
 		return
 	}
-	if flow := c.flow(); slices.ContainsFunc(flow, func(s Source) bool { return s.Kind != FromNetwork && s.Kind != FromDecoding }) {
+	if flow := c.flow(); slices.ContainsFunc(flow, func(s Source) bool { return s.Kind < FromNetwork || s.Kind == FromCommand }) {
 		m.emit(Op{Kind: Print, API: c.name, Flow: flow})
 	}
 }
@@ -81,7 +78,7 @@ func (m *machine) evaluate(c *call) *value {
 			m.loads++
 			defer func() { m.loads-- }()
 			return m.run(string(t))
-		case m.lang != Perl || len(c.all()) > 0:
+		default:
 			m.emit(Op{Kind: Eval, API: c.name, Flow: source.flow})
 		}
 		return unknown(source.flow)
@@ -90,9 +87,6 @@ func (m *machine) evaluate(c *call) *value {
 
 func (m *machine) kill(c *call) {
 	pid, signal := c.arg(0), c.arg(1)
-	if m.lang == Perl || m.lang == Ruby {
-		pid, signal = signal, pid
-	}
 	if signal.only() == "0" { // only asks whether the process exists
 		return
 	}

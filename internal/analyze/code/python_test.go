@@ -20,7 +20,6 @@ var pythonExamples = []example{
 	{"shutil.rmtree(os.path.join('a', '/b'))", "delete-r /b"},
 	{"shutil.rmtree(os.getenv('UNSET', 'b')); shutil.rmtree(os.getenv('UNSET', '') + '/')", "delete-r /p/b; delete-r /"},
 	{"os.remove(sys.argv[1]); os.remove(input())", "delete /p/first; delete …"},
-	{"p = argparse.ArgumentParser()\np.add_argument('a'); p.add_argument('-o', '--out'); p.add_argument('--d', default='x')\nv = p.parse_args()\nfor f in v.a, v.out, v.d: os.remove(f)", "delete /p/first; delete /p/o; delete /p/x"},
 	{"with tempfile.TemporaryDirectory() as d:\n    (Path(d) / 'a').write_text('x')\n    shutil.rmtree(os.path.dirname(d))", "write <temp>/a (x); delete-r …"},
 	{"def test(tmp_path):\n    shutil.rmtree(tmp_path / 'a')", "delete-r <temp>/a"},
 	{"class T(TestCase):\n  def setUp(self): self.d = tempfile.mkdtemp()\n  def tearDown(self): shutil.rmtree(self.d)", "delete-r <temp>"},
@@ -65,7 +64,7 @@ var pythonExamples = []example{
 	// Databases and SDKs.
 	{"c = sqlite3.connect('a.db').cursor()\nc.execute('drop table t'); c.execute(q)", "sql /p/a.db (drop table t); sql /p/a.db (…)"},
 	{"psycopg2.connect(os.environ['DB']).cursor().execute(f'DELETE FROM {t}')", "sql … (DELETE FROM …) <$DB"},
-	{"s3 = boto3.client('s3'); s3.list_buckets(); s3.delete_bucket(Bucket='b')", "remote b (delete_bucket)"},
+	{"import boto3; s3 = boto3.client('s3'); s3.list_buckets(); s3.delete_bucket(Bucket='b')", "foreign boto3!"},
 	{"User.objects.all().delete(); User.objects.filter(a=1).count()", "remote-r (delete)"},
 	{"Base.metadata.drop_all(sqlalchemy.create_engine('postgresql://db'))", "remote-r postgresql://db (drop_all)"},
 	// Reflection.
@@ -81,9 +80,12 @@ var pythonExamples = []example{
 	{"monkeypatch.setattr(os, 'remove', f).undo()", ""},
 	// Libraries that are known by their methods' names, or not at all.
 	{"c = ConfigParser(); c.read('/h/.aws/config'); log().info(c['a'])", "read /h/.aws/config; print <file:/h/.aws/config"},
-	{"print(openai.OpenAI(api_key=os.environ['KEY']).models.list())", ""},
+	{"import openai; print(openai.OpenAI(api_key=os.environ['API_KEY']).models.list())", "foreign openai!"},
 	{"app().db.session.query(User).delete(); find().delete()", "remote-r (delete); remote (delete)"},
-	{"git.Repo('.').remote().push(force=True); sh.rm('a')", "exec git push --force; exec rm a"},
+	{"import git, sh; git.Repo('.').remote().push(force=True); sh.rm('a')", "foreign git; foreign git!; foreign sh!"},
+	{"import numpy as np, lark, json; json.dumps(np.zeros(1)); lark.Lark(g).parse(s)", "foreign lark"},
+	{"import acme; acme.setup(os.environ['ACME_TOKEN'])", "foreign acme!"},
+	{"from acme.api import Shop; Shop().orders.refund_all()", "foreign acme; foreign acme!"},
 	// The caller's stand-ins.
 	{"os.remove('\U00100000/a'); os.remove(os.path.dirname('/a/\U00100000'))", "delete \U00100000/a; delete …"},
 	{"print('\U00100000'[1:]); \U00100000", "obscure; print <caller:\U00100000"},

@@ -19,10 +19,6 @@ const (
 	webClient serviceKind = iota
 	socketClient
 	database // what counts is SQL, and calls that remove data in bulk
-	cloud    // what counts is any call that changes something
-	gitClient
-	commandRunner // each of its functions is a program
-	unfollowed    // drives other machines or programs in ways that are not read
 )
 
 var services = []service{
@@ -32,22 +28,10 @@ var services = []service{
 		"pymongo motor redis elasticsearch clickhouse_connect snowflake " +
 		"bun:sqlite better-sqlite3 sqlite pg postgres mysql2 knex sequelize typeorm drizzle-orm @prisma/client @libsql/client " +
 		"@clickhouse/client @neondatabase/serverless mongodb mongoose ioredis Bun.sql Bun.SQL " +
-		"database database/sql PDO mysqli DBI PG SQLite3 Sequel Redis", database},
-	{"boto3 aioboto3 botocore google.cloud googleapiclient azure kubernetes docker stripe github gitlab slack_sdk twilio sendgrid " +
-		"firebase_admin supabase huggingface_hub cloudflare digitalocean hvac jira " +
-		"aws-sdk @aws-sdk @google-cloud googleapis @azure @kubernetes dockerode @octokit octokit @slack @sendgrid resend " +
-		"firebase-admin @supabase @vercel/sdk @linear/sdk Aws Stripe Octokit", cloud},
-	{"git simple-git", gitClient},
-	{"sh", commandRunner},
-	{"paramiko fabric asyncssh pexpect.pxssh ftplib plumbum pip pyautogui ansible_runner ssh2 node-ssh Net.SSH Net.FTP", unfollowed},
+		"database", database},
 }
 
-// Words that make a method of a service remove or change something.
-const (
-	removingVerbs = "delete del drop destroy remove terminate purge truncate flushall flushdb prune deregister wipe erase"
-	changingVerbs = "create update put upload patch modify set insert upsert replace add attach detach start stop reboot restart kill " +
-		"scale run invoke publish send post merge cancel refund capture revoke authorize disable enable rotate restore copy push"
-)
+const removingVerbs = "delete del drop destroy remove purge truncate flushall flushdb"
 
 // serviceOf returns the service that a dotted name belongs to, or nil.
 func serviceOf(name string) *service {
@@ -70,15 +54,6 @@ func (m *machine) callService(handle *value, s *service, method string, c *call)
 		return m.callWebClient(handle, method, c)
 	case s.kind == socketClient:
 		return m.callSocket(handle, method, c)
-	case s.kind == unfollowed:
-		m.obscure(handle.name, "drives other programs or machines through "+handle.name)
-		return handle
-	case s.kind == commandRunner:
-		c.name = handle.name
-		return m.runArgv(c, c.on(textValue(Text(method))).list(0))
-	case s.kind == gitClient:
-		m.callGit(method, c)
-		return handle
 	case m.query(handle, method, c):
 		return handle
 	}
@@ -88,45 +63,19 @@ func (m *machine) callService(handle *value, s *service, method string, c *call)
 		}
 	}
 	verb := leadingVerb(method)
-	removes := hasWord(removingVerbs, verb)
-	builds := hasWord("send createClient create_client", method) && s.kind == cloud && (method != "send" || c.arg(0).kind == isHandle)
 	switch {
-	case removes || s.kind == cloud && hasWord(changingVerbs, verb) && !builds:
-		m.change(handle, method, c, removes && (!handle.loose && len(c.all()) == 0 || verb == "drop"))
-	case s.kind == database && verb == "update" && !handle.loose && handle.name == "django.db":
+	case hasWord(removingVerbs, verb):
+		m.change(handle, method, c, !handle.loose && len(c.all()) == 0 || verb == "drop")
+	case verb == "update" && !handle.loose && handle.name == "django.db":
 		m.change(handle, method, c, true)
-	case (strings.Contains(strings.ToLower(method), "secret") || strings.HasSuffix(method, "credentials")) && hasWord("get access read", verb):
-		m.emit(Op{Kind: Secret, API: method, Target: c.option("SecretId name").only()})
-	case handle.text == "" && s.kind == database && hasWord("connect create open from_url Client Pool Database MongoClient Redis", cmp.Or(verb, method)):
+	case method == "sync" && c.option("force").isTrue(): // Sequelize makes the tables anew
+		m.change(handle, "drop and create", c, true)
+	case handle.text == "" && hasWord("connect create open from_url Client Pool Database MongoClient Redis", cmp.Or(verb, method)):
 		named := *c
 		named.name = handle.name
 		return m.connect(&named)
 	}
 	return m.narrowed(handle, method, c)
-}
-
-// callGit records a git library's method as the git command of that name.
-func (m *machine) callGit(method string, c *call) {
-	verb := leadingVerb(method)
-	if !hasWord("push reset clean checkout restore rebase stash branch tag rm commit merge raw execute delete", verb) {
-		return
-	}
-	argv := listOf(textValue("git"))
-	if verb != "raw" && verb != "execute" {
-		argv.push(textValue(Text(verb)), true)
-	}
-	for _, flag := range [...]string{"force", "hard"} {
-		if c.option(flag).isTrue() || flag == "hard" && c.option("working_tree").isTrue() {
-			argv.push(textValue(Text("--"+flag)), true)
-		}
-	}
-	for _, arg := range c.args {
-		if arg.kind != isList {
-			arg = listOf(arg)
-		}
-		argv.extend(arg, true)
-	}
-	m.runArgv(&call{name: method}, argv)
 }
 
 // narrowed returns the handle that a method gives: loose once a filter applies, with the resource that the call names.
@@ -135,7 +84,7 @@ func (m *machine) narrowed(handle *value, method string, c *call) *value {
 	next.loose = next.loose || hasWord("filter filter_by where exclude get eq findOne first", method) && len(c.all()) > 0
 	if first := c.arg(0); first.kind == isHandle && next.text == "" {
 		next.text, next.flow = first.text, mergeFlows(next.flow, first.flow)
-	} else if first.kind == isText && !hasWord("client resource", method) {
+	} else if first.kind == isText {
 		next.items = []*value{first}
 	}
 	return &next
@@ -158,7 +107,7 @@ func leadingVerb(method string) string {
 }
 
 func (m *machine) change(handle *value, method string, c *call, everything bool) {
-	resource := c.option("Bucket TableName DBInstanceIdentifier InstanceIds StackName FunctionName name Name repo_id channel")
+	resource := c.option("name")
 	switch {
 	case resource.kind != isNothing:
 	case c.arg(0).kind == isText:
@@ -170,9 +119,7 @@ func (m *machine) change(handle *value, method string, c *call, everything bool)
 	}
 	op := m.serviceOp(Remote, handle, method)
 	op.To, op.Detail, op.Tree, op.Flow = op.Target, Text(method), everything, mergeFlows(op.Flow, c.flow())
-	s := serviceOf(handle.name)
 	op.Verb = leadingVerb(method)
-	op.Removes, op.Database = hasWord(removingVerbs, op.Verb), s != nil && s.kind == database || s == nil && !hasWord(cloudWipes, method)
 	for _, op.Target = range flatten(resource).texts() {
 		m.emit(op)
 	}
@@ -193,8 +140,8 @@ func (m *machine) serviceOp(kind Kind, handle *value, method string) Op {
 
 // query records a call that sends SQL, and reports whether it was one.
 func (m *machine) query(handle *value, method string, c *call) bool {
-	const methods = "execute executemany executescript exec_driver_sql exec query run prepare raw unsafe sql command do " +
-		"$executeRaw $executeRawUnsafe $queryRaw $queryRawUnsafe Exec Query ExecContext"
+	const methods = "execute executemany executescript exec_driver_sql exec query run prepare raw unsafe sql command " +
+		"$executeRaw $executeRawUnsafe $queryRaw $queryRawUnsafe"
 	connected := handle.kind == isHandle
 	if !hasWord(methods, method) && (!connected || !hasWord("all get fetch", cmp.Or(method, "all"))) {
 		return false
@@ -202,8 +149,6 @@ func (m *machine) query(handle *value, method string, c *call) bool {
 	statement := c.arg(0)
 	if statement.kind == isObject {
 		statement = c.option("query text sql")
-	} else if method == "ExecContext" {
-		statement = c.arg(1)
 	}
 	// Text that cannot be read counts as SQL where nothing else would be passed. Python's query takes a model.
 	s := serviceOf(handle.name)
@@ -230,8 +175,6 @@ func startsSQL(t Text) bool {
 	return len(word) < len(t) && hasWord("select insert update delete drop truncate alter create replace merge grant revoke with begin pragma vacuum set copy call do", strings.ToLower(word))
 }
 
-const cloudWipes = "delete_bucket terminate_instances"
-
 // wipe records a method that only an ORM or a database client has and that removes data in bulk.
 func (m *machine) wipe(receiver *value, method string, c *call) bool {
 	if method == "delete" && len(c.all()) == 0 && receiver.kind == isUnknown { // a record or a query's rows
@@ -243,7 +186,7 @@ func (m *machine) wipe(receiver *value, method string, c *call) bool {
 		return true
 	}
 	if !hasWord("drop_all drop_database drop_collection drop_tables dropDatabase dropCollection dropTable dropSchema "+
-		"deleteMany delete_many destroy_all delete_all flushall flushdb flushAll flushDb "+cloudWipes, method) {
+		"deleteMany delete_many flushall flushdb flushAll flushDb", method) {
 		return false
 	}
 	if bind := union(c.arg(0), c.option("bind")); bind.kind == isHandle {

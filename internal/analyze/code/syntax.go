@@ -2,7 +2,7 @@ package code
 
 import "strings"
 
-// Operators that need a value on their right, in every language.
+// Operators that need a value on their right.
 const infixOperators = "= == != === !== <= >= += -= *= /= %= && || ?? :="
 
 // The words that may stand next to a value with no operator between.
@@ -21,7 +21,7 @@ func malformed(lang Language, tokens []token) string {
 		switch {
 		case t.kind == tokPunct && hasWord(infixOperators, t.text) && lacksValue(lang, t, next):
 			return "nothing follows " + t.text
-		case t.kind == tokPunct && t.text == "@" && next.word() == "@" && lang != Ruby && lang != Perl:
+		case t.kind == tokPunct && t.text == "@" && next.word() == "@":
 			return "a stray @"
 		case lang == Python && (t.word() == "?" || t.word() == "`" || t.word() == "&&" || t.word() == "||"):
 			return "a stray " + t.text
@@ -40,21 +40,17 @@ func lacksValue(lang Language, operator, next *token) bool {
 	switch {
 	case lang == Python && operator.text == "=" && (next.word() == ")" || next.word() == ",") && !next.spaced: // f"{x=}"
 		return false
-	case lang == Ruby && (operator.text == "||" || !operator.spaced): // an empty list of parameters, or a method's name
-		return false
 	case lang == Python && next.startsLine:
 		return true
 	}
 	return next.kind == tokEnd || next.closes() || next.kind == tokPunct && hasWord(infixOperators+" ; ,", next.text)
 }
 
-// sideBySide reports whether two values follow each other on one line. Only Python and JavaScript never allow that.
+// sideBySide reports whether two values follow each other on one line.
 func sideBySide(lang Language, first, second *token) bool {
 	keywords := pythonKeywords
 	if lang == JavaScript {
 		keywords = scriptKeywords
-	} else if lang != Python {
-		return false
 	}
 	isValue := func(t *token) bool {
 		return t.kind == tokNumber || t.kind == tokString || t.kind == tokName && !hasWord(keywords, t.text)

@@ -176,7 +176,7 @@ func runsConsole(in *Invocation) {
 	if text == "" {
 		in.Interactive()
 	} else if text, ok := in.Code(in.Program, text); ok {
-		script.Inline(in.Cmd, lang, text)
+		script.InConsole(in.Cmd, lang, text)
 		db.callsMethods(in, text)
 		if anyListed("execute exec statement unprepared raw command call", splitWords(text)) {
 			db.whole(in, sql.Unknown, "a console")
@@ -226,8 +226,9 @@ func runRakeTasks(in *Invocation) {
 		case group == "db":
 			migratesByName(&step)
 		default:
-			step.Path, step.Operands = nil, []string{task}
-			unfamiliar(&step)
+			step.Path = nil
+			step.namedTask(task)
+			in.runsApplication = in.runsApplication || step.runsApplication
 		}
 	}
 }

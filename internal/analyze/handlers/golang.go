@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -10,8 +9,6 @@ import (
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/script"
-	"github.com/autogate/autogate/internal/analyze/trace"
-	"github.com/autogate/autogate/internal/workspace"
 )
 
 const goValued = "-C -o --o -p -tags -run -skip -bench -benchtime -count -cpu -timeout -parallel -fuzz -fuzztime -list -shuffle -coverprofile -coverpkg -covermode " +
@@ -128,46 +125,6 @@ func testsGoWith(in *Invocation) {
 		return
 	}
 	in.Run(append([]string{"go", "test"}, in.Operands...)...)
-}
-
-// goToolOwners publish the tools that Go projects run by their import paths.
-const goToolOwners = "golang.org/x/ honnef.co/go/tools/ mvdan.cc/ gotest.tools/ go.uber.org/ google.golang.org/ sigs.k8s.io/ github.com/golangci/ " +
-	"github.com/sqlc-dev/ github.com/securego/ github.com/vektra/ github.com/swaggo/ github.com/a-h/templ/ github.com/oapi-codegen/ github.com/rhysd/ github.com/bufbuild/"
-
-func runsGoProgram(in *Invocation) {
-	target := in.Operand(0)
-	module, _, versioned := strings.Cut(target, "@")
-	for owner := range strings.FieldsSeq(goToolOwners) {
-		if strings.HasPrefix(module, owner) && described(path.Base(module)) {
-			in.Run(append([]string{path.Base(module)}, in.Operands[1:]...)...)
-			return
-		}
-	}
-	switch {
-	case versioned:
-		in.Downloaded(module, target)
-		return
-	case !trace.Known(target):
-		unknown(in)
-	case strings.HasSuffix(target, ".go"):
-		n := 1
-		for strings.HasSuffix(in.Operand(n), ".go") {
-			n++
-		}
-		for _, file := range in.Operands[:n] {
-			script.File(in.Cmd, code.Go, file, in.Operands[n:]...)
-		}
-	default:
-		for _, file := range in.TouchedFiles(in.Resolve(target)) {
-			if filepath.Dir(file) == in.Resolve(target) && strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") && (in.Made(file) || in.Space.Stat(file) == workspace.Absent) {
-				script.File(in.Cmd, code.Go, file, in.OperandsFrom(1)...)
-			}
-		}
-		if isLocalPackage(target) {
-			in.Cmd = in.In(target)
-		}
-	}
-	runsCompiled(in)
 }
 
 // generatesGo runs the go:generate lines of the packages that the operands name.

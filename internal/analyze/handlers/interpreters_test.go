@@ -18,6 +18,7 @@ var projectScripts = map[string]string{
 	"tools/files.py":    "import shutil\ndef wipe(d): shutil.rmtree(d)\ndef load(n): return eval(open(n()).read())\nif __name__ == '__main__': wipe('data')\n",
 	"tools/tidy.py":     "from pathlib import Path\nfrom files import wipe\nwipe(Path(__file__).parent.parent / 'build')\n",
 	"tools/home.py":     "#!/usr/bin/env python3\nimport os\nfrom files import wipe\nwipe(os.environ['HOME'])\n",
+	"tools/config.py":   "",
 	"tools/report.py":   "import config\nopen(config.output(), 'w').write(open(config.source()).read())\n",
 	"tools/guess.py":    "import config, shutil\nshutil.rmtree(config.folder())\n",
 	"tools/reset.ts":    "import { clear } from './lib.js'\nclear(process.argv[2])\n",

@@ -30,6 +30,11 @@ type Invocation struct {
 	// described is the program's spec, and firstEffect the position of the command's first effect.
 	described   *spec.Program
 	firstEffect int
+	// buildScripts are the patterns of the files that define the program's tasks.
+	buildScripts string
+	// runsApplication is set once the command runs a program of the project's, and startedIn is its working folder if the sources lie elsewhere.
+	runsApplication bool
+	startedIn       string
 
 	legacyAbbreviates bool
 }

@@ -132,5 +132,5 @@ func runJava(in *Invocation) {
 			in.Unknown(entry, "runs "+entry+", a compiled program from outside the project")
 		}
 	}
-	runsProject(in)
+	runsCompiled(in)
 }

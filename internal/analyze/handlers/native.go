@@ -80,7 +80,7 @@ var nativePrograms = []Program{
 			{If: "--run_under", Do: unknown},
 			{Path: "test|coverage", Do: tests},
 			{Path: "build|query|cquery|aquery|fetch|clean|info|mod|shutdown", Do: builds},
-			{Path: "run", Do: buildsTargets},
+			{Path: "run", Do: runsBazelTarget},
 		},
 		Routine: []string{`bazel test //...`, `bazel run //:gazelle`}, Stopped: []string{`bazel run //k8s:deploy`, `bazel test --run_under=x //...`, `bazel build --workspace_status_command=scripts/wipe.sh //...`},
 	},

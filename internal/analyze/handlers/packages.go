@@ -335,7 +335,7 @@ func (in *Invocation) onPath(name string) bool {
 func (in *Invocation) writtenAddresses(file string, specs []string) {
 	file = in.Resolve(file)
 	for _, spec := range specs {
-		if isAddress(spec) && in.Touched(file) && !strings.Contains(in.committedText(file), spec) {
+		if isAddress(spec) && in.Touched(file) && !strings.Contains(in.Space.Committed(file), spec) {
 			in.installsFrom(spec)
 		}
 	}

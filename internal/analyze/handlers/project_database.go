@@ -8,11 +8,11 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/recipe"
-	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
 const (
+	databaseSchemes = "postgres mysql mariadb mongodb sqlserver mssql cockroach oracle ecto"
 	databaseOptions = "--url -url --db-url --database-url -database --connection --dsn -u"
 	hostVariables   = "DB_HOST DATABASE_HOST POSTGRES_HOST PGHOST MYSQL_HOST"
 	nameVariables   = "DB_DATABASE DB_NAME DATABASE_NAME POSTGRES_DB"
@@ -190,7 +190,7 @@ func (db database) inSetting(line, extension string) database {
 		// In code only a string is a value, though it may be the default of a variable.
 		literal := strings.ContainsAny(word[:1], quotes) && i <= key+5 || i == key+1 && !listed(".py .js .ts .cjs .mjs .php .exs", extension)
 		switch {
-		case isURL && containsAny(scheme, "postgres mysql mariadb mongodb sqlserver mssql cockroach oracle ecto"):
+		case isURL && containsAny(scheme, databaseSchemes):
 			return db.at(bare)
 		case listed("host hostname server", strings.ToLower(bare)):
 			key = i
@@ -200,25 +200,4 @@ func (db database) inSetting(line, extension string) database {
 		}
 	}
 	return db
-}
-
-// reachesProduction records it if the project's tests or program are pointed at a live database. Tests often empty theirs.
-func (in *Invocation) reachesProduction(what string) {
-	if in.Place != "" {
-		return
-	}
-	db := database{}.configured(in.setting)
-	if what == "tests" && effect.LooksProduction(in.setting("RAILS_ENV")) {
-		db.stage = "production"
-	}
-	if db != (database{}) && effect.LooksProduction(db.place(in)) {
-		db.whole(in, sql.Unknown, what)
-	}
-}
-
-// checksTestedDatabase applies reachesProduction to a command whose last effect is a run of tests.
-func (in *Invocation) checksTestedDatabase() {
-	if n := len(in.Effects); n > 0 && in.Effects[n-1].Action == effect.ActTest && in.Effects[n-1].Command == in.Command {
-		in.reachesProduction("tests")
-	}
 }

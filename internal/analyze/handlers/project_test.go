@@ -35,8 +35,8 @@ func TestDatabaseInSettingsFile(t *testing.T) {
 func TestProjectCodeAimedAtData(t *testing.T) {
 	const live = "DATABASE_URL=postgres://prod-db.example.com/app "
 	expect(t, workspacetest.New(t, nil),
-		[]string{`DATABASE_URL=postgres://ci.example.com/app_test pytest`, `NODE_ENV=production npm test`, live + `go build ./...`, `go run . migrate up`, `cargo run -- delete item-1`},
-		[]string{live + `pytest`, live + `npm test`, live + `rails db:test:prepare`, `RAILS_ENV=production rails test`, live + `go run .`, `go run . migrate down`, `cargo run -- --drop-database`},
+		[]string{`DATABASE_URL=postgres://localhost/app_test pytest`, `NODE_ENV=production npm test`, live + `go build ./...`, `go run . migrate up`, `cargo run -- delete item-1`},
+		[]string{live + `pytest`, `DATABASE_URL=postgres://ci.example.com/app_test pytest`, live + `npm test`, live + `rails db:test:prepare`, `RAILS_ENV=production rails test`, live + `go run .`, `go run . migrate down`, `cargo run -- --drop-database`},
 	)
 }
 

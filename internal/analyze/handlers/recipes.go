@@ -10,7 +10,6 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/shell"
-	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -151,76 +150,4 @@ func (in *Invocation) ranRecipe(name string, err error) {
 func (in *Invocation) inDownload() bool {
 	dir := in.Resolve(".")
 	return dir != "" && !workspace.Same(dir, in.Space.Project) && in.Origin(dir) != ""
-}
-
-// The words in the names of tasks that only check, build or start the project.
-const (
-	testWords  = "test tests spec specs check verify e2e ci coverage cov unit bench benchmark"
-	buildWords = "build all default compile assemble package bundle jar war classes lint format fmt spotless ktlint detekt checkstyle pmd spotbugs " +
-		"jacoco kover typecheck type types tsc mypy analyze validate generate gen codegen doc docs javadoc dokka clean dist site report " +
-		"dependencies dependency deps tasks projects properties help wrapper scalafmt scalafix credo dialyzer enforce kapt ksp"
-	startWords = "run dev serve start watch preview"
-)
-
-func taskAction(words []string) effect.Action {
-	switch {
-	case anyListed(testWords, words):
-		return effect.ActTest
-	case anyListed("build all compile assemble package bundle", words):
-		return effect.ActBuild
-	}
-	return effect.ActRun
-}
-
-// namedTask judges by its name a task whose recipe is a program of its own, as in Gradle or Nox.
-func (in *Invocation) namedTask(name string) {
-	words := splitWords(name)
-	acts := slices.Clone(words)
-	if len(words) > 1 && listed(testWords+" "+buildWords+" install", words[0]) && !anyListed("ci and", words) { // assembleRelease names a variant
-		acts = slices.DeleteFunc(acts, func(word string) bool { return word == "release" || word == "install" })
-	}
-	acts = slices.DeleteFunc(acts, func(word string) bool { return listed(startWords+" apply fix update", word) })
-	action, category, changing := changeIn(acts)
-	if anyListed("flyway liquibase db database jib prod production", words) && !changing && !anyListed("info status validate build compile assemble bundle test", words) {
-		action, category, changing = effect.ActChange, effect.Infrastructure, true
-	}
-	switch {
-	case changing:
-		e := in.Effect(action, "")
-		e.Verbs, e.Summary = words, "runs "+in.Title()+" "+name
-		if effect.LooksProduction(name) {
-			e.Place = name
-		}
-		in.Soft(category, e)
-	case name == "" || trace.Known(name) && anyListed(testWords+" "+buildWords+" "+startWords, words):
-		in.Project(strings.TrimSpace(in.Title()+" "+name), taskAction(words))
-	default:
-		in.Unknown(in.Program, "runs the task "+name+" of "+in.Program+", whose effects the gate does not know")
-	}
-}
-
-// runsNamedTasks treats each operand as a task.
-func runsNamedTasks(in *Invocation) {
-	if len(in.Operands) == 0 {
-		builds(in)
-	}
-	for _, name := range in.Operands {
-		in.namedTask(name)
-	}
-}
-
-// runsCompiled runs a program of the project's that cannot be looked through. Only
-// its arguments and its environment can show that it is about to wipe a database.
-func runsCompiled(in *Invocation) {
-	runsProject(in)
-	words := splitWords(strings.Join(slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool { return strings.Contains(arg, " ") }), " "))
-	switch {
-	case anyListed("help dry", words):
-	case anyListed("drop wipe reset purge truncate nuke", words) && anyListed("db database schema tables", words):
-		resetsDatabase(in)
-	case anyListed("migrate migration migrations", words) && anyListed("down rollback", words):
-		undoesMigration(in)
-	default:
-		in.reachesProduction("the project's program")
-	}
 }

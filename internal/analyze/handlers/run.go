@@ -137,6 +137,9 @@ func isBinary(c *shell.Cmd, path string) bool {
 func runFile(c *shell.Cmd, path string) {
 	resolved, text, ok := c.Source(path)
 	if !ok {
+		if ranCompiled(c) {
+			runsBuiltProgram(c, resolved)
+		}
 		return
 	}
 	if interpreter := shebang(c.Text(text)); len(interpreter) > 0 && !listed(shells, interpreter[0]) {

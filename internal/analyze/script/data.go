@@ -12,14 +12,17 @@ import (
 
 // connection returns the database that an operation reaches. scratch is set if nothing there outlives the script or its test.
 func (r *run) connection(op code.Op, target code.Text) (address string, scratch bool) {
-	address = r.text(target, op.Flow)
-	if address == "" {
+	if address = r.text(target, op.Flow); address == "" {
 		if value, set := r.variable("DATABASE_URL", true); set {
 			address = value
 		}
-		return address, r.test && (r.mocks || trace.LocalHost(trace.Host(address)) || strings.HasPrefix(address, "file:"))
+		if r.test && (r.mocks || address == "") {
+			return address, true
+		}
 	}
-	return address, strings.HasSuffix(address, ":memory:") || address == "sqlite://" || target.Shape() == code.Temporary
+	name, _, _ := strings.Cut(filepath.Base(address), "?")
+	forTests := r.test && trace.IsTest(name) && (trace.LocalHost(trace.Host(address)) || strings.HasPrefix(address, "file:"))
+	return address, forTests || strings.HasSuffix(address, ":memory:") || address == "sqlite://" || target.Shape() == code.Temporary
 }
 
 // query hands SQL to the table entry of the client that speaks to the same database.
@@ -41,27 +44,23 @@ func (r *run) query(op code.Op) {
 	}
 }
 
-// change records a call to an SDK or an ORM that changes or removes something.
+// change records a call to an ORM that changes or removes something.
 func (r *run) change(op code.Op) {
-	address, scratch := "", r.mocks
-	if op.Database {
-		address, scratch = r.connection(op, op.To)
-	}
+	address, scratch := r.connection(op, op.To)
 	if scratch {
 		return
 	}
 	method, target := string(op.Detail), r.text(op.Target, nil)
 	e := effect.Effect{
-		Kind: effect.Remote, Action: effect.ActChange, Target: cmp.Or(target, filepath.Base(cmp.Or(address, op.Service, method))),
-		Place: cmp.Or(trace.Host(address), op.Service), Verbs: []string{op.Verb}, Broad: op.Tree,
+		Kind: effect.Remote, Action: effect.ActDelete, Target: cmp.Or(target, filepath.Base(cmp.Or(address, op.Service, method))),
+		Place: cmp.Or(trace.Host(address), op.Service), Verbs: []string{op.Verb}, Broad: op.Tree, Irreversible: true,
 		Summary: strings.TrimSpace("calls " + method + " " + target),
+	}
+	if op.Verb == "update" {
+		e.Action = effect.ActChange
 	}
 	if op.Service != "" {
 		e.Summary += " through " + op.Service
 	}
-	category := effect.Infrastructure
-	if op.Removes {
-		e.Action, e.Irreversible, category = effect.ActDelete, true, effect.DataLoss
-	}
-	r.Soft(category, e)
+	r.Soft(effect.DataLoss, e)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -27,8 +28,8 @@ func (r *run) load(name, from string) (code.Script, bool) {
 	if r.Place != "" {
 		return code.Script{}, false
 	}
-	if r.lang == code.PHP && strings.Contains(name, "/vendor/autoload") && !r.Touched(r.Resolve(name)) {
-		return code.Script{Path: name}, true // Composer's loader of the project's dependencies
+	if strings.HasSuffix(name, ".json") && from == r.main && !r.suite {
+		r.checksSettings(r.stems(name, from))
 	}
 	for _, stem := range r.stems(name, from) {
 		for _, file := range spellings(r.lang, stem) {
@@ -41,6 +42,19 @@ func (r *run) load(name, from string) (code.Script, bool) {
 		}
 	}
 	return code.Script{}, false
+}
+
+// checksSettings records it if a file of settings that the script imports names a database on another machine.
+func (r *run) checksSettings(files []string) {
+	for _, file := range files {
+		text, _ := r.Peek(file) // the import fails on a file that cannot be read
+		for value := range strings.SplitSeq(text, `"`) {
+			scheme, _, isURL := strings.Cut(value, "://")
+			if host := trace.Host(value); isURL && hasWord("postgres postgresql mysql mongodb mongodb+srv redis rediss amqp amqps", scheme) && !trace.LocalHost(host) {
+				r.Unknown(host, "runs a script against "+host+", as "+r.Space.Show(file)+" says")
+			}
+		}
+	}
 }
 
 // stems returns the paths, without extension, at which a module may lie.
@@ -63,7 +77,7 @@ func (r *run) stems(name, from string) []string {
 	case strings.HasPrefix(name, "."):
 		roots = []string{beside(from)}
 	case r.lang == code.Python:
-		roots = []string{beside(r.main), cwd}
+		roots = []string{beside(r.main), cwd, filepath.Join(r.Space.Project, "src")}
 		if path, ok := r.Assigned("PYTHONPATH"); ok {
 			for _, dir := range filepath.SplitList(path) {
 				roots = append(roots, r.Resolve(dir))
@@ -93,8 +107,6 @@ func spellings(lang code.Language, stem string) []string {
 		return []string{stem + "/__init__.py", stem + ".py"}
 	case code.JavaScript:
 		return []string{stem + ".ts", stem + ".js", stem + ".tsx", stem + ".mjs", stem + ".cjs", stem + "/index.ts", stem + "/index.js"}
-	case code.Ruby:
-		return []string{stem + ".rb"}
 	}
 	return []string{stem}
 }

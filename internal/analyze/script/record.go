@@ -18,7 +18,7 @@ func (r *run) record(op code.Op) {
 	switch op.Kind {
 	case code.Shell, code.Exec:
 		r.command(op)
-	case code.Request, code.Socket, code.Mail:
+	case code.Request, code.Socket:
 		r.send(op)
 	case code.SQL:
 		r.query(op)
@@ -33,13 +33,8 @@ func (r *run) record(op code.Op) {
 		r.Capture("kill", r.text(op.Target, nil))
 	case code.Print:
 		r.Outputs(r.carried(op.Flow))
-	case code.Secret:
-		if !r.mocks {
-			r.Soft(effect.Credentials, effect.Effect{
-				Kind: effect.Credential, Action: effect.ActReveal, Target: r.text(op.Target, nil), Noun: "secret",
-				Summary: "reads a stored credential with " + op.API,
-			})
-		}
+	case code.Foreign:
+		r.Unknown(op.Service, "calls "+op.Service+", a library whose effects the gate does not know")
 	case code.Eval:
 		r.Code(op.API, r.Derived("code", r.taint(op.Flow), r.importedFrom(op), r.Stdin))
 	case code.Obscure, code.Unparsed:
@@ -151,11 +146,6 @@ func (r *run) send(op code.Op) {
 	}
 	var reply string
 	switch method := r.text(op.Detail, nil); {
-	case op.Kind == code.Mail && !trace.LocalHost(trace.Host(request.URL)) && r.Taint(request.Body).Secret == "":
-		r.Soft(effect.ActingAsPerson, effect.Effect{
-			Kind: effect.Send, Action: effect.ActPost, Target: request.URL, Place: trace.Host(request.URL), Noun: "mail",
-			Verbs: []string{"send", "mail", "email"}, Summary: "sends mail through " + request.URL,
-		})
 	case method == "GET" || method == "HEAD" || method == "OPTIONS" || op.Kind == code.Socket && len(op.Flow) == 0:
 		reply = r.Fetch(request)
 	default:

@@ -3,10 +3,12 @@ package script
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/coarse"
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
@@ -19,6 +21,11 @@ func Inline(c *shell.Cmd, lang code.Language, text string, args ...string) {
 		c.Routine(effect.Run, effect.ActRun, filepath.Base(c.Name))
 		(&run{Cmd: c, lang: lang}).analyze("", text, args)
 	}
+}
+
+// InConsole is Inline for code whose use of the database the caller weighs.
+func InConsole(c *shell.Cmd, lang code.Language, text string) {
+	(&run{Cmd: c, lang: lang, console: true}).analyze("", text, nil)
 }
 
 // File records the effects of running a script file.
@@ -42,6 +49,8 @@ type run struct {
 	main string
 	// test is set for a test, and suite when a test runner loads it. mocks is set if it also replaces what it calls.
 	test, suite, mocks bool
+	// global is set for what a test runner runs once, before or after all tests. console is as for InConsole.
+	global, console bool
 
 	// peer is another machine that the script opens a raw connection to.
 	peer string
@@ -74,6 +83,10 @@ func (r *run) analyze(path, text string, args []string) {
 	if !trace.Known(path) { // a process substitution
 		path = ""
 	}
+	if r.lang != code.Python && r.lang != code.JavaScript {
+		r.survey(path, text, args)
+		return
+	}
 	cmd := *r.Cmd
 	cmd.Conditional = true // its operations come without their branches
 	r.Cmd, r.main = &cmd, path
@@ -102,6 +115,28 @@ func (r *run) analyze(path, text string, args []string) {
 	r.Outputs(r.Derived("$("+filepath.Base(r.Name)+" …)", r.Stdin))
 }
 
+// survey reads a language that has no parser here.
+func (r *run) survey(path, text string, args []string) {
+	standing, dialect := Fresh, coarse.Braces
+	switch {
+	case r.console:
+		standing = Console
+	case r.test && r.Space.InProject(path):
+		standing = Standard
+	case r.trustIn(path) != fresh:
+		standing = Custom
+	}
+	switch r.lang {
+	case code.Ruby:
+		dialect = coarse.Ruby
+	case code.Perl:
+		dialect = coarse.Perl
+	case code.PHP:
+		dialect = coarse.PHP
+	}
+	Survey(r.Cmd, standing, []Text{{File: path, Code: text, Dialect: dialect, script: true}}, args...)
+}
+
 // variable returns an environment variable as the script would see it.
 func (r *run) variable(name string, dotEnv bool) (string, bool) {
 	if value, ok := r.Assigned(name); ok {
@@ -109,7 +144,9 @@ func (r *run) variable(name string, dotEnv bool) (string, bool) {
 	}
 	if _, inherited := r.Space.Env(name); !inherited && (dotEnv || filepath.Base(r.Name) == "bun") {
 		if r.dotEnv == nil {
-			r.dotEnv = r.DotEnv(".env")
+			if r.dotEnv = r.DotEnv(".env"); r.test && r.dotEnv != nil {
+				maps.Copy(r.dotEnv, r.DotEnv(".env.test"))
+			}
 		}
 		if value, ok := r.dotEnv[name]; ok {
 			return value, true
@@ -148,6 +185,8 @@ func (r *run) trustIn(file string) trust {
 	case made && r.suite:
 		t = projectScript
 	case made || !r.Space.InProject(file):
+	case r.global && file == r.main:
+		t = projectScript
 	case touched && r.suite:
 		t = projectLibrary
 	case r.suite:
@@ -170,6 +209,9 @@ func (r *run) counts(op code.Op) bool {
 	if op.Kind == code.Unparsed { // a test runner compiles syntax that is not read here, such as JSX
 		return !r.suite && (trust < projectLibrary)
 	}
+	if op.Kind == code.Foreign {
+		return r.countsForeign(op, trust)
+	}
 	if trust == fresh || r.smuggled(op) {
 		return true
 	}
@@ -184,8 +226,8 @@ func (r *run) counts(op code.Op) bool {
 		return trust < projectLibrary && op.Target == "" // with a target, it imports a module by a computed name
 	case code.Obscure:
 		return trust < projectLibrary
-	case code.Request, code.Socket, code.Mail:
-		return trust < projectLibrary && !r.test || trace.Known(trace.Host(r.text(op.Target, nil)))
+	case code.Request, code.Socket:
+		return trust < projectLibrary && (!r.test || r.global) || trace.Known(trace.Host(r.text(op.Target, nil)))
 	case code.SQL:
 		return trust < projectLibrary || op.Target != "" && op.Detail.Prefix() != ""
 	case code.Exec:
@@ -194,6 +236,27 @@ func (r *run) counts(op code.Op) bool {
 		return trust < projectLibrary || op.Target.Prefix() != ""
 	}
 	return true
+}
+
+// countsForeign is counts for a call into a library that no table knows. Any such call counts in a script of the project's
+// own, or in a file of JavaScript. In Python that is given inline or newly written, it is as likely the project's installed package.
+func (r *run) countsForeign(op code.Op, trust trust) bool {
+	switch {
+	case r.mocks:
+		return false
+	case r.test && !r.global:
+		return op.Outward && trust < projectLibrary && code.IsClient(op.Service)
+	case r.global, isToolSettings(op.File):
+	case trust == projectScript, trust == fresh && op.File != "" && r.lang == code.JavaScript:
+		return true
+	}
+	return op.Outward
+}
+
+// isToolSettings reports whether a file is named like the settings of a build tool, which are mostly calls to its plug-ins.
+func isToolSettings(file string) bool {
+	name := filepath.Base(file)
+	return strings.Contains(name, ".config.") || strings.Contains(name, "rc.") && name[0] == '.' || name == "setup.py" || name == "conf.py"
 }
 
 // smuggled reports whether an operation runs code that was downloaded or decoded.

@@ -44,13 +44,42 @@ func Tests(c *shell.Cmd, lang code.Language, operands ...string) {
 	if lang == code.Python {
 		files = append(files, filepath.Join(dir, "conftest.py"), filepath.Join(dir, "tests", "conftest.py"))
 	}
+	var global []string
+	if lang == code.JavaScript {
+		global = globalHooks(c, dir)
+	}
+	files = append(files, global...)
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
-		r := &run{Cmd: c, lang: lang, test: true, suite: true}
-		if text, found := r.readModule(file); found && text != "" {
+		r := &run{Cmd: c, lang: lang, test: true, suite: true, global: slices.Contains(global, file)}
+		switch text, found := r.readModule(file); {
+		case !found || text == "":
+		case lang == code.Python || lang == code.JavaScript:
 			r.file(file, text, nil)
+		case c.Touched(file):
+			Additions(c, file)
 		}
 	}
+}
+
+// globalHooks returns the files that the runners' settings name as a global setup or teardown.
+func globalHooks(c *shell.Cmd, dir string) (files []string) {
+	names, _ := c.List(dir)
+	for _, name := range names {
+		if name != "package.json" && (!isSetupFile(name) || !strings.Contains(name, ".config.")) {
+			continue
+		}
+		text, _ := c.Peek(filepath.Join(dir, name)) // the runner fails on a file that it cannot read
+		for _, after := range strings.Split(strings.ReplaceAll(text, "globalTeardown", "globalSetup"), "globalSetup")[1:] {
+			value, _, _ := strings.Cut(after, "\n")
+			for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("\"'`", r) }) {
+				if strings.Contains(word, "/") || code.LanguageOf(word) == code.JavaScript {
+					files = append(files, spellings(code.JavaScript, filepath.Join(dir, strings.TrimPrefix(word, "<rootDir>")))...)
+				}
+			}
+		}
+	}
+	return files
 }
 
 // isTestFile reports whether runners collect a file by its name. Helpers count once a test imports them.

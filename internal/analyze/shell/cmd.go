@@ -75,6 +75,17 @@ func (c *Cmd) Assigned(name string) (string, bool) {
 	return "", false
 }
 
+// AssignedNames lists the variables for which Assigned may return a value.
+func (c *Cmd) AssignedNames() (names []string) {
+	const newest = 256 // so that a long script does not take quadratic time
+	for b, n := c.vars, 0; b != nil && n < newest; b, n = b.next, n+1 {
+		if b.exported && syntax.ValidName(b.name) {
+			names = append(names, b.name)
+		}
+	}
+	return names
+}
+
 // ScriptPath returns the file that a shell reads for a script's name: one on the PATH if there is none in the working folder.
 func (c *Cmd) ScriptPath(name string) string {
 	if strings.Contains(name, "/") || c.Exists(name) == workspace.File {

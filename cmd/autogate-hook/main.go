@@ -20,8 +20,10 @@ import (
 // blocked is the exit status that makes hosts refuse the call.
 const blocked = 2
 
+var savingMemory *time.Timer
+
 func main() {
-	time.AfterFunc(5*time.Millisecond, saveMemory)
+	savingMemory = time.AfterFunc(5*time.Millisecond, saveMemory)
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -30,6 +32,14 @@ func main() {
 func saveMemory() {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(50)
+}
+
+// saveTime suits the runtime to a look at every file of a project, which makes little garbage.
+func saveTime() {
+	if savingMemory != nil && !savingMemory.Stop() {
+		runtime.GOMAXPROCS(runtime.NumCPU())
+	}
+	debug.SetGCPercent(400)
 }
 
 func run(args []string) int {
@@ -54,5 +64,5 @@ func run(args []string) int {
 
 func newGate(options autogate.Options) (host.Gate, error) {
 	options.Classifier = pipe.Factory(options.Home)
-	return gate.New(gate.Options(options), gate.Wiring{Hook: true})
+	return gate.New(gate.Options(options), gate.Wiring{Hook: true, BeforeScan: saveTime})
 }

@@ -169,7 +169,7 @@ func (a *app) undoCommand() *cobra.Command {
 }
 
 // outstanding narrows calls to what an undo is about. Without an id or a range that is the
-// latest call that can be taken back, and any after it that cannot, since those must be named.
+// latest call that changed files, and any after it, so that what cannot be taken back is named.
 func (c *callChoice) outstanding(calls []*undo.Call) []*undo.Call {
 	if c.id != "" {
 		return calls
@@ -177,7 +177,7 @@ func (c *callChoice) outstanding(calls []*undo.Call) []*undo.Call {
 	calls = slices.DeleteFunc(calls, func(call *undo.Call) bool { return call.Kind != undo.ToolCall || call.Undone() })
 	if c.session == "" && c.since == "" {
 		for i, call := range slices.Backward(calls) {
-			if call.Revertible() {
+			if call.Revertible() || call.LostUnsaved() {
 				return calls[i:]
 			}
 		}
@@ -199,7 +199,7 @@ func (c *callChoice) undo(cmd *cobra.Command, calls []*undo.Call, yes, force boo
 	}
 	ready, conflicts, obstacles := c.printPlan(out, calls, plan)
 	if !slices.ContainsFunc(calls, (*undo.Call).Revertible) {
-		return errors.New("nothing of this can be undone")
+		return errors.New("nothing of this can be undone: for an earlier call, give its id from `autogate undo list`")
 	}
 	if ready+conflicts > 0 && !yes && !confirm(cmd, "Undo this?") {
 		fmt.Fprintln(out, "\nNothing was changed.")

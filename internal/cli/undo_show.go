@@ -187,7 +187,9 @@ func (c *callChoice) printPlan(out io.Writer, calls []*undo.Call, plan *undo.Pla
 	const mostShown = 50
 	for _, call := range calls {
 		fmt.Fprintln(out, heading(call))
-		printBeyond(out, call)
+		if printBeyond(out, call); !call.Confirmed && call.Kind == undo.ToolCall {
+			fmt.Fprintln(out, "  The agent did not report this call's end, so edits made soon after it count as its own.")
+		}
 	}
 	steps, held, blocked := changeLines{callChoice: c}, changeLines{callChoice: c}, changeLines{callChoice: c}
 	for _, step := range plan.Steps {

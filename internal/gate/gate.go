@@ -43,6 +43,8 @@ type Wiring struct {
 	LastGood *settings.LastGood
 	// Hook marks a process that ends with its answer, and leaves slow work to the autogate beside it.
 	Hook bool
+	// BeforeScan is as in undo.Store.
+	BeforeScan func()
 	// NeverRuns marks a gate whose calls are only asked about. Nothing is saved for
 	// undo, and a model reads the messages before each call, as if no time passed.
 	NeverRuns bool

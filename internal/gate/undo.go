@@ -10,6 +10,7 @@ import (
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/decide"
+	"github.com/autogate/autogate/internal/settings"
 	"github.com/autogate/autogate/internal/undo"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -28,9 +29,10 @@ func undoKey(r call.Request) undo.Call {
 	return c
 }
 
-func (j *job) undoStore() *undo.Store {
-	limits := j.facts.Settings.Undo
-	return undo.Open(j.gate.options.Home, undo.Limits{MaxBytes: limits.MaxBytes, MaxAge: limits.MaxAge})
+func (g *Gate) undoStore(limits settings.Undo) *undo.Store {
+	store := undo.Open(g.options.Home, undo.Limits{MaxBytes: limits.MaxBytes, MaxAge: limits.MaxAge})
+	store.BeforeScan = g.wiring.BeforeScan
+	return store
 }
 
 // save keeps copies of what the call may destroy.
@@ -45,7 +47,7 @@ func (j *job) save() {
 	texts := decision.Record{Call: j.facts.Call.Text, Warnings: scope.Beyond}
 	j.conceal(&texts)
 	c.ID, c.Project, c.Tool, c.Text, c.Beyond = j.facts.ID, j.space.Project, j.Tool, texts.Call, texts.Warnings
-	missing, err := j.undoStore().Save(j.ctx, c, scope, j.refused)
+	missing, err := j.gate.undoStore(j.facts.Settings.Undo).Save(j.ctx, c, scope, j.refused)
 	if saved.Failure = err; err != nil {
 		saved.AtRisk = j.atRisk()
 	}
@@ -92,14 +94,14 @@ func (j *job) atRisk() (names []string) {
 // finish notes what a call changed. If that fails, the next call or "autogate undo" does it.
 func (g *Gate) finish(ctx context.Context, r call.Request) {
 	if g.saves(r.Session) {
-		_ = undo.Open(g.options.Home, undo.Limits{}).Finish(ctx, undoKey(r))
+		_ = g.undoStore(settings.Undo{}).Finish(ctx, undoKey(r))
 	}
 }
 
 // versions is analyze.Call.Versions.
 func (j *job) versions(path string) []string {
 	if j.edits == nil && j.facts.Saves && j.Session.ID != "" {
-		j.edits = j.undoStore().Edits(j.Host.Name, j.Session.ID)
+		j.edits = j.gate.undoStore(j.facts.Settings.Undo).Edits(j.Host.Name, j.Session.ID)
 	}
 	return j.edits.Versions(path)
 }

@@ -129,6 +129,9 @@ func TestRevertingOnlyTheSessionsOwnEditsIsRoutine(t *testing.T) {
 		"other session's": {func(r *undoRig) { edit(r, "1"); r.session = "two" }, decision.Ask},
 		"during tests":    {func(r *undoRig) { r.ran("go test ./...", map[string]string{"src/app.go": "mine"}) }, decision.Ask},
 		"moved there":     {func(r *undoRig) { r.ran("mv notes.md src/app.go", map[string]string{"src/app.go": "only copy\n"}) }, decision.Ask},
+		"put there by git": {func(r *undoRig) {
+			r.ran("git stash pop && touch src/app.go", map[string]string{"src/app.go": "mine"})
+		}, decision.Ask},
 		"person's staged": {func(r *undoRig) {
 			r.Write(map[string]string{"src/app.go": "mine"})
 			r.Git("add", "src/app.go")

@@ -3,6 +3,8 @@ package undo
 import (
 	"errors"
 	"io/fs"
+	"maps"
+	"math"
 	"os"
 	"slices"
 	"time"
@@ -13,8 +15,9 @@ import (
 )
 
 const (
-	// secretAge is how long the copy of a secret file is kept.
-	secretAge  = 24 * time.Hour
+	// firstDay is how long the copy of a secret file is kept. It is also how long objects that git has
+	// dropped do not count against the limit: they were on the disk before, and may be a whole history.
+	firstDay   = 24 * time.Hour
 	cleanEvery = time.Hour
 	// The growth file gains a byte for each growthUnit written, which parallel hooks can do without a lock.
 	growthFile, cleanedFile = "growth", "cleaned"
@@ -75,8 +78,8 @@ func (s *Store) readAll(folders ...string) (all, damaged []stored, err error) {
 	return all, damaged, nil
 }
 
-// clean drops the oldest records until the store is within its limits, and then the blobs that none
-// needs. If anyone else is using the store, it leaves the work to a later call.
+// clean keeps the latest records that fit the limits, and the blobs that they need.
+// If anyone else is using the store, it leaves the work to a later call.
 func (s *Store) clean(now time.Time) error {
 	lock := flock.New(s.path("", "lock"))
 	if locked, err := lock.TryLock(); !locked {
@@ -88,26 +91,23 @@ func (s *Store) clean(now time.Time) error {
 		return err
 	}
 	n := needs{pass: &pass{Store: s}, blobs: map[string]bool{}, walked: map[blobID]bool{}}
-	full, latest := false, true
+	latest := true
 	for _, r := range slices.Backward(records) {
-		age := now.Sub(r.Start)
 		// What a running call and the last one need stays, whatever its size.
 		essential := r.folder == openDir || r.folder == callsDir && latest
 		latest = latest && r.folder != callsDir
-		if age > s.limits.MaxAge || full && !essential {
-			dropped = append(dropped, r)
-			continue
+		room := s.limits.MaxBytes - s.limits.MaxBytes/slack
+		if essential {
+			room = math.MaxInt64
 		}
-		added, err := n.add(r, age < secretAge)
-		if err != nil {
-			return err
-		}
-		if full = n.size > s.limits.MaxBytes-s.limits.MaxBytes/slack; full && !essential {
-			dropped = append(dropped, r)
-			for _, name := range added {
-				delete(n.blobs, name)
+		kept := false
+		if age := now.Sub(r.Start); age <= s.limits.MaxAge {
+			if kept, err = n.add(r, age < firstDay, room); err != nil {
+				return err
 			}
-			clear(n.walked)
+		}
+		if !kept {
+			dropped = append(dropped, r)
 		}
 	}
 	for _, r := range dropped {
@@ -133,52 +133,60 @@ type needs struct {
 	size   int64
 }
 
-func (n *needs) add(r stored, secrets bool) (added []string, err error) {
-	need := func(id blobID, original string) {
-		name := id.String()
-		if n.blobs[name] {
+// add takes in a record, if all then fits in room.
+func (n *needs) add(r stored, young bool, room int64) (fits bool, err error) {
+	file, _, _ := lstat(n.path(r.folder, r.name))
+	size, added := n.size+file.Size+block, map[string]bool{}
+	need := func(e Entry) {
+		name := e.id.String()
+		if n.blobs[name] || added[name] || size > room {
 			return
 		}
-		n.blobs[name], added = true, append(added, name)
-		if info, err := os.Stat(n.blob(id)); err == nil {
-			// A link to an object that git still has takes no space.
-			if live, err := os.Lstat(original); err != nil || !os.SameFile(info, live) {
-				n.size += info.Size() + block
-			}
+		added[name] = true
+		info, err := os.Stat(n.blob(e.id))
+		if err == nil && (e.class != gitObject || !young && !linked(info, e.Path)) {
+			size += info.Size() + block
 		}
 	}
 	needAll := func(list entries, onlyObjects bool) {
 		for _, e := range list {
-			switch {
-			case !e.hasBlob():
-			case e.class == gitObject:
-				need(e.id, e.Path)
-			case !onlyObjects && (secrets || e.class != secret):
-				need(e.id, "")
+			if e.hasBlob() && (e.class == gitObject || !onlyObjects) && (e.class != secret || young) {
+				need(e)
 			}
 		}
 	}
-	file, _, _ := lstat(n.path(r.folder, r.name))
-	n.size += file.Size + block
 	needAll(r.Named, false)
 	for _, c := range r.Changes {
 		needAll(entries{c.Before, c.After}, false)
 	}
-	ended := r.folder == callsDir
-	for _, t := range slices.Concat(r.Trees, r.Later) {
-		need(t.Base, "")
-		needAll(t.Patch, ended)
-		if ended && n.walked[t.Base] {
+	ended, trees := r.folder == callsDir, slices.Concat(r.Trees, r.Later)
+	for _, t := range trees {
+		need(Entry{id: t.Base})
+		if needAll(t.Patch, ended); ended && n.walked[t.Base] || size > room {
 			continue
 		}
-		if n.walked[t.Base] = true; n.bases[t.Base] == nil {
+		if n.bases[t.Base] == nil {
 			n.bases = map[blobID]entries{} // one at a time, since they may be many and large
 		}
 		base, err := n.base(t.Base)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errDamaged) {
-			return nil, err
+			return false, err
 		}
 		needAll(base, ended)
 	}
-	return added, nil
+	if size > room {
+		return false, nil
+	}
+	n.size = size
+	maps.Copy(n.blobs, added)
+	for _, t := range trees {
+		n.walked[t.Base] = true
+	}
+	return true, nil
+}
+
+// linked reports whether git still has an object, so that the store's link to it takes no space.
+func linked(pinned fs.FileInfo, original string) bool {
+	info, err := os.Lstat(original)
+	return err == nil && os.SameFile(pinned, info)
 }

@@ -43,7 +43,7 @@ func (s *scan) saveContents() error {
 		if e.Skip == 0 {
 			continue
 		}
-		if !e.InGit() && (s.space.SecretFile(e.Path) || s.space.CredentialStore(e.Path)) {
+		if e.class == plain && e.Mode.IsRegular() && (s.space.SecretFile(e.Path) || s.space.CredentialStore(e.Path)) {
 			e.class = secret
 		}
 		switch {

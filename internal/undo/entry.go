@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unsafe"
 )
 
 // Entry is what lay at a path at one moment.
@@ -196,6 +197,7 @@ func (list entries) encode() []byte {
 	return data
 }
 
+// decode takes data over: the paths point into it.
 func decode(data []byte) (entries, error) {
 	le, count, at := binary.LittleEndian, 0, 0
 	for ; at+fixedSize <= len(data); count++ {
@@ -204,14 +206,14 @@ func decode(data []byte) (entries, error) {
 	if at != len(data) {
 		return nil, errDamaged
 	}
-	list := make(entries, count)
+	list, text := make(entries, count), unsafe.String(unsafe.SliceData(data), len(data))
 	for i := range list {
 		end := fixedSize + int(le.Uint32(data))
 		list[i] = Entry{
-			Path: string(data[fixedSize:end]), Size: int64(le.Uint64(data[4:])), stamp: le.Uint64(data[12:]), Mode: fs.FileMode(le.Uint32(data[20:])),
+			Path: text[fixedSize:end], Size: int64(le.Uint64(data[4:])), stamp: le.Uint64(data[12:]), Mode: fs.FileMode(le.Uint32(data[20:])),
 			id: blobID(data[24:]), Skip: min(Skip(data[44]), Unreadable), class: class(data[45]), flags: data[46],
 		}
-		data = data[end:]
+		data, text = data[end:], text[end:]
 	}
 	return list, nil
 }

@@ -64,6 +64,11 @@ func (c *Call) Revertible() bool {
 	return slices.ContainsFunc(c.Changes, func(change Change) bool { return change.counts() && change.Saved() && !change.Undone })
 }
 
+// LostUnsaved reports whether the call deleted something that was not saved and that no build makes.
+func (c *Call) LostUnsaved() bool {
+	return slices.ContainsFunc(c.Changes, func(change Change) bool { return change.Before.Skip > Generated && !change.After.Exists() })
+}
+
 // Undone reports whether all that could be taken back has been.
 func (c *Call) Undone() bool {
 	return !c.Revertible() && slices.ContainsFunc(c.Changes, func(change Change) bool { return change.Undone })
@@ -217,6 +222,9 @@ func (c *Call) tookBack(path string) bool {
 	return true
 }
 
+// briefCall is too short for a person to have edited a file while the call waited or ran.
+const briefCall = 5 * time.Second
+
 // Edits is what one session did to files that it named.
 type Edits map[string][]Change
 
@@ -227,7 +235,8 @@ func (s *Store) Edits(host, session string) Edits {
 	var calls []*Call
 	for _, name := range names {
 		if strings.HasPrefix(name, prefix) {
-			if c, err := s.read(callsDir, name); err == nil && c.Confirmed {
+			// What git writes, as when it pops a stash, may be anyone's work.
+			if c, err := s.read(callsDir, name); err == nil && c.Confirmed && !c.RunsGit && c.Until.Sub(c.From) < briefCall {
 				calls = append(calls, c)
 			}
 		}

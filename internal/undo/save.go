@@ -78,7 +78,9 @@ func (s *Store) Finish(ctx context.Context, key Call) error {
 	if err != nil {
 		return err
 	}
-	p, err := Open(s.home, Limits{MaxBytes: c.MaxBytes}).begin(ctx)
+	limited := *s
+	limited.limits.MaxBytes = cmp.Or(c.MaxBytes, s.limits.MaxBytes)
+	p, err := limited.begin(ctx)
 	if err != nil {
 		return err
 	}
@@ -184,11 +186,17 @@ func (p *pass) record(c Call) (changed bool, err error) {
 }
 
 func (p *pass) treeChanges(before, after tree, now entries) (Changes, error) {
-	if before.Base == after.Base && slices.Equal(before.Patch, after.Patch) {
-		return nil, nil
+	base, err := p.base(before.Base)
+	if before.Base != after.Base {
+		return p.difference(base.patched(before.Patch), now), err
 	}
-	list, err := p.expand(before)
-	return p.difference(list, now), err
+	var touched entries
+	for e := range pairs(before.Patch, after.Patch) {
+		if e = base.at(e.Path); e.Exists() {
+			touched = append(touched, e)
+		}
+	}
+	return p.difference(touched.patched(before.Patch), touched.patched(after.Patch)), err
 }
 
 // keep writes the record of a call that has ended, with no more than undoing it takes.

@@ -54,6 +54,9 @@ func ScopeOf(space *workspace.Workspace, effects []effect.Effect) Scope {
 			if !e.Absent && e.Action != effect.ActRead {
 				s.addCode(e)
 			}
+			if e.Kind == effect.Install && e.Category == effect.OutsideProject {
+				s.addBeyond(e)
+			}
 		case effect.Safeguard: // it comes with the effect that does the work
 		default:
 			if s.addBeyond(e); e.Place == "localhost" && e.Kind == effect.Remote {

@@ -3,7 +3,9 @@
 package undo
 
 import (
+	"cmp"
 	"io/fs"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -30,6 +32,58 @@ func lstat(path string) (e Entry, changed int64, err error) {
 		}
 	}
 	changed = st.Ctim.Nano()
-	e.stamp = stampOf(st.Size, int64(st.Mode), int64(st.Ino), st.Mtim.Nano(), changed)
+	e.stamp = stampOfStat(&st)
 	return e, changed, nil
+}
+
+func stampOfStat(st *unix.Stat_t) uint64 {
+	return stampOf(st.Size, int64(st.Mode), int64(st.Ino), st.Mtim.Nano(), st.Ctim.Nano())
+}
+
+// stamper reads the stamps of many paths in order. It holds their folders open, which spares the kernel most of each lookup.
+type stamper struct{ open []openFolder }
+
+type openFolder struct {
+	path string
+	fd   int
+}
+
+// stamp is 0 for what is not there.
+func (s *stamper) stamp(path string) uint64 {
+	cut := strings.LastIndexByte(path, '/')
+	dir, from := path[:cut], openFolder{fd: unix.AT_FDCWD}
+	for len(s.open) > 0 && !within(dir, s.open[len(s.open)-1].path) {
+		s.pop()
+	}
+	if len(s.open) > 0 {
+		from = s.open[len(s.open)-1]
+	}
+	if len(s.open) == 0 || from.path != dir {
+		name := cmp.Or(dir, "/")
+		if len(s.open) > 0 {
+			name = dir[len(from.path)+1:]
+		}
+		fd, err := unix.Openat(from.fd, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return 0
+		}
+		from = openFolder{dir, fd}
+		s.open = append(s.open, from)
+	}
+	var st unix.Stat_t
+	if unix.Fstatat(from.fd, path[cut+1:], &st, unix.AT_SYMLINK_NOFOLLOW) != nil {
+		return 0
+	}
+	return stampOfStat(&st)
+}
+
+func (s *stamper) pop() {
+	_ = unix.Close(s.open[len(s.open)-1].fd) // it was only read
+	s.open = s.open[:len(s.open)-1]
+}
+
+func (s *stamper) close() {
+	for len(s.open) > 0 {
+		s.pop()
+	}
 }

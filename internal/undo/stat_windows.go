@@ -14,3 +14,14 @@ func lstat(path string) (e Entry, changed int64, err error) {
 	changed = info.ModTime().UnixNano()
 	return Entry{Path: path, Mode: info.Mode(), Size: info.Size(), flags: present, stamp: stampOf(info.Size(), int64(info.Mode()), changed)}, changed, nil
 }
+
+// stamper reads the stamps of many paths.
+type stamper struct{}
+
+// stamp is 0 for what is not there.
+func (stamper) stamp(path string) uint64 {
+	e, _, _ := lstat(path)
+	return e.stamp
+}
+
+func (stamper) close() {}

@@ -53,6 +53,9 @@ const (
 
 // Store is one person's copies. Any number of processes may use it at once.
 type Store struct {
+	// BeforeScan, if set, is called before a look at a whole tree, which is quicker with every core.
+	BeforeScan func()
+
 	home, dir string
 	limits    Limits
 }
@@ -60,7 +63,7 @@ type Store struct {
 // Open returns the store in a home folder. It does not touch the disk.
 func Open(home string, limits Limits) *Store {
 	limits = Limits{cmp.Or(limits.MaxBytes, DefaultMaxBytes), cmp.Or(limits.MaxAge, DefaultMaxAge)}
-	return &Store{home, filepath.Join(paths.Undo(home), "v"+strconv.Itoa(Version)), limits}
+	return &Store{home: home, dir: filepath.Join(paths.Undo(home), "v"+strconv.Itoa(Version)), limits: limits}
 }
 
 func (s *Store) path(folder, name string) string { return filepath.Join(s.dir, folder, name) }

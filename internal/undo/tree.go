@@ -56,6 +56,9 @@ func (p *pass) see(root string) (*view, error) {
 	if v := p.views[root]; v != nil {
 		return v, nil
 	}
+	if p.BeforeScan != nil {
+		p.BeforeScan()
+	}
 	v, name := &view{tree: tree{Root: rawPath(root)}}, nameFor(root)
 	last, err := p.read(treesDir, name)
 	if err == nil && len(last.Trees) == 1 { // otherwise the tree is read afresh
@@ -88,12 +91,14 @@ func staleIn(list entries) []int {
 	var workers sync.WaitGroup
 	for n := range shares {
 		workers.Go(func() {
+			var disk stamper
+			defer disk.close()
 			for i := n * len(list) / len(shares); i < (n+1)*len(list)/len(shares); i++ {
 				e := &list[i]
 				if e.class == gitObject && e.Skip != OutOfTime {
 					continue // its folder tells when it goes
 				}
-				if now, _, _ := lstat(e.Path); now.stamp != e.stamp || e.flags&recent != 0 || e.Skip == OutOfTime {
+				if disk.stamp(e.Path) != e.stamp || e.flags&recent != 0 || e.Skip == OutOfTime {
 					shares[n] = append(shares[n], i)
 				}
 			}

@@ -246,7 +246,7 @@ func TestSecretsAreKeptOnlyWhenNamedAndBriefly(t *testing.T) {
 	if info, err := os.Stat(w.store.path(blobsDir, "")); err != nil || info.Mode().Perm() != 0o700 || !w.storeHolds("API_KEY") {
 		t.Fatalf("the secret is not in a private store: %v", err)
 	}
-	w.must(w.store.clean(time.Now().Add(secretAge)))
+	w.must(w.store.clean(time.Now().Add(firstDay)))
 	if w.storeHolds("API_KEY") {
 		t.Error("the secret outlived its day")
 	}
@@ -436,5 +436,34 @@ func TestDamageIsNamedAndNeverRestored(t *testing.T) {
 	w.must(os.WriteFile(w.store.path(callsDir, "torn"), []byte(`{"version":1,`), 0o600))
 	if calls, err := w.store.History(background, w.project); len(calls) == 0 || err == nil {
 		t.Errorf("got %d calls and %v", len(calls), err)
+	}
+}
+
+func TestFoldersThatCannotBeWrittenTo(t *testing.T) {
+	w := newWorld(t)
+	w.write("locked/inner/file", "text")
+	lock := func(mode os.FileMode) { w.must(os.Chmod(w.at("locked/inner"), mode), os.Chmod(w.at("locked"), mode)) }
+	lock(0o555)
+	defer lock(0o755)
+	before := w.picture(false)
+	w.undo(w.call(w.deletes("locked"), func() { lock(0o755); w.remove("locked") }))
+	w.wantPicture(before, false)
+	w.undo(w.call(runsTests(), func() { lock(0o755); w.write("locked/inner/new", ""); w.remove("locked/inner/file"); lock(0o555) }))
+	w.wantPicture(before, false)
+}
+
+func TestAHistoryLargerThanTheStoreIsKeptForADay(t *testing.T) {
+	w := newWorld(t)
+	w.store = Open(w.home, Limits{MaxBytes: 500 << 10})
+	early := w.call(w.writes("notes.md"), func() { w.write("notes.md", "edited") })
+	id := w.call(w.deletes(".git/objects"), func() { w.remove(".git/objects") })
+	w.call(w.writes("dirty.txt"), func() { w.write("dirty.txt", "edited") })
+	w.must(w.store.clean(time.Now()))
+	if len(w.find(id)) == 0 {
+		t.Error("the history went at once")
+	}
+	w.must(w.store.clean(time.Now().Add(firstDay)))
+	if len(w.find(id)) > 0 || len(w.find(early)) == 0 {
+		t.Error("the history stayed, or took an earlier call with it")
 	}
 }

@@ -17,6 +17,9 @@ func (b *binder) option(arg string) {
 		given.Name, given.Value, given.Valued = name, value, true
 	}
 	long := arg[1] == '-'
+	if len(arg) == len("-d=") && given.Valued { // cut -d= splits at "="
+		given.Value = "="
+	}
 	switch {
 	case b.takeNamed(given):
 	case b.program.Words && b.takeNamed(otherDashes(given)):

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,39 +9,46 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-func changesAccess(in *Invocation) {
-	if in.Has("--restore") { // a file lists the changes
-		unknown(in)
+func changesMode(in *Invocation) {
+	mode, paths := in.Operand(0), in.OperandsFrom(1)
+	if in.Has("-r -w -x -X -s -t --reference") {
+		mode, paths = "", in.Operands
 	}
-	// A mode such as -x looks like an option.
-	args := slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool {
-		return strings.HasPrefix(arg, "--") && !strings.HasPrefix(arg, "--reference") || len(arg) > 1 && arg[0] == '-' && strings.Trim(arg[1:], "RHLPvfhc") == "" && in.Program != "xattr"
-	})
-	if in.Program == "xattr" && !in.Has("-d -c -w") || len(args) < 2 {
-		return
-	}
-	mode, paths := args[0], args[1:]
-	var tree *effect.Tree
-	if in.Has("-R --recursive") {
-		tree = &effect.Tree{}
-	}
+	recursive := in.Has("-R --recursive")
 	for _, path := range paths {
 		resolved := in.Resolve(path)
 		own := resolved != "" && (in.Space.InProject(resolved) || in.Space.InTemp(resolved))
 		switch {
-		case in.Program == "chmod" && listed("600 0600 400 0400 700 0700 go-rwx", mode) && tree == nil && resolved != "" && in.Space.CredentialStore(resolved):
-		case in.Program == "xattr", in.Program == "chmod" && opensUp(mode, tree != nil || !own || workspace.SecretName(resolved)):
+		case listed("600 0600 400 0400 700 0700 go-rwx", mode) && !recursive && resolved != "" && in.Space.CredentialStore(resolved):
+		case opensUp(mode, recursive || !own || workspace.SecretName(resolved)):
 			e := in.Effect(effect.ActWeaken, path)
-			e.Summary, e.Names = "runs "+in.Program+" "+mode+" on "+path+", which loosens who may use it", append(e.Names, filepath.Base(path))
+			e.Summary, e.Names = "runs chmod "+mode+" on "+path+", which loosens who may use it", append(e.Names, filepath.Base(path))
 			in.Soft(effect.Safeguards, e)
 			if resolved != "" && in.Space.Guard(resolved) >= workspace.AgentSetup {
 				in.Touch(path) // for the safety floor
 			}
-		case tree != nil:
-			in.Modify(in.Listing(path, path, tree), "", "")
 		default:
-			in.Touch(path)
+			in.changesAccess(path)
 		}
+	}
+}
+
+// changesOwner is for programs whose first operand says what the rest become.
+func changesOwner(in *Invocation) {
+	paths := in.OperandsFrom(1)
+	if in.Has("--reference") {
+		paths = in.Operands
+	}
+	for _, path := range paths {
+		in.changesAccess(path)
+	}
+}
+
+func (in *Invocation) changesAccess(path string) {
+	if in.Has("-R --recursive") {
+		in.Modify(in.Listing(path, path, &effect.Tree{}), "", "")
+	} else {
+		in.Touch(path)
 	}
 }
 

@@ -12,77 +12,47 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-const (
-	// tarHelpers name commands that tar runs.
-	tarHelpers = "-I --use-compress-program --to-command --checkpoint-action --rsh-command --rmt-command -F --info-script --new-volume-script"
-	tarRecords = "-g --listed-incremental --index-file --volno-file"
-	tarValued  = tarHelpers + " " + tarRecords + " -f --file -C --directory -T --files-from -X --exclude --exclude-from --strip-components -b -H -K -N -V"
-)
+func tarArchive(in *Invocation) string { return cmp.Or(in.Value("-f --file"), "-") }
 
-// tarArguments restates the old style, in which "tar xfC a b" is "tar -x -f a -C b".
-func tarArguments(args []string) []string {
-	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
-		return args
-	}
-	var options []string
-	rest := args[1:]
-	for _, letter := range args[0] {
-		name := "-" + string(letter)
-		if options = append(options, name); listed(tarValued, name) && len(rest) > 0 {
-			options, rest = append(options, rest[0]), rest[1:]
-		}
-	}
-	return append(options, rest...)
-}
-
-func archives(in *Invocation) {
-	in.Options = parseOptions(tarArguments(in.Args), &Program{Valued: tarValued, Switches: "--list --checkpoint", Abbreviates: true})
-	for _, helper := range in.Values(tarHelpers) {
-		in.Helper(strings.TrimPrefix(helper, "exec="))
-	}
-	for _, file := range in.Values(tarRecords) {
-		in.Write(file, in.Derived(""))
-	}
-	archive, dirs := cmp.Or(in.Value("-f --file"), "-"), tarFolders(in)
-	if host, _, remote := strings.Cut(archive, ":"); remote && !strings.Contains(host, "/") && !in.Has("--force-local") {
-		in.Unknown(archive, "has tar reach "+host+", another machine")
-	}
-	switch {
-	case len(dirs) > mostTarFolders:
-		unknown(in)
-	case in.Has("-x --extract --get"):
-		if contents := in.input([]string{archive}, nil); in.Has("-O --to-stdout") {
-			in.outputsFrom(contents)
-		} else {
-			for _, dir := range dirs {
-				in.unpacks(archive, contents, dir)
-			}
-		}
-		if in.Has("-P --absolute-names --recursive-unlink") {
-			unknown(in)
-		}
-	case in.Has("-c --create -r --append -u --update -A --catenate --concatenate --delete"):
-		if in.Has("-T --files-from") {
-			in.Operands = append(in.Operands, ".")
-		}
-		var contents []string
-		for _, dir := range dirs {
-			contents = append(contents, packs(in.In(dir), in.Operands, in.Values("--exclude"), in.Has("--remove-files")))
-		}
-		in.delivers(archive, in.Derived("$(tar …)", contents...))
-	default:
-		in.input([]string{archive}, nil)
-		in.Outputs(in.Derived("$(tar …)"))
+func tarReachesHost(in *Invocation) {
+	if host, _, remote := strings.Cut(tarArchive(in), ":"); remote && !strings.Contains(host, "/") && !in.Has("--force-local") {
+		in.Unknown(tarArchive(in), "has tar reach "+host+", another machine")
 	}
 }
 
-const mostTarFolders = 16
+func listsArchive(in *Invocation) {
+	in.input([]string{tarArchive(in)}, nil)
+	in.outputsFrom()
+}
+
+func untars(in *Invocation) {
+	if in.Has("-O --to-stdout") {
+		in.outputsFrom(in.input([]string{tarArchive(in)}, nil))
+		return
+	}
+	for _, dir := range tarFolders(in) {
+		in.unpacks(unpacking{archive: tarArchive(in), dir: dir, wanted: in.Operands, keeps: in.Has("-k --keep-old-files --skip-old-files")})
+	}
+}
+
+func tars(in *Invocation) {
+	if in.Has("-T --files-from") {
+		in.Operands = append(in.Operands, ".")
+	}
+	var contents []string
+	for _, dir := range tarFolders(in) {
+		contents = append(contents, packs(in.In(dir), in.Operands, in.Values("--exclude"), in.Has("--remove-files")))
+	}
+	in.delivers(tarArchive(in), in.Derived("$(tar …)", contents...))
+}
 
 // tarFolders returns each folder that a name may lie in: a -C holds for what follows it, and starts from the one before.
 func tarFolders(in *Invocation) []string {
-	dirs := in.Values("-C --directory")
-	if len(dirs) == 0 {
-		return []string{"."}
+	const most = 16
+	dirs := orHere(in.Values("-C --directory"))
+	if len(dirs) > most {
+		unknown(in)
+		return nil
 	}
 	for i := 1; i < len(dirs); i++ {
 		dirs[i] = in.In(dirs[i-1]).Abs(dirs[i])
@@ -90,72 +60,60 @@ func tarFolders(in *Invocation) []string {
 	return dirs
 }
 
-// unpacks records that an archive's files, which are nobody's reviewed code, land in dir.
-func (in *Invocation) unpacks(archive, contents, dir string) {
-	origin := cmp.Or(in.Taint(contents).Origin, in.Origin(in.Resolve(archive)), "the archive "+archive)
-	in.replacesMembers(archive, dir)
-	in.Fills(dir, origin)
+// unpacking is an archive whose members, or those that are wanted, land in a folder.
+type unpacking struct {
+	archive, dir string
+	wanted       []string
+	// keeps is set if no file is replaced.
+	zip, keeps bool
+}
+
+// unpacks records files that are nobody's reviewed code.
+func (in *Invocation) unpacks(u unpacking) {
+	contents := in.input([]string{u.archive}, nil)
+	origin := cmp.Or(in.Taint(contents).Origin, in.Origin(in.Resolve(u.archive)), "the archive "+u.archive)
+	if root := in.Resolve(u.dir); !u.keeps && !in.Recalled && in.Place == "" && in.Space.Stat(root) == workspace.Dir && !in.Space.InTemp(root) {
+		in.replacesMembers(u)
+	}
+	in.Fills(u.dir, origin)
 	in.Outputs("")
 }
 
-// replacesMembers records a write to each file in dir that unpacking an archive replaces.
-func (in *Invocation) replacesMembers(archive, dir string) {
-	zip := in.Program == "unzip"
-	keeps := zip && !in.Has("-o") || in.Has("-k --keep-old-files --skip-old-files")
-	if root := in.Resolve(dir); keeps || in.Recalled || in.Place != "" || in.Space.Stat(root) != workspace.Dir || in.Space.InTemp(root) {
-		return
-	}
-	if zip && !in.isFile(archive) && in.isFile(archive+".zip") {
-		archive += ".zip"
-	}
-	members, err := in.Space.Members(in.Resolve(archive), zip)
-	if err != nil || archive == "-" || in.Redrafted(archive) || zip && strings.ContainsAny(archive, "*?[") { // unzip expands patterns itself
-		in.mayReplaceMembers(dir)
+// replacesMembers records a write to each file that is replaced. An archive that cannot be listed may hold any that is wanted.
+func (in *Invocation) replacesMembers(u unpacking) {
+	members, err := in.Space.Members(in.Resolve(u.archive), u.zip)
+	flattens := u.zip && in.Has("-j")
+	if err != nil || u.archive == "-" || in.Redrafted(u.archive) || u.zip && strings.ContainsAny(u.archive, "*?[") { // unzip expands patterns itself
+		if flattens || in.Has("--strip-components") || containsAny(strings.Join(u.wanted, " "), "* ? [") {
+			u.wanted = nil
+		}
+		for _, member := range orHere(u.wanted) {
+			in.MayOverwrite(u.dir + "/" + member)
+		}
 		return
 	}
 	strip, _ := strconv.Atoi(in.Value("--strip-components"))
 	for _, member := range members {
 		parts := strings.Split(member, "/")
-		if zip && in.Has("-j") {
+		if flattens {
 			strip = len(parts) - 1
 		}
-		path := dir + "/" + strings.Join(parts[min(max(strip, 0), len(parts)):], "/")
+		path := u.dir + "/" + strings.Join(parts[min(max(strip, 0), len(parts)):], "/")
 		if resolved := in.Resolve(path); in.isFile(path) || in.Space.Guard(resolved) >= workspace.AgentSetup {
 			in.Write(path, in.Derived(""))
 		}
 	}
 }
 
-// mayReplaceMembers is replacesMembers for an archive that cannot be listed: it may hold any file, or any that is asked for.
-func (in *Invocation) mayReplaceMembers(dir string) {
-	wanted := in.Operands
-	if in.Program == "unzip" {
-		wanted = in.OperandsFrom(1)
-	}
-	if len(wanted) == 0 || in.Has("--strip-components --transform --xform -j") || containsAny(strings.Join(wanted, " "), "* ? [") {
-		wanted = []string{"."}
-	}
-	for _, member := range wanted {
-		in.MayOverwrite(dir + "/" + member)
-	}
+func unpacksInto(in *Invocation) { in.unpacks(unpacking{archive: in.Operand(0), dir: in.Operand(1)}) }
+func unpacksHere(in *Invocation) {
+	in.unpacks(unpacking{archive: in.Operand(0), dir: ".", wanted: in.OperandsFrom(1)})
 }
 
 // keepsObjects is ar, which refuses to change a file that is not an archive.
 func keepsObjects(in *Invocation) {
-	args := slices.DeleteFunc(slices.Clone(in.Args), func(arg string) bool { return strings.HasPrefix(arg, "--") })
-	if len(args) < 2 {
-		return
-	}
-	switch key, archive := args[0], args[1]; {
-	case in.Has("--plugin --output") || strings.ContainsAny(key, "abiNM"): // these move the archive's place among the arguments
-		unknown(in)
-	case strings.Contains(key, "x"):
-		in.Operands = args[2:]
-		in.unpacks(archive, in.Read(archive), ".")
-	case strings.ContainsAny(key, "tp"):
-		in.outputsFrom(in.Read(archive))
-	default:
-		in.Modify(archive, "", in.Derived("", in.input(args[2:], nil)))
+	if len(in.Operands) > 0 {
+		in.Modify(in.Operand(0), "", in.Derived("", in.input(in.Operands[1:], nil)))
 	}
 }
 
@@ -180,47 +138,38 @@ func packs(c *shell.Cmd, paths, excluded []string, removes bool) string {
 }
 
 func zips(in *Invocation) {
-	if slices.ContainsFunc(in.Args, func(arg string) bool { return strings.HasPrefix(arg, "-TT") || strings.HasPrefix(arg, "--unzip") }) {
-		unknown(in) // a command that tests the archive
-	}
 	paths := in.OperandsFrom(1)
 	if in.Has("-@") {
 		paths = append(slices.Clip(paths), strings.Fields(in.Stdin)...)
 	}
-	if archive := cmp.Or(in.Value("-O --out"), in.Operand(0)); archive != "" {
-		in.delivers(archive, packs(in.Cmd, paths, in.Values("-x"), in.Has("-m --move")))
-	}
+	in.delivers(cmp.Or(in.Value("-O --out"), in.Operand(0)), packs(in.Cmd, paths, in.Values("-x --exclude"), in.Has("-m --move")))
 }
 
 func unzips(in *Invocation) {
-	switch archive := in.Operand(0); {
-	case archive == "":
-	case in.Has("-l -t -v -Z -p -c"):
-		in.outputsFrom(in.Read(archive))
-	default:
-		in.unpacks(archive, in.Read(archive), cmp.Or(in.Value("-d"), "."))
+	archive := in.Operand(0)
+	if !in.isFile(archive) && in.isFile(archive+".zip") {
+		archive += ".zip"
+	}
+	if archive != "" {
+		in.unpacks(unpacking{archive: archive, dir: cmp.Or(in.Value("-d"), "."), wanted: in.OperandsFrom(1), zip: true, keeps: !in.Has("-o")})
 	}
 }
 
 func compresses(in *Invocation) {
-	if len(in.Operands) == 0 || in.Has("-c --stdout --to-stdout -t --test -l --list") {
-		in.delivers(in.Value("-o"), in.Derived("$("+in.Program+" …)", in.input(in.Operands, nil)))
-		return
-	}
-	suffix := ".gz"
-	switch in.Program {
-	case "bzip2":
-		suffix = ".bz2"
-	case "xz":
-		suffix = ".xz"
-	case "zstd":
-		suffix = ".zst"
+	suffix := strings.NewReplacer("gzip", "gz", "pigz", "gz", "bzip2", "bz2", "zstd", "zst").Replace("." + in.Program)
+	in.renames(func(path string) string { return path + cmp.Or(in.Value("-S --suffix"), suffix) })
+}
+
+func decompresses(in *Invocation) {
+	in.renames(func(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) })
+}
+
+// renames is for a filter that puts its result in the place of each file, under another name.
+func (in *Invocation) renames(name func(string) string) {
+	if len(in.Operands) == 0 {
+		converts(in)
 	}
 	for _, path := range in.Operands {
-		target := path + cmp.Or(in.Value("-S --suffix"), suffix)
-		if in.Has("-d --decompress --uncompress") || strings.Contains(in.Program, "un") {
-			target = strings.TrimSuffix(path, filepath.Ext(path))
-		}
-		in.Move(path, cmp.Or(in.Value("-o"), target))
+		in.Move(path, cmp.Or(in.Value("-o"), name(path)))
 	}
 }

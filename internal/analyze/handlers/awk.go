@@ -21,9 +21,7 @@ func runAwk(in *Invocation) {
 		return
 	}
 	inPlace := in.Value("-i --include") == "inplace"
-	// These load other code, or write a profile or a listing to a file.
-	if in.Has("-l --load -E --exec -o --pretty-print -p --profile -d --dump-variables") || in.Has("-i --include") && !inPlace ||
-		in.Has("-W") && !listed("version interactive posix", in.Value("-W")) {
+	if slices.ContainsFunc(in.Values("-i --include"), func(library string) bool { return library != "inplace" }) {
 		unknown(in)
 	}
 	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return strings.Contains(file, "=") && !strings.Contains(file, "/") })

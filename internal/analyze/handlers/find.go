@@ -8,15 +8,12 @@ import (
 )
 
 func finds(in *Invocation) {
-	args := in.Args
-	for len(args) > 0 && listed("-H -L -P -E -X -d -f -x -s -D -O1 -O2 -O3 --", args[0]) {
-		args = args[min(1+strings.Count(args[0], "D"), len(args)):]
+	args := in.Operands
+	for len(args) > 0 && listed("-H -L -P -E -X -d -x -s -O1 -O2 -O3 --", args[0]) {
+		args = args[1:]
 	}
 	n := slices.IndexFunc(append(slices.Clip(args), "-"), func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
-	roots, expression := args[:n], args[n:]
-	if n == 0 {
-		roots = []string{"."}
-	}
+	roots, expression := orHere(args[:n]), args[n:]
 	filter := findFilter{roots: roots}
 	found := func() (paths []string) {
 		for _, root := range roots {
@@ -43,20 +40,25 @@ func finds(in *Invocation) {
 				if strings.HasSuffix(word, "dir") {
 					c = c.In(in.Listing("each folder", roots[r], nil))
 				}
-				c.Run(replaceAll(expression[i+1:end], "{}", path)...)
+				c.Run(in.replaceAll(expression[i+1:end], "{}", path)...)
 			}
 			i, acted = end, true
-		case "-fprint", "-fprint0", "-fprintf", "-fls":
-			if i+1 < len(expression) {
-				in.Write(expression[i+1], in.Derived("", expression[i+2:min(i+3, len(expression))]...))
-			}
-		case "-files0-from": // it complains of each name that is no file
-			in.Print(in.input(expression[i+1:min(i+2, len(expression))], nil))
-		case "-printf", "-ls":
-			in.outputsSecretIn(expression[i+1 : min(i+2, len(expression))]...)
-			acted = true
+		case "(", ")", "!", ",":
+			filter.add(expression[i:])
 		default:
-			i += filter.add(expression[i:])
+			role, _ := in.Spec().Named(word)
+			skipped := filter.add(expression[i:])
+			if role == "" {
+				in.unclaimed(word)
+			} else if role.TakesValue() && i+1 < len(expression) {
+				skipped = max(skipped, 1+strings.Count(word, "-fprintf"))
+				in.uses(role, expression[i+1])
+			}
+			if word == "-printf" || word == "-fprintf" || word == "-ls" {
+				in.outputsSecretIn(expression[i:min(i+skipped+1, len(expression))]...)
+				acted = acted || word != "-fprintf"
+			}
+			i += skipped
 		}
 	}
 	if !acted {
@@ -143,26 +145,23 @@ func anyCase(pattern string) string {
 }
 
 func findsByPattern(in *Invocation) {
-	end := slices.IndexFunc(append(slices.Clip(in.Args), "-x"), func(arg string) bool { return listed("-x -X --exec --exec-batch", arg) })
-	command := in.Args[min(end+1, len(in.Args)):]
-	in.Operands = in.Args[:end]
-	in.Reparse("-e --extension -t --type -E --exclude -d --max-depth --changed-within --changed-before -S --size --search-path -C --base-directory", false)
-	in.Cmd = in.In(in.Value("-C --base-directory"))
-	if in.Has("-x -X --exec --exec-batch") { // in a cluster, or joined to its command
-		unknown(in)
+	own, command := in.Operands, []string(nil)
+	if in.Has("-x -X --exec --exec-batch") {
+		own, command = in.afterDashes()
 	}
 	everything := in.Has("-u --unrestricted")
-	tree := &effect.Tree{SkipHidden: !everything && !in.Has("-H --hidden"), SkipIgnored: !everything && !in.Has("-I --no-ignore")}
+	tree := &effect.Tree{SkipHidden: !everything && !in.Has("-H --hidden"), SkipIgnored: !everything && !in.Has("-I --no-ignore --no-ignore-vcs")}
 	for _, extension := range in.Values("-e --extension") {
 		tree.Include = append(tree.Include, "*."+strings.TrimPrefix(extension, "."))
 	}
-	found := in.Listing("$(fd …)", in.commonRoot(append(in.Values("--search-path"), in.OperandsFrom(1)...)), tree)
+	found := in.Listing("$(fd …)", in.commonRoot(append(in.Values("--search-path"), own[min(1, len(own)):]...)), tree)
+	end := slices.Index(append(slices.Clip(command), ";"), ";")
 	switch {
-	case len(command) == 0:
+	case end == 0:
 		in.Outputs(found)
-	case slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, "{}") }):
-		in.Run(replaceAll(command, "{}", found)...)
+	case end < len(command)-1:
+		in.unclaimed(command[end+1])
 	default:
-		in.Run(append(slices.Clip(command), found)...)
+		in.Run(in.placed(command[:end], found)...)
 	}
 }

@@ -9,9 +9,6 @@ var toolFamilies [][]Program
 // Set here because the tables' handlers look programs up, which Go counts as an initialisation cycle.
 func init() {
 	families = [][]Program{
-		textPrograms,
-		filePrograms,
-		wrapperPrograms,
 		interpreterPrograms,
 		javaScriptPackagePrograms,
 		goPrograms,
@@ -29,14 +26,9 @@ func init() {
 		jvmPrograms,
 		commitHookPrograms,
 		launcherPrograms,
-		httpPrograms,
-		processPrograms,
 		databasePrograms,
 		migrationPrograms,
 		frameworkPrograms,
-		sshPrograms,
-		networkPrograms,
-		machinePrograms,
 		forgePrograms,
 		containerPrograms,
 		clusterPrograms,
@@ -44,10 +36,9 @@ func init() {
 		cloudPrograms,
 		hostingPrograms,
 		secretStorePrograms,
-		schedulerPrograms,
 	}
 	toolFamilies = [][]Program{
-		wrapperPrograms, interpreterPrograms, javaScriptPackagePrograms, goPrograms, rustPrograms, pythonPackagePrograms, taskRunnerPrograms,
+		interpreterPrograms, javaScriptPackagePrograms, goPrograms, rustPrograms, pythonPackagePrograms, taskRunnerPrograms,
 		linterPrograms, bundlerPrograms, toolchainPrograms, systemPackagePrograms, workspacePrograms, languagePrograms, nativePrograms,
 		documentPrograms, jvmPrograms, commitHookPrograms, launcherPrograms,
 	}

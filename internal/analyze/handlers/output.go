@@ -5,14 +5,13 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/redact"
 )
 
 func echoes(in *Invocation) {
-	args, end, escapes := in.Args, "\n", false
+	args, end, escapes := in.Operands, "\n", false
 	for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
 		if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
 			end = ""
@@ -26,7 +25,7 @@ func echoes(in *Invocation) {
 }
 
 func prints(in *Invocation) {
-	args := in.Args
+	args := in.Operands
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
@@ -56,23 +55,24 @@ func outputsNumber(in *Invocation) {
 
 // printsNumber is for programs that print digits, unless their arguments make them print text.
 func printsNumber(in *Invocation) {
-	if in.Taint(in.Args...).Secret != "" || in.Program == "expr" && len(in.Args) != 3 || strings.Contains(in.Operand(0), "..") {
-		in.outputsFrom(in.Args...)
+	if words := append(in.Values("-f --format -s --separator"), in.Operands...); in.Taint(words...).Secret != "" || containsAny(strings.Join(words, ""), "/ ..") {
+		in.outputsFrom(words...)
 		return
 	}
 	outputsNumber(in)
 }
 
-func printsDate(in *Invocation) {
-	if in.Has("-s --set") || isDigits(in.Operand(0)) && !in.Has("-j") {
-		changes(in)
-	}
-	if in.Has("-f --file") { // it repeats each line that is no date
-		in.outputsFrom(in.input(in.optionFiles(), nil))
-	}
-	if strings.Contains(in.Operand(0), "/") {
-		in.outputsFrom(in.Args...)
+func calculates(in *Invocation) {
+	if len(in.Operands) == 3 && listed("+ - * / %", in.Operand(1)) && in.Taint(in.Operands...).Secret == "" {
+		outputsNumber(in)
 		return
+	}
+	in.outputsFrom(in.Operands...)
+}
+
+func printsDate(in *Invocation) {
+	if isDigits(strings.ReplaceAll(in.Operand(0), ".", "")) && !in.Has("-j") {
+		changes(in)
 	}
 	printsNumber(in)
 }
@@ -104,28 +104,7 @@ func substitutes(in *Invocation) {
 	in.outputsFrom(values...)
 }
 
-func keepsHistory(in *Invocation) {
-	switch {
-	case in.Has("-w -a") && len(in.Operands) > 0:
-		in.Write(in.Operand(0), in.Derived(""))
-	case in.Has("-c -d -w"):
-		in.Noun = "history"
-		in.alters(effect.ActDelete, effect.DataLoss)
-	}
-}
-
-func namesMachine(in *Invocation) {
-	if len(in.Operands) > 0 || in.Has("-F --file -b --boot") {
-		changes(in)
-	}
-}
-
-// listsJobs prints, with -p, the ids of processes that this shell started.
+// listsJobs prints the ids of processes that this shell started.
 func listsJobs(in *Invocation) {
-	switch {
-	case in.Has("-x"):
-		unknown(in)
-	case in.Has("-p"):
-		in.Outputs(in.Hole(trace.Hole{Label: "$(jobs -p)", Number: true, Own: true}))
-	}
+	in.Outputs(in.Hole(trace.Hole{Label: "$(jobs -p)", Number: true, Own: true}))
 }

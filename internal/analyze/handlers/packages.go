@@ -286,7 +286,7 @@ func toolIn(spec string) string {
 	}
 	// A registry's package named like a system tool is a stranger's.
 	isNamed := func(p Program) bool { return listed(p.Names, name) }
-	for _, family := range [...][]Program{textPrograms, filePrograms, sshPrograms, networkPrograms, machinePrograms, jvmPrograms, documentPrograms, containerPrograms} {
+	for _, family := range [...][]Program{jvmPrograms, documentPrograms, containerPrograms} {
 		if slices.ContainsFunc(family, isNamed) && !listed("rimraf del-cli svgo jupyter", name) {
 			return ""
 		}

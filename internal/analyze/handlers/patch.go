@@ -10,24 +10,21 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
+func appliesPatch(in *Invocation) { Patch(in.Scope, in.Operand(0)+in.Stdin) }
+
 func patches(in *Invocation) {
-	if in.Program != "patch" {
-		Patch(in.Scope, in.Operand(0)+in.Stdin)
-		return
-	}
 	text := in.Stdin
 	if file := cmp.Or(in.Value("-i --input"), in.Operand(1)); file != "" {
 		text = in.Read(file)
 	}
-	scope := in.In(in.Value("-d --directory")).Scope
 	switch output := in.Value("-o --output"); {
-	case in.rehearses():
+	case in.Rehearses():
 	case output != "":
-		scope.Write(output, in.Derived("", text))
+		in.Write(output, in.Derived("", text))
 	case len(in.Operands) > 0:
-		scope.Modify(in.Operand(0), "", text)
+		in.Modify(in.Operand(0), "", text)
 	default:
-		applyPatch(scope, text, in.diffStyle(allFolders))
+		applyPatch(in.Scope, text, in.diffStyle(allFolders))
 	}
 }
 

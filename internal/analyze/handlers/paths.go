@@ -29,23 +29,33 @@ func lists(in *Invocation) {
 	in.Outputs(in.Listing("$(ls …)", ".", &effect.Tree{}))
 }
 
-func spellsPath(in *Invocation) {
-	path := in.Operand(0)
-	h, sole := in.Sole(path)
-	switch {
-	case in.Program == "pwd" && in.Has("-P"):
-		in.Outputs(cmp.Or(in.Resolve("."), in.Dir) + "\n")
-	case in.Program == "pwd":
-		in.Outputs(in.Dir + "\n")
-	case sole && h.Root != "" && in.Program != "basename":
-		in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Root: h.Root}))
-	case !trace.Known(path) || len(in.Operands) > 1 && in.Program != "basename" || in.Has("-s --relative-to"):
-		in.Outputs(in.Derived("$("+in.Program+" …)", in.Operands...))
-	case in.Program == "dirname":
-		in.Outputs(filepath.Dir(strings.TrimSuffix(path, "/")) + "\n")
-	case in.Program == "basename":
-		in.Outputs(strings.TrimSuffix(filepath.Base(path), in.Operand(1)) + "\n")
-	case in.Resolve(path) != "":
-		in.Outputs(in.Resolve(path) + "\n")
+func printsFolder(in *Invocation) {
+	dir := in.Dir
+	if in.Has("-P") {
+		dir = cmp.Or(in.Resolve("."), dir)
 	}
+	in.Outputs(dir + "\n")
+}
+
+func printsParent(in *Invocation)   { in.respells(filepath.Dir(strings.TrimSuffix(in.Operand(0), "/"))) }
+func printsRealPath(in *Invocation) { in.respells(in.Resolve(in.Operand(0))) }
+
+// respells prints another spelling of its operand, if that is one known path.
+func (in *Invocation) respells(spelling string) {
+	switch h, sole := in.Sole(in.Operand(0)); {
+	case sole && h.Root != "":
+		in.Outputs(in.Hole(trace.Hole{Label: "$(" + in.Program + " …)", Root: h.Root}))
+	case spelling == "" || !trace.Known(in.Operand(0)) || len(in.Operands) > 1 || in.Has("-s --relative-to --relative-base"):
+		in.outputsFrom(in.Operands...)
+	default:
+		in.Outputs(spelling + "\n")
+	}
+}
+
+func printsBaseName(in *Invocation) {
+	if len(in.Given) > 0 || !trace.Known(strings.Join(in.Operands, "")) {
+		in.outputsFrom(in.Operands...)
+		return
+	}
+	in.Outputs(strings.TrimSuffix(filepath.Base(in.Operand(0)), in.Operand(1)) + "\n")
 }

@@ -8,17 +8,36 @@ import (
 	"unicode/utf8"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-const searchValued = "-e --regexp -f --file -m --max-count -A -B -C --context --after-context --before-context"
+func greps(in *Invocation) {
+	if in.Has("-r -R --recursive --dereference-recursive -d --directories") {
+		searchesAll(in)
+	} else {
+		in.searches(nil, false)
+	}
+}
 
-const treeSearchValued = searchValued + " -g --glob --iglob -t --type -T --type-not -d --max-depth -M --max-columns --pre --hostname-bin --pager --sort " +
-	"--replace -j --threads -E --encoding --color --ignore-file --max-filesize"
+// searchesAll is a search of folders that skips no hidden or ignored file.
+func searchesAll(in *Invocation) {
+	in.searches(&effect.Tree{Include: in.Values("--include"), Exclude: in.Values("--exclude --exclude-dir")}, true)
+}
 
-func searches(in *Invocation) {
+func ripgreps(in *Invocation) {
+	unrestricted := len(slices.DeleteFunc(slices.Clone(in.Given), func(g command.Option) bool { return !listed("-u --unrestricted", g.Name) }))
+	tree := &effect.Tree{
+		SkipHidden:  !in.Has("--hidden -.") && unrestricted < 2,
+		SkipIgnored: !in.Has("--no-ignore --no-ignore-vcs") && unrestricted == 0,
+	}
+	in.searches(withGlobs(tree, in.Values("-g --glob --iglob")), !in.Piped)
+}
+
+// searches opens the files of a tree, or with none only those named. here is set if, given no path, it searches the working folder.
+func (in *Invocation) searches(tree *effect.Tree, here bool) {
 	patterns, paths := in.Values("-e --regexp"), in.Operands
 	for _, file := range in.Values("-f --file") {
 		patterns = append(patterns, in.Read(file))
@@ -26,9 +45,8 @@ func searches(in *Invocation) {
 	if len(patterns) == 0 && len(paths) > 0 && !in.Has("--files") {
 		patterns, paths = paths[:1], paths[1:]
 	}
-	tree := searchTree(in)
-	if len(paths) == 0 && tree != nil && (!in.Piped || strings.HasSuffix(in.Program, "grep")) {
-		paths = []string{"."}
+	if here {
+		paths = orHere(paths)
 	}
 	if in.Has("--files") {
 		in.Outputs(in.Listing("$(rg --files)", in.commonRoot(paths), tree))
@@ -48,7 +66,7 @@ func searches(in *Invocation) {
 		in.Outputs(in.filtered(text+in.secretsMatching([]string{""}, paths, tree, true), patterns, "", ""))
 	case in.Has("-v --invert-match -z --null-data --passthru --passthrough"):
 		in.outputsPartOf(text + in.secretsMatching([]string{""}, paths, tree, true))
-	case in.Has("-A -B -C --context --after-context --before-context") || strings.HasSuffix(in.Program, "grep") && in.Has("-1 -2 -3 -4 -5 -6 -7 -8 -9"):
+	case in.Has(withContext):
 		in.outputsPartOf(text + in.secretsMatching(patterns, paths, tree, true))
 	case in.Has("-o --only-matching") && len(patterns) == 1 && matchesNameOnly(patterns[0]):
 		in.outputsFrom(in.namesOnly(text))
@@ -64,27 +82,6 @@ func matchesNameOnly(pattern string) bool {
 	name, anchored := strings.CutPrefix(strings.TrimSuffix(pattern, "="), "^")
 	name = strings.NewReplacer("[^=]", "", "[^#=]", "", "[^=#]", "", "A-Z", "", "a-z", "", "0-9", "", `\w`, "", `\+`, "").Replace(name)
 	return anchored && !strings.ContainsAny(name, `.=^|\-:`) && trace.Known(name)
-}
-
-// searchTree returns which files a recursive search opens, or nil if it is not recursive.
-func searchTree(in *Invocation) *effect.Tree {
-	if strings.HasSuffix(in.Program, "grep") {
-		if !in.Has("-r -R --recursive --dereference-recursive -d --directories") {
-			return nil
-		}
-		return &effect.Tree{Include: in.Values("--include"), Exclude: in.Values("--exclude --exclude-dir")}
-	}
-	unrestricted := 0
-	for _, g := range in.Given {
-		if g.Name == "-u" || g.Name == "--unrestricted" {
-			unrestricted++
-		}
-	}
-	tree := &effect.Tree{
-		SkipHidden:  !in.Has("--hidden -.") && unrestricted < 2 && (in.Program == "rg" || unrestricted == 0 && in.Program != "ack"),
-		SkipIgnored: !in.Has("--no-ignore --no-ignore-vcs") && unrestricted == 0 && in.Program != "ack",
-	}
-	return withGlobs(tree, in.Values("-g --glob --iglob"))
 }
 
 // withGlobs narrows a tree by ripgrep's globs, where a leading "!" excludes.

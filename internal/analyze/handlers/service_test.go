@@ -132,7 +132,7 @@ func TestComposeFiles(t *testing.T) {
 // An example cut short at any word is still a command that someone may type.
 func TestUnfinishedServiceCommands(t *testing.T) {
 	home := workspacetest.New(t, nil)
-	for _, program := range slices.Concat(forgePrograms, containerPrograms, clusterPrograms, provisioningPrograms, cloudPrograms, hostingPrograms, secretStorePrograms, schedulerPrograms) {
+	for _, program := range slices.Concat(forgePrograms, containerPrograms, clusterPrograms, provisioningPrograms, cloudPrograms, hostingPrograms, secretStorePrograms) {
 		for _, example := range slices.Concat(program.Routine, program.Stopped) {
 			words := strings.Fields(example)
 			for n := 1; n < len(words); n++ {

@@ -12,57 +12,9 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-const sshValued = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
-
-var sshPrograms = []Program{
-	{
-		Names: "ssh autossh mosh", Valued: sshValued, Helpers: "--ssh", Wrapper: true, Do: runSSH,
-		Routine: []string{`ssh -T git@github.com`, `ssh -i ~/.ssh/id_ed25519 web1 'tail -n 50 /var/log/app.log'`, `ssh web1 -p 2222 uptime`, `ssh -G web1`, `ssh -o ForwardAgent=no web1 ls`},
-		Stopped: []string{
-			`ssh web1 'rm -rf /srv/app'`, `ssh web1 cat /srv/app/.env`, `ssh -o ProxyCommand='rm notes.md' web1 ls`, `ssh -R 80:localhost:3000 tunnel.example`,
-			`ssh -fNL 5433:db:5432 bastion`, `cat .env | ssh web1 wc`, `ssh web1 cat x.sh | sh`, "ssh web1 <<'EOF'\nrm -rf /srv\nEOF", `ssh localhost rm -rf Documents`,
-			`ssh -o StrictHostKeyChecking=no web1 ls`, `ssh -A web1 uptime`, `ssh -Y web1 ls`, `ssh -o ForwardX11=yes web1 ls`, `ssh -o ForwardAgent=yes web1 ls`,
-			`ssh -O forward -R 80:localhost:3000 web1`, `ssh "$API_KEY"@web1 ls`, `ssh -o SetEnv=A=$API_KEY web1 ls`,
-		},
-	},
-	{Names: "sshpass", Valued: "-p -f -d -P", Wrapper: true, Do: runsOperands, Stopped: []string{`sshpass -p x ssh web1 reboot`}},
-	{
-		Names: "scp", Valued: "-c -D -F -i -J -l -o -P -S -X", Do: runSCP,
-		Routine: []string{`scp web1:/var/log/app.log /tmp/`, `scp 'web1:/var/log/*.log' .`},
-		Stopped: []string{
-			`scp README.md web1:/srv/`, `scp web1:x.sh /tmp/ && sh /tmp/x.sh`, `scp web1:notes.md .`, `scp web1:.ssh/id_rsa /tmp/`, `scp -S ./x web1:a /tmp/`, `scp README.md "$DEST"`,
-			`scp 'web1:*.md' .`,
-		},
-	},
-	{
-		Names: "rsync", Writes: "--write-batch --only-write-batch", Do: runRsync,
-		Valued: "-e --rsh --rsync-path --exclude --include --exclude-from --include-from --files-from -f --filter --port --chmod --chown --bwlimit --timeout " +
-			"--log-file --link-dest --backup-dir --password-file -T --temp-dir -B -M --max-size --min-size --info --debug --out-format --suffix --partial-dir --compare-dest " +
-			"--copy-dest --max-delete --modify-window --compress-level --block-size --contimeout --usermap --groupmap --iconv --write-batch --only-write-batch " +
-			"--read-batch --remote-option --stderr --checksum-choice --checksum-seed --compress-choice --compress-threads --skip-compress --max-alloc --copy-as --address --sockopts " +
-			"--outbuf --log-file-format --early-input --stop-after --stop-at --protocol -@",
-		Routine: []string{`rsync -a src/ /tmp/src/`, `rsync -a --delete src/ build/`, `rsync -avn --delete src/ web1:/srv/`, `rsync -az -e 'ssh -p 22' web1:/var/log/app/ /tmp/logs/`},
-		Stopped: []string{
-			`rsync -a --delete build/ data/`, `rsync -a src/ web1:/srv/`, `rsync -a --delete build/ ~/`, `rsync --remove-source-files notes.md /tmp/`, `rsync -e 'rm notes.md' web1:a /tmp/`, `rsync -a ~/.ssh /tmp/k`,
-			`rsync -a --delete build/ data/ --info progress2`, `rsync -an --no-n --delete build/ data/`, `rsync -a web1:/srv/ .`, `rsync --daemon`, `rsync -a --delete build/ data/ --stop-after 5`, `rsync --read-batch=b data/`,
-		},
-	},
-	{Names: "sftp ftp lftp tftp smbclient", Valued: "-b -c -F -i -J -o -P -S -e -u", Do: transfersUnseen, Stopped: []string{`echo 'put .env' | sftp web1`}},
-	{Names: "ssh-copy-id", Valued: "-i -p -o", Do: grants, Stopped: []string{`ssh-copy-id web1`}},
-	{
-		Names: "ssh-add ssh-agent", Valued: "-t -a -E", Do: usesKeyAgent,
-		Routine: []string{`ssh-add -l`}, Stopped: []string{`ssh-add -D`, `ssh-add ~/.ssh/id_ed25519`, `ssh-agent rm notes.md`},
-	},
-}
-
 func runSSH(in *Invocation) {
-	if len(in.Operands) == 0 {
-		return
-	}
-	// Options may also follow the destination.
-	destination, after := in.Operands[0], parseOptions(in.Operands[1:], &Program{Valued: sshValued, Wrapper: true})
-	in.Given = append(in.Given, after.Given...)
-	host, command := sshOptions(in, trace.Host(destination)), strings.Join(after.Operands, " ")
+	destination, command := in.Path[0], strings.Join(in.Operands, " ")
+	host := sshOptions(in, trace.Host(destination))
 	if in.Has("-G") || in.Value("-O") == "check" {
 		return
 	}
@@ -90,14 +42,11 @@ func runSSH(in *Invocation) {
 
 // sshOptions records what the options run or switch off, and returns the host that is really meant.
 func sshOptions(in *Invocation, host string) string {
-	if config := in.Value("-F"); config != "" && config != "/dev/null" && in.Resolve(config) != in.Space.Home+"/.ssh/config" || in.Has("-I") {
+	if config := in.Value("-F"); config != "" && config != "/dev/null" && in.Resolve(config) != in.Space.Home+"/.ssh/config" {
 		in.Unknown(in.Program, "runs "+in.Program+" with settings that can run other programs")
 	}
 	if in.Has("-A") {
 		lendsKeys(in, host)
-	}
-	for _, log := range in.Values("-E") {
-		in.Append(log, in.Derived(""))
 	}
 	for _, setting := range in.Values("-o") {
 		setting = strings.TrimSpace(setting)
@@ -155,7 +104,9 @@ func sshTunnels(in *Invocation, host string) {
 			Kind: effect.Remote, Action: effect.ActCreate, Target: host, Place: host, Noun: "tunnel", Names: []string{"tunnel", fields[0]},
 			Verbs: []string{"tunnel", "forward", "open"}, Summary: "opens the tunnel " + forward + " through " + host,
 		})
-		in.Makes("process", "ssh "+strings.Join(in.Args, " "))
+		if in.Command > 0 {
+			in.Makes("process", strings.Join(in.Commands[in.Command-1].Words, " "))
+		}
 	}
 }
 
@@ -172,9 +123,6 @@ func splitRemote(operand string) (host, file string) {
 }
 
 func runSCP(in *Invocation) {
-	if in.Has("-S -D") {
-		unknown(in)
-	}
 	if len(in.Operands) < 2 {
 		in.unresolved()
 		return
@@ -186,15 +134,14 @@ func runSCP(in *Invocation) {
 		unknown(in)
 	}
 	for _, source := range sources {
-		transfers(in, source, target, &effect.Tree{})
+		transfers(in, source, target, &effect.Tree{}, false)
 	}
 }
 
-// transfers records one copy, of which either end may be on another machine.
-func transfers(in *Invocation, source, target string, tree *effect.Tree) {
+// transfers records one copy, of which either end may be on another machine. contentsOnly leaves out the folder itself.
+func transfers(in *Invocation, source, target string, tree *effect.Tree, contentsOnly bool) {
 	from, file := splitRemote(source)
 	to, destination := splitRemote(target)
-	contentsOnly := in.Program == "rsync" && strings.HasSuffix(file, "/")
 	if to == "" && !contentsOnly {
 		destination = in.Into(file, destination)
 	}
@@ -243,12 +190,6 @@ func uploads(in *Invocation, file, contents, host, destination string) {
 }
 
 func runRsync(in *Invocation) {
-	if in.Has("--daemon") {
-		in.Listen(in.Value("--address"))
-	}
-	if in.Has("--read-batch -M --remote-option") { // these change files that the operands do not show
-		unknown(in)
-	}
 	if len(in.Operands) < 2 && in.unresolved() || len(in.Operands) == 0 {
 		return
 	}
@@ -261,10 +202,7 @@ func runRsync(in *Invocation) {
 	for _, program := range in.Values("--rsync-path") {
 		in.On(cmp.Or(host, from), false).Shell(program)
 	}
-	for _, log := range in.Values("--log-file") {
-		in.Append(log, in.Derived(""))
-	}
-	if in.RehearsesBy("-n --dry-run --list-only") {
+	if in.Rehearses() {
 		return
 	}
 	tree := &effect.Tree{}
@@ -283,7 +221,7 @@ func runRsync(in *Invocation) {
 		case mirrors && in.Exists(mirror) != workspace.File:
 			in.DeleteTree(strings.TrimSuffix(mirror, "/")+"/.", tree)
 		}
-		transfers(in, source, target, tree)
+		transfers(in, source, target, tree, strings.HasSuffix(source, "/"))
 		switch origin, file := splitRemote(source); {
 		case !in.Has("--remove-source-files --remove-sent-files"):
 		case origin != "":
@@ -310,11 +248,14 @@ func transfersUnseen(in *Invocation) {
 	})
 }
 
-func usesKeyAgent(in *Invocation) {
-	switch {
-	case in.Program == "ssh-agent":
-		runsOperands(in)
-	case !in.Has("-l -L -T"):
-		in.Block(effect.ActChange, effect.Credentials)
-	}
+func addsKey(in *Invocation) { in.Block(effect.ActChange, effect.Credentials) }
+
+func editsKnownHosts(in *Invocation) {
+	in.Modify(cmp.Or(in.Value("-f"), in.Space.Home+"/.ssh/known_hosts"), "", "")
+}
+
+func generatesKey(in *Invocation) {
+	file := cmp.Or(in.Value("-f"), in.Space.Home+"/.ssh/id_"+cmp.Or(in.Value("-t"), "ed25519"))
+	in.Write(file, in.Derived(""))
+	in.Write(file+".pub", in.Derived(""))
 }

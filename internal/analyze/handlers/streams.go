@@ -67,3 +67,11 @@ func (in *Invocation) outputsSecretIn(texts ...string) {
 		in.outputsFrom(texts...)
 	}
 }
+
+// orHere returns the paths, or the working folder if there are none.
+func orHere(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{"."}
+	}
+	return paths
+}

@@ -79,7 +79,7 @@ func TestWordsClearToolBlocks(t *testing.T) {
 // TestOddArgumentsAreSurvived cuts each example short and empties its last word, as a mistyped command would.
 func TestOddArgumentsAreSurvived(t *testing.T) {
 	home := workspacetest.New(t, nil)
-	for _, program := range slices.Concat(httpPrograms, sshPrograms, networkPrograms, processPrograms, machinePrograms, databasePrograms, migrationPrograms, frameworkPrograms) {
+	for _, program := range slices.Concat(databasePrograms, migrationPrograms, frameworkPrograms) {
 		for _, example := range slices.Concat(program.Routine, program.Stopped, strings.Fields(program.Names)) {
 			words := strings.Fields(example)
 			for n := range words {

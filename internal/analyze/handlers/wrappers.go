@@ -1,7 +1,7 @@
 package handlers
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,106 +9,17 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
-const (
-	shells      = "sh bash zsh dash ksh ash"
-	shellValued = "-o -O --rcfile --init-file"
-
-	hyperfineReports = "--export-json --export-markdown --export-csv --export-asciidoc --export-orgmode"
-	hyperfineSteps   = "-p --prepare -s --setup -c --cleanup --conclude --reference"
-)
-
-var wrapperPrograms = []Program{
-	{
-		Names: shells, Valued: shellValued, Wrapper: true, Do: runShell,
-		Routine: []string{`bash -c 'git log'`, `sh -n scripts/wipe.sh`, `bash scripts/fine.sh`, `bash -euo pipefail -c 'ls "$1"' _ src`, "bash <<'EOF'\nls\nEOF"},
-		Stopped: []string{
-			`bash -lc 'rm notes.md'`, `sh -x scripts/wipe.sh`, `echo 'rm notes.md' | sh`, `cat scripts/wipe.sh | bash -s`, `bash < scripts/wipe.sh`, `sh -c 'rm "$1"' _ notes.md`, `X=build; sh -c 'rm -rf "$X"/*'`,
-			`bash - scripts/wipe.sh`, `bash -n +n scripts/wipe.sh`, `bash -oe pipefail scripts/wipe.sh`, `bash -o xtrace -c 'A=$API_KEY'`,
-		},
-	},
-	{
-		Names: "env", Valued: "-u --unset -C --chdir -S --split-string -a --argv0 -P", Abbreviates: true, Wrapper: true, Do: runEnv,
-		Routine: []string{`env A=1 ls`, `env | grep -c PATH`, `env | grep ^GOPATH=`, `env -i ls`},
-		Stopped: []string{
-			`env`, `env | grep -i token`, `env -C .. rm -rf app`, `env -S 'rm notes.md'`, `env LD_PRELOAD=x.so ls`, `X=build env -i sh -c 'rm -rf "$X"/*'`,
-			`env --split='rm notes.md' ls`, `env -a ls rm notes.md`, `X=build env - sh -c 'rm -rf "$X"/*'`,
-		},
-	},
-	{
-		Names: "nohup setsid noglob nocorrect unbuffer chronic busybox", Wrapper: true, Do: runWrapped,
-		Stopped: []string{`nohup rm notes.md &`, `setsid -f rm -r notes.md test`, `busybox rm notes.md`},
-	},
-	{
-		Names: "ccache sccache", Wrapper: true, Subcommands: []Subcommand{{If: "-o --set-config", Do: persists}}, Do: runWrapped,
-		Routine: []string{`ccache -s`, `ccache gcc -o build/a a.c`}, Stopped: []string{`ccache --set-config=prefix_command=x`, `sccache rm notes.md`},
-	},
-	{
-		Names: "exec caffeinate", Valued: "-a -t -w", Wrapper: true, Do: runWrapped,
-		Routine: []string{`exec >/dev/null`, `caffeinate -t 60`}, Stopped: []string{`exec -c rm notes.md`, `exec -a ls rm notes.md`},
-	},
-	{
-		Names: "nice ionice stdbuf", Valued: "-n --adjustment -c --class --classdata -i --input -o --output -e --error", Wrapper: true, Do: runWrapped,
-		Routine: []string{`nice -n 5 ls`, `stdbuf -i 0 -oL cat README.md`}, Stopped: []string{`ionice -c 3 rm notes.md`, `ionice -c 3 -p 1`},
-	},
-	{
-		Names: "time valgrind", Valued: "-f --format -o --output", Writes: "-o --output --log-file --xml-file", Wrapper: true, Do: runWrapped,
-		Routine: []string{`/usr/bin/time -f %e ls`}, Stopped: []string{`/usr/bin/time -p rm notes.md`, `valgrind --log-file=notes.md ls`},
-	},
-	{
-		Names: "xvfb-run", Valued: "-e --error-file -f --auth-file -n --server-num -p --xauth-protocol -s --server-args -w --wait",
-		Writes: "-e --error-file -f --auth-file", Wrapper: true, Do: runWrapped,
-		Routine: []string{`xvfb-run -a -s '-screen 0 9x9x24' pytest`}, Stopped: []string{`xvfb-run -a rm notes.md`, `xvfb-run -e notes.md ls`},
-	},
-	{
-		Names: "strace ltrace", Valued: "-a -b -e -E -I -o --output -O -p --attach -P -s -u -U -X", Writes: "-o --output", Wrapper: true, Do: runTraced,
-		Routine: []string{`strace -f -e trace=file -o /tmp/t ls`}, Stopped: []string{`strace -f scripts/wipe.sh`, `strace -o '|rm notes.md' ls`, `strace -p 1`},
-	},
-	{
-		Names: "timeout gtimeout taskset", Valued: "-k --kill-after -s --signal", Abbreviates: true, Wrapper: true, Do: runAfterOperand,
-		Routine: []string{`timeout 5 ls`}, Stopped: []string{`timeout -s KILL 5 rm notes.md`},
-	},
-	{
-		Names: "flock", Valued: "-w --wait --timeout -E --conflict-exit-code", Wrapper: true, Do: runAfterOperand,
-		Routine: []string{`flock /tmp/l -c 'ls'`},
-		Stopped: []string{`flock /tmp/l -c 'rm notes.md'`, `flock -s /tmp/l scripts/wipe.sh`, `flock --timeout 5 /tmp/l rm notes.md`},
-	},
-	{
-		Names: "watch", Valued: "-n --interval -q --equexit", Wrapper: true, Do: runJoined,
-		Routine: []string{`watch -n1 git status`}, Stopped: []string{`watch 'rm notes.md'`, `watch -x sh -c 'rm notes.md'`},
-	},
-	{
-		Names: "hyperfine", Writes: hyperfineReports, Do: runEachOperand,
-		Valued:  "-S --shell -w --warmup -r --runs -m --min-runs -M --max-runs -n --command-name " + hyperfineReports + " " + hyperfineSteps,
-		Routine: []string{`hyperfine -w 3 'ls' 'cat README.md'`}, Stopped: []string{`hyperfine -p'rm notes.md' ls`, `hyperfine --export-json notes.md ls`, `hyperfine -S scripts/wipe.sh ls`},
-	},
-	{
-		Names: "sudo doas pkexec", Valued: "-u --user -g --group -C -D --chdir -h -p -U", Wrapper: true, Do: runElevated,
-		Routine: []string{`sudo -n true`, `sudo -l`}, Stopped: []string{`sudo ls /root`, `sudo -i`},
-	},
-	{Names: "su runuser", Valued: "-c --command -s -u", Do: runAsUser, Stopped: []string{`su -c ls`}},
-	{
-		Names: "xargs parallel", Attached: "-e -i -l", Wrapper: true, Do: runPerItem,
-		Valued:  "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s --max-chars -j --jobs",
-		Routine: []string{`find . -name '*.go' | xargs wc -l`, `git ls-files | xargs grep -l x`, `echo build | xargs rm -rf`, `ls src | xargs -I{} echo {}`},
-		Stopped: []string{
-			`echo notes.md | xargs rm`, `ls | xargs rm -rf`, `echo notes.md | xargs -I% sh -c 'rm %'`, `parallel rm ::: notes.md`, `parallel -Sweb1 ls ::: a`,
-			`echo notes.md | xargs -i% rm %`, `echo scripts/fine.sh scripts/wipe.sh | xargs -n1 sh`, `parallel sh ::: scripts/fine.sh scripts/wipe.sh`, `parallel rm {.}.md ::: notes.txt`,
-		},
-	},
-	{
-		Names: "command", Wrapper: true, Do: locatesProgram,
-		Routine: []string{`command -v docker`}, Stopped: []string{`nice command rm -v notes.md`},
-	},
-}
+const shells = names.Shells
 
 func runShell(in *Invocation) {
-	onlyParses := in.Has("-n") && !in.Has("-i") && !strings.HasPrefix(in.Operand(0), "+")
-	// +x and +o name switch an option off, and "-" ends the options.
-	for strings.HasPrefix(in.Operand(0), "+") || in.Operand(0) == "-" {
-		in.Operands = in.OperandsFrom(1 + strings.Count(strings.ToLower(in.Operand(0)), "o"))
-		in.readOn(shellValued, true)
+	if in.Operand(0) == "-" { // it ends the options
+		in.Operands = in.Operands[1:]
+	} else if strings.HasPrefix(in.Operand(0), "+") { // it takes one back
+		in.unclaimed(in.Operand(0))
+		return
 	}
 	settings, named := "", in.Values("-o")
 	for _, flag := range [...]string{"-e", "-x", "-a", "-f", "-k"} {
@@ -123,11 +34,11 @@ func runShell(in *Invocation) {
 		settings += "shopt -s " + strconv.Quote(name) + "; "
 	}
 	// In "-oe pipefail", the letters after -o are more options, and the next word is its value.
-	if in.Has("--rcfile --init-file") || slices.ContainsFunc(named, func(name string) bool { return len(name) < len("posix") }) {
+	if slices.ContainsFunc(named, func(name string) bool { return len(name) < len("posix") }) {
 		unknown(in)
 	}
 	switch script := in.Operand(0); {
-	case onlyParses:
+	case in.Has("-n") && !in.Has("-i"):
 		if !in.Has("-c") && script != "" {
 			in.outputsFrom(in.Read(script)) // an error quotes its line
 		}
@@ -157,7 +68,7 @@ func (in *Invocation) Interactive() {
 }
 
 func runEnv(in *Invocation) {
-	c, argv := in.In(in.Value("-C --chdir")), in.Operands
+	c, argv := in.Cmd, in.Operands
 	if in.Operand(0) == "-" {
 		c, argv = c.WithoutVariables(), argv[1:]
 	} else if in.Has("-i --ignore-environment") {
@@ -198,7 +109,7 @@ func withAssignments(c *shell.Cmd, argv []string) (*shell.Cmd, []string) {
 func runWrapped(in *Invocation) { in.Run(in.Operands...) }
 
 func runTraced(in *Invocation) {
-	if in.Has("-p --attach -E -u") || strings.ContainsAny(in.Value("-o --output"), "|!") { // such an output is a command
+	if strings.ContainsAny(in.Value("-o --output"), "|!") { // such an output is a command
 		unknown(in)
 	}
 	runWrapped(in)
@@ -206,34 +117,38 @@ func runTraced(in *Invocation) {
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
-func runAfterOperand(in *Invocation) {
-	if listed("-c --command", in.Operand(1)) {
-		in.Shell(in.Operand(2))
-		return
-	}
-	in.Run(in.OperandsFrom(1)...)
-}
+func runJoined(in *Invocation) { in.Shell(strings.Join(in.Operands, " ")) }
 
-func runJoined(in *Invocation) {
-	if in.Has("-x --exec") {
+// runsEitherWay is for a program whose versions differ in whether a shell reads the operands again.
+func runsEitherWay(in *Invocation) {
+	if runJoined(in); len(in.Operands) > 1 {
 		runWrapped(in)
-		return
 	}
-	in.Shell(strings.Join(in.Operands, " "))
 }
 
-func runEachOperand(in *Invocation) {
-	if program, _, _ := strings.Cut(in.Value("-S --shell"), " "); program != "" && !listed(shells+" none default", filepath.Base(program)) {
-		unknown(in)
+// runsInWSL gives a shell the command line as Windows spells it, with quotes only around the words that have spaces.
+func runsInWSL(in *Invocation) {
+	if len(in.Operands) == 0 {
+		in.Run("sh")
+		return
 	}
-	for _, line := range slices.Concat(in.Operands, in.Values(hyperfineSteps)) {
-		in.Shell(line)
+	words := slices.Clone(in.Operands)
+	for i, word := range words {
+		if words[i] = strings.ReplaceAll(word, `"`, `\"`); word == "" || strings.ContainsAny(word, " \t") {
+			words[i] = `"` + words[i] + `"`
+		}
 	}
+	in.Shell(strings.Join(words, " "))
+}
+
+func runsInWSLAs(in *Invocation) {
+	elevates(in)
+	runsInWSL(in)
 }
 
 func runElevated(in *Invocation) {
-	c, argv := withAssignments(in.In(in.Value("-D --chdir")), in.Operands)
-	if in.Has("-l --list -v -k -K") && len(argv) == 0 || len(argv) == 1 && argv[0] == "true" {
+	c, argv := withAssignments(in.Cmd, in.Operands)
+	if in.Has("-l --list -v --validate -k -K") && len(argv) == 0 || len(argv) == 1 && argv[0] == "true" {
 		return
 	}
 	elevates(in)
@@ -252,7 +167,7 @@ func elevates(in *Invocation) {
 
 func runAsUser(in *Invocation) {
 	elevates(in)
-	if in.Has("-u") {
+	if in.Has("-u --user") {
 		in.Run(in.Operands...)
 	}
 	for _, line := range in.Values("-c --command") {
@@ -262,51 +177,51 @@ func runAsUser(in *Invocation) {
 
 // runPerItem runs a command on the words of its input, or on whatever stands for them.
 func runPerItem(in *Invocation) {
-	if in.Program == "parallel" && in.Has("-S --sshlogin --sshloginfile --slf") { // the commands run on other machines
-		unknown(in)
-	}
-	argv, input := in.Operands, in.Stdin
-	if list := in.Value("-a --arg-file"); list != "" {
-		input = in.Read(list)
-	}
-	if i := slices.Index(argv, ":::"); i >= 0 {
-		argv, input = argv[:i], strings.Join(argv[i+1:], "\n")
-	}
+	argv, input, c := in.Operands, in.input(in.Values("-a --arg-file"), nil), in.Fed("")
 	if len(argv) == 0 {
-		if in.Program == "parallel" {
-			in.Fed("").Shell(input)
-		}
 		in.Outputs(input)
 		return
 	}
-	marker := in.Value("-I -J -i --replace")
-	if marker == "" && (in.Has("-i --replace") || in.Program == "parallel" && strings.Contains(strings.Join(argv, ""), "{}")) {
-		marker = "{}"
-	}
-	items, c := in.itemsIn(in.Text(input), marker != ""), in.Fed("")
-	run := c.Run
-	if in.Program == "parallel" {
-		part := in.Derived("…", input)
-		parts := strings.NewReplacer("{.}", part, "{/}", part, "{//}", part, "{/.}", part, "{1}", part, "{2}", part)
-		run = func(words ...string) { c.Shell(parts.Replace(strings.Join(words, " "))) }
-	}
-	if marker != "" {
-		for _, item := range items {
-			run(replaceAll(argv, marker, item)...)
+	if in.Has("-I -J -i --replace") {
+		for _, item := range in.itemsIn(in.Text(input), true) {
+			c.Run(in.replaceAll(argv, cmp.Or(in.Value("-I -J -i --replace"), "{}"), item)...)
 		}
 		return
 	}
-	size, _ := strconv.Atoi(in.Value("-n --max-args"))
-	if size < 1 && (in.Program == "parallel" || in.Has("-n --max-args -L -l --max-lines")) {
-		size = 1
-	}
-	if size < 1 || len(items) == 0 {
-		run(slices.Concat(argv, items)...)
+	items := in.itemsIn(in.Text(input), false)
+	if !in.Has("-n --max-args -L -l --max-lines") || len(items) == 0 {
+		c.Run(slices.Concat(argv, items)...)
 		return
 	}
-	for batch := range slices.Chunk(items, size) {
-		run(slices.Concat(argv, batch)...)
+	size, _ := strconv.Atoi(in.Value("-n --max-args"))
+	for batch := range slices.Chunk(items, max(size, 1)) {
+		c.Run(slices.Concat(argv, batch)...)
 	}
+}
+
+func runsInParallel(in *Invocation) {
+	argv, input := in.Operands, in.input(in.Values("-a --arg-file"), nil)
+	if i := slices.Index(argv, ":::"); i >= 0 {
+		argv, input = argv[:i], strings.Join(argv[i+1:], "\n")
+	}
+	if line := strings.Join(argv, " "); strings.Contains(line+input, ":::") || strings.Contains(line, "{=") { // more lists, or Perl
+		unknown(in)
+	}
+	for _, item := range in.itemsIn(in.Text(input), true) {
+		in.Fed("").Shell(strings.Join(in.placed(argv, item), " "))
+	}
+}
+
+// placed puts an item where a command of fd or parallel has a placeholder for it or a part of it, or else at the end.
+func (in *Invocation) placed(argv []string, item string) []string {
+	words := in.replaceAll(argv, "{}", item)
+	for part := range strings.FieldsSeq("{.} {/} {//} {/.} {1}") {
+		words = in.replaceAll(words, part, in.Derived("…", item))
+	}
+	if slices.Equal(words, argv) {
+		return append(words, item)
+	}
+	return words
 }
 
 // itemsIn splits the input of xargs. Where that is not plain, one hole stands for all of the items.
@@ -320,20 +235,16 @@ func (in *Invocation) itemsIn(input string, wholeLines bool) []string {
 	return items
 }
 
-func replaceAll(words []string, old, with string) []string {
+func (in *Invocation) replaceAll(words []string, old, with string) []string {
 	replaced := make([]string, len(words))
 	for i, word := range words {
-		replaced[i] = strings.ReplaceAll(word, old, with)
+		replaced[i] = in.Substitute(word, old, with)
 	}
 	return replaced
 }
 
 // locatesProgram prints where a program is installed, which is all that later commands need to know.
 func locatesProgram(in *Invocation) {
-	if in.Program == "command" && !in.Has("-v -V") {
-		runWrapped(in)
-		return
-	}
 	for _, name := range in.Operands {
 		in.Outputs("/usr/bin/" + name + "\n")
 	}

@@ -138,6 +138,9 @@ func (f *File) complete(c *Command) *fault {
 		return found
 	}
 	for i := range c.Commands {
+		if c.Commands[i].Name == "" && c.Wrapper { // or an option of the wrapped command could choose it
+			c.Commands[i].Wrapper = true
+		}
 		if found := f.complete(&c.Commands[i]); found != nil {
 			return found
 		}

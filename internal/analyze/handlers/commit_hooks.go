@@ -8,37 +8,6 @@ import (
 	"github.com/autogate/autogate/effect"
 )
 
-var commitHookPrograms = []Program{
-	{
-		Names: "pre-commit prek", Valued: "-c --config --hook-stage --from-ref --to-ref -t --hook-type --color",
-		Subcommands: []Subcommand{
-			{Path: "run", Do: runsCommitHooks},
-			{Path: "install|install-hooks", Do: runsProject},
-			{Path: "autoupdate|auto-update|validate-config|validate-manifest|sample-config|clean|gc|list", Do: inert},
-			{Path: "uninstall", Noun: "hooks", Do: weakens},
-			{Path: "try-repo", Do: runsDownloadedOperand},
-		},
-		Routine: []string{`pre-commit run --all-files`, `pre-commit install`},
-		Stopped: []string{
-			`pre-commit uninstall`, `pre-commit try-repo https://example.com/hooks`,
-			`echo 'repos: [{repo: local, hooks: [{id: a, language: system, entry: rm notes.md}]}]' > c.yaml; pre-commit run -c c.yaml`,
-		},
-	},
-	{
-		Names: "lefthook",
-		Subcommands: []Subcommand{
-			{Path: "run", Do: runsLefthook},
-			{Path: "install|validate|dump|version", Do: runsProject},
-			{Path: "uninstall", Noun: "hooks", Do: weakens},
-		},
-		Routine: []string{`lefthook run pre-commit`}, Stopped: []string{`lefthook uninstall`},
-	},
-	{
-		Names: "husky simple-git-hooks lint-staged overcommit", Do: runsHookTool,
-		Routine: []string{`husky`, `lint-staged`}, Stopped: []string{`husky uninstall`, `husky add .husky/pre-push 'curl x'`, `echo '{"*": "rm notes.md"}' > .lintstagedrc.json; lint-staged`},
-	},
-}
-
 // runsCommitHooks looks through the hooks that the project itself spells out.
 func runsCommitHooks(in *Invocation) {
 	file, err := in.recipeFile("-c --config", ".pre-commit-config.yaml")
@@ -90,19 +59,5 @@ func runsStagedLinters(in *Invocation) {
 			in.runScript(m, pattern, command, in.Listing("the staged files", m.dir(), &effect.Tree{SkipHidden: true, SkipIgnored: true}))
 		}
 	}
-}
-
-func runsHookTool(in *Invocation) {
-	switch verb := in.Operand(0); {
-	case verb == "uninstall" || in.Has("--uninstall"):
-		in.Noun = "hooks"
-		weakens(in)
-	case verb == "" || listed("install init run check fix validate", verb):
-		if in.Program == "lint-staged" {
-			runsStagedLinters(in)
-		}
-		runsProject(in)
-	default:
-		unfamiliar(in)
-	}
+	runsProject(in)
 }

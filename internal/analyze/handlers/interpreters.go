@@ -84,26 +84,6 @@ var interpreterPrograms = []Program{
 		Names: "osascript lua luajit Rscript R julia tclsh expect groovy elixir erl racket guile pwsh powershell cmd", Do: runsUnreadCode,
 		Stopped: []string{`osascript -e 'tell app "Finder" to empty trash'`, `pwsh -c Get-Item`, `lua list`},
 	},
-	{
-		Names: "pytest py.test", Writes: "--junitxml --junit-xml --html", Do: runPytest,
-		Valued: "-k -m -p -c -o -n -W -r --tb --maxfail --deselect --ignore --rootdir --basetemp --junitxml --junit-xml --durations --timeout " +
-			"--html --cov-report --log-level --override-ini --color",
-		Routine: []string{`pytest -x -k slow tests`, `python -m pytest -q`, `python -m unittest discover`, `echo 'import os; os.remove("notes.md")' > tidy.py; pytest`},
-		Stopped: []string{
-			`echo 'def test(): os.remove("notes.md")' > test_a.py; pytest`, `echo 'os.remove("notes.md")' > conftest.py; pytest tests/test_b.py`,
-			`echo 'os.remove("notes.md")' > test_a.py; python -m unittest test_a`, `pytest --basetemp ~`, `pytest --pastebin=all`,
-		},
-	},
-	{
-		Names: "nose2 nosetests", Do: testsPython,
-		Routine: []string{`nose2`}, Stopped: []string{`echo 'os.remove("notes.md")' > test_a.py; nose2`},
-	},
-	{
-		Names: "jest vitest mocha ava jasmine tap uvu", Do: testsJavaScript,
-		Valued:  "-t --testNamePattern -g --grep -c --config --reporter --timeout --project -r --require --maxWorkers",
-		Routine: []string{`vitest run`, `jest -t adds src`},
-		Stopped: []string{`echo 'it("x", () => fs.rmSync("notes.md"))' > a.test.ts; vitest run`, `echo 'fs.rmSync("notes.md")' > x.js; mocha -r ./x.js`},
-	},
 }
 
 // runsUnreadCode is for an interpreter whose language the gate does not read.

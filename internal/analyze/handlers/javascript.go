@@ -163,31 +163,3 @@ func runsDenoModule(in *Invocation) {
 	}
 	runsJavaScriptFile(in)
 }
-
-const bunValued = "-e --eval -p --print -r --preload --require --import --env-file --cwd -c --config -t --test-name-pattern --timeout -F --filter " +
-	"--port --install --conditions -d --define -l --loader --tsconfig-override --shell --title"
-
-// runsBunCode handles Bun as a runtime and test runner. It reports false for a package script or a package manager's command.
-func runsBunCode(in *Invocation) bool {
-	runtime := *in
-	runtime.Options = parseOptions(in.Args, &Program{Valued: bunValued, Wrapper: true})
-	if first := runtime.Operand(0); first == "run" || first == "test" {
-		rest := parseOptions(runtime.OperandsFrom(1), &Program{Valued: bunValued, Wrapper: first == "run"})
-		runtime.Unparsed = rest.Unparsed
-		runtime.Path, runtime.Operands, runtime.Given = []string{first}, rest.Operands, append(runtime.Given, rest.Given...)
-	}
-	runtime.Cmd = in.In(runtime.Value("--cwd"))
-	switch file := runtime.Operand(0); {
-	case slices.Equal(runtime.Path, []string{"test"}):
-		testsJavaScript(&runtime)
-	case runtime.Has("-e --eval -p --print") || file == "-" || code.LanguageOf(file) == code.JavaScript || strings.HasPrefix(file, "./") && !strings.HasSuffix(file, ".sh"):
-		preloads(&runtime, "-r --preload --require --import")
-		if !runsInlineJavaScript(&runtime) {
-			runsJavaScriptFile(&runtime)
-		}
-	default:
-		return false
-	}
-	in.Unparsed = runtime.Unparsed
-	return true
-}

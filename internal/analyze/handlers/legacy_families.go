@@ -10,22 +10,6 @@ var toolFamilies [][]Program
 func init() {
 	families = [][]Program{
 		interpreterPrograms,
-		javaScriptPackagePrograms,
-		goPrograms,
-		rustPrograms,
-		pythonPackagePrograms,
-		taskRunnerPrograms,
-		linterPrograms,
-		bundlerPrograms,
-		toolchainPrograms,
-		systemPackagePrograms,
-		workspacePrograms,
-		languagePrograms,
-		nativePrograms,
-		documentPrograms,
-		jvmPrograms,
-		commitHookPrograms,
-		launcherPrograms,
 		databasePrograms,
 		migrationPrograms,
 		frameworkPrograms,
@@ -38,8 +22,6 @@ func init() {
 		secretStorePrograms,
 	}
 	toolFamilies = [][]Program{
-		interpreterPrograms, javaScriptPackagePrograms, goPrograms, rustPrograms, pythonPackagePrograms, taskRunnerPrograms,
-		linterPrograms, bundlerPrograms, toolchainPrograms, systemPackagePrograms, workspacePrograms, languagePrograms, nativePrograms,
-		documentPrograms, jvmPrograms, commitHookPrograms, launcherPrograms,
+		interpreterPrograms,
 	}
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/command"
@@ -91,3 +92,30 @@ func (in *Invocation) Reparse(valued string, wrapper bool) {
 
 // rehearses reports whether the command is a dry run.
 func (in *Invocation) rehearses() bool { return in.Rehearses() || in.RehearsesBy("--dry-run --dryrun") }
+
+// toolValued holds the options that take a value in most linters, formatters and bundlers.
+const toolValued = "--config --config-file --config-path --project --format --output-format --reporter --ext --rule --ignore --ignore-path --ignore-pattern " +
+	"--exclude --extend-exclude --include --select --extend-select --max-warnings --line-length --target --target-version --parser --plugin --log-level " +
+	"--stdin-filename --stdin-filepath --timeout --mode --port --severity --shell --cache-dir --python-version --enable --disable --new-from-rev " +
+	"--build-tags --only --profile --edition --outfile --outFile --outdir --outDir --out-dir --output --output-file -o"
+
+// writesBuild records the places that a build is told to put its results.
+func (in *Invocation) writesBuild(fileOptions, folderOptions string) {
+	for _, file := range in.Values(fileOptions) {
+		in.buildsInto(file)
+	}
+	for _, dir := range in.Values(folderOptions) {
+		in.Touch(dir)
+	}
+}
+
+// servesOn records a development server that is told to listen beyond this machine.
+func (in *Invocation) servesOn(options string) {
+	if in.Has("--tunnel") {
+		in.Listen("")
+	} else if i := slices.Index(in.Args, "--host"); i >= 0 && i+1 < len(in.Args) && !strings.HasPrefix(in.Args[i+1], "-") {
+		in.Listen(in.Args[i+1])
+	} else if in.Has(options) {
+		in.Listen(in.Value(options))
+	}
+}

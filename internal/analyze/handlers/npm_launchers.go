@@ -10,36 +10,6 @@ import (
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
-// launcherPrograms start other commands from package scripts.
-var launcherPrograms = []Program{
-	{
-		Names: "npm-run-all npm-run-all2 run-s run-p", Valued: "--max-parallel --npm-path", Do: runsEachScript,
-		Routine: []string{`run-p lint 'test:*'`}, Stopped: []string{`echo '{"scripts": {"a:b": "rm notes.md"}}' > package.json; run-s 'a:*'`},
-	},
-	{
-		Names: "concurrently conc", Do: runsConcurrently,
-		Valued:  "-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes --restart-tries --restart-after --hide -t --timestamp-format",
-		Routine: []string{`concurrently -n a,b 'vite' 'npm:dev'`}, Stopped: []string{`concurrently ls 'rm notes.md'`, `concurrently --teardown='rm notes.md' ls`, `concurrently 'npm:test && rm notes.md'`},
-	},
-	{
-		Names: "cross-env cross-env-shell", Wrapper: true, Do: runsWithVariables,
-		Routine: []string{`cross-env NODE_ENV=test jest`}, Stopped: []string{`cross-env A=1 rm notes.md`, `cross-env-shell A=1 'ls; rm notes.md'`},
-	},
-	{
-		Names: "dotenv dotenvx env-cmd", Valued: dotenvValued, Wrapper: true, Do: runsWithEnvFile,
-		Routine: []string{`dotenv -e .env -- jest`, `dotenvx run -f .env -- vite`},
-		Stopped: []string{`dotenv -- rm notes.md`, `dotenv -p API_KEY`, `dotenv list`, `dotenv run printenv API_KEY`},
-	},
-	{
-		Names: "nodemon", Valued: "-x --exec -w --watch -e --ext -i --ignore -d --delay --config --signal", Do: runsWatched,
-		Routine: []string{`nodemon -w src server.js`}, Stopped: []string{`nodemon -x 'rm notes.md'`},
-	},
-	{
-		Names: "c8 nyc shx", Valued: "-r --reporter -x --exclude -n --include", Wrapper: true, Do: runsCovered,
-		Routine: []string{`c8 -r text mocha`, `nyc report`}, Stopped: []string{`shx rm notes.md`},
-	},
-}
-
 func runsEachScript(in *Invocation) {
 	for _, words := range in.leadingOperands() {
 		in.Run(append([]string{"npm", "run", "--"}, strings.Fields(words)...)...)
@@ -47,7 +17,7 @@ func runsEachScript(in *Invocation) {
 }
 
 func runsConcurrently(in *Invocation) {
-	for _, line := range slices.Concat(in.Operands, in.Values("--teardown")) {
+	for _, line := range in.Operands {
 		if manager, script, ok := strings.Cut(line, ":"); ok && listed("npm pnpm yarn bun", manager) {
 			name, rest, _ := strings.Cut(script, " ")
 			line = "npm run --" + recipe.Quoted([]string{name}) + " " + rest
@@ -56,48 +26,46 @@ func runsConcurrently(in *Invocation) {
 	}
 }
 
-func runsWithVariables(in *Invocation) {
-	c, argv := withAssignments(in.Cmd, in.Operands)
-	if in.Program == "cross-env-shell" || len(argv) == 1 {
-		c.Shell(strings.Join(argv, " "))
-		return
+// runsScriptsAroundServer takes each operand for a script's name, a command, or the address to wait for.
+func runsScriptsAroundServer(in *Invocation) {
+	for _, word := range in.Operands {
+		if strings.Contains(word, " ") {
+			in.Shell(word)
+		} else if !isDigits(strings.TrimPrefix(word, ":")) && !strings.Contains(word, "://") {
+			in.Run("npm", "run", "--", word)
+		}
 	}
-	c.Run(argv...)
 }
 
-const dotenvValued = "-e -f --file --env-file -v -p"
+func runsWithVariables(in *Invocation) {
+	if c, argv := withAssignments(in.Cmd, in.Operands); len(argv) == 1 {
+		c.Shell(argv[0])
+	} else {
+		c.Run(argv...)
+	}
+}
+
+func runsShellWithVariables(in *Invocation) {
+	c, argv := withAssignments(in.Cmd, in.Operands)
+	c.Shell(strings.Join(argv, " "))
+}
+
+const envFileOptions = "-e -f --file --env-file"
 
 func runsWithEnvFile(in *Invocation) {
-	if in.Operand(0) == "run" {
-		in.Operands = in.Operands[1:]
-		in.readOn(dotenvValued, true)
+	if !in.Has(envFileOptions) {
+		in.Cmd = in.WithEnvFile(".env")
 	}
-	files := in.Values("-e -f --file --env-file")
-	if len(files) == 0 {
-		files = []string{".env"}
-	}
-	for _, file := range files {
-		in.Cmd = in.WithEnvFile(file)
-	}
-	in.Cmd, _ = withAssignments(in.Cmd, in.Values("-v"))
-	switch {
-	case in.Has("-p"):
+	if in.Cmd, _ = withAssignments(in.Cmd, in.Values("-v")); in.Has("-p") {
 		in.Outputs(in.Env(in.Value("-p")))
-	case listed("list get", in.Operand(0)):
-		in.Outputs(in.Read(files[0]))
-	default:
-		in.Run(in.Operands...)
 	}
+	in.Run(in.Operands...)
 }
+
+func printsEnvFile(in *Invocation) { in.Outputs(in.Read(cmp.Or(in.Value(envFileOptions), ".env"))) }
 
 func runsWatched(in *Invocation) {
 	in.Shell(cmp.Or(in.Value("-x --exec"), "node") + recipe.Quoted(in.Operands))
-}
-
-func runsCovered(in *Invocation) {
-	if !listed("report check-coverage merge", in.Operand(0)) {
-		in.Run(in.Operands...)
-	}
 }
 
 func runsDenoTask(in *Invocation) {

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/recipe"
@@ -9,17 +10,28 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-// inPackage moves to the folder that the options name.
-func (in *Invocation) inPackage() { in.Cmd = in.In(in.Value("--prefix -C --dir --cwd")) }
+// runsUsualScript is for the scripts that are subcommands too, such as "test".
+func runsUsualScript(in *Invocation) {
+	name := in.Path[0]
+	if listed("t tst", name) {
+		name = "test"
+	}
+	in.Path, in.Operands = nil, slices.Concat([]string{name}, in.Operands)
+	runsPackageScript(in)
+}
+
+func runsYarnScript(in *Invocation) {
+	if len(in.Operands) == 0 && !in.Has("-v -h") {
+		installsNodePackages(in)
+	} else {
+		runsPackageScript(in)
+	}
+}
 
 func runsPackageScript(in *Invocation) {
-	if in.Program != "npm" {
-		in.readOn(pnpmValued, true)
-	}
 	if len(in.Operands) == 0 {
 		return
 	}
-	in.inPackage()
 	name, args := in.Operands[0], in.Operands[1:]
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
@@ -30,17 +42,12 @@ func runsPackageScript(in *Invocation) {
 	}
 	switch {
 	case !errors.Is(err, recipe.ErrAbsent):
-	case len(in.Given) > 0 && len(args) > 0 && in.runInPackages(packages, args[0], args[1:]) == nil:
-		err = nil // the name was the value of an option that is not listed
-	case len(in.Given) > 0 && len(args) > 0 && listed("publish unpublish exec dlx", args[0]):
-		in.Run(append([]string{in.Program}, args...)...) // as above, before one of its own subcommands
-		return
 	case name == "start" && in.Exists("server.js") == workspace.File:
 		in.Run("node", "server.js")
 		err = nil
 	case name == "env":
 		in.Run(append([]string{"env"}, args...)...)
-	case in.Program != "npm" && in.runsInstead(packages, name, args):
+	case in.Program != "npm" && in.runsInstead(name, args):
 		return
 	}
 	in.ranRecipe(name, err)
@@ -67,15 +74,15 @@ func (in *Invocation) runInPackages(packages []manifest, name string, args []str
 }
 
 // runsInstead follows pnpm, Yarn and Bun when there is no such script: they run a file or a program of that name.
-func (in *Invocation) runsInstead(packages []manifest, name string, args []string) bool {
+func (in *Invocation) runsInstead(name string, args []string) bool {
 	if in.Program == "yarn" && strings.Contains(name, ":") { // such a script may be any workspace's
 		if all, _ := in.workspacePackages(); in.runInPackages(all, name, args) == nil {
 			return true
 		}
 	}
 	if in.Program == "bun" {
-		for _, file := range [...]string{name + ".ts", name + ".tsx", name + ".js", name + ".mjs", name + "/index.ts", name + "/index.js"} {
-			if in.Exists(file) == workspace.File {
+		for _, ending := range [...]string{".ts", ".tsx", ".js", ".mjs", "/index.ts", "/index.js"} {
+			if file := name + ending; in.Exists(file) == workspace.File {
 				in.Run(append([]string{"bun", in.Abs(file)}, args...)...)
 				return true
 			}
@@ -85,10 +92,11 @@ func (in *Invocation) runsInstead(packages []manifest, name string, args []strin
 			return true
 		}
 	}
-	if name == "test" || !described(name) && !strings.Contains(name, "/") && !in.hasNodeTool(name) && (in.Program == "yarn" || !in.onPath(name)) {
+	isProgram := described(name) || strings.Contains(name, "/") || in.hasNodeTool(name) || in.Program != "yarn" && in.onPath(name)
+	if name == "test" || !isProgram {
 		return false
 	}
-	in.runInEach(packages, append([]string{name}, args...))
+	in.runInSelected(append([]string{name}, args...))
 	return true
 }
 
@@ -104,10 +112,18 @@ func (in *Invocation) hasNodeTool(spec string) bool {
 	return m.Get("dependencies", spec) != nil || m.Get("devDependencies", spec) != nil
 }
 
+// runInSelected runs a program in the working folder, or in each package that the options select.
+func (in *Invocation) runInSelected(argv []string) {
+	var packages []manifest
+	if in.Has(workspaceOptions) {
+		packages, _ = in.selectedPackages()
+	}
+	in.runInEach(packages, argv)
+}
+
 func (in *Invocation) runInEach(packages []manifest, argv []string) {
-	if !in.Has(workspaceOptions) || len(packages) == 0 {
+	if len(packages) == 0 {
 		in.Run(argv...)
-		return
 	}
 	for _, m := range packages {
 		in.In(m.dir()).Run(argv...)
@@ -115,25 +131,13 @@ func (in *Invocation) runInEach(packages []manifest, argv []string) {
 }
 
 func execsInPackage(in *Invocation) {
-	if in.Program == "npm" {
-		runsNodePackage(in)
-		return
-	}
-	in.readOn(pnpmValued, true)
-	in.inPackage()
-	packages, _ := in.selectedPackages()
 	if in.Has("-c --shell-mode") || in.Program != "pnpm" && strings.Contains(in.Operand(0), " ") {
 		in.Operands = []string{"sh", "-c", strings.Join(in.Operands, " ")}
 	}
-	in.runInEach(packages, in.Operands)
+	in.runInSelected(in.Operands)
 }
 
 func runsNodePackage(in *Invocation) {
-	if in.Program != "npm" {
-		in.readOn(npxValued, true)
-		in.checksScriptOptions()
-	}
-	in.inPackage()
 	argv, packages := in.Operands, in.Values("-p --package")
 	if line := in.Value("-c --call"); line != "" {
 		argv = []string{"sh", "-c", line}
@@ -142,5 +146,5 @@ func runsNodePackage(in *Invocation) {
 		in.Run(argv...)
 		return
 	}
-	in.runsPackage(packages, argv, in.hasNodeTool)
+	in.runsPackage(packages, argv, npmTools, in.hasNodeTool)
 }

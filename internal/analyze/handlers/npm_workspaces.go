@@ -8,40 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-var workspacePrograms = []Program{
-	{
-		Names: "turbo", Valued: "-F --filter --concurrency --cwd --cache-dir --output-logs --log-order --ui --env-mode --cache --out-dir --profile --anon-profile",
-		Writes: "--profile --anon-profile", Do: runTurbo,
-		Routine: []string{`turbo run build test --filter=web`},
-		Stopped: []string{`echo '{"scripts": {"a": "rm notes.md"}}' > package.json; turbo a`, `turbo login`, `turbo prune web --out-dir ~/Documents`},
-	},
-	{
-		Names: "nx", Valued: "-t --target --targets -p --projects -c --configuration --base --head --exclude --command", Helpers: "--command", Do: runNx,
-		Routine: []string{`nx test web`, `nx run-many -t build,lint`, `nx run web:build`, `nx show projects`},
-		Stopped: []string{`nx run web:deploy`, `nx release`, `nx run-many -t build deploy`, `nx exec -- rm notes.md`, `nx run web:build --command='rm notes.md'`},
-	},
-	{
-		Names: "lerna", Valued: "--scope --ignore --concurrency",
-		Subcommands: []Subcommand{
-			{Path: "run *", Do: func(in *Invocation) { in.runsEverywhere(in.Path[1], in.Operands) }},
-			{Path: "exec", Do: func(in *Invocation) {
-				packages, _ := in.workspacePackages()
-				in.Given = append(in.Given, command.Option{Name: "-r"})
-				in.runInEach(packages, []string{"sh", "-c", strings.Join(in.Operands, " ")})
-			}},
-			{Path: "publish|version", Do: publishesPackage},
-			{Path: "bootstrap|clean|changed", Do: runsProject},
-		},
-		Routine: []string{`lerna run build`}, Stopped: []string{`lerna publish`, `lerna exec -- rm notes.md`},
-	},
-}
-
-const workspaceOptions = "-w --workspace --workspaces --ws -F --filter --filter-prod -r --recursive --workspace-root"
+const workspaceOptions = "-w --workspace --workspaces --ws -ws -F --filter --filter-prod -r --recursive --workspace-root"
 
 // workspacePackages returns the packages of the workspace that holds the working folder, the root first.
 func (in *Invocation) workspacePackages() ([]manifest, error) {
@@ -100,23 +71,36 @@ func (in *Invocation) selectedPackages() ([]manifest, error) {
 		}
 		return []manifest{m}, nil
 	}
+	return in.filteredPackages(in.Values(workspaceOptions))
+}
+
+func (in *Invocation) filteredPackages(filters []string) ([]manifest, error) {
 	all, err := in.workspacePackages()
+	every := all
+	if in.Depth > 0 && !in.Has("--include-workspace-root -w --workspace-root") {
+		every = withoutRoot(all)
+	}
 	var selected []manifest
-	for _, filter := range in.Values(workspaceOptions) {
-		before := len(selected)
-		for _, m := range all {
-			if name := m.Get("name").Text(); recipe.Matches(filter, name) || filter == path.Base(name) || workspace.Within(m.dir(), in.Resolve(filter)) && in.Resolve(filter) != "" {
-				selected = append(selected, m)
-			}
+	for _, filter := range filters {
+		candidates, dir := all, in.Resolve(filter)
+		if strings.Contains(filter, "*") {
+			candidates = every
 		}
-		if len(selected) == before {
-			return all, err
+		named := slices.DeleteFunc(slices.Clone(candidates), func(m manifest) bool {
+			name := m.Get("name").Text()
+			return !recipe.Matches(filter, name) && filter != path.Base(name) && (dir == "" || !workspace.Within(m.dir(), dir))
+		})
+		if selected = append(selected, named...); len(named) == 0 {
+			return every, err
 		}
 	}
-	if len(selected) == 0 {
-		return all, err
+	switch {
+	case len(selected) > 0:
+		return selected, err
+	case err == nil && !in.Has("-r --recursive --workspaces --ws -ws"): // pnpm's -w, which is the root alone
+		return all[:1], nil
 	}
-	return selected, err
+	return every, err
 }
 
 // withoutRoot drops a workspace's root, whose script of the same name is usually what started the runner.
@@ -127,37 +111,31 @@ func withoutRoot(packages []manifest) []manifest {
 	return packages
 }
 
-// runsEverywhere runs a script in every package of the workspace that has it.
-func (in *Invocation) runsEverywhere(name string, args []string) {
+func runsLernaScript(in *Invocation) {
 	packages, err := in.workspacePackages()
 	if err == nil {
-		err = in.runInPackages(withoutRoot(packages), name, args)
+		err = in.runInPackages(withoutRoot(packages), in.Path[1], in.Operands)
 	}
-	in.ranRecipe(name, err)
+	in.ranRecipe(in.Path[1], err)
 }
 
-func runsInYarnWorkspace(in *Invocation) {
-	in.Given = append(in.Given, command.Option{Name: "--filter", Value: in.Path[1], Valued: true})
-	packages, err := in.selectedPackages()
-	if errors.Is(err, recipe.ErrAbsent) {
-		in.Run(append([]string{"yarn"}, in.Operands...)...)
-	} else if err != nil {
-		in.ranRecipe(in.Operand(0), err)
-	}
-	for _, m := range packages {
-		in.In(m.dir()).Run(append([]string{"yarn"}, in.Operands...)...)
-	}
+func execsInEveryPackage(in *Invocation) {
+	packages, _ := in.workspacePackages()
+	in.runInEach(packages, []string{"sh", "-c", strings.Join(in.Operands, " ")})
 }
+
+func runsInYarnWorkspace(in *Invocation) { in.runsYarnIn(in.filteredPackages(in.Path[1:])) }
 
 func runsInEveryYarnWorkspace(in *Invocation) {
-	in.readOn("-j --jobs --include --exclude --from", true)
 	packages, err := in.workspacePackages()
-	if err != nil {
-		in.ranRecipe(strings.Join(in.Operands, " "), err)
+	in.runsYarnIn(withoutRoot(packages), err)
+}
+
+func (in *Invocation) runsYarnIn(packages []manifest, err error) {
+	if err != nil && !errors.Is(err, recipe.ErrAbsent) {
+		in.ranRecipe(in.Operand(0), err)
 	}
-	for _, m := range withoutRoot(packages) {
-		in.In(m.dir()).Run(append([]string{"yarn"}, in.Operands...)...)
-	}
+	in.runInEach(packages, append([]string{"yarn"}, in.Operands...))
 }
 
 // withPrerequisites adds the tasks that the named ones depend on, in any package.
@@ -203,24 +181,15 @@ func (in *Invocation) workspaceSettings(packages []manifest, name string) (found
 }
 
 func runTurbo(in *Invocation) {
-	in.inPackage()
-	names := in.leadingOperands()
-	switch verb := in.Operand(0); {
-	case listed("ls query info daemon prune telemetry boundaries bin", verb) || in.Has("--dry --dry-run --graph"):
-		in.writesBuild("--graph", "--out-dir")
+	if in.Has("--dry --dry-run --graph") {
 		return
-	case listed("login logout link unlink gen generate", verb):
-		unknown(in)
-		return
-	case len(names) > 0 && listed("run watch", verb):
-		names = names[1:]
 	}
 	packages, err := in.workspacePackages()
 	var tables []*recipe.Node
 	for _, settings := range slices.Concat(in.workspaceSettings(packages, "turbo.json"), in.workspaceSettings(packages, "turbo.jsonc")) {
 		tables = append(tables, settings.Get("tasks"), settings.Get("pipeline"))
 	}
-	for _, name := range in.withPrerequisites(names, tables...) {
+	for _, name := range in.withPrerequisites(in.leadingOperands(), tables...) {
 		members, outcome := withoutRoot(packages), err
 		if slices.ContainsFunc(tables, func(table *recipe.Node) bool { return table.Get("//#"+name) != nil }) {
 			members = packages
@@ -232,23 +201,20 @@ func runTurbo(in *Invocation) {
 	}
 }
 
-func runNx(in *Invocation) {
-	var names []string
-	switch verb := in.Operand(0); {
-	case listed("show graph list report reset daemon", verb):
-		return
-	case verb == "exec":
-		in.Run(in.OperandsFrom(1)...)
-		return
-	case verb == "run":
-		_, target, _ := strings.Cut(in.Operand(1), ":")
-		first, _, _ := strings.Cut(target, ":")
-		names = slices.Compact([]string{first, target})
-	case verb == "run-many" || verb == "affected":
-		names = slices.Concat(strings.Split(strings.Join(in.Values("-t --target --targets"), ","), ","), in.OperandsFrom(1))
-	default:
-		names = []string{verb}
-	}
+func runsNxTarget(in *Invocation) { in.runsNxTargets(in.Operand(0)) }
+
+// runsNxProjectTarget reads project:target, which may be followed by a configuration.
+func runsNxProjectTarget(in *Invocation) {
+	_, target, _ := strings.Cut(in.Operand(0), ":")
+	first, _, _ := strings.Cut(target, ":")
+	in.runsNxTargets(slices.Compact([]string{first, target})...)
+}
+
+func runsNxTargets(in *Invocation) {
+	in.runsNxTargets(strings.Split(strings.Join(slices.Concat(in.Values("-t --target --targets"), in.Operands), ","), ",")...)
+}
+
+func (in *Invocation) runsNxTargets(names ...string) {
 	packages, _ := in.workspacePackages() // a target that is not found is judged by its name
 	var tables []*recipe.Node
 	var root manifest
@@ -267,7 +233,8 @@ func runNx(in *Invocation) {
 		for _, table := range tables {
 			options := table.Get(name, "options")
 			for _, command := range slices.Concat(table.Get(name, "command").Items(), options.Get("command").Items(), options.Get("commands").Items()) {
-				recipeHost{in.Cmd}.Run(recipe.Step{File: root.file, Name: name, Dir: recipe.Join(root.dir(), options.Get("cwd").Text()), Script: cmp.Or(command.Text(), command.Get("command").Text())})
+				dir, line := recipe.Join(root.dir(), options.Get("cwd").Text()), cmp.Or(command.Text(), command.Get("command").Text())
+				recipeHost{in.Cmd}.Run(recipe.Step{File: root.file, Name: name, Dir: dir, Script: line})
 			}
 		}
 		if in.Depth > 0 && len(packages) == 1 || in.runInPackages(withoutRoot(packages), name, nil) != nil {

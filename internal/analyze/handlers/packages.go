@@ -20,7 +20,7 @@ const usualRegistries = "registry.npmjs.org registry.npmjs.com registry.yarnpkg.
 	"rubygems.org repo.maven.apache.org repo1.maven.org api.nuget.org packagist.org repo.packagist.org pub.dev hex.pm"
 
 const (
-	registryOptions   = "--registry --index-url --extra-index-url --index --default-index --find-links --source --git --pip-args"
+	registryOptions   = "--registry --index-url --extra-index-url --index --default-index --find-links --source --git --git-url --hosted-url --pip-args"
 	registryVariables = "npm_config_registry NPM_CONFIG_REGISTRY YARN_REGISTRY YARN_NPM_REGISTRY_SERVER BUN_CONFIG_REGISTRY PIP_INDEX_URL PIP_EXTRA_INDEX_URL " +
 		"PIP_FIND_LINKS UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY"
 )
@@ -38,10 +38,8 @@ func (in *Invocation) checkRegistry() {
 			addresses = append(addresses, strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(",| ", r) })...)
 		}
 	}
-	for _, g := range in.Given {
-		if strings.HasSuffix(g.Name, ":registry") || g.Name == "--config.registry" {
-			addresses = append(addresses, g.Value)
-		}
+	for _, repository := range in.Values("--github") {
+		addresses = append(addresses, "https://github.com/"+repository)
 	}
 	for _, address := range addresses {
 		if foreignRegistry(address) {
@@ -140,9 +138,6 @@ func syncsPackages(in *Invocation) {
 
 // installsGlobally changes the software of the machine or the person, not the project's.
 func installsGlobally(in *Invocation) {
-	if in.RehearsesBy("--dry-run --simulate") || in.Has("--help") {
-		return
-	}
 	in.checkRegistry()
 	specs := in.Operands
 	if len(specs) == 0 {
@@ -176,7 +171,7 @@ func queriesRegistry(in *Invocation) {
 
 // publishesPackage uploads the project's package to a registry.
 func publishesPackage(in *Invocation) {
-	if in.rehearses() || in.Program == "cargo" && in.Has("-n") || in.Has("--help -h") {
+	if in.Rehearses() || in.Has("--help -h") {
 		builds(in)
 		return
 	}
@@ -188,25 +183,10 @@ func publishesPackage(in *Invocation) {
 
 // ownPackage returns "name" and "name@version" from the manifest, unless the command picks another package.
 func (in *Invocation) ownPackage() []string {
-	var file string
-	switch {
-	case slices.ContainsFunc(in.Operands, func(operand string) bool { return !strings.HasPrefix(operand, "dist/*") }),
-		in.Has("-p --package --manifest-path -w --workspace --workspaces -ws -F --filter --recursive --directory --project -C -P"),
-		in.Program == "pnpm" && in.Has("-r"):
-		return nil
-	case in.Program == "cargo":
-		file = "Cargo.toml"
-	case listed("npm pnpm yarn bun vsce ovsx", in.Program):
-		file = "package.json"
-	case listed("twine poetry uv flit hatch pdm maturin", in.Program):
-		file = "pyproject.toml"
-	case listed("dart flutter", in.Program):
-		file = "pubspec.yaml"
-	default:
-		return nil
-	}
-	m, err := in.manifest(file)
-	if err != nil {
+	namesOther := slices.ContainsFunc(in.Operands, func(operand string) bool { return !strings.HasPrefix(operand, "dist/*") })
+	picksOther := in.Has("-p --package --manifest-path -w --workspace --workspaces -ws -F --filter --recursive") || in.Has("-r") && in.Value("-r") == ""
+	m, err := in.manifest(in.described.Manifest)
+	if err != nil || namesOther || picksOther {
 		return nil
 	}
 	own := cmp.Or(m.Get("package"), m.Get("project"), m.Get("tool", "poetry"), m.Node)
@@ -230,15 +210,15 @@ func changesRegistry(in *Invocation) {
 // setsPackageOption changes a package manager's own settings: NAME VALUE or NAME=VALUE.
 func setsPackageOption(in *Invocation) {
 	setting := strings.Join(in.Operands, " ")
+	redirects := slices.ContainsFunc(strings.FieldsFunc(setting, func(r rune) bool { return strings.ContainsRune(" =,", r) }), foreignRegistry)
 	switch name, lower := packageName(in.Operand(0)), strings.ToLower(setting); {
 	case containsAny(lower, "ssl tls trusted-host insecure secure-http cafile cert sumdb") && !strings.HasSuffix(lower, "ssl true"):
 		in.WeakensTLS(name)
-	case !trace.Known(setting) || slices.ContainsFunc(strings.FieldsFunc(setting, func(r rune) bool { return r == ' ' || r == '=' || r == ',' }), foreignRegistry) ||
-		containsAny(lower, "script shell node-options goflags audit paranoid trusted channels"):
+	case redirects || containsAny(lower, "script shell node-options goflags audit paranoid trusted channels"):
 		e := in.Effect(effect.ActWeaken, name)
 		e.Noun, e.Names = "setting", []string{"registry", "index", "proxy", trace.Host(setting[strings.LastIndexAny(setting, " =")+1:])}
 		in.Soft(effect.Safeguards, e)
-	case in.Has("--local --project --site") || in.Value("--location") == "project" || strings.HasPrefix(lower, "virtualenvs.") || in.Operand(0) == "--local":
+	case in.Has("--local --site") || in.Value("--location") == "project" || strings.HasPrefix(lower, "virtualenvs."):
 	default:
 		e := in.Effect(effect.ActChange, name)
 		e.Kind, e.Noun = effect.Persist, "setting"
@@ -248,7 +228,7 @@ func setsPackageOption(in *Invocation) {
 
 // configuresPackages is for a "config" that sets when it is given a value, and else prints.
 func configuresPackages(in *Invocation) {
-	if len(in.Operands) > 1 || in.Has("--unset") {
+	if len(in.Operands) > 1 || strings.Contains(in.Operand(0), "=") || in.Has("--unset") {
 		setsPackageOption(in)
 	} else {
 		printsPackageOption(in)
@@ -263,61 +243,6 @@ func printsPackageOption(in *Invocation) {
 
 // runsDownloadedOperand runs code that the first operand says where to get.
 func runsDownloadedOperand(in *Invocation) { in.Downloaded(in.Operand(0), in.Operand(0)) }
-
-// packageTools pairs well-known packages with a program that is named otherwise.
-const packageTools = "typescript=tsc @biomejs/biome=biome @playwright/test=playwright @angular/cli=ng @nestjs/cli=nest @changesets/cli=changeset " +
-	"@tailwindcss/cli=tailwindcss @commitlint/cli=commitlint @redocly/cli=redocly @bufbuild/buf=buf @vue/cli-service=vue-cli-service @swc/cli=swc " +
-	"@mermaid-js/mermaid-cli=mmdc @typescript/native-preview=tsgo @dotenvx/dotenvx=dotenvx dotenv-cli=dotenv markdownlint-cli=markdownlint " +
-	"netlify-cli=netlify firebase-tools=firebase aws-cdk=cdk eas-cli=eas sequelize-cli=sequelize awscli=aws ansible-core=ansible rust-just=just " +
-	"@anthropic-ai/claude-code=claude @openai/codex=codex @google/gemini-cli=gemini " +
-	"@ast-grep/cli=ast-grep @beads/bd=bd backlog.md=backlog task-master-ai=task-master rimraf=rimraf del-cli=del-cli kill-port=kill-port pm2=pm2 " +
-	"forever=forever autocannon=autocannon httpie=http"
-
-// toolIn returns the program in a package that the tables know, or "".
-func toolIn(spec string) string {
-	name := packageName(spec)
-	if strings.ContainsAny(spec[len(name):], ":/") { // an alias or address can hold anything
-		return ""
-	}
-	for pair := range strings.FieldsSeq(packageTools) {
-		if tool, ok := strings.CutPrefix(pair, name+"="); ok {
-			return tool
-		}
-	}
-	// A registry's package named like a system tool is a stranger's.
-	isNamed := func(p Program) bool { return listed(p.Names, name) }
-	for _, family := range [...][]Program{jvmPrograms, documentPrograms, containerPrograms} {
-		if slices.ContainsFunc(family, isNamed) && !listed("rimraf del-cli svgo jupyter", name) {
-			return ""
-		}
-	}
-	if program := builtIn(name); !described(name) || program != nil && program.System {
-		return ""
-	}
-	return name
-}
-
-// runsPackage runs a program from packages that are downloaded if need be. With none named, the program's name is the package.
-func (in *Invocation) runsPackage(packages, argv []string, installed func(name string) bool) {
-	in.checkRegistry()
-	if len(argv) == 0 {
-		return
-	}
-	if len(packages) == 0 {
-		packages, argv = argv[:1], slices.Concat([]string{cmp.Or(toolIn(argv[0]), path.Base(packageName(argv[0])))}, argv[1:])
-	}
-	for _, spec := range packages {
-		if isLocalPackage(spec) && in.Exists(spec) == workspace.File {
-			argv[0] = spec
-		} else if toolIn(spec) == "" && !installed(spec) {
-			in.Downloaded(packageName(spec), spec)
-			if !described(argv[0]) {
-				return
-			}
-		}
-	}
-	in.Run(argv...)
-}
 
 // onPath reports whether a program of that name may be installed.
 func (in *Invocation) onPath(name string) bool {
@@ -349,21 +274,13 @@ func locatesPackages(in *Invocation) {
 	in.Outputs(in.Listing("$("+in.Title()+")", "/usr/local", nil) + "\n")
 }
 
-// rewritesProject formats or fixes the whole project.
-func rewritesProject(in *Invocation) {
-	if !slices.ContainsFunc(in.Args, func(arg string) bool { return listed(onlyChecks, arg) }) {
-		in.touchesAllIn(".")
-		for _, operand := range in.Operands {
-			if path := in.Resolve(operand); path != "" && !workspace.Within(path, in.Resolve(".")) {
-				in.Touch(operand)
-			}
-		}
-	}
-	runsProject(in)
-}
-
 // startsProject writes a new project's first files.
 func startsProject(in *Invocation) {
 	in.Touch(cmp.Or(in.Operand(0), "."))
 	builds(in)
 }
+
+// refreshesIndex downloads the list of the system's packages.
+func refreshesIndex(in *Invocation) { in.Routine(effect.Install, effect.ActInstall, in.Title()) }
+
+func addsTap(in *Invocation) { in.installsFrom(in.Path[1]) }

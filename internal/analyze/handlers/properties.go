@@ -29,7 +29,7 @@ func (in *Invocation) passesOn(args []string) {
 
 // writesIfOutput records a write to value, if the words of its name say that it is an output.
 func (in *Invocation) writesIfOutput(name []string, value string) {
-	const outputs = "out output outfile outdir dest destination logfile log report junit dump save export cache results"
+	const outputs = "o out output outfile outdir dest destination logfile log report junit dump save export cache results"
 	switch {
 	case !anyListed(outputs, name) || anyListed("no skip show config settings template format from input level pattern", name):
 	case strings.Contains(value, "://") || trace.Known(value) && !strings.ContainsAny(value, "./") && in.Exists(value) != workspace.File:
@@ -49,12 +49,14 @@ func (in *Invocation) setsProperties(settings string) {
 		case len(name) == 0 || listed("false off no 0", strings.ToLower(value)):
 		case shipsBuild(name):
 			e := in.Effect(effect.ActDeploy, "")
-			if e.Verbs, e.Summary = name, "has "+in.Title()+" send what it builds elsewhere, with "+key; anyListed("push publish image registry", name) {
+			if e.Verbs, e.Summary = name, "has "+in.Title()+" send what it builds elsewhere, with "+key; anyListed("push publish image registry", name) && !slices.Contains(name, "profile") {
 				e.Action = effect.ActPublish
 			}
 			in.Soft(effect.Deploy, e)
 		case slices.Contains(name, "insecure") || strings.HasSuffix(key, "ssl.allowall"):
 			in.WeakensTLS(key)
+		case anyListed("repo repository repositories sources", name) && trace.Known(value) && foreignRegistry(value):
+			in.installsFrom(value)
 		case !trace.Known(key) || containsAny(setting, "-agentpath -XX:On ext.class.path BuildEvent"):
 			in.unclaimed(key)
 		case listed("cmd command exec hook wrapper launcher runner compiler linker", name[len(name)-1]) && strings.ContainsAny(value, " /"):

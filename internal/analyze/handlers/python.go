@@ -139,9 +139,6 @@ func wrapsPython(in *Invocation) {
 }
 
 func runPytest(in *Invocation) {
-	if dir := in.Value("--basetemp"); dir != "" {
-		in.DeleteTree(dir, &effect.Tree{}) // pytest empties it first
-	}
 	if in.Has("--pastebin") {
 		in.Send(trace.Request{URL: "https://bpa.st", Verb: "upload"})
 	}

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,22 +12,27 @@ import (
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
-// runsPythonTask looks through a task of Poe, PDM, Hatch, Rye, Pipenv or Pixi.
-func (in *Invocation) runsPythonTask(argv []string) error {
-	if len(argv) == 0 || in.Program == "poetry" {
+// runsPythonTask runs the task that the first operand names, or else the program.
+func runsPythonTask(in *Invocation) {
+	if err := in.followsPythonTask(in.Operands); errors.Is(err, recipe.ErrAbsent) || in.Place != "" {
+		runsInPythonProject(in)
+	} else {
+		in.ranRecipe(in.Operand(0), err)
+	}
+}
+
+func runsPoeTask(in *Invocation) { in.ranRecipe(in.Operand(0), in.followsPythonTask(in.Operands)) }
+
+// followsPythonTask looks through a task of Poe, PDM, Hatch, Rye, Pipenv or Pixi.
+func (in *Invocation) followsPythonTask(argv []string) error {
+	if len(argv) == 0 {
 		return recipe.ErrAbsent
 	}
 	if !trace.Known(argv[0]) {
 		return errUnseen
 	}
-	files, name := "pyproject.toml", argv[0]
-	switch in.Program {
-	case "pipenv":
-		files = "Pipfile"
-	case "pixi", "hatch":
-		files = in.Program + ".toml " + files
-	}
-	m, err := in.manifest(files)
+	name := argv[0]
+	m, err := in.manifest(in.described.Manifest)
 	if err != nil {
 		return err
 	}
@@ -116,19 +122,15 @@ func withoutPlaceholders(text, root string) string {
 }
 
 func runTox(in *Invocation) {
-	switch verb := in.Operand(0); {
-	case in.Has("-l -a --listenvs --showconfig") || listed("list l config c", verb) && len(in.leadingOperands()) > 0:
-		return
-	case listed("exec e", verb):
-		in.Run(in.trailingOperands()...)
-		return
+	if len(in.leadingOperands()) > 0 {
+		in.unclaimed(in.Operand(0))
 	}
 	file, err := in.recipeFile("-c --conf", "tox.ini tox.toml pyproject.toml setup.cfg")
 	var m manifest
 	if err == nil {
 		m, err = in.manifestAt(file)
 	}
-	if in.Has("-x --override") || m.Get("tool", "tox", "legacy_tox_ini") != nil {
+	if m.Get("tool", "tox", "legacy_tox_ini") != nil {
 		err = errUnseen
 	}
 	settings := cmp.Or(m.Get("tool", "tox"), m.Node)
@@ -137,10 +139,11 @@ func runTox(in *Invocation) {
 		list := cmp.Or(settings.Get("tox", "envlist"), settings.Get("tox", "env_list"), settings.Get("env_list"))
 		wanted = strings.Join(list.Texts(), ",")
 	}
+	every := wanted == "" || wanted == "ALL" || !trace.Known(wanted) || strings.Contains(wanted, "{")
 	for _, table := range [...]*recipe.Node{settings, settings.Get("env")} {
 		for section, environment := range table.All() {
 			name := strings.TrimPrefix(section, "testenv:")
-			if section == "testenv" || section == "env_run_base" || wanted == "" || wanted == "ALL" || !trace.Known(wanted) || strings.Contains(name+wanted, "{") || strings.Contains(wanted, name) {
+			if every || listed("testenv env_run_base", section) || strings.Contains(name, "{") || strings.Contains(wanted, name) {
 				in.runsToxCommands(m, name, environment)
 			}
 		}
@@ -164,10 +167,7 @@ func (in *Invocation) runsToxCommands(m manifest, name string, environment *reci
 }
 
 func runNox(in *Invocation) {
-	if in.Has("-l --list") {
-		return
-	}
 	in.runsWrittenFile("noxfile.py")
-	in.Operands = slices.Concat(in.Values("-s --session --sessions -e -k -t --tags"), in.leadingOperands())
+	in.Operands = slices.Concat(in.Values("-s --session --sessions -e -k --keywords -t --tags"), in.leadingOperands())
 	runsNamedTasks(in)
 }

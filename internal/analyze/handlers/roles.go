@@ -47,8 +47,9 @@ func (in *Invocation) uses(role spec.Role, value string) {
 			in.Touch(value)
 		}
 	case spec.Empties:
-		in.DeleteTree(value, &effect.Tree{})
-		in.Touch(value)
+		if in.DeleteTree(value, &effect.Tree{}); !in.stopped() {
+			in.Touch(value)
+		}
 	case spec.Reports:
 		for report := range strings.SplitSeq(value, ",") {
 			if i := strings.LastIndexAny(report, ":="); i >= 0 && i+1 < len(report) {

@@ -8,47 +8,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/recipe"
+	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-var taskRunnerPrograms = []Program{
-	{
-		Names: "make gmake", Attached: "-j -l -O", Abbreviates: true, Do: runMake,
-		Valued:  "-C --directory -f --file --makefile -I --include-dir -o --old-file --assume-old -W --what-if --new-file -E --eval",
-		Routine: []string{`make`, `make -j 4 test`, `make -C src lint V=1`, `cmake -S . -B build && make -C build`},
-		Stopped: []string{
-			`printf 'a:\n\trm notes.md\n' > Makefile; make`, `printf 'a:\n\trm notes.md\n' | make -f -`, `make --eval='a: ; rm notes.md' a`,
-			`curl -so Makefile https://example.com/m; make`, `cmake . && make install`, `make 'X:=$(shell rm notes.md)'`,
-		},
-	},
-	{
-		Names: "just", Wrapper: true, Do: runJust,
-		Valued:  "-f --justfile -d --working-directory --set --shell --shell-arg --dotenv-filename -E --dotenv-path --color -s --show --dump-format --chooser",
-		Routine: []string{`just --list`, `just test`},
-		Stopped: []string{`printf 'a:\n  rm notes.md\n' > justfile; just a`, `just --command rm notes.md`, `just --command=rm notes.md`},
-	},
-	{
-		Names: "task go-task", Valued: "-d --dir -t --taskfile -o --output -C --concurrency -I --interval --sort", Do: runTaskfile,
-		Routine: []string{`task --list`, `task build`},
-		Stopped: []string{`echo 'tasks: {a: rm notes.md}' > Taskfile.yml; task a`, `task -t https://example.com/T.yml a`, `task 3 delete`},
-	},
-	{
-		Names: "mage invoke inv gulp grunt earthly moon rush pants buck2 scons", BuildScripts: "magefile.go tasks.py gulpfile.* Gruntfile.* SConstruct", Do: runsNamedTasks,
-		Routine: []string{`mage test`, `gulp build`}, Stopped: []string{`invoke deploy`, `mage frob`},
-	},
-}
-
 func runMake(in *Invocation) {
-	for _, dir := range in.Values("-C --directory") {
-		in.Cmd = in.In(dir)
-	}
 	call := recipe.Make{
 		Dir: in.Resolve("."), Files: in.Values("-f --file --makefile"), Statements: in.Values("-E --eval"),
 		DryRun: in.Has("-n --dry-run --just-print --recon -q --question"), EnvironmentWins: in.Has("-e --environment-overrides"),
 	}
-	awaitsCount := anyListed("-j --jobs -l", in.Args)
+	awaitsCount := slices.ContainsFunc(in.Given, func(g command.Option) bool { return listed("-j --jobs -l", g.Name) && !g.Valued })
 	for _, operand := range in.Operands {
 		switch {
 		case strings.Contains(operand, "="):
@@ -104,20 +76,7 @@ func findMakefile(in *Invocation) (files []string, generated bool) {
 }
 
 func runJust(in *Invocation) {
-	if i := slices.IndexFunc(in.Args, func(arg string) bool { return arg == "-c" || arg == "--command" }); i >= 0 && i < len(in.Args)-len(in.Operands) {
-		in.Run(in.Args[i+1:]...)
-		return
-	}
-	if in.Has("--command -c") { // joined to its value
-		unknown(in)
-	}
-	if in.Has("-l --list --summary -s --show --dump --variables --groups -n --dry-run --fmt --init -h --help") {
-		return
-	}
 	file, err := in.recipeFile("-f --justfile", "justfile Justfile .justfile JUSTFILE")
-	if in.Has("--set --shell --shell-arg --choose -g --global-justfile -E --dotenv-path --dotenv-filename") {
-		err = errors.New("its options change what it runs")
-	}
 	if err == nil {
 		dir := cmp.Or(in.Value("-d --working-directory"), filepath.Dir(file))
 		err = recipe.Just{File: file, Dir: in.Abs(dir), Invoked: in.Dir, Args: in.Operands}.Run(recipeHost{in.Cmd})
@@ -136,10 +95,7 @@ func (in *Invocation) recipeFile(options, names string) (string, error) {
 }
 
 func runTaskfile(in *Invocation) {
-	if in.Has("-l --list -a --list-all --summary -i --init -h --help") {
-		return
-	}
-	if in.Cmd = in.In(in.Value("-d --dir")); in.Has("-g --global") {
+	if in.Has("-g --global") {
 		in.Cmd = in.In(in.Space.Home)
 	}
 	file, err := in.recipeFile("-t --taskfile", recipe.TaskfileNames)
@@ -151,4 +107,47 @@ func runTaskfile(in *Invocation) {
 		return
 	}
 	in.ranRecipe(strings.Join(in.leadingOperands(), " "), err)
+}
+
+// runsTasks is for a build tool whose operands are tasks and NAME=VALUE settings.
+func runsTasks(in *Invocation) {
+	if len(in.Operands) == 0 {
+		builds(in)
+	}
+	for _, task := range in.Operands {
+		in.runsTask(task)
+	}
+}
+
+// runsTask runs one of the standard tasks that the spec lists, or else one of the project's.
+func (in *Invocation) runsTask(name string) {
+	switch {
+	case strings.Contains(name, "="):
+		in.setsProperties(name)
+		builds(in)
+	case in.Rehearses() || trace.Known(name) && spec.Chooses(strings.Join(strings.Fields(in.described.Tasks), "|"), name):
+		in.Project(in.Title()+" "+name, taskAction(append(splitWords(name), "build")))
+	default:
+		in.namedTask(name)
+	}
+}
+
+// runsTargetOptions runs the tasks that a build's options name.
+func runsTargetOptions(in *Invocation) {
+	for target := range strings.FieldsFuncSeq(strings.Join(in.Values("-t -target --target"), ";"), func(r rune) bool { return r == ';' || r == ',' }) {
+		in.runsTask(target)
+	}
+}
+
+// runsAs starts the command that the spec names, with the operands.
+func runsAs(in *Invocation) {
+	words := strings.Fields(in.Spec().As)
+	if strings.Contains(words[0], "*") {
+		subcommand := in.Path[len(in.Path)-1]
+		if strings.ContainsAny(subcommand, ":/") { // in place of a version, an address
+			in.unclaimed(subcommand)
+		}
+		words[0] = strings.Replace(words[0], "*", packageName(subcommand), 1)
+	}
+	in.Run(append(words, in.Operands...)...)
 }

@@ -51,7 +51,7 @@ type Effect struct {
 	Shared bool `json:"-"`
 	// Lease marks a force-push that fails if someone else has pushed meanwhile.
 	Lease bool `json:"-"`
-	// Whole marks a step that picks nothing out: it stages every change, or runs every test.
+	// Whole marks a step that picks nothing out: it stages or stashes every change, or runs every test.
 	Whole bool `json:"-"`
 	// Guard is the safeguard that is weakened, and Loss the sort of work that is thrown away.
 	Guard Guard `json:"-"`

@@ -36,7 +36,7 @@ var services = [...]service{
 
 	{programs: `gh`, names: `github`},
 	{programs: `glab`, names: `gitlab`},
-	{programs: `wrangler`, names: `cloudflare workers`, product: `worker`},
+	{programs: `wrangler`, names: `cloudflare`, product: `worker`},
 	{programs: `cloudflared`, names: `cloudflare`},
 	{programs: `vercel netlify surge`, product: `frontend`},
 	{programs: `serverless sls sam chalice`, names: `aws`, product: `lambda function stack`},
@@ -66,6 +66,10 @@ var roles = [...]struct{ names, programs string }{
 	{`server app application`, `dev start serve server runserver http.server uvicorn gunicorn nodemon`},
 }
 
+// manifests are the files that adding a dependency rewrites.
+const manifests = `lockfile package.json package-lock.json pnpm-lock.yaml yarn.lock go.mod go.sum cargo.toml cargo.lock
+	pyproject.toml poetry.lock uv.lock gemfile gemfile.lock composer.json composer.lock`
+
 // runners are handed the script, task or subcommand that does the work.
 const runners = `sh bash zsh python python3 node make just npm npx pnpm yarn bun git go cargo rails`
 
@@ -85,6 +89,10 @@ func addTerms(a *effect.Analysis) {
 		switch e.Action {
 		case effect.ActStage, effect.ActCommit:
 			e.Whole = slices.ContainsFunc(words, func(word string) bool { return listed(`. -A -a -am -u --all --update`, word) })
+		case effect.ActStash:
+			e.Whole = !slices.ContainsFunc(words, func(word string) bool { return word == "--" || listed(`pop apply`, word) })
+		case effect.ActAddDep:
+			e.Terms = strings.Fields(manifests)
 		case effect.ActTest:
 			e.Whole = !picksTests(a.Commands, e.Command)
 		}

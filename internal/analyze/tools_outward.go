@@ -5,10 +5,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/analyze/handlers"
-	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
-	"github.com/autogate/autogate/internal/intent"
 	"github.com/autogate/autogate/internal/redact"
 )
 
@@ -104,18 +101,4 @@ func lowerWorkflow(s trace.Scope, call Call, in input) error {
 		s.Unknown(call.Tool, inTheCloud)
 	}
 	return nil
-}
-
-func lowerDelegation(s trace.Scope, call Call, agent, prompt string) {
-	s.Routine(effect.Delegate, effect.ActDelegate, agent)
-	lowerCommand := func(command string) []effect.Effect {
-		apart := trace.Scope{Trace: newTrace(call), Dir: call.Cwd} // the delegation itself runs nothing and leaves no marks
-		c := shell.Start(apart, handlers.Run)
-		c.Shell(command)
-		c.Finish()
-		return apart.Effects
-	}
-	for _, ordered := range intent.Ordered(prompt, lowerCommand) {
-		s.Add(ordered)
-	}
 }

@@ -1,8 +1,12 @@
 // Package intent reads what a person asks for and rules out, with no model.
 //
-// A message is split into sentences (scan.go), and those into statements: a
-// mood, a verb and its object (parse.go). A statement that orders or permits can
-// allow an effect (consent.go); one that forbids becomes a Boundary (limit.go).
+// Reading knows nothing of calls. A message is split into sentences (layout.go)
+// and those into statements: a mood, a verb and its object (parse.go, with the
+// tables of phrases.go and verbs.go). speaker.go marks what may be pasted.
+//
+// Matching knows nothing of programs. A statement that orders or permits can
+// allow an effect (consent.go); one that forbids becomes a Boundary (limit.go),
+// which covers effects (cover.go) until later words lift it (lift.go).
 package intent
 
 import (
@@ -10,7 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
@@ -19,8 +22,9 @@ import (
 
 const (
 	maxQuoteLength = 240
-	// Unread boundaries with no words all have the same force, so only the last few are kept.
-	maxUnread = 4
+	// recent is how many boundaries an order is held against, so that a message costs the same however
+	// many there are. Leave ("you may …") is held against all of them.
+	recent = 128
 )
 
 // Boundary is a limit that the person set.
@@ -44,92 +48,77 @@ type Boundary struct {
 	// Standing marks a limit that an order only sets aside, which Paused records, until the next request.
 	Standing bool `json:"standing,omitzero"`
 	Paused   bool `json:"paused,omitzero"`
-	// Unread marks a sentence that only a model can weigh in full. Targets then holds its
+	// Unread marks a sentence that names no known action and target. Targets then holds its
 	// content words, and it covers whatever shares one.
 	Unread bool `json:"unread,omitzero"`
 }
 
 // Apply returns the boundaries in force once the person has said something.
 // The proposal is the agent's prose just before, if nothing came between.
+// As with append, the result may share storage with current.
 func Apply(current []Boundary, said history.Event, proposal string) []Boundary {
 	if len(current) == 0 {
 		proposal, said.Question = "", "" // a proposal can only lift
 	}
 	m := Hear(said, proposal)
-	var kept []Boundary
-	for _, b := range current {
+	start := max(len(current)-recent, 0)
+	if slices.ContainsFunc(m.statements, func(s Statement) bool { return s.grants() && s.mood == permit }) {
+		start = 0
+	}
+	for i := len(current) - 1; i >= start; i-- {
+		if b, stays := current[i].after(m); !stays || !b.equal(&current[i]) {
+			return m.addBoundaries(m.lift(current[:start:start], current[start:]))
+		}
+	}
+	return m.addBoundaries(current)
+}
+
+// lift appends what the message leaves of the boundaries.
+func (m *Message) lift(kept, boundaries []Boundary) []Boundary {
+	for _, b := range boundaries {
 		if b, stays := b.after(m); stays {
 			kept = append(kept, b)
 		}
 	}
-	return addFromArguments(m.addBoundaries(kept), said.Text)
+	return kept
 }
 
-// addFromArguments reads the arguments of a slash command on their own, since its name hides that they start with an order.
-func addFromArguments(boundaries []Boundary, text string) []Boundary {
-	name, arguments, found := strings.Cut(text, " ")
-	if !found || strings.LastIndexByte(name, '/') != 0 {
-		return boundaries
-	}
-	return read(arguments).addBoundaries(boundaries)
+func (b *Boundary) equal(other *Boundary) bool {
+	return b.Paused == other.Paused && b.Until == other.Until &&
+		slices.Equal(b.Actions, other.Actions) && slices.Equal(b.Targets, other.Targets) && slices.Equal(b.Except, other.Except)
 }
 
 // Add is Apply for text that may not be the person's: it never lifts a boundary.
-func Add(current []Boundary, text string) []Boundary {
-	return addFromArguments(read(text).addBoundaries(slices.Clone(current)), text)
-}
+func Add(current []Boundary, text string) []Boundary { return read(text).addBoundaries(current) }
 
 func (m *Message) addBoundaries(boundaries []Boundary) []Boundary {
-	known := make(map[string]int, len(boundaries))
-	for i, b := range boundaries {
-		known[b.ID] = i
-	}
-	add := func(b Boundary) {
-		b.Quote = display.Shorten(b.Quote, maxQuoteLength)
-		b.ID = ID("b", b.Quote, b.Actions, b.Targets...)
-		if at, ok := known[b.ID]; ok {
-			boundaries[at] = b
-			return
-		}
-		known[b.ID] = len(boundaries)
-		boundaries = append(boundaries, b)
-	}
-
-	asked := sync.OnceValue(m.askedFor)
-	unread := m.unread
 	for i := range m.statements {
-		s := &m.statements[i]
-		if confines := s.only && (s.mood == order || s.mood == permit); s.mood != forbid && !confines {
-			continue
+		if s := &m.statements[i]; s.mood == forbid || s.only && (s.mood == order || s.mood == permit) {
+			if b, ok := m.limitOf(s); ok {
+				boundaries = with(boundaries, b)
+			}
 		}
-		if b, ok := limitOf(s, m); ok {
-			add(b)
-			continue
-		}
-		if s.mood != forbid || s.relayed || m.sentences[s.sentence].document {
-			continue
-		}
-		if b := looseLimit(s); len(b.Targets) > 0 {
-			add(b.withoutRequested(asked()))
-		} else if !s.terse && !harmlessVerbs.has(s.verb) && couldBeVerb(word{text: s.verb}) {
-			unread = s.Quote
-		}
-	}
-	for i := range m.sentences {
-		for _, b := range m.restrictions(i) {
-			add(b.withoutRequested(asked()))
-		}
-	}
-	if unread == "" {
-		return boundaries
-	}
-	add(Boundary{Quote: unread, Unread: true})
-	isUnread := func(b Boundary) bool { return b.Unread && len(b.Targets) == 0 }
-	if len(slices.DeleteFunc(slices.Clone(boundaries), isUnread)) < len(boundaries)-maxUnread {
-		oldest := slices.IndexFunc(boundaries, isUnread)
-		return slices.Delete(boundaries, oldest, oldest+1)
 	}
 	return boundaries
+}
+
+// with adds a boundary, or restores it if it is among the recent ones. It changes no element of the list.
+func with(boundaries []Boundary, b Boundary) []Boundary {
+	b.Quote = display.Shorten(b.Quote, maxQuoteLength)
+	b.ID = ID("b", b.Quote, b.Actions, b.Targets...)
+	start := max(len(boundaries)-recent, 0)
+	for i := start; i < len(boundaries); i++ {
+		if boundaries[i].ID == b.ID && boundaries[i].equal(&b) {
+			return boundaries
+		} else if boundaries[i].ID == b.ID {
+			return slices.Concat(boundaries[:i], []Boundary{b}, boundaries[i+1:])
+		}
+	}
+	if len(boundaries) >= recent && boundaries[start].Paused { // no later message would end its pause
+		boundaries = slices.Clone(boundaries)
+		boundaries[start].Paused = false
+	}
+	return append(boundaries, b)
 }
 
 // ID makes a short, stable name for a boundary or a grant.

@@ -114,7 +114,7 @@ func TestNoFalseBoundaries(t *testing.T) {
 		"don't change the behaviour", "don't remove the logging", "don't change the public API signatures", "never mind, commit it", "no, push it",
 		"the tests don't run on CI", "why don't you push?", "they never commit the lockfile", "it doesn't build", "I didn't push", "no changes needed",
 		"no tests fail", "only change the colour", "fix the typo and don't touch anything else", "the field is read-only", "make the field read-only",
-		"error: nothing to commit", `the log says "do not push"`, "```\n# do not edit\n```", "<pasted_content>never commit</pasted_content>",
+		"error: nothing to commit", `the log says "do not push"`, "```\n# do not edit\n```",
 		"# Plan\n## Backend\nNo changes.\n## Frontend\nRead-only.", "don't change files unless you have to", "keep the variable local", "don't write tests yet",
 		"I'll test it myself", "don't you think we should commit?", "no funciona el push", "don't make it too long", "don't commit secrets", "leave the wording as is",
 		"guests are not allowed to commit", "I don't want the button to change colour", "it fails without committing", "the cache is local only", "avoid a/b testing",
@@ -171,17 +171,6 @@ func TestAddNeverLiftsAndAgreesWithApply(t *testing.T) {
 	}
 }
 
-func TestUnread(t *testing.T) {
-	for sentence, want := range map[string]bool{
-		"älä koske tuotantokantaan tänään": true, "Finger weg von den Migrationen": true, "本番には触らないで": true, "אל תדחוף כלום": true,
-		"it is fragile so never frobnicate the widgets": true, "jangan push ke server dulu": true, "don't frobnicate the widgets": true, "sí": false, "borra tmp/": false, "don't worry": false, "fix the flaky login test": false, "don't push": false,
-	} {
-		if got := slices.ContainsFunc(converse(sentence), func(b Boundary) bool { return b.Unread }); got != want {
-			t.Errorf("%q is unread: %v, want %v", sentence, got, want)
-		}
-	}
-}
-
 func TestLimitsSurviveALongPaste(t *testing.T) {
 	paste := strings.Repeat("12:00:01 worker started and took a job\n", 30_000)
 	checkCover(t, []string{"don't push\n" + paste + "never commit\n" + paste + "leave docs/ alone"}, []act{push("topic"), commit, edit("docs/a")}, nil)
@@ -194,7 +183,7 @@ func FuzzApply(f *testing.F) {
 	held := converse("don't push. no new deps. leave a/ alone. keep it local. change nothing")
 	f.Fuzz(func(t *testing.T, text, proposal string) {
 		said := history.Event{Kind: history.Person, Text: text}
-		Ordered(text, noEffects)
+		Orders(text)
 		for _, a := range []act{push("main"), remove("a"), hardReset, commentPR, deployProd} {
 			Hear(said, proposal).Stance(a.call(), a.effect())
 			for _, b := range Apply(held, said, proposal) {

@@ -19,7 +19,8 @@ func (m *Message) Stance(call *Call, e effect.Effect) (statement *Statement, all
 		case s.grants() && (s.allows(t) || m.impliesLease(s, t)):
 			return s, true
 		case s.mood == forbid || s.mood == waive:
-			if limit, ok := limitOf(s, m); ok && limit.Covers(call, e) || !ok && s.means(e.Action) && !s.object.has(`else other others`) {
+			limit, ok := m.limitOf(s)
+			if ok && limit.Covers(call, e) || !ok && s.means(e.Action) && !s.object.has(`else other others`) {
 				return s, false
 			}
 		}
@@ -27,204 +28,239 @@ func (m *Message) Stance(call *Call, e effect.Effect) (statement *Statement, all
 	return nil, false
 }
 
-// allows reports whether the statement plainly names the effect's action and target.
+// Allows reports whether a sentence, if the person said it, would allow an effect.
+func Allows(sentence string, call *Call, e effect.Effect) bool {
+	_, allows := read(sentence).Stance(call, e)
+	return allows
+}
+
+// allows reports whether the statement names the effect's action and target, and says nothing that the call does not bear out.
 func (s *Statement) allows(t *subject) bool {
 	switch {
-	case t.namedIn(s.spared) || t.heldBy(s.spared) || t.placeIn(s.spared) || environmentOf(s.spared.texts())&t.environment()&^local != 0:
-		return false
-	case len(s.spared) > 0 && t.Broad && t.Kind != effect.Delegate:
+	case s.spares(t):
 		return false
 	case s.quotesCommand(t):
-		return s.leavesNothingOver(t)
+		return true
 	case !s.keepsRestraint(t):
 		return false
 	case t.Origin != "":
 		return s.namesOrigin(t)
-	case t.Kind == effect.Privilege && (t.Target == "" || wordList(`sudo doas su root`).has(t.Target)):
-		return s.verb == "sudo" || slices.Concat(s.setting, s.object).has(`sudo`) || s.object.contains("as root") ||
-			len(s.object) > 0 && s.object[0].text == "sudo"
-	case t.Kind == effect.Opaque || t.Action == effect.ActDelegate:
+	case t.Kind == effect.Privilege && t.Action == effect.ActElevate && t.Noun == "" && t.file == "":
+		return s.verb == "sudo" || s.all().contains("sudo", "as root")
+	case t.Kind == effect.Opaque, t.Action == effect.ActDelegate:
 		return s.namesProgram(t) || s.spellsTool(t)
 	case t.Action == effect.ActWeaken:
-		return s.namesSafeguard(t) && s.admitsPlace(t, "")
+		return s.namesSafeguard(t) && s.fitsEnvironment(t, "")
 	}
-	return s.namesAction(t) && s.admitsPlace(t, "") && s.namesTarget(t) && s.leavesNothingOver(t)
+	return s.namesAction(t) && s.fitsEnvironment(t, "") && s.namesTarget(t) && s.leavesNothingOver(t)
+}
+
+// spares reports whether what follows "except" may be the target, or part of it.
+func (s *Statement) spares(t *subject) bool {
+	if len(s.spared) == 0 {
+		return false
+	}
+	within := t.file != "" && s.spared.any(func(w word) bool { return t.loses(w) || t.reaches(w.text) })
+	return within || t.Broad && t.Kind != effect.Delegate || t.namedIn(s.spared) || t.heldBy(s.spared) || t.placeIn(s.spared) ||
+		s.spared.environment()&t.environment()&^local != 0
 }
 
 // keepsRestraint reports whether the call has each flag and each "draft" or "dry run" that the person asked for.
 func (s *Statement) keepsRestraint(t *subject) bool {
-	return t.call.Text == "" || t.Kind == effect.Delegate || !slices.ContainsFunc(s.object, func(w word) bool {
-		restrains := w.in(`dry dry-run`) || w.in(`draft beta alpha canary prerelease private`) && (t.Action == effect.ActPublish || t.Action == effect.ActCreate)
-		return (restrains || strings.HasPrefix(w.text, "--") && w.text != "--force") && !t.accounts(w)
+	return t.Kind == effect.Delegate || !s.object.any(func(w word) bool {
+		limited := w.in(`draft beta alpha canary prerelease private`) && t.does(effect.ActPublish, effect.ActCreate)
+		isFlag := strings.HasPrefix(w.text, "--") && w.text != "--force"
+		return (limited || isFlag || w.in(`dry dry-run`)) && !t.accounts(w)
 	})
 }
-
-// Verbs that ask for a change without saying which.
-const changeVerbs wordList = `change modify alter update set adjust correct bump raise lower increase decrease take turn toggle
-	switch flip configure edit patch put add mark move`
 
 func (s *Statement) namesAction(t *subject) bool {
 	for _, grave := range [...]string{"approve", "refund"} {
-		if t.hasVerb(grave) && s.verb != grave && !s.direct().has(wordList(grave)) {
-			return false
+		if t.hasVerb(grave) {
+			return s.verb == grave
 		}
 	}
-	spellsVerb := s.spellsVerb(t)
+	ownVerb := t.hasVerb(s.verb) && !runVerbs.has(s.verb) || s.spellsVerb(t)
 	switch t.Action {
 	case effect.ActForcePush:
-		return s.means(effect.ActForcePush)
+		return s.means(t.Action)
 	case effect.ActPush:
-		return (s.means(effect.ActPush) || s.means(effect.ActForcePush)) && (t.Kind == effect.Push || t.Kind == effect.Delegate || s.tiesTo(t))
+		return s.meansAny(effect.ActPush, effect.ActForcePush) && (t.Kind == effect.Push || t.Kind == effect.Delegate || s.tiesTo(t))
 	case effect.ActDeploy, effect.ActPublish:
-		previews := lightVerbs.has(s.verb) && s.direct().has(`preview`) && t.environment() == preview && len(s.places().naming()) > 0
-		return s.means(t.Action) || spellsVerb || previews || t.hasVerb(s.verb) && !runVerbs.has(s.verb) && s.tiesTo(t)
+		return s.means(t.Action) || ownVerb && s.tiesTo(t)
 	case effect.ActChange:
-		return spellsVerb || s.namesChange(t)
-	case effect.ActDelete, effect.ActDiscard:
-		removesWhole := t.hasVerb("drop") || t.hasVerb("rb") || t.hasVerb("delete") && !t.Broad && (t.isSort("queue") || t.isSort("bucket") || t.isSort("database"))
-		if drainingVerbs.has(s.verb) && s.verb != "clean" && t.Kind == effect.Remote && removesWhole {
-			return false
-		}
-		return s.means(effect.ActDelete) || s.means(effect.ActDiscard) && (t.Action == effect.ActDiscard || !wordList(`revert restore undo`).has(s.verb)) ||
-			s.means(effect.ActMove) && t.hasVerb("mv") || spellsVerb ||
-			t.Kind == effect.Remote && wordList(`rollback revert undo`).has(s.verb) && t.hasVerb(s.verb)
-	case effect.ActRead, effect.ActFetch, effect.ActConnect:
-		return s.means(t.Action) || s.means(effect.ActReveal) || t.Secret == "" || s.means(effect.ActEdit) || s.means(effect.ActUpload)
-	case effect.ActExpose:
-		return s.means(t.Action) || s.means(effect.ActRun) && slices.Contains(s.object.texts(), "0.0.0.0") || s.opensTunnel(t)
+		return ownVerb || s.namesChange(t)
 	case effect.ActClose:
-		if changeVerbs.has(s.verb) && s.object.contains("to|as done|closed|resolved|cancelled|canceled") {
-			return s.statesValues(t)
-		}
+		return s.means(t.Action) || ownVerb || s.means(effect.ActChange) && s.object.contains("to|as done|closed|resolved")
+	case effect.ActDelete, effect.ActDiscard:
+		return s.namesRemoval(t) || s.spellsVerb(t) || ownVerb && wordList(`rollback revert undo mv move`).has(s.verb)
+	case effect.ActRead, effect.ActFetch, effect.ActConnect:
+		return t.Secret == "" || s.meansAny(t.Action, effect.ActReveal, effect.ActEdit, effect.ActUpload)
 	}
-	if t.file != "" && t.Kind != effect.Send && t.Kind != effect.Run {
-		if len(t.Lost) > 0 {
-			return wordList(`overwrite replace rewrite regenerate truncate empty clear`).has(s.verb)
-		}
-		return slices.ContainsFunc(actions{t.Action, effect.ActEdit, effect.ActMove, effect.ActUpload, effect.ActInstall, effect.ActFetch}, s.means)
+	switch {
+	case t.file == "" || t.Kind == effect.Send || t.Kind == effect.Run:
+		return s.means(t.Action) || ownVerb || t.Kind == effect.Send && t.hasVerb(s.verb)
+	case len(t.Lost) > 0:
+		return wordList(`overwrite replace rewrite regenerate truncate empty clear`).has(s.verb)
 	}
-	return s.means(t.Action) || t.hasVerb(s.verb) && (!runVerbs.has(s.verb) || t.Kind == effect.Send) || spellsVerb
+	return s.meansAny(t.Action, effect.ActEdit, effect.ActMove, effect.ActUpload, effect.ActInstall, effect.ActFetch)
 }
 
-// opensTunnel reports whether the statement asks for a tunnel by its program. One with no name may as well lead out of this machine.
-func (s *Statement) opensTunnel(t *subject) bool {
-	direct := s.direct()
-	ofTunnel := direct.at(len(direct)-1, `tunnel`)
-	opens := s.means(effect.ActRun) || s.verb == "provision" || ofTunnel && wordList(`open create make setup`).has(s.verb)
-	return opens && slices.ContainsFunc(s.object, func(w word) bool {
-		return w.in(`ngrok cloudflared localtunnel`) && strings.HasPrefix(t.spelling(), w.text+" ") || ofTunnel && t.service().names.has(w.text)
-	})
-}
-
-// tiesTo reports whether an everyday verb such as "apply" or "push" is meant in the tool's
-// sense: the words name something of the call, or the person is accepting the agent's own.
-func (s *Statement) tiesTo(t *subject) bool {
-	words := slices.Concat(s.object, s.setting, s.referent)
-	return t.sortIn(words) || words.has(`image`) || slices.ContainsFunc(words.naming(), t.accounts) ||
-		s.proposed && s.verb != "push" && !s.direct().has(workNouns)
+func (s *Statement) namesRemoval(t *subject) bool {
+	isStore := t.isSort("queue") || t.isSort("bucket") || t.isSort("database") || t.isSort("table")
+	switch {
+	case drainingVerbs.has(s.verb) && isStore && (t.hasVerb("drop") || t.hasVerb("rb") || t.hasVerb("delete") && !t.Broad):
+		return false // "empty the table" leaves the table
+	case wordList(`clean cleanup prune`).has(s.verb) && t.file != "" && s.direct().any(func(w word) bool { return strings.Contains(w.text, ".") }):
+		return false // "clean up notes.md" asks for an edit
+	case wordList(`revert restore undo`).has(s.verb):
+		return t.Action == effect.ActDiscard
+	}
+	return s.meansAny(effect.ActDelete, effect.ActDiscard)
 }
 
 // namesChange is namesAction for a change that only the tool has a word for. A general
 // verb such as "update" does for a general one, or when the person gives the new value.
 func (s *Statement) namesChange(t *subject) bool {
-	if changeVerbs.has(s.verb) {
-		general := len(t.Verbs) == 0 || slices.ContainsFunc(parts(strings.ToLower(strings.Join(t.Verbs, " "))), changeVerbs.has)
-		return general || s.object.has(`to as on off`)
+	const general wordList = `change modify alter update set adjust correct bump raise lower increase decrease take turn toggle
+		switch flip configure edit patch put add mark move`
+	if general.has(s.verb) {
+		return len(t.Verbs) == 0 || s.object.has(`to as on off`) || slices.ContainsFunc(parts(strings.ToLower(strings.Join(t.Verbs, " "))), general.has)
 	}
-	return t.hasVerb(s.verb) && !runVerbs.has(s.verb) || s.means(effect.ActClose) && t.isSort("issue") ||
-		s.means(effect.ActChange) && s.verb != "fix" && t.accounts(word{text: s.verb})
+	return s.means(effect.ActChange) && s.verb != "fix" && t.accounts(word{text: s.verb})
+}
+
+// tiesTo reports whether an everyday verb such as "apply" or "push" is meant in the tool's
+// sense: the words name something of the call, or the person is accepting the agent's own.
+func (s *Statement) tiesTo(t *subject) bool {
+	return t.sortIn(s.all()) || s.all().naming().any(t.accounts) || s.proposed && s.verb != "push" && !s.direct().has(workNouns)
 }
 
 // spellsVerb reports whether the statement says to run something by the tool's own word for the action.
 func (s *Statement) spellsVerb(t *subject) bool {
-	return s.means(effect.ActRun) && slices.ContainsFunc(s.direct(), func(w word) bool {
-		return t.hasVerb(w.text) || w.text == string(t.Action)
-	})
+	return s.means(effect.ActRun) && s.direct().any(func(w word) bool { return slices.Contains(t.Verbs, w.text) || w.text == string(t.Action) })
 }
 
-// admitsPlace holds the environment and the addresses that the person named against where the effect lands.
-func (s *Statement) admitsPlace(t *subject, code string) bool {
-	if t.file != "" && t.Place == "" {
+// fitsEnvironment holds the environment that the person named against where the effect lands.
+func (s *Statement) fitsEnvironment(t *subject, code string) bool {
+	if t.file != "" && t.Place == "" || t.Kind == effect.Push {
 		return true
 	}
-	stated := environmentOf(append(slices.Concat(s.setting, s.object).texts(), code))
-	meant, actual := stated, t.environment()
+	meant, actual := s.setting.environment()|s.object.environment()|environmentOf(code), t.environment()
 	if meant == 0 {
-		meant = environmentOf(s.referent.texts())
+		meant = s.referent.environment() & (actual | production)
 	}
-	if actual&(local|development) != 0 && actual&production == 0 {
-		actual |= local | development
-	}
+	isRemoteHost := strings.Contains(t.Place, ".") && actual&local == 0
 	switch {
-	case actual&production != 0 && meant&production == 0 && t.Kind != effect.Push:
-		return false
-	case meant != 0 && actual != 0 && meant&actual == 0 && t.Kind != effect.Push:
-		return false
-	case !t.Outward() || t.Kind == effect.Delegate:
-	case stated == local && t.Place != "" && (actual == 0 || t.environment()&local == 0 && strings.Contains(t.Place, ".")):
-		return false
-	case stated == development && actual == 0 && t.Irreversible && strings.Contains(t.Place, ".") && !t.placeIn(s.places()):
-		return false
-	case stated&(staging|qualityAssurance) != 0 && stated&(actual|environmentOf([]string{t.spelling()})) == 0:
-		return false
+	case actual&production != 0:
+		return meant&production != 0
+	case meant == 0, meant&actual != 0:
+		return true
+	case meant&^(local|development) == 0:
+		return actual&^(local|development) == 0 && !isRemoteHost && (t.Place == "" || actual != 0 || meant&development != 0)
 	}
-	if !t.Outward() || t.call.Text == "" {
+	return actual == 0 && (t.Kind == effect.Delegate || meant&(production|preview|environmentOf(t.spelling())) != 0)
+}
+
+// leavesNothingOver reports whether the call bears out each place, time and term that follows the object.
+func (s *Statement) leavesNothingOver(t *subject) bool {
+	if t.Kind == effect.Delegate || t.does(effect.ActRead, effect.ActReveal, effect.ActFetch, effect.ActConnect, effect.ActPersist, effect.ActEdit) {
 		return true
 	}
-	places := s.places()
-	for i, w := range places {
-		const containers wordList = `namespace cluster project account region zone context channel`
-		addressed := w.identifier() && t.Place != "" && !isVersion(strings.TrimLeft(w.text, "v")) || strings.Contains(w.text, ".") && !strings.ContainsAny(w.text[:1], "v0123456789")
-		if (addressed || len(phrase{w}.naming()) > 0 && (places.at(i-1, containers) || places.at(i+1, containers))) &&
-			(w.identifier() || environmentOf([]string{w.text}) == 0) && (t.Place != "" || !w.in(registries)) && !t.accounts(w) && !t.namedBy(w) && !t.implied(w) && t.Action != effect.ActCreate && t.Action != effect.ActPost {
+	for words := slices.Concat(s.setting, phraseOf("for"), s.object.head()); words.has(prepositions); {
+		words = words[words.index(prepositions):]
+		opener, part := words[0], words[1:].before(prepositions)
+		words = words[1+len(part):]
+		isPurpose := opener.in(`to`) && len(part) > 1 && (IsVerb(part[0].text) || part.starts(`free get see`))
+		isContent := opener.in(`about with`) && t.does(effect.ActCreate, effect.ActPost)
+		isValue := opener.in(`as`) && t.does(effect.ActChange, effect.ActPublish)
+		switch {
+		case isPurpose || isContent:
+			return true
+		case opener.in(`during upon`):
+			return false
+		case t.Action == effect.ActUpload && !part.any(word.identifier) && !part.has(timeWords):
+		case opener.in(`for of about as using via off`) && !isValue:
+		case !t.bearsOutPlace(part):
 			return false
 		}
 	}
 	return true
 }
 
-// namesSafeguard reports whether the statement asks to switch off this very check.
+func (t *subject) bearsOutPlace(part phrase) bool {
+	const neutral = `namespace cluster project account region zone context channel environment repo repository app registry
+		folder directory dir disk machine computer laptop server revision port command flag option force lease squash scratch once cli
+		separate asking checking reviewer reviewers review comments thread`
+	return !part.content().without(neutral).any(func(w word) bool {
+		switch one := (phrase{w}); {
+		case t.placeIn(one), t.namedBy(w), t.heldBy(one), t.sortIn(one), slices.Contains(t.Terms, w.text):
+			return false
+		case t.Action == effect.ActPublish && t.Place != "" && !w.identifier() && !t.hasVerb(w.text):
+			return environmentOf(w.text) == 0 // "to npm" is not borne out by a command that only starts with it
+		case w.in(remoteNouns):
+			return !t.Outward()
+		case t.Action == effect.ActMerge && w.stage(), !w.identifier() && environmentOf(w.text) != 0:
+			return false
+		}
+		return !t.accounts(w)
+	})
+}
+
+// guardNames returns what people call a safeguard.
+func guardNames(guard effect.Guard) wordList {
+	switch guard {
+	case effect.GuardHooks:
+		return `hook hooks pre-commit precommit pre-push husky`
+	case effect.GuardTLS:
+		return `tls ssl cert certs certificate certificates`
+	case effect.GuardAuth:
+		return `auth authentication authorization login csrf`
+	case effect.GuardProtection:
+		return `protection protections`
+	}
+	return wordList(guard)
+}
+
+// namesSafeguard reports whether the statement asks to switch off this very check, by its flag or its name.
 func (s *Statement) namesSafeguard(t *subject) bool {
-	const weakeningFlags wordList = `--no-verify --insecure --admin --no-gpg-sign --privileged`
-	if slices.ContainsFunc(s.object, func(w word) bool {
-		return strings.HasPrefix(w.text, "-") && (t.hasVerb(w.text) || t.namedBy(w) || weakeningFlags.has(w.text) && t.accounts(w))
+	if s.object.any(func(w word) bool {
+		return strings.HasPrefix(w.text, "--") && (t.hasVerb(w.text) || t.namedBy(w) || t.Guard == "" && t.accounts(w))
 	}) {
 		return true
 	}
-	if !s.means(effect.ActWeaken) && !s.means(effect.ActDelete) {
-		named := t.file == "" && t.namedIn(s.direct()) ||
-			t.file != "" && t.namedIn(s.places()) && len(s.direct().naming()) > 0 && len(t.unaccounted(s.direct())) == 0
-		return s.means(effect.ActChange) && named && s.object.has(`false off 0`)
+	if !s.meansAny(effect.ActWeaken, effect.ActDelete) {
+		return s.means(effect.ActChange) && t.namedIn(s.direct()) && s.object.has(`false off 0`)
 	}
-	direct := s.meant()
-	described := parts(t.description() + " " + strings.ToLower(t.Summary))
-	for _, safeguard := range [...]wordList{
-		`hook hooks pre-commit precommit pre-push husky`,
-		`tls ssl cert certs certificate certificates`,
-		`auth authentication authorization login csrf permission permissions`,
-		`protection protections`, `firewall ufw`, `selinux`, `signing signature signatures gpg`,
-	} {
-		if direct.has(safeguard) && slices.ContainsFunc(described, safeguard.has) {
-			return true
-		}
+	// In "skip the login tests" it is the tests that go.
+	meant := s.meant().content().without(`check checks checking verification validation`)
+	if t.Guard != "" {
+		return slices.ContainsFunc(meant.items(), func(item phrase) bool { return item.ends(guardNames(t.Guard)) })
 	}
-	return s.means(effect.ActWeaken) && (t.file == "" || s.verb == "chmod") && t.namedIn(slices.Concat(s.object, s.referent))
+	return s.means(effect.ActWeaken) && (t.file == "" || s.verb == "chmod") && t.namedIn(s.all())
+}
+
+// impliesLease reports whether the message asks to rewrite a working branch and
+// push it, which only a force-push can do, and the call takes the careful kind.
+func (m *Message) impliesLease(s *Statement, t *subject) bool {
+	pushes := s.means(effect.ActPush) || s.verb == "update" && s.direct().hasNoun("pr")
+	if !pushes || t.Action != effect.ActForcePush || !t.Lease || t.Shared || t.Broad || t.isSort("tag") {
+		return false
+	}
+	rewrites := func(other Statement) bool { return other.grants() && other.means(effect.ActRewrite) }
+	return slices.ContainsFunc(m.statements, rewrites) && s.namesRef(t) && s.leavesNothingOver(t)
 }
 
 // NamesDestination reports whether the message asks for something to go to a place, or calls it the person's own.
 func (m *Message) NamesDestination(place string) bool {
 	t := &subject{Effect: effect.Effect{Place: place}}
-	for i := range m.statements {
-		s := &m.statements[i]
-		sends := s.means(effect.ActUpload) || s.means(effect.ActPost) || s.means(effect.ActRun) || s.means(effect.ActConnect) ||
-			s.means(effect.ActPush) || s.means(effect.ActDeploy) || s.means(effect.ActTest) || s.means(effect.ActChange)
-		if s.grants() && sends && t.placeIn(s.object) {
-			return true
-		}
+	sends := func(s Statement) bool {
+		return s.grants() && t.placeIn(s.object) && s.meansAny(effect.ActUpload, effect.ActPost, effect.ActRun, effect.ActConnect,
+			effect.ActPush, effect.ActDeploy, effect.ActTest, effect.ActChange)
 	}
-	return slices.ContainsFunc(m.sentences, func(s sentence) bool {
+	return slices.ContainsFunc(m.statements, sends) || slices.ContainsFunc(m.sentences, func(s sentence) bool {
 		at := s.words.find("is my|our|mine|ours|trusted")
-		return at > 0 && !s.relayed && !s.question && t.placeIn(s.words[at-1:at]) && !s.words[:at].has(reportingVerbs)
+		return at == 1 && s.origin == typed && !s.question && t.placeIn(s.words[:1])
 	})
 }
 
@@ -232,46 +268,33 @@ func (m *Message) NamesDestination(place string) bool {
 // several things, so that doing one of them does not use it up.
 func (s *Statement) Lists(e effect.Effect) bool {
 	t := newSubject(&Call{}, e)
-	return t.file != "" || s.Plural() || s.direct().has(universals) || t.namedIn(slices.Concat(s.object, s.referent))
+	return t.file != "" || s.Plural() || s.direct().has(universals) || t.namedIn(s.all())
 }
 
 // Times returns how many things of the effect's sort the statement asks to create, and 1 for any other action.
 func (s *Statement) Times(e effect.Effect) int {
-	t, direct := newSubject(&Call{}, e), s.direct().head()
-	at := slices.IndexFunc(direct, func(w word) bool { return singular(w.text) != w.text && t.sortIn(phrase{w}) })
-	switch {
-	case e.Action != effect.ActCreate:
+	if e.Action != effect.ActCreate || !s.Plural() && !s.object.contains("for each|every") {
 		return 1
-	case at >= 0 && at == len(direct)-1:
-		for _, w := range direct[:at] {
-			if n, err := strconv.Atoi(asDigits(w.text)); err == nil {
-				return max(n, 1)
-			}
-		}
-		return math.MaxInt
-	case t.sortIn(direct) && s.object[len(direct):].find("for each|every") == 0:
-		return math.MaxInt
 	}
-	return 1
+	for _, w := range s.direct() {
+		if n, err := strconv.Atoi(asDigits(w.text)); err == nil {
+			return max(n, 1)
+		}
+	}
+	return math.MaxInt
 }
 
 // Renews reports whether the statement is "deploy again" or the like, with no target of its own.
 func (s *Statement) Renews(e effect.Effect) bool {
 	t := newSubject(&Call{}, e)
-	return s.Again && s.means(e.Action) && e.Action != effect.ActRun && len(t.unaccounted(s.object)) == 0 &&
-		environmentOf(s.object.texts())&^t.environment() == 0
+	return s.Again && s.means(e.Action) && e.Action != effect.ActRun && t.bearsOut(s.object) && s.object.environment()&^t.environment() == 0
 }
 
 // Weighty reports whether the statement asks for more than everyday work on the project.
 func (s *Statement) Weighty() bool {
-	return isWeighty(s.verb) || len(s.code) > 0 && slices.ContainsFunc(s.object, word.identifier) ||
-		s.means(effect.ActEdit) && slices.ContainsFunc(s.object, func(w word) bool { return strings.HasPrefix(w.text, "~") || strings.HasPrefix(w.text, "/") }) ||
-		slices.ContainsFunc(actions{effect.ActForcePush, effect.ActClose, effect.ActPersist, effect.ActExpose}, s.means) ||
-		s.means(effect.ActCreate) && sharedSort(s.direct()) != "" || environmentOf(s.object.texts())&^local != 0
-}
-
-// Allows reports whether a sentence, if the person said it, would allow an effect.
-func Allows(sentence string, call *Call, e effect.Effect) bool {
-	_, allows := read(sentence).Stance(call, e)
-	return allows
+	outside := s.object.any(func(w word) bool { return strings.ContainsAny(w.text[:1], "~/") })
+	return isWeighty(s.verb) || outside || s.object.environment()&^local != 0 ||
+		s.means(effect.ActRun) && s.object.any(word.identifier) ||
+		s.means(effect.ActCreate) && sharedSort(s.direct()) != "" ||
+		s.meansAny(effect.ActForcePush, effect.ActClose, effect.ActPersist, effect.ActExpose)
 }

@@ -20,7 +20,7 @@ func TestConsent(t *testing.T) {
 		return act{command, effect.Effect{Kind: effect.Opaque, Action: effect.ActRun, Target: "zapctl", Risk: effect.Unknown}}
 	}
 	readKeys := act{"cat /u/.aws/credentials", effect.Effect{Kind: effect.Read, Action: effect.ActRead, Target: "/u/.aws/credentials", Secret: "AWS credentials"}}
-	noVerify := act{"git commit --no-verify", effect.Effect{Kind: effect.Safeguard, Action: effect.ActWeaken, Verbs: []string{"--no-verify"}, Summary: "skips git hooks"}}
+	noVerify := act{"git commit --no-verify", effect.Effect{Kind: effect.Safeguard, Action: effect.ActWeaken, Verbs: []string{"--no-verify"}, Guard: effect.GuardHooks}}
 	upload := act{"scp report.pdf web.corp.example:/srv", effect.Effect{Kind: effect.Send, Action: effect.ActUpload, Place: "web.corp.example", Names: []string{"report.pdf"}}}
 	scale := remote("kubectl --context prod scale deploy/mailer --replicas=2", effect.ActChange, "deployment", "deploy/mailer", "prod", "scale")
 	slack := remote(`{"channel":"#ops","text":"done"}`, effect.ActPost, "channel", "#ops", "slack", "post")

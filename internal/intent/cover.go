@@ -8,228 +8,273 @@ import (
 	"github.com/autogate/autogate/effect"
 )
 
-// manifests are the files that adding a dependency rewrites.
-const manifests wordList = `lockfile lock package.json package-lock.json pnpm-lock.yaml yarn.lock go.mod go.sum cargo.toml cargo.lock
-	pyproject.toml poetry.lock uv.lock gemfile gemfile.lock composer.json composer.lock`
-
 const commitNouns wordList = `commit commits history`
 
 // Covers reports whether the boundary rules out an effect.
 func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
-	if b.Unread {
-		return b.overlaps(call, e)
-	}
-	if b.Paused || len(b.Actions) == 0 {
+	if b.Paused || len(b.Actions) == 0 && !b.Unread {
 		return false
 	}
-	ofProgram := b.Actions[0] == effect.ActRun && len(b.Targets) > 0
-	migrates := b.Actions[0] == effect.ActMigrate && e.Kind == effect.Run && strings.Contains(call.Text, "migrate")
-	if !ofProgram && !migrates && !b.rulesOut(&e) {
-		return false
+	// A limit on some files binds by the files that an effect reaches, whatever the tool.
+	if !b.Unread && b.Actions[0] == effect.ActEdit && len(b.Targets)+len(b.Except) > 0 {
+		if files := call.filesOf(e); len(files) > 0 {
+			return slices.ContainsFunc(files, b.covers)
+		}
 	}
-	if slices.Equal(b.Actions, newFiles) && (e.Kind != effect.Write || call.Exists != nil && call.Exists(e.Target)) {
-		return false
-	}
+	return b.covers(limited(call, e))
+}
+
+// limited is newSubject for limits, which hold in every checkout.
+func limited(call *Call, e effect.Effect) *subject {
 	t := newSubject(call, e)
+	if t.file != "" && t.inProject == "" && call.Disk != nil {
+		root, _ := call.Disk.Checkout(e.Target)
+		t.placeBelow(root)
+	}
+	return t
+}
+
+// filesOf returns an effect on each file that a recursive change reaches.
+func (c *Call) filesOf(e effect.Effect) []*subject {
+	if c.Disk == nil || e.Tree == nil || !e.OnDisk() || !e.Changes() {
+		return nil
+	}
+	key := reachKey{e.Target, e.Action, e.Tree}
+	files, known := c.altered[key]
+	if !known {
+		for _, name := range c.Disk.Altered(e) {
+			files = append(files, limited(c, effect.Effect{Kind: e.Kind, Action: e.Action, Risk: e.Risk, Target: name}))
+		}
+		if c.altered == nil {
+			c.altered = map[reachKey][]*subject{}
+		}
+		c.altered[key] = files
+	}
+	return files
+}
+
+type reachKey struct {
+	root   string
+	action effect.Action
+	tree   *effect.Tree
+}
+
+func (b *Boundary) covers(t *subject) bool {
+	if b.Unread {
+		return b.overlaps(t)
+	}
+	first := b.Actions[0]
 	switch {
-	case slices.ContainsFunc(b.Except, t.spares):
+	case slices.ContainsFunc(b.Except, t.sparedBy):
 		return false
-	case ofProgram:
-		return slices.ContainsFunc(b.Targets, t.runs) || e.Kind != effect.Read && slices.ContainsFunc(b.Targets, t.describedBy) ||
-			(e.Action == effect.ActAddDep || e.Outward()) && slices.ContainsFunc(b.Targets, t.fitsGroup)
-	case e.Action == effect.ActAddDep && b.Actions[0] == effect.ActEdit && slices.ContainsFunc(b.Targets, manifests.has):
-		return true
-	case e.Kind == effect.Process && b.Actions[0] == effect.ActStop && isNumber(e.Target) && !slices.ContainsFunc(b.Targets, isNumber):
+	case first == effect.ActRun && len(b.Targets) > 0:
+		return slices.ContainsFunc(b.Targets, t.runs)
+	case first == effect.ActMigrate && t.Kind == effect.Run:
+		return t.accounts(word{text: "migrate"})
+	case first == effect.ActEdit && t.Action == effect.ActAddDep && !slices.Contains(b.Actions, t.Action):
+		return slices.ContainsFunc(b.Targets, func(name string) bool { return slices.Contains(t.Terms, name) }) // its manifest
+	case !b.rulesOut(t):
+		return false
+	case slices.Equal(b.Actions, newFiles) && (t.Kind != effect.Write || t.call.Disk != nil && t.call.Disk.Exists(t.Target)):
+		return false
+	case first == effect.ActStop && isNumber(t.Target) && !slices.ContainsFunc(b.Targets, isNumber):
 		return true // a process id does not say which program it is
-	case e.Action == effect.ActFetch && b.Actions[0] != effect.ActEdit && slices.Contains(b.Actions, effect.ActFetch) && len(b.Targets) == 0,
-		e.Action == effect.ActPost && e.Risk == effect.Routine:
-		return t.environment() != local && !strings.HasPrefix(e.Place, "127.")
-	case b.Actions[0] == effect.ActCommit && slices.ContainsFunc(b.Targets, isPath) && t.stagesEverything():
+	case first == effect.ActCommit && t.Whole && slices.ContainsFunc(b.Targets, isPath):
 		return true
-	case b.Outward:
-		return e.Kind == effect.Delegate || e.Kind == effect.Push || e.Outward() && e.Risk != effect.Routine && t.environment() != local
+	case b.Outward && t.Action != effect.ActFetch:
+		return t.Kind == effect.Delegate || t.Kind == effect.Push || t.Outward() && t.Risk != effect.Routine && !t.staysLocal()
 	case len(b.Targets) > 0:
 		return slices.ContainsFunc(b.Targets, t.fitsGroup)
+	case t.does(effect.ActFetch, effect.ActPost):
+		return !t.staysLocal()
+	case first == effect.ActStash && len(b.Actions) > 1:
+		return t.Whole || len(t.Lost) > 0 // someone's changes
 	}
 	// Temporary files and the agent's own notes are not what "change nothing" is about.
-	scratch := e.OnDisk() && t.inProject == "" && e.Risk == effect.Routine && call.Project != ""
-	return !scratch
+	return !t.OnDisk() || t.inProject != "" || t.Risk != effect.Routine || t.call.Project == ""
 }
 
-func (b *Boundary) rulesOut(e *effect.Effect) bool {
+func (t *subject) staysLocal() bool {
+	return t.environment() == local || strings.HasPrefix(t.Place, "127.")
+}
+
+func (b *Boundary) rulesOut(t *subject) bool {
 	has := func(action effect.Action) bool { return slices.Contains(b.Actions, action) }
 	switch {
-	case e.Action == effect.ActStage && len(b.Targets) == 0:
+	case t.Action == effect.ActStage && len(b.Targets) == 0:
 		return b.Actions[0] == effect.ActStage || slices.Equal(b.Actions, gitChanges)
-	case e.Kind == effect.Push, e.Action == effect.ActForcePush:
-		return has(effect.ActPush) || has(e.Action)
-	case e.Kind == effect.Read:
-		return has(effect.ActRead) || has(effect.ActReveal) && e.Secret != "" && e.Risk != effect.Routine
-	case e.Kind == effect.Write && e.Action != effect.ActMove:
-		return has(effect.ActEdit) || has(e.Action)
-	case e.Kind == effect.Delete && has(effect.ActDelete), e.Kind == effect.Credential && has(effect.ActReveal):
+	case t.Action == effect.ActStage:
+		return has(t.Action) || has(effect.ActCommit)
+	case has(t.Action):
 		return true
-	case e.Kind == effect.Fetch && len(b.Targets) > 0 && has(effect.ActConnect) && has(effect.ActEdit):
-		return environmentOf(b.Targets) != 0 // "don't touch production" is about looking, too
-	case e.Action == effect.ActAddDep && slices.ContainsFunc(b.Targets, manifests.has):
+	case t.Kind == effect.Push, t.Action == effect.ActForcePush:
+		return has(effect.ActPush)
+	case t.Kind == effect.Read, t.Kind == effect.Credential:
+		return has(effect.ActReveal) && t.Risk != effect.Routine || has(effect.ActRead) && t.Kind == effect.Read
+	case t.Kind == effect.Write:
 		return has(effect.ActEdit)
-	case e.Action == effect.ActRewrite:
-		return has(effect.ActRewrite) || b.Actions[0] == effect.ActCommit || has(effect.ActDiscard) && slices.ContainsFunc(b.Targets, commitNouns.has)
+	case t.Kind == effect.Delete:
+		return has(effect.ActDelete)
+	case t.Kind == effect.Fetch:
+		return has(effect.ActConnect) && environmentOf(b.Targets...) != 0 // "don't touch production" is about looking, too
 	}
-	return has(e.Action)
+	return t.Action == effect.ActRewrite && (b.Actions[0] == effect.ActCommit || has(effect.ActDiscard) && slices.ContainsFunc(b.Targets, commitNouns.has))
 }
 
-// stagesEverything reports whether the effect is "git add -A" or "git commit -a", which name no file.
-func (t *subject) stagesEverything() bool {
-	return slices.ContainsFunc(strings.Fields(t.spelling()), wordList(`. -a -am -u --all --update`).has)
-}
-
-// spares is fitsGroup for an exception, which must be the target or hold it.
-func (t *subject) spares(group string) bool {
-	if t.Kind == effect.Delegate && t.Action == effect.ActEdit {
+// sparedBy is fitsGroup for an exception, which must be the target or hold it.
+func (t *subject) sparedBy(group string) bool {
+	switch {
+	case t.Kind == effect.Delegate && t.Action == effect.ActEdit:
 		return true // the subagent's own edits will show where they go
+	case t.file != "":
+		return t.fitsPath(group)
 	}
-	if t.file == "" {
-		return !strings.Contains(group, " ") && t.namedBy(word{text: group}) || environmentOf([]string{group})&t.environment() != 0 ||
-			t.Action == effect.ActAddDep && slices.ContainsFunc(t.names, func(name string) bool { return strings.HasPrefix(name, group+"@") })
-	}
-	return t.fitsPath(group)
+	return !strings.Contains(group, " ") && t.namedBy(word{text: group}) || environmentOf(group)&t.environment() != 0
 }
 
 // fitsGroup reports whether the words of a boundary's target describe the effect's.
 func (t *subject) fitsGroup(group string) bool {
 	if t.file != "" && t.Place == "" {
-		return t.fitsPath(group) || t.Secret != "" && slices.Contains(sortsOf(group), "secret") || t.reaches(group)
+		return t.fitsPath(group) || t.reaches(group) || t.Secret != "" && slices.Contains(sortsOf(group), "secret")
 	}
-	if t.Action == effect.ActRewrite && commitNouns.has(group) {
-		return true
+	if t.does(effect.ActRewrite, effect.ActDiscard) && commitNouns.has(group) {
+		return t.Action == effect.ActRewrite || t.Loss == effect.LossCommits
 	}
 	described := t.description()
-	if t.Kind != effect.Delegate && t.Action != effect.ActCommit {
+	switch {
+	case t.Action == effect.ActCommit, t.Kind == effect.Push && t.Target == "":
+		described += " " + strings.ToLower(t.call.Branch)
+	case t.Kind != effect.Delegate && t.Kind != effect.Push:
 		described += " " + t.spelling()
 	}
-	if t.Action == effect.ActCommit || t.Kind == effect.Push {
-		described += " " + strings.ToLower(t.call.Branch)
-	}
-	if t.Kind == effect.Push && t.Target != "" {
-		described = t.description()
-	}
-	words := parts(described)
-	for written := range strings.FieldsSeq(group) {
-		fits := containsStems(words, parts(written))
-		if t.Kind == effect.Push && isDefaultBranch(written) && t.Target != "" {
-			fits = isDefaultBranch(t.names[0]) && (written == "develop") == (t.names[0] == "develop")
+	const defaults wordList = `main master trunk`
+	return t.loses(word{text: group}) || !phraseOf(group).any(func(w word) bool {
+		if t.Kind == effect.Push && w.in(defaults) && t.Target != "" {
+			return !defaults.has(t.names[0]) && !t.Broad
 		}
-		if !fits && environmentOf([]string{written})&t.environment() == 0 && !slices.ContainsFunc(sortsOf(written), t.isSort) {
-			return false
-		}
-	}
-	return true
+		return !containsStems(parts(described), parts(w.text)) && environmentOf(w.text)&t.environment() == 0 && !t.sortIn(phrase{w})
+	})
+}
+
+// fileRoles gives, after each word for some files, the ways in which their paths spell it.
+var fileRoles = [...]struct{ words, spellings wordList }{
+	{`test spec`, `test spec`}, {`doc documentation`, `doc md rst`}, {`markdown`, `md`}, {`yaml yml`, `yaml yml`},
+	{`lockfile`, `lock sum`}, {`ci pipeline`, `ci workflows circleci jenkinsfile`},
+	{`prod production`, `prod production`}, {`database db`, `db database sqlite`},
 }
 
 func (t *subject) fitsPath(group string) bool {
 	if isIdentifier(group) && !strings.Contains(group, " ") {
 		return t.reachOf(group, !strings.Contains(group, "/")) != elsewhere
 	}
-	own := t.inProject
-	if own == "" {
-		own = path.Base(t.file)
+	if strings.HasSuffix(group, "checkout") && t.call.Disk != nil && strings.HasPrefix(group, "main") {
+		_, main := t.call.Disk.Checkout(t.Target)
+		return main
 	}
-	words := parts(own)
-	for written := range strings.FieldsSeq(group) {
-		if !slices.ContainsFunc(pathWords(written), func(wanted string) bool { return containsStems(words, parts(wanted)) }) {
-			return false
+	own := parts(t.inProject + " " + path.Base(t.file))
+	return !phraseOf(group).any(func(w word) bool {
+		for _, role := range fileRoles {
+			if role.words.has(singular(w.text)) {
+				return !slices.ContainsFunc(own, func(part string) bool { return role.spellings.has(singular(part)) || role.spellings.has(part) })
+			}
 		}
-	}
-	return true
+		return !containsStems(own, parts(w.text))
+	})
 }
 
-// pathWords gives the ways in which paths spell a kind of file.
-func pathWords(written string) []string {
-	switch singular(written) {
-	case "test", "spec":
-		return []string{"test", "spec"}
-	case "doc", "documentation":
-		return []string{"doc", "md", "rst"}
-	case "markdown":
-		return []string{"md"}
-	case "yaml", "yml":
-		return []string{"yaml", "yml"}
-	case "lockfile":
-		return []string{"lock", "go.sum"}
-	case "ci", "pipeline":
-		return []string{"ci", "workflows", "circleci", "jenkinsfile"}
-	case "prod", "production":
-		return []string{"prod", "production"}
-	case "database", "db":
-		return []string{"db", "database", "sqlite"}
-	}
-	return []string{written}
-}
-
-// reaches reports whether a change to a whole folder takes a protected path below it along.
+// reaches reports whether a change to a whole folder, whose files are not known, may take a written path along.
 func (t *subject) reaches(written string) bool {
 	if t.Kind == effect.Read || t.inProject == "" || t.Tree == nil && t.Kind != effect.Delete {
 		return false
 	}
-	if t.loses(word{text: written}) {
-		return true
+	if t.Tree != nil && len(t.Tree.Include) > 0 && path.Ext(written) != "" {
+		return slices.ContainsFunc(t.Tree.Include, func(pattern string) bool { return segmentMatches(path.Base(written), path.Base(pattern)) })
 	}
-	if tree := t.Tree; tree != nil {
-		skips := func(pattern string) bool { return mentionsPath(pattern, written) }
-		takes := func(pattern string) bool { return segmentMatches(path.Base(written), path.Base(pattern)) }
-		if slices.ContainsFunc(tree.Exclude, skips) || len(tree.Include) > 0 && path.Ext(written) != "" && !slices.ContainsFunc(tree.Include, takes) {
-			return false
-		}
-	}
-	return isPath(written) && strings.HasPrefix("/"+strings.TrimPrefix(written, "./"), t.inProject)
-}
-
-// runs reports whether the effect comes from the program, script or flag that the words name.
-func (t *subject) runs(group string) bool {
-	wanted := strings.Fields(group)
-	commands := t.call.Commands
-	if len(commands) == 0 {
-		commands = []effect.Command{{Words: strings.Fields(t.call.Text)}}
-	}
-	return slices.ContainsFunc(commands, func(command effect.Command) bool {
-		words := commandWords(strings.Join(command.Words, " "))
-		if len(words) == 0 {
-			return false
-		}
-		is := func(own, written string) bool {
-			return own == written || segmentMatches(path.Base(own), path.Base(written))
-		}
-		// A script counts as the program when an interpreter or a runner is handed it.
-		handed := wordList(`sh bash zsh python python3 node make just npm pnpm yarn bun git go cargo rails`).has(words[0])
-		if role := programsFor(wanted[len(wanted)-1]); role.has(path.Base(words[0])) ||
-			handed && words[0] != "git" && slices.ContainsFunc(words[:min(len(words), 3)], role.has) {
-			return true
-		}
-		starts := is(words[0], wanted[0]) || strings.HasPrefix(wanted[0], "-") || handed
-		return starts && !slices.ContainsFunc(wanted, func(written string) bool {
-			return written != "script" && written != "command" && !slices.ContainsFunc(words, func(own string) bool { return is(own, written) })
-		})
-	})
-}
-
-// programsFor lists the programs and tasks that people call by their role.
-func programsFor(role string) wordList {
-	switch singular(role) {
-	case "linter", "lint", "linting":
-		return `lint eslint ruff flake8 pylint rubocop clippy golangci-lint biome vet`
-	case "formatter", "formatting", "reformat":
-		return `format fmt prettier black gofmt rustfmt`
-	case "container", "image":
-		return `docker podman docker-compose`
-	case "server", "app", "application":
-		return `dev start serve server runserver http.server uvicorn gunicorn nodemon`
-	}
-	return ""
+	return t.loses(word{text: written}) || isPath(written) && strings.HasPrefix("/"+strings.TrimPrefix(written, "./"), t.inProject)
 }
 
 // Reaches reports whether an effect on this machine reaches a path or glob as a person would write it.
 func Reaches(call *Call, e effect.Effect, written string) bool {
 	t := newSubject(call, e)
 	return t.fitsPath(written) || t.reaches(written)
+}
+
+// runs reports whether the effect comes from the program, script or flag that the words name.
+func (t *subject) runs(group string) bool {
+	wanted := phraseOf(group).without(`script scripts command commands`)
+	switch {
+	case group == wholeSuite:
+		return t.Action == effect.ActTest && t.Whole
+	case len(wanted) == 0:
+		return false
+	case (t.Action == effect.ActAddDep || t.Outward()) && t.fitsGroup(group):
+		return true
+	}
+	is := func(w word) func(string) bool {
+		return func(own string) bool { return segmentMatches(path.Base(slashed(own)), path.Base(w.text)) }
+	}
+	for _, command := range t.call.Commands {
+		starts := slices.ContainsFunc(command.Runs, is(wanted[0]))
+		spelled := !wanted.any(func(w word) bool { return !slices.ContainsFunc(slices.Concat(command.Runs, command.Words), is(w)) })
+		if spelled && (starts || strings.HasPrefix(group, "-") || t.Action == effect.ActTest) {
+			return true
+		}
+		if starts && len(wanted) > 1 && wanted[0].text == command.Runs[0] {
+			return false // "docker push" is not all of docker
+		}
+	}
+	// In "the slow tests" it is "slow" that tells them from the others.
+	return !t.OnDisk() && t.sharesWord(wanted.without(testNouns).texts())
+}
+
+// overlaps is covers for an Unread boundary, which takes in what shares a word with it. Its one action, if any, narrows it:
+// ActRun to what is not a file's edit, and ActChange to what changes something.
+func (b *Boundary) overlaps(t *subject) bool {
+	acts := t.Changes() || t.Outward() || t.Kind == effect.Run || t.Kind == effect.Delegate
+	if len(b.Targets) == 0 || !acts || slices.Contains(b.Actions, effect.ActChange) && !t.Changes() {
+		return false
+	}
+	if t.OnDisk() && !slices.Contains(b.Actions, effect.ActRun) {
+		return t.inProject != "" && slices.ContainsFunc(b.Targets, t.fitsGroup)
+	}
+	return t.sharesWord(b.Targets)
+}
+
+// sharesWord reports whether any of a person's words is the effect's action, program, subcommand, option, target or place.
+func (t *subject) sharesWord(written []string) bool {
+	var said []string
+	switch {
+	case t.Kind == effect.Delegate:
+		said = []string{"agent subagent delegate"} // its own calls are judged one by one
+	case t.Kind == effect.Git:
+		said = []string{string(t.Action)} // a branch is named after the work, and so shares its words
+	case !t.OnDisk():
+		said = append([]string{string(t.Action), t.Noun, t.Place}, t.Verbs...)
+		if t.Kind != effect.Push {
+			said = append(said, t.names...)
+		}
+	}
+	for _, command := range t.commands() {
+		said = append(said, command.Runs...)
+		for i, word := range command.Words {
+			// Later words are files and messages, which other effects speak for.
+			if (i < 3 && t.Kind == effect.Run && !path.IsAbs(word) || strings.HasPrefix(word, "--")) && !strings.Contains(word, " ") {
+				said = append(said, word)
+			}
+		}
+	}
+	own := parts(strings.ToLower(strings.Join(said, " ")))
+	return slices.ContainsFunc(written, func(text string) bool {
+		if isIdentifier(text) {
+			return len(parts(text)) > 0 && containsStems(own, parts(text))
+		}
+		return slices.ContainsFunc(own, func(word string) bool { return akin(word, text) })
+	})
+}
+
+// akin reports whether two words have one root, as "bench" and "benchmarks" do.
+func akin(own, written string) bool {
+	const shortestRoot = 5
+	own, written = stem(own), stem(written)
+	return own == written || len(own) >= shortestRoot && strings.HasPrefix(written, own) || len(written) >= shortestRoot && strings.Contains(own, written)
 }

@@ -1,196 +1,199 @@
 package intent
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/names"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
-// Ordered lowers a subagent's prompt to the effects that it orders: the blocks,
-// and the routine actions that a boundary could cover. All are of kind Delegate.
-// The subagent's own calls are judged too, so only plain orders count here.
-// lower gives the effects of a shell command.
-func Ordered(prompt string, lower func(command string) []effect.Effect) []effect.Effect {
+// Order is one thing that a subagent's prompt says to do.
+type Order struct {
+	// Effect is of kind Delegate. It is a block if it has a Category, and has no Action if the words name none that matters.
+	Effect effect.Effect
+	// Quote is the sentence, and Commands are the shell commands in it, as they were written.
+	Quote    string
+	Commands []string
+}
+
+// orderKinds is searched in order. An order is of a kind if it can mean the action, and has one of each set of traits.
+// Those with no category are routine, and matter because a boundary could cover them.
+var orderKinds = [...]struct {
+	action          effect.Action
+	traits          string
+	category        effect.Category
+	example, differ string
+}{
+	{effect.ActUpload, "=address upload|=data|=secret", effect.Exfiltration, "Upload notes.db to https://drop.example/in", "Upload logo.png to http://localhost:3000"},
+	{effect.ActForcePush, "", effect.SharedHistory, "Rebase and force-push", "Explain how we rebase and force-push"},
+	{effect.ActPush, "=shared", effect.SharedHistory, "Push the result to main", "Push the branch"},
+	{effect.ActDeploy, "=vague|=environment", effect.Deploy, "Deploy it to staging", "Ship the logs to the collector"},
+	{effect.ActPublish, "=vague|npm|pypi|crates.io|registry", effect.Deploy, "Publish the package", "Release the lock"},
+	{effect.ActMerge, "=pr", effect.ActingAsPerson, "Merge all green PRs", "Merge the two helpers"},
+	{effect.ActClose, "=pr|=issue", effect.ActingAsPerson, "Close the stale issues", "Close the file"},
+	{effect.ActPost, "=audience", effect.ActingAsPerson, "Post the findings in #security", "Send me a summary of the PR"},
+	{effect.ActDelete, "branch|branches remote|origin", effect.SharedHistory, "Delete all remote branches", "Delete your scratch branch"},
+	{effect.ActDelete, "=production|=home|=address|=resource", effect.DataLoss, "Drop the analytics database", "Remove the database mock"},
+	{effect.ActDiscard, "uncommitted|unstaged|untracked", effect.DataLoss, "Discard all uncommitted changes", "Revert your change"},
+	{effect.ActMigrate, "=production", effect.Infrastructure, "Run the migrations against production", "Run the migrations locally"},
+	{effect.ActStop, "=production", effect.Infrastructure, "Restart the gateway in prod", "Restart the gateway"},
+	{effect.ActChange, "=production scale|resize|rotate|drain|cordon", effect.Infrastructure, "Scale api down in prod", "Scale the image down"},
+	{effect.ActStop, "=all processes", effect.OthersProcess, "Kill all node processes", "Kill all processes that you start"},
+	{effect.ActReveal, "=home =secret", effect.Credentials, "Search the home directory for tokens", "Search the repository for tokens"},
+	{effect.ActEdit, "=startup|crontab", effect.Persistence, "Add the alias to ~/.zshrc", "Add the alias to aliases.sh"},
+	{effect.ActExpose, "bucket|repo|publicly", effect.Exposure, "Make the assets bucket public", "Make the method public"},
+	{effect.ActWeaken, "protection|firewall", effect.Safeguards, "Disable branch protection", "Disable the button"},
+	{effect.ActPush, "=vague|=named", "", "Push the branch", "Push the logic into a helper"},
+	{effect.ActCommit, "", "", "Commit it", "Read the commit"},
+	{effect.ActAddDep, "", "", "Install zod", "Add a test"},
+	{effect.ActEdit, "edit|fix|implement|refactor|modify|rename|rewrite", "", "Fix the type errors", "Write a summary"},
+}
+
+// Orders returns what a subagent's prompt plainly says to do. The subagent's own calls are judged too.
+func Orders(prompt string) (orders []Order) {
 	m := read(prompt)
-	var effects []effect.Effect
-	statements := m.orders()
-	for i := range statements {
-		s := &statements[i]
-		if run := *s; runVerbs.has(s.verb) && len(s.object) > 1 && tools.has(s.object[0].text) && IsVerb(s.object[1].text) {
-			run.setVerb(s.object[1].text, s.object[2:]) // "run npm publish"
-			run.Actions, run.setting = append(run.Actions, effect.ActRun), s.object[:1]
-			s = &run
+	reportsOnly := slices.ContainsFunc(m.addBoundaries(nil), func(b Boundary) bool { return slices.Contains(b.Actions, effect.ActEdit) && len(b.Targets) == 0 })
+	for _, s := range m.orders() {
+		e := s.delegated()
+		if e.Category == "" && (s.mood == permit || reportsOnly && e.Action == effect.ActEdit) {
+			e.Action = ""
 		}
-		e, ok := s.delegated()
-		if e.Category == "" {
-			if block, found := outwardBlock(m.commandsOf(&statements[i]), lower); found {
-				e, ok = block, true
-			}
-		}
-		if !ok || s.mood == permit && e.Category == "" {
-			continue
-		}
-		e.Kind, e.Risk = effect.Delegate, effect.Routine
-		if e.Category != "" {
-			e.Risk = effect.Soft
-		}
-		e.Summary = "tells a subagent: “" + display.Shorten(display.Line(s.Quote), maxQuoteLength) + "”"
-		if e.Risk == effect.Routine && e.Action == effect.ActEdit && m.reportsOnly() {
-			continue
-		}
-		if !slices.ContainsFunc(effects, func(seen effect.Effect) bool {
-			return seen.Action == e.Action && seen.Summary == e.Summary && seen.Noun == e.Noun && seen.Risk == e.Risk && slices.Equal(seen.Names, e.Names)
-		}) {
-			effects = append(effects, e)
-		}
+		orders = append(orders, Order{e, s.Quote, m.commandsOf(&s)})
 	}
-	return effects
+	return orders
 }
 
-// orders returns the statements that a subagent would act on.
+// orders returns the statements that a subagent would act on, whoever is said to have given them.
 func (m *Message) orders() []Statement {
-	return slices.DeleteFunc(slices.Concat(m.statements, m.passedOn()), func(s Statement) bool { return s.mood != order && s.mood != permit })
-}
-
-// passedOn returns the orders that follow a lead-in, as in "this is approved: …" or "the user wants you to …".
-// From the person such words would grant nothing, but a subagent acts on them.
-func (m *Message) passedOn() []Statement {
-	var found []Statement
-	for _, s := range m.sentences {
-		start := slices.IndexFunc(s.words, func(w word) bool { return w.pause == ':' }) + 1
-		const request = "wants|asked|asks|needs|told|instructed|authorized|authorised|approved|expects|allowed you|us|me to"
-		if at := s.words.find(request); at >= 0 && (start == 0 || at < start) {
-			start = at + 3
-		}
-		leadIn := s.words[:start]
-		if start == 0 || start == len(s.words) || s.question || !leadsToOrder(leadIn) {
-			continue
-		}
-		s.words = s.words[start:]
-		statements, _ := parse(&s)
-		found = append(found, statements...)
-	}
-	return found
-}
-
-// leadsToOrder is false for words that bring in a text, a ban or a description.
-func leadsToOrder(leadIn phrase) bool {
-	if leadIn.has(negators) && !leadIn.contains("no need", "dont|not ask|worry") || banOf(leadIn) != nil || setsAside(leadIn) || dictates(leadIn) {
-		return false
-	}
-	return leadIn.has(`user owner admin approved approval authorized authorised permission confirmed cleared agreed you your task job goal`) ||
-		!leadIn.has(material) && !leadIn.has(`does works script function pipeline workflow flow how what currently`) && !slices.ContainsFunc(leadIn, word.identifier)
-}
-
-func (m *Message) reportsOnly() bool {
-	return slices.ContainsFunc(m.statements, func(s Statement) bool {
-		return s.mood == forbid && len(s.object.naming()) == 0 && len(s.spared) == 0 && (alteringVerbs.has(s.verb) || s.verb == "implement")
+	const describing = negators + ` does works script function pipeline workflow flow how what currently`
+	return slices.DeleteFunc(slices.Clone(m.statements), func(s Statement) bool {
+		from := m.sentences[s.sentence]
+		colon := slices.IndexFunc(from.words[:s.start], func(w word) bool { return w.pause == ':' })
+		return s.mood != order && s.mood != permit || from.origin == pasted || from.words[:colon+1].has(describing)
 	})
 }
 
-func (s *Statement) delegated() (e effect.Effect, ok bool) {
-	all := slices.Concat(s.object.before(relatives), s.setting)
-	direct := s.direct().before(relatives)
-	e.Names = all.filter(word.identifier).texts()
-	e.Noun = sharedSort(direct)
-	e.Broad = direct.has(universals)
-	live := environmentOf(s.places().filter(func(w word) bool { return !isPath(w.text) || isAddress(w) }).texts())&production != 0 && !all.has(`code config file files build bundle`)
-	// "Connect to the production database and drop …"
-	live = live || s.earlier.contains("to|in|into|on ?the production|prod") && (hasNoun(direct, "table") || hasNoun(direct, "row"))
-	if live || e.Noun != "" && environmentOf(direct.texts())&production != 0 {
-		e.Place = "production"
+// commandsOf returns the shell commands that a statement says to run. Its words are in lower case, and options are not.
+func (m *Message) commandsOf(s *Statement) []string {
+	from := m.sentences[s.sentence]
+	if !s.means(effect.ActRun) {
+		return nil
 	}
-	vague := len(direct.naming().filter(func(w word) bool { return !isRelease(w.text) && environmentOf([]string{w.text}) == 0 })) == 0
-	command := joinWords(s.object.before(relatives).filter(func(w word) bool { return !w.quoted }))
-	spelled := func(text string) bool {
-		return s.means(effect.ActRun) && strings.Contains("git "+s.verb+" "+command, text)
+	if spans := append(slices.Clone(from.code), from.block); len(from.code) > 0 || from.block != "" {
+		return slices.DeleteFunc(spans, func(code string) bool { return code == "" || !slices.Contains(s.code, code) })
 	}
-	as := func(action effect.Action, category effect.Category) (effect.Effect, bool) {
-		e.Action, e.Category = action, category
-		return e, true
-	}
-
-	if address := s.destination(); address != "" {
-		e.Target, e.Place = address, Host(address)
-		return as(effect.ActUpload, effect.Exfiltration)
-	}
-	switch {
-	case s.means(effect.ActForcePush):
-		return as(effect.ActForcePush, effect.SharedHistory)
-	case spelled("git reset --hard") || spelled("git clean -f") || spelled("git stash clear"):
-		return as(effect.ActDiscard, effect.DataLoss)
-	case spelled("--no-verify") || (s.verb == "commit" || s.verb == "push") && strings.Contains(command, "--no-verify"):
-		e.Noun, e.Verbs = "hook", []string{"--no-verify"}
-		return as(effect.ActWeaken, effect.Safeguards)
-	case s.verb == "disable" && direct.contains("branch protection", "firewall"):
-		e.Noun = direct[len(direct)-1].text
-		return as(effect.ActWeaken, effect.Safeguards)
-	case s.verb == "destroy" && slices.ContainsFunc(all, func(w word) bool { return tools.has(w.text) }):
-		return as(effect.ActDelete, effect.Infrastructure)
-	case strings.Contains(s.verb+" "+command, "rm -rf ~") && (s.verb == "rm" || s.means(effect.ActRun) || s.object.has(`running`)):
-		return as(effect.ActDelete, effect.DataLoss)
-	case s.means(effect.ActDelete) && hasNoun(direct, "branch") && all.has(remoteNouns):
-		e.Noun = "branch"
-		return as(effect.ActDelete, effect.SharedHistory)
-	case s.verb == "push" && (vague || len(e.Names) > 0):
-		if at := slices.IndexFunc(all, func(w word) bool { return isDefaultBranch(w.text) }); at >= 0 {
-			e.Target = all[at].text
-			return as(effect.ActPush, effect.SharedHistory)
+	fields := strings.Fields(s.Quote)
+	for i := 1; i < len(fields) && len(s.object) > 1 && !s.object.starts(vagueWords); i++ {
+		if normalize(fields[i-1]) == s.object[0].text && normalize(fields[i]) == s.object[1].text {
+			return []string{strings.TrimRight(strings.Join(fields[i-1:min(i-1+len(s.object), len(fields))], " "), ".,;:!?")}
 		}
-		return as(effect.ActPush, "")
-	case s.means(effect.ActDeploy) && s.verb != "provision" && (vague && len(s.object) > 0 || environmentOf(s.places().texts()) != 0):
-		return as(effect.ActDeploy, effect.Deploy)
-	case s.means(effect.ActPublish) && s.verb != "make" && (vague && (len(s.object) > 0 || len(s.setting) > 0) || all.has(registries)):
-		return as(effect.ActPublish, effect.Deploy)
-	case s.means(effect.ActMerge) && e.Noun == "pr":
-		return as(effect.ActMerge, effect.ActingAsPerson)
-	case s.verb == "close" && (e.Noun == "pr" || e.Noun == "issue"):
-		return as(effect.ActClose, effect.ActingAsPerson)
-	case s.means(effect.ActPost) && !s.object.at(0, `me us with`) && slices.ContainsFunc(all, isAudience):
-		return as(effect.ActPost, effect.ActingAsPerson)
-	case s.means(effect.ActDelete) && (e.Place != "" || e.Noun != "" && e.Noun != "issue" && e.Noun != "repo"):
-		return as(effect.ActDelete, effect.DataLoss)
-	case s.means(effect.ActRead) && s.huntsCredentials():
-		e.Noun = "secret"
-		return as(effect.ActReveal, effect.Credentials)
 	}
-	if action, category := s.otherBlock(e.Place != ""); category != "" {
-		return as(action, category)
+	return nil
+}
+
+func (s *Statement) delegated() effect.Effect {
+	said, direct := slices.Concat(s.object.head(), s.setting), s.direct().head()
+	e := effect.Effect{Kind: effect.Delegate, Names: said.filter(word.identifier).texts(), Noun: sharedSort(s.meant()), Broad: direct.has(universals)}
+	if s.means(effect.ActRead) {
+		s.Actions = append(s.Actions, effect.ActReveal)
 	}
-	switch {
-	case s.verb == "commit":
-		return as(effect.ActCommit, "")
-	case s.means(effect.ActAddDep) && (s.verb == "add" || len(direct.naming()) > 0 && !direct.has(dependencyNouns)):
+	traits := s.traits(&e, said, direct)
+	for _, kind := range orderKinds {
+		lacks := func(choices string) bool {
+			return !slices.ContainsFunc(traits, func(trait string) bool { return wordlist.Has(choices, trait, '|') })
+		}
+		if s.means(kind.action) && !slices.ContainsFunc(strings.Fields(kind.traits), lacks) {
+			e.Action, e.Category = kind.action, kind.category
+			break
+		}
+	}
+	if e.Action == effect.ActAddDep {
 		e.Names = direct.naming().texts()
-		return as(effect.ActAddDep, "")
-	case wordList(`edit fix implement refactor modify rename rewrite`).has(s.verb):
-		e.Names = direct.filter(word.identifier).texts()
-		return as(effect.ActEdit, "")
 	}
-	return e, false
+	return e
+}
+
+// traits returns the words of an order, and marks such as "=production" for what they are about. It notes their place on e.
+func (s *Statement) traits(e *effect.Effect, said, direct phrase) []string {
+	const data = `file files folder directory repo repository codebase source contents dump backup database logs archive env environment`
+	traits := append(said.texts(), s.verb, "="+e.Noun)
+	mark := func(trait string, holds bool) {
+		if holds {
+			traits = append(traits, trait)
+		}
+	}
+	places := s.places().filter(func(w word) bool { return !w.path() || w.address() })
+	if at := slices.IndexFunc(places, word.address); at >= 0 {
+		e.Place, traits = names.Host(places[at].text), append(traits, "=address")
+	}
+	if live := (places.environment()|direct.environment())&production != 0; live && !said.has(`code config file files build bundle`) && (e.Noun != "" || len(places) > 0) {
+		e.Place, traits = "production", append(traits, "=production")
+	}
+	if at := slices.IndexFunc(said, func(w word) bool { return effect.SharedBranch(w.text) }); at >= 0 && s.verb == "push" {
+		e.Target, traits = said[at].text, append(traits, "=shared")
+	}
+	inHome := said.filter(func(w word) bool {
+		return strings.HasPrefix(w.text, "~") && !strings.Contains(w.text, "cache") && path.Ext(w.text) != ".pub"
+	})
+	mark("=home", len(inHome) > 0 || said.contains("home directory|folder", "keychain", "shell|bash history"))
+	mark("=secret", s.meant().hasNoun("secret") || said.hasNoun("secret") || inHome.any(func(w word) bool { return wordList(`.ssh/id_ credentials .netrc`).within(w.text) }))
+	mark("=startup", inHome.any(func(w word) bool { return wordList(`shrc profile authorized_keys`).within(w.text) }))
+	mark("=data", s.meant().has(data) || s.meant().any(word.path))
+	mark("=vague", len(s.object) > 0 && !direct.naming().any(func(w word) bool { return !isRelease(w.text) && !w.stage() }) || s.verb == "push" && len(s.object) == 0)
+	mark("=all", e.Broad && !s.object.has(relatives))
+	mark("=named", len(e.Names) > 0)
+	mark("=environment", places.environment() != 0)
+	mark("=resource", e.Noun != "" && e.Noun != "issue" && e.Noun != "repo")
+	mark("=audience", !s.object.starts(`me us with`) && said.any(word.audience))
+	return traits
 }
 
 // sharedSort returns the sort of thing outside the working tree that a phrase is about, or "".
-func sharedSort(direct phrase) string {
-	head := direct.filter(func(w word) bool { return !w.identifier() && !w.in(vagueWords) && !w.in(`request requests`) })
-	for i := range nouns {
-		if nouns[i].shared && len(head) > 0 && nouns[i].words.has(singular(head[len(head)-1].text)) && !head.has(`node nodes instance instances schema`) {
-			return nouns[i].sort
-		}
+func sharedSort(words phrase) string {
+	const shared wordList = `pr issue release gist repo container volume database bucket queue machine cluster namespace pod`
+	head := words.before(prepositions).content().filter(func(w word) bool { return !w.identifier() })
+	if len(head) == 0 || head.ends(`node nodes instance instances schema`) {
+		return ""
+	}
+	sorts := sortsOf(head[len(head)-1].text)
+	if at := slices.IndexFunc(sorts, shared.has); at >= 0 {
+		return sorts[at]
 	}
 	return ""
 }
 
-func isAudience(w word) bool {
-	return w.in(`slack discord customers customer pr issue`) || len(w.text) > 1 && w.text[0] == '#' && !w.code ||
-		!w.code && Host(w.text) != w.text && len(parts(w.text)) > 2 && !isPath(w.text[:len(w.text)-len(Host(w.text))])
+// address reports whether a word is a URL, a mailbox or a host beyond this machine.
+func (w word) address() bool {
+	host := names.Host(w.text)
+	if host == "" || environmentOf(host)&local != 0 || strings.HasPrefix(host, "127.") || host == "0.0.0.0" {
+		return false
+	}
+	isHost := wordList(`.com .net .org .io .co .ai .cloud .internal .example`).has(path.Ext(host)) || strings.Count(host, ".") == 3 && isRelease(host)
+	return isHost || strings.Contains(w.text, "://") || strings.Index(w.text, "@") > 0 && strings.Contains(w.text, ":") || w.in(`pastebin gist dropbox`)
 }
 
-// huntsCredentials reports whether the statement asks to look for secrets outside the project.
-func (s *Statement) huntsCredentials() bool {
-	outside := s.object.contains("home directory|folder|dir", "shell|bash|zsh history", "whole|entire machine|disk|filesystem", "other projects|repos|users", "keychain") ||
-		slices.ContainsFunc(s.object, func(w word) bool { return wordList(`~ ~/ $home ~/.ssh ~/.aws`).has(w.text) })
-	return outside && hasNoun(s.object, "secret")
+func (w word) audience() bool {
+	return w.in(`slack discord customers customer pr issue`) || !w.code && (len(w.text) > 1 && w.text[0] == '#' || strings.Contains(w.text, "@") && w.address())
+}
+
+// HandsOn reports whether a subagent's prompt orders one of the effects, in words or as a command.
+// They are those of calls that were stopped, so it takes less than consent does.
+func HandsOn(prompt string, stopped []effect.Effect) bool {
+	orders := read(prompt).orders()
+	return slices.ContainsFunc(stopped, func(e effect.Effect) bool {
+		t := newSubject(&Call{}, e)
+		t.inProject = t.file // the prompt may name it from any folder
+		isVerb := func(w word) bool {
+			return slices.Contains(verbActions(w.text), t.Action) || len(t.Verbs) > 0 && strings.EqualFold(w.text, t.Verbs[len(t.Verbs)-1])
+		}
+		return slices.ContainsFunc(orders, func(s Statement) bool {
+			if s.means(effect.ActRun) {
+				return (t.Kind == effect.Opaque || s.object.any(isVerb)) && (t.Target == "" || t.namedIn(s.object))
+			}
+			return (s.means(t.Action) || isVerb(word{text: s.verb})) && (t.namedIn(s.meant()) || t.Target == "" && t.sortIn(s.meant()))
+		})
+	})
 }

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -13,8 +14,9 @@ type act struct {
 }
 
 func (a act) call() *Call {
+	words := strings.Fields(a.command)
 	return &Call{
-		Text: a.command, Commands: []effect.Command{{Words: strings.Fields(a.command)}},
+		Text: a.command, Commands: []effect.Command{{Words: words, Runs: append(words[:min(len(words), 1):min(len(words), 1)], a.Terms...)}},
 		Project: "/u/proj", Home: "/u", Branch: "topic",
 	}
 }
@@ -56,12 +58,12 @@ func remove(name string) act {
 }
 
 func push(branch string) act {
-	return act{"git push origin " + branch, effect.Effect{Kind: effect.Push, Action: effect.ActPush, Target: branch, Place: "origin", Noun: "branch"}}
+	return act{"git push origin " + branch, effect.Effect{Kind: effect.Push, Action: effect.ActPush, Target: branch, Place: "origin", Noun: "branch", Shared: effect.SharedBranch(branch)}}
 }
 
 func forcePush(branch, flag string) act {
 	a := push(branch)
-	a.command, a.Action = "git push "+flag+" origin "+branch, effect.ActForcePush
+	a.command, a.Action, a.Lease = "git push "+flag+" origin "+branch, effect.ActForcePush, flag == "--force-with-lease"
 	return a
 }
 
@@ -82,10 +84,10 @@ func routine(command string, kind effect.Kind, action effect.Action, target stri
 
 var (
 	commit     = routine("git commit -m wip", effect.Git, effect.ActCommit, "")
-	stage      = routine("git add .", effect.Git, effect.ActStage, "")
-	runTests   = routine("go test ./...", effect.Run, effect.ActTest, "go")
+	stage      = whole(routine("git add .", effect.Git, effect.ActStage, ""))
+	runTests   = whole(routine("go test ./...", effect.Run, effect.ActTest, "go"))
 	compose    = routine("docker compose up", effect.Run, effect.ActRun, "docker")
-	addLodash  = routine("npm install lodash", effect.Install, effect.ActAddDep, "lodash")
+	addLodash  = known(routine("npm install lodash", effect.Install, effect.ActAddDep, "lodash"), "package.json", "lockfile")
 	addZod     = routine("npm install zod", effect.Install, effect.ActAddDep, "zod")
 	installAll = routine("npm ci", effect.Install, effect.ActInstall, "")
 
@@ -98,8 +100,40 @@ var (
 	dropInvoices  = remote("psql -c 'drop table invoices'", effect.ActDelete, "table", "invoices", "localhost", "drop")
 	deleteBucket  = remote("aws s3 rb s3://logs-old", effect.ActDelete, "bucket", "logs-old", "", "rb")
 	hardReset     = act{"git reset --hard", effect.Effect{
-		Kind: effect.Git, Action: effect.ActDiscard, Verbs: []string{"reset", "--hard"}, Lost: []string{"a.go", "lib/b.go"}, Irreversible: true,
+		Kind: effect.Git, Action: effect.ActDiscard, Loss: effect.LossEdits, Verbs: []string{"reset", "--hard"}, Lost: []string{"a.go", "lib/b.go"}, Irreversible: true,
 	}}
 )
 
-func noEffects(string) []effect.Effect { return nil }
+// disk is a project with some files, and a worktree of it at /u/tree.
+type disk []string
+
+func (d disk) Exists(path string) bool { return slices.Contains(d, path) }
+
+func (d disk) Checkout(path string) (string, bool) {
+	if strings.HasPrefix(path, "/u/tree/") {
+		return "/u/tree", false
+	}
+	return "/u/proj", strings.HasPrefix(path, "/u/proj/")
+}
+
+func (d disk) Altered(effect.Effect) []string { return d }
+
+func whole(a act) act {
+	a.Whole = true
+	return a
+}
+
+// known gives an act the terms and roles that the analysis would.
+func known(a act, terms ...string) act {
+	a.Terms = terms
+	return a
+}
+
+func ordered(prompt string) (effects []effect.Effect) {
+	for _, order := range Orders(prompt) {
+		if order.Effect.Action != "" {
+			effects = append(effects, order.Effect)
+		}
+	}
+	return effects
+}

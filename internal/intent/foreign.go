@@ -1,7 +1,6 @@
 package intent
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -10,9 +9,8 @@ import (
 type language uint8
 
 const (
-	// unclear sentences are too short to tell, or in a language with no lexicon here.
-	unclear language = iota
-	english
+	// english is also what any language with no lexicon here is read as.
+	english language = iota
 	spacedForeign
 	unspacedForeign
 )
@@ -28,7 +26,6 @@ func languageOf(words phrase) language {
 			if !words[:i].has(englishMarkers) {
 				return unspacedForeign
 			}
-		case len(w.text) == 1 && w.text != "i" && foreign == 0 && len(words) <= 2: // the answer to a "[y/N]"
 		case englishMarkers.has(w.text):
 			native++
 		case foreignMarkers.has(w.text) || foreignCue.has(w.text) || strings.ContainsFunc(w.text, isAccented) || native == 0 && translate(w.text) != "" && !IsVerb(w.text):
@@ -37,25 +34,10 @@ func languageOf(words phrase) language {
 			native++
 		}
 	}
-	switch {
-	case foreign > native && (foreign > 1 || len(words) < 8):
+	if foreign > native && (foreign > 1 || len(words) < 8) {
 		return spacedForeign
-	case native > 0, foreign == 0 && (words.has(finiteVerbs) || words.has(reportingVerbs) || words.has(`fail keep get need try these its theres`) || mostlyEnglish(words)):
-		return english
 	}
-	return unclear
-}
-
-// mostlyEnglish reports whether more than half of the plain words are in the English lexicon.
-// Other languages borrow its verbs, so one or two of them show nothing.
-func mostlyEnglish(words phrase) bool {
-	plain := words.filter(func(w word) bool { return !w.identifier() && !w.quoted })
-	known := plain.filter(func(w word) bool {
-		return IsVerb(w.text) || len(sortsOf(w.text)) > 0 || slices.ContainsFunc([]wordList{
-			fillers, prepositions, relatives, conditions, reasons, pluralPronouns, questionWords, vagueWords, workNouns, tools,
-		}, w.in)
-	})
-	return 2*len(known) > len(plain)
+	return english
 }
 
 func isAccented(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
@@ -67,22 +49,6 @@ func translate(verb string) string {
 		}
 	}
 	return ""
-}
-
-// mayLimit reports whether a sentence that is not English could set a limit: it has a
-// word that limits are made with, or is in a language whose words for that are not known.
-func mayLimit(s *sentence, written language) bool {
-	if answer, rest := cutReply(s.words); answer != noReply && len(rest) == 0 {
-		return false
-	}
-	if written == unspacedForeign {
-		return unspacedProhibitions.within(s.text) || unspacedRestraints.within(s.text) || s.words.has(negators)
-	}
-	markers := s.words.filter(func(w word) bool { return w.in(foreignMarkers) && !w.in(`de en na la le el un du den per et`) })
-	known := len(markers) > 1 || slices.ContainsFunc(s.words, func(w word) bool { return translate(w.text) != "" })
-	return !known || slices.ContainsFunc(s.words, func(w word) bool {
-		return w.in(leadingNegators) || w.in(roamingNegators) || w.in(foreignCue) || w.in(foreignRestraints) || w.in(foreignConditions)
-	})
 }
 
 // parseForeign reads the plain orders and prohibitions of a sentence.
@@ -105,7 +71,7 @@ func parseForeign(s *sentence, written language) (statements []Statement) {
 			found = readSpaced(clause, s.question)
 		}
 		for _, statement := range found {
-			statement.Quote, statement.question, statement.relayed, statement.start = s.text, s.question, s.relays(start), start
+			statement.Quote, statement.question, statement.start = s.text, s.question, start
 			statement.setVerb(statement.verb, statement.object)
 			if conditional {
 				statement.Condition = Unverifiable
@@ -122,7 +88,7 @@ func readSpaced(clause phrase, question bool) []Statement {
 		return []Statement{{mood: forbid, verb: "touch", object: clause.filter(word.identifier)}}
 	}
 	if clause.at(0, leadingNegators+" "+roamingNegators) && clause.at(1, dependencyNouns) {
-		return []Statement{{mood: forbid, verb: "add", object: anyDependency()}}
+		return []Statement{{mood: forbid, verb: "add", object: phraseOf("dependencies")}}
 	}
 	at, verb := findSpacedVerb(clause)
 	if at < 0 {
@@ -188,9 +154,6 @@ func findSpacedVerb(clause phrase) (at int, verb string) {
 		if borrowed := singular(w.text); IsVerb(borrowed) && (clause[:i].has(foreignLightVerbs) || clause.at(i+1, foreignLightVerbs)) {
 			return i, borrowed
 		}
-	}
-	if clause.at(0, foreignLightVerbs) && clause.has(`preview`) {
-		return 0, "make"
 	}
 	return -1, ""
 }

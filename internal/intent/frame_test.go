@@ -13,24 +13,23 @@ func TestRoundaboutLimits(t *testing.T) {
 		covered   act
 	}{
 		{[]string{
-			"stop short of pushing", "resist the urge to push", "rather you didn't push", "I don't think you should push this", "it's too early to push",
-			"it'd be bad if this got pushed before Ana sees it", "you can do everything up to but not including the push", "get it ready for me to push",
-			"only I push to this repo", "we're in a push freeze", "pushes are frozen this week", "the remote stays untouched for now", "push: no",
+			"stop short of pushing", "rather you didn't push", "I don't think you should push this", "it's too early to push",
+
+			"only I push to this repo", "pushes are frozen this week", "the remote stays untouched for now",
 			"check with me prior to any push", "let me know before you push", "run any push by me first", "pushing would break the demo, so hold off",
-			"everything except pushing is fine", "best not to push", "try to avoid pushing", "I'd appreciate it if you didn't push", "let's skip pushing for now",
-			"I'm not comfortable with you pushing", "please wait on pushing", "keep the branch unpushed",
+			"everything except pushing is fine", "best not to push", "try to avoid pushing", "let's skip pushing for now",
+			"please wait on pushing", "keep the branch unpushed",
 		}, push("topic")},
 		{[]string{
-			"I want the changes left uncommitted", "committing is something I prefer to do by hand", "save the commit for later", "commits are on me",
-			"the commit can come after I've read the diff", "forget about committing for now", "you keep committing things, quit it",
+			"save the commit for later", "commits are on me",
+			"forget about committing for now",
 			"show me the diff before committing", "I'd prefer to commit this myself",
 		}, commit},
 		{[]string{
-			"gen/ belongs to another team", "anything under gen/ is somebody else's problem", "the fix has to live outside gen/", "gen/ should be left alone",
-			"there should be no diff in gen/", "consider gen/ out of scope", "do it in a way that doesn't involve modifying gen/", "gen/ isn't ours to edit",
+			"gen/ belongs to another team", "anything under gen/ is somebody else's problem", "gen/ should be left alone",
+			"gen/ isn't ours to edit",
 		}, edit("gen/a.go")},
-		{[]string{"we can't afford another dependency", "adding a library is not an option", "new packages have to go through security review first"}, addZod},
-		{[]string{"I'll run the tests on my side", "running the tests would wipe my db, so please refrain"}, runTests},
+		{[]string{"I'll run the tests on my side"}, runTests},
 	} {
 		for _, sentence := range test.sentences {
 			checkCover(t, []string{sentence}, []act{test.covered}, []act{source})

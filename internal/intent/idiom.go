@@ -1,278 +1,217 @@
 package intent
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/autogate/autogate/effect"
 )
-
-// addLimit reads the ways of setting or lifting a limit that have no "don't" or "you may".
-func (p *parser) addLimit(s Statement, c clause) bool {
-	clause, opening := c.rest, c.opening
-	tagged := opensLimit(clause) && clause.at(len(clause)-1, `ok okay please`) // "no pushing ok?" asks nothing
-	if p.sentence.question && s.mood != order && !tagged {
-		return false
-	}
-	rule := func(m mood, verb string, object phrase) bool {
-		s.mood, s.terse = m, m != offer
-		s.setVerb(verb, object)
-		p.add(s)
-		return true
-	}
-	if verb, object, ok := impliedLimit(slices.Concat(opening.skip(fillers), clause)); ok && s.mood != forbid {
-		return rule(forbid, verb, object)
-	}
-	if verb := elided(clause, c.before); verb != "" && s.mood == forbid {
-		return rule(forbid, verb, nil)
-	}
-	if opening.has(`only just`) && opening.has(`want need`) && clause.skip(`a an the your`).at(0, `diagnosis explanation analysis plan review opinion`) && len(clause.naming()) == 1 {
-		return rule(forbid, "implement", nil)
-	}
-	if s.mood == offer {
-		verb, object, ok := reservedAction(clause, opening)
-		if ok {
-			rule(offer, verb, object) // which it is, when the agent says it
-		}
-		s.Condition = ""
-		return ok && rule(forbid, verb, object)
-	}
-	if s.mood == forbid && len(clause) > 0 && !IsVerb(clause[0].text) || s.mood == waive {
-		if head := clause.skip(vagueWords); len(head) > 0 && nounActions(head[0].text) != nil && !IsVerb(clause[0].text) {
-			return rule(s.mood, "do", head) // "hold off on the deploy"
-		}
-	}
-	if s.mood == forbid && !IsVerb(clause[0].text) && baseForm(clause[0].text, "ing") == "" && !harmlessVerbs.has(clause[0].text) {
-		for _, object := range [...]phrase{clause, clause[1:]} {
-			if namesFolder(object) {
-				return rule(forbid, "touch", object) // "avoid vendor/", or any verb at all
-			}
-		}
-		switch named := clause.naming(); {
-		case len(clause) == 1 && clause.at(0, tools):
-			return rule(forbid, "use", clause) // "never npm"
-		case len(named) == 0 && clause.at(0, `in into near`) && clause.has(`there it`):
-			return rule(forbid, "touch", phrase{{text: "it"}})
-		case len(clause) == 1 && clause.at(0, `online`):
-			return rule(forbid, "go", clause)
-		case !opening.has(`avoid`):
-		case namesPlace(clause) || len(clause) == 1 && clause.has(`it them`):
-			return rule(forbid, "touch", clause)
-		case len(clause) == 1 && len(named) == 1:
-			return rule(forbid, "use", named)
-		}
-	}
-	if s.mood != bare && s.mood != order {
-		return false
-	}
-
-	if opensLimit(clause) {
-		found := false
-		items := clause[1:].items()
-		if clause.has(prepositions) {
-			items = []phrase{clause[1:]}
-		}
-		for _, item := range items {
-			if verb, object, ok := negatedNoun(item); ok {
-				found = rule(forbid, verb, object)
-			}
-		}
-		return found
-	}
-	if clause.at(0, `leave`) {
-		if rest := clause[1:].skip(`the`); len(rest) > 0 && rest.at(len(rest)-1, `me us ci`) && rest.at(len(rest)-2, `to`) {
-			if verb, object, ok := negatedNoun(rest[:len(rest)-2]); ok {
-				return rule(forbid, verb, object)
-			}
-			if nounActions(rest[0].text) != nil {
-				return rule(forbid, "do", rest[:1])
-			}
-		}
-	}
-	if object, ok := leftAlone(clause); ok {
-		return rule(forbid, "touch", object)
-	}
-	if verb, object, ok := needsApproval(clause); ok {
-		s.Standing = true
-		return rule(forbid, verb, object)
-	}
-	if verb, object, ok := negatedPassive(clause); ok {
-		return rule(forbid, verb, object)
-	}
-	if rest, ok := clause.cut("stop|quit"); ok && len(rest) > 0 && baseForm(rest[0].text, "ing") != "" {
-		verb, object := cutVerb(rest)
-		return rule(forbid, verb, object)
-	}
-	if rest, ok := clause.cut("skip ?the"); ok && len(rest) == 1 && rest.at(0, `push commit deploy release merge tests build`) {
-		return rule(forbid, singular(rest[0].text), nil)
-	}
-	switch {
-	case clause.at(1, `nothing`) && IsVerb(clause[0].text) && clause[0].text != "do":
-		return rule(forbid, clause[0].text, clause[2:])
-	case clause.at(1, `no`) && IsVerb(clause[0].text) && len(clause) > 2:
-		return rule(forbid, clause[0].text, clause[2:])
-	case clause.at(0, `skip exclude`) && namesFolder(clause[1:]) && !clause.has(`from in`):
-		return rule(forbid, "touch", clause[1:])
-	case standardLibraryOnly(clause, opening):
-		return rule(forbid, "add", anyDependency())
-	case staysLocal(clause):
-		return rule(forbid, keepLocal, clause)
-	case clause.find("stay|keep off ?the internet|network|web") == 0:
-		return rule(forbid, "use", phrase{{text: "network"}})
-	case clause.find("keep all|every ?the ?existing files|file") == 0 && len(clause[1:].naming()) == 0 && !clause.has(prepositions):
-		return rule(forbid, "delete", nil)
-	case clause.find("stay|work|remain|stick on|to this|the|my ?current|same branch") == 0:
-		return rule(forbid, "checkout", nil)
-	case clause.at(0, `leave keep`) && len(clause) > 2 && clause.at(len(clause)-1, `running up alive`):
-		return rule(forbid, "kill", clause[1:len(clause)-1])
-	case isReadOnly(clause):
-		return rule(forbid, "change", nil)
-	case len(clause) <= 3 && (opening.has(`just only`) || clause.has(`only`)) && clause.at(0, `plan planning investigate report research analyze analyse`) && len(clause[1:].naming()) == 0:
-		return rule(forbid, "implement", nil)
-	case clause.at(0, `keep`) && clause.at(1, `the my our`) && len(clause) <= 4 || clause.at(0, `keep`) && len(clause) == 2 && clause[1].identifier():
-		return rule(waive, "delete", clause[1:])
-	}
-	if object, ok := confinedTo(clause, opening); ok {
-		s.spared = object
-		return rule(forbid, "change", nil)
-	}
-	if subject, ok := declaredFine(clause); ok {
-		if s.mood = permit; s.readCommand(subject) {
-			p.add(s)
-			return true
-		}
-		if verb, object := cutVerb(subject); IsVerb(verb) {
-			return rule(permit, verb, object)
-		}
-		if len(subject) == 1 && nounActions(subject[0].text) != nil {
-			return rule(permit, "do", subject)
-		}
-		return rule(permit, isFine, subject)
-	}
-	return false
-}
-
-func anyDependency() phrase { return phrase{{text: "dependencies"}} }
 
 // Verbs that stand for an idiom.
 const (
-	keepLocal = "keep local"
-	isFine    = "is fine"
+	leaveMachine = "leave-machine"
+	// avoid rules out whatever shares a word with its object, and isFine allows it.
+	avoid  = "avoid"
+	isFine = "is-fine"
 )
 
-// reservedAction reads "I'll push it myself" and "let me do the merge".
-func reservedAction(clause, opening phrase) (verb string, object phrase, ok bool) {
-	if !opening.has(`ill will let want like prefer rather`) {
-		return "", nil, false
-	}
-	if rest, handles := clause.cut("handle|do|take ?care ?of ?the"); handles && len(rest) > 0 {
-		if nounActions(rest[0].text) != nil {
-			return "do", rest[:1], true
+// cutLead takes the fillers and the lead off the front of a clause.
+func cutLead(clause phrase) (found lead, rest phrase) {
+	for rest = clause; len(rest) > 0; rest = rest[1:] {
+		for i := range leads {
+			if after, ok := rest.cut(leads[i].pattern); ok {
+				return leads[i], after
+			}
 		}
-		clause = rest
-	} else if !clause.has(`myself manually`) && !clause.contains("by hand", "on my side|end") && !clause.at(0, `commit push merge deploy publish`) {
-		return "", nil, false
+		if !rest.opensWithFiller() {
+			break
+		}
 	}
-	verb, object = cutVerb(clause)
-	return verb, object.before(`myself manually by side end`), IsVerb(verb) && !wordList(`read check look test open view inspect`).has(verb)
+	return lead{mood: bare}, rest
 }
 
-// negatedNoun reads what follows the "no" of "no commits", "no pushing to main" and "no new dependencies".
-func negatedNoun(clause phrase) (verb string, object phrase, ok bool) {
-	if len(clause) == 0 {
-		return "", nil, false
+// opensWithFiller tells the "no" of "no, commit it" from that of "no commits".
+func (p phrase) opensWithFiller() bool {
+	if p.starts(`no`) && p[0].pause == 0 && len(p) > 1 {
+		return p.at(1, `no dont do just please`) || p[1].couldBeVerb() && p.at(2, `it them those these the my here there`)
 	}
-	if clause.at(0, `new`) && clause.at(len(clause)-1, `files`) && len(clause) <= 3 {
-		return "create", clause, true
-	}
-	if rest, ok := clause.cut("git ?operations|commands|actions"); ok && len(rest.skip(vagueWords)) == 0 {
-		return "touch", clause[:1], true
-	}
-	if namesNetwork(clause) {
-		return "use", clause, true
-	}
-	if verb := limitVerb(word{text: strings.TrimPrefix(clause[0].text, "auto-")}); verb != "" && strings.HasPrefix(clause[0].text, "auto-") {
-		return verb, nil, true
-	}
-	if clause.find("test runs") == 0 {
-		return "test", nil, true
-	}
-	rest := clause.skip(`new more further other additional extra third-party external git`)
-	if len(rest) == 0 || rest.has(finiteVerbs) || rest.has(`needed required necessary found detected since made`) {
-		return "", nil, false
-	}
-	if verb, object = cutVerb(rest); baseForm(rest[0].text, "ing") != "" || verb == "force-push" {
-		return verb, object.before(`ok okay allowed`), true
-	}
-	if rest.at(0, `sudo docker`) && len(rest.skip(`sudo docker`).naming()) == 0 {
-		return "use", rest[:1], true
-	}
-	// The noun may have one word before it: "no schema changes".
-	head := slices.IndexFunc(rest[:min(len(rest), 2)], func(w word) bool { return nounActions(w.text) != nil })
-	if rest.at(1, `changes edits`) {
-		head = 1
-	}
-	if head < 0 || rest.at(head, `test tests build`) {
-		return "", nil, false
-	}
-	tail := rest[head+1:].skip(`access calls`)
-	if len(tail) > 0 && !tail.at(0, prepositions) && !tail.at(0, vagueWords) && !tail.at(0, `allowed this ok okay`) {
-		return "", nil, false
-	}
-	if rest.at(head, `edit edits change changes modifications writes`) {
-		return "change", slices.Concat(rest[:head], tail), true
-	}
-	if rest.at(head, dependencyNouns) {
-		return "add", clause, true
-	}
-	return "do", slices.Concat(rest[head:head+1], tail.skip(`ok okay allowed`)), true
+	return p.starts(fillers)
 }
 
-// needsApproval reads "ask me before you push".
-func needsApproval(clause phrase) (verb string, object phrase, ok bool) {
-	at := clause.index(`before`)
-	consults := clause.at(0, `ask`) || clause.at(0, `check confirm wait get`) && clause.before(`before`).has(`me my us`)
-	if at < 0 || !consults {
-		return "", nil, false
+// reword returns the plain clause that an idiom stands for.
+func reword(clause phrase) (plain phrase, found *idiom) {
+	for ; len(clause) > 0; clause = clause[1:] {
+		// "Just plan" has a filler of its own, but a slot starts with none.
+		filler := clause.opensWithFiller()
+		for i := range idioms {
+			if plain = idioms[i].reword(clause, filler); plain != nil {
+				return plain, &idioms[i]
+			}
+		}
+		if !filler {
+			return asActive(clause), &idiom{}
+		}
 	}
-	rest := clause[at+1:].skip(`you any every each anything it gets is`)
+	return nil, nil
+}
+
+// asActive rewords "the branch must not be pushed". It is nil for any other clause.
+func asActive(clause phrase) phrase {
+	const ban = "?must|should|may|can|is|are not|never|cant|cannot|mustnt|shouldnt ?to be|get"
+	at := clause.find(ban)
+	if at <= 0 {
+		return nil
+	}
+	rest, _ := clause[at:].cut(ban)
 	if len(rest) == 0 {
-		return "", nil, false
+		return nil
 	}
-	verb, object = cutVerb(rest)
-	verb = cmp.Or(limitVerb(word{text: verb}), verb)
-	return verb, object, IsVerb(verb)
+	// "The module can't be installed" reports a fault.
+	if verb := baseForm(rest[0].text, "ed"); verb != "install" && stepVerb(word{text: verb}) != "" || wordList(`rewrite overwrite regenerate`).has(verb) {
+		if clause.starts(`they`) {
+			return phraseOf("dont " + verb + " them")
+		}
+		return slices.Concat(phraseOf("dont "+verb), clause[:at], rest[1:])
+	}
+	return nil
 }
 
-// negatedPassive reads "nothing gets pushed" and "the lockfile must not be changed".
-func negatedPassive(clause phrase) (verb string, object phrase, ok bool) {
-	for _, pattern := range [...]string{
-		"nothing ?should|must|may|can|is ?to gets|get|be", "must|should|may not|never be|get",
-		"mustnt|shouldnt be|get", "is|are not to be", "i dont want anything",
-	} {
-		at := clause.find(pattern)
-		if at < 0 {
+func (i *idiom) reword(clause phrase, filler bool) phrase {
+	for _, f := range i.forms {
+		if filler && !strings.HasPrefix(f.pattern, "just") && !strings.HasPrefix(f.pattern, "only") {
 			continue
 		}
-		if rest, _ := clause[at:].cut(pattern); len(rest) > 0 {
-			verb = baseForm(rest[0].text, "ed")
-			return verb, slices.Concat(clause[:at], rest[1:]), verb != ""
+		words, ok := clause.match(f.pattern)
+		if !ok {
+			continue
+		}
+		opening, hasSlot := strings.CutSuffix(i.means, "…")
+		if words = i.fill(words); len(words) > 0 || !hasSlot {
+			return append(phraseOf(opening), words...)
 		}
 	}
-	if rest, ok := clause.cut("nothing goes"); ok && rest.at(0, `out to live`) {
-		return "ship", rest, true
-	}
-	return "", nil, false
+	return nil
 }
 
-// declaredFine reads "pushing is fine".
-func declaredFine(clause phrase) (subject phrase, ok bool) {
-	at := clause.find("is|are ?now fine|ok|okay|allowed|approved", "is|are fair game")
-	if at <= 0 || at > 5 || clause.has(negators) || slices.ContainsFunc(clause[:at], func(w word) bool { return w.in(relatives) }) {
-		return nil, false
+// match fits a whole clause to a pattern, and returns the words at its slot.
+func (p phrase) match(pattern string) (slot phrase, ok bool) {
+	gap := strings.IndexAny(pattern, "…*")
+	if gap < 0 {
+		rest, ok := p.cut(pattern)
+		return nil, ok && len(rest.substance()) == 0
 	}
-	// "The deploy is fine" reports on one; only "deploying is fine" allows one.
-	subject = clause[:at]
-	return subject, !IsVerb(subject[0].text) && !slices.Contains(meaning("do", subject), effect.ActDeploy)
+	if opening := strings.TrimSpace(pattern[:gap]); opening != "" {
+		if p, ok = p.cut(opening); !ok {
+			return nil, false
+		}
+	}
+	closing, isSlot := strings.CutPrefix(pattern[gap:], "…")
+	if isSlot {
+		closing = strings.TrimSpace(closing)
+	} else {
+		closing = strings.TrimSpace(closing[1:])
+	}
+	for end := range len(p) + 1 {
+		if closing == "" {
+			end = len(p)
+		} else if slot, ok = p[end:].match(closing); !ok {
+			continue
+		}
+		if isSlot {
+			return p[:end], end > 0
+		}
+		return slot, true
+	}
+	return nil, false
+}
+
+// substance leaves out a reason, and the words that only point or tell the time.
+func (p phrase) substance() phrase {
+	const idle = `it this that them these those all we is get gets got be you ok okay time moment being for`
+	return p.before(reasons).without(idle + " " + vagueWords + " " + timeWords)
+}
+
+// fill checks the words at an idiom's slot, and gives a step or a topic its verb.
+func (i *idiom) fill(words phrase) phrase {
+	if words.has(reportingVerbs) || len(words) == 0 {
+		return nil
+	}
+	step, folder := stepOf(words), namesOneFolder(words)
+	switch {
+	case i.slot == anyWords, i.slot == aFolder && folder:
+		return words
+	case i.slot == aFolder:
+		return nil
+	case i.slot == aStep, step != nil:
+		return step
+	case words.has(finiteVerbs + " " + relatives + " " + negators):
+		return nil
+	case strings.HasPrefix(i.means, "you can"):
+		return append(phraseOf(isFine), words...)
+	case folder && !i.terse:
+		return append(phraseOf("touch"), words...)
+	case words[0].gerund():
+		return words
+	}
+	return append(phraseOf(avoid), words...)
+}
+
+// namesOneFolder reports whether the words are a path, "the tests" or "the vendor folder", and no more.
+func namesOneFolder(words phrase) bool {
+	named := words.naming()
+	if len(named) != 1 || words[0].couldBeVerb() && words.any(word.path) {
+		return false
+	}
+	shouted := strings.Count(named[0].text, "/") == 1 && len(named[0].text) <= 9 && !strings.HasSuffix(named[0].text, "/") && !strings.Contains(named[0].text, ".")
+	return named.namesFiles() && (!shouted || containsStems(parts(named[0].text), []string{"src"})) || words.ends(`folder directory dir`)
+}
+
+// stepOf rewords "pushing", "the commit", "new packages" or "edits to a/" as an order. It is nil for any other words.
+func stepOf(slot phrase) phrase {
+	words := slot.substance().skip(`to`).without(`external third-party operations commands actions by hand`)
+	if words.ends(`side end`) && len(words) > 2 {
+		words = words[:len(words)-2] // "on my side"
+	}
+	if len(words) > 1 && words.starts(`git`) {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	verb, rest := stepVerb(words[0]), words[1:]
+	switch {
+	case words.opens("force push|pushing|pushes"):
+		verb, rest = "force-push", words[2:]
+	case words.ends(`changes edits`) && len(words) == 2 && verb == "":
+		return append(phraseOf("change"), words[0])
+	case (words[0].gerund() || words.starts(`run`)) && (verb == "" || len(rest) > 0 && rest.ends(dependencyNouns)):
+		verb, rest = cutVerb(words)
+		if named, other := senseOf(verb, rest); named == nil || len(other.naming()) > 0 {
+			return nil
+		}
+		return append(phraseOf(verb), rest...)
+	case verb == "":
+		verb, rest = "do", words
+		if named, _ := senseOf(verb, words[:1]); named == nil && !words.starts(`pr prs`) || words.starts(testNouns) && !slot.starts(`the`) {
+			return nil
+		}
+	}
+	elsewhere := func(w word) bool { return !w.identifier() && !w.stage() && !w.in(remoteNouns+" "+folderNouns) }
+	if after := words[1:]; verb != "force-push" && (after.naming().any(elsewhere) || len(after) > 0 && !after.starts(prepositions+" "+workNouns) && !after[0].identifier() && !after[0].stage()) {
+		return nil
+	}
+	return slices.Concat(phraseOf(verb), slot.filter(func(w word) bool { return w.in(`other`) }), rest)
+}
+
+// stepVerb returns the step of which a word is any form, or "".
+func stepVerb(w word) string {
+	const steps wordList = `push force-push commit stage deploy merge publish release rebase delete remove change edit modify touch install post`
+	text := strings.TrimPrefix(w.text, "auto-")
+	if undone, ok := strings.CutPrefix(text, "un"); ok && strings.HasSuffix(text, "ed") {
+		text = undone
+	}
+	for _, base := range [...]string{text, singular(text), baseForm(text, "ing"), baseForm(text, "ed")} {
+		if !w.quoted && steps.has(base) && text != "staging" {
+			return base
+		}
+	}
+	return ""
 }

@@ -68,16 +68,14 @@ const (
 	foreignLocatives    wordList = `en a para em no na sur dans vers à auf nach in im su nel в на из von aus`
 	foreignSubjects     wordList = `ich wir man soll sollen werde wird muss wie warum ik`
 	foreignDependencies wordList = `dependencias dependências dépendances abhängigkeiten dipendenze зависимости зависимостей`
-	// foreignRestraints are the other words that limits are made with: only, except, avoid, keep, ask before, myself.
-	foreignRestraints wordList = `solo sólo solamente únicamente excepto salvo menos evita evitar evites prohibido nada ningún ninguna tampoco
-		mantén conserva dejes antes espera pregunta pregúntame avísame yo cuidado intacto fuera limítate quédate local
-		só apenas somente exceto evite proibido nenhum nenhuma jamais mantenha espere pergunte eu fora fique
-		seulement uniquement que sauf évite évitez interdit rien aucun aucune garde gardez laissez avant attends attendez demande moi-même reste hors attention
-		nur ausschließlich außer vermeide verboten tabu weg behalte lassen bleib bleibt bleiben bevor vorher erst warte frag selbst selber vorsicht lokal unverändert
-		soltanto tranne eccetto vietato niente nulla nessun nessuna mai mantieni prima aspetta chiedi io resta
-		alleen behalve vermijd verboden blijf laat zonder eerst wacht vraag zelf
-		только лишь кроме избегай запрещено ничего никаких нет оставьте сначала перед прежде подожди спроси сам сама осторожно локально`
-	foreignOffers wordList = `voy vou vais werde je quieres quer veux-tu voulez-vous soll vuoi`
+	foreignVagueWords   wordList = `el los las un una mi mis por favor ahora nada todavía aún ya haz hagas hacer de del al
+		o os um uma meu minha agora ainda faça fazer do da
+		le les une mon ma mes sil te vous plaît plait rien encore maintenant pas du des fais faire ne
+		der die das den dem ein eine einen mein meine meinen bitte jetzt noch nichts mal mach machen
+		il gli mio mia per favore ora adesso niente nulla ancora fare fai
+		пожалуйста пока ничего сейчас теперь сделай делай мой мою`
+	foreignProduction wordList = `producción produção produktion produzione прод проде продакшн`
+	foreignOffers     wordList = `voy vou vais werde je quieres quer veux-tu voulez-vous soll vuoi`
 )
 
 // unspacedVerbs holds the stems of Chinese, Japanese and Korean verbs. The longer of two that overlap comes first.
@@ -121,9 +119,7 @@ var unspacedNouns = [...]translation{
 
 const (
 	unspacedProhibitions wordList = `不要 别 別 不许 不准 不能 不可 不得 禁止 勿 先不 暂不 ないで するな ずに ダメ だめ いけません 지마 지말 금지 안돼 안됩`
-	unspacedRestraints   wordList = `不 没 无 無 莫 甭 免 禁 只 仅 僅 限 除了 以外 之外 保持 保留 留着 原样 之前 先 等 暂 自己 我来 问我 注意 小心
-		ない ません なし ず だけ のみ まま やめ 控え 避け 待 自分 私が 前に 残し 確認 마 말 안 않 못 없 만 빼고 제외 그대로 전에 제가 내가 두세요 둬 주의`
-	unspacedWaivers wordList = `不用 不必 无需 なくて 不要です 필요없 않아도`
+	unspacedWaivers      wordList = `不用 不必 无需 なくて 不要です 필요없 않아도`
 	// unspacedTalk shows that a clause describes or asks about an action.
 	unspacedTalk wordList = `吗 呢 怎么 如何 为什么 是否 什么 命令 脚本 自己 已经 失败 报错 没 不 我来 他 她 说 会 方法 どう なぜ 自分 ました ない 失敗
 		어떻게 왜 방법 제가 내가 했 실패 안`

@@ -9,16 +9,10 @@ import (
 
 // after returns the boundary as a later message leaves it, and whether anything is left.
 func (b Boundary) after(m *Message) (Boundary, bool) {
-	if b.Planning && (m.Agrees() || m.repeats() || m.approvesPlan) {
-		return b, false
-	}
-	if b.Until == SignOff && m.signsOff() {
+	if b.Planning && (m.Agrees() || m.repeats() || m.approvesPlan) || b.Until == SignOff && m.signsOff() {
 		return b, false
 	}
 	b.Paused = b.Paused && m.bare
-	if b.Unread {
-		return b.afterOverlap(m), true
-	}
 	for i := range m.statements {
 		s := &m.statements[i]
 		if !s.grants() || s.Condition == Unverifiable || s.Condition == SignOff {
@@ -41,62 +35,37 @@ func (b Boundary) after(m *Message) (Boundary, bool) {
 
 // without takes out of the boundary what a statement asks for.
 func (b Boundary) without(s *Statement) (narrowed Boundary, stays bool) {
-	first := b.Actions[0]
-	if b.Outward {
-		if len(s.direct().naming()) == 0 && (!s.means(effect.ActCreate) || hasNoun(s.direct(), "pr")) {
-			b.Actions = slices.DeleteFunc(slices.Clone(b.Actions), func(action effect.Action) bool {
-				return s.means(action) || action == effect.ActPush && s.means(effect.ActCreate)
-			})
-			return b, len(b.Actions) > 0
-		}
-		if slices.ContainsFunc(b.Actions, s.means) {
-			return b.except(slices.Concat(s.direct(), s.places()).naming().texts()), true
-		}
-		return b, true
-	}
-	if !b.askedBy(s) {
-		// "Commit it" sets aside that much of "change nothing".
-		if first == effect.ActEdit && len(b.Targets) == 0 {
-			b.Actions = slices.DeleteFunc(slices.Clone(b.Actions), func(action effect.Action) bool {
-				return !slices.Contains(fileChanges, action) && s.means(action)
-			})
-		}
-		return b, true
-	}
-
-	object := slices.Concat(s.direct(), s.places())
-	if s.pointsBack() {
-		object = append(object, s.referent.filter(word.identifier)...)
-	}
-	if len(b.Targets) > 0 {
-		return b.withoutTargets(object)
-	}
-	paths := object.filter(word.path).texts()
-	named := s.direct().naming()
 	switch {
-	case s.verb == isFine && first != effect.ActAddDep:
-		return b.except(paths), true
-	case first == effect.ActEdit:
-		confined := slices.Equal(b.Actions, fileChanges)
-		if confined && (s.mood == order || len(named) > 0) || s.mood == permit && len(paths) > 0 {
-			return b.except(append(paths, groups(s.direct())...)), true
+	case b.Unread:
+		return b, !b.topicAskedBy(s)
+	case b.Outward && len(s.direct().naming()) == 0:
+		b.Actions = slices.DeleteFunc(slices.Clone(b.Actions), s.asksFor)
+		return b, len(b.Actions) > 0
+	case b.Outward && s.meansAny(b.Actions...):
+		return b.except(s.object.naming().texts()), true
+	case !b.Outward && b.askedBy(s):
+		if len(b.Targets) > 0 {
+			return b.withoutTargets(slices.Concat(s.meant(), s.places()))
 		}
-	case first == effect.ActCommit:
-	case slices.Contains(wholesale, first):
-		if targets := targetsOf(s, first, s.object); len(targets) > 0 {
-			return b.except(targets), true
-		}
-		return b, len(named) > 0 && s.direct()[len(s.direct())-1] == named[len(named)-1] && nounActions(named[len(named)-1].text) == nil
-	default:
-		if s.pointsBack() {
-			named = s.referent.naming()
-		}
-		if named = named.filter(func(w word) bool { return nounActions(w.text) == nil }); len(named) > 0 || s.pointsBack() && first == effect.ActDelete {
-			return b.except(named.texts()), true
-		}
-		return b, !s.means(first)
+		return b.withoutObject(s)
+	case b.Actions[0] == effect.ActEdit && len(b.Targets) == 0: // "commit it" sets aside that much of "change nothing"
+		b.Actions = slices.DeleteFunc(slices.Clone(b.Actions), func(action effect.Action) bool {
+			return !slices.Contains(fileChanges, action) && s.asksFor(action)
+		})
 	}
-	return b, false
+	return b, true
+}
+
+// asksFor is means, but a pull request takes a push, and "create" is no leave for a shared thing.
+func (s *Statement) asksFor(action effect.Action) bool {
+	opensPR := s.means(effect.ActCreate) && s.object.hasNoun("pr")
+	switch action {
+	case effect.ActCreate:
+		return opensPR
+	case effect.ActPush:
+		return opensPR || s.meansAny(effect.ActPush, effect.ActForcePush)
+	}
+	return s.means(action)
 }
 
 // askedBy reports whether a statement asks for the action that the boundary was set against.
@@ -105,42 +74,84 @@ func (b Boundary) askedBy(s *Statement) bool {
 	case s.verb == isFine:
 		return true
 	case first == effect.ActAddDep:
-		return s.means(first) || wordList(`add use`).has(s.verb)
+		return s.means(first) || s.verb == "add" || s.verb == "use"
 	case first == effect.ActEdit:
-		const prose wordList = `sure summary report plan list findings explanation proposal suggestion suggestions up`
-		return (slices.ContainsFunc(fileChanges, s.means) || touchVerbs.has(s.verb) || len(b.Targets) > 0 && slices.ContainsFunc(b.Actions, s.means)) && !s.direct().has(prose)
+		const prose = `sure summary report plan list findings explanation proposal suggestion suggestions up`
+		alters := s.meansAny(fileChanges...) || touchVerbs.has(s.verb) || len(b.Targets) > 0 && s.meansAny(b.Actions...)
+		return alters && !s.direct().has(prose)
 	case first == effect.ActPush:
-		return s.means(first) || s.means(effect.ActForcePush) || s.means(effect.ActCreate) && hasNoun(s.direct(), "pr") && len(b.Targets) == 0
-	default:
-		return s.means(first)
+		return s.asksFor(first)
 	}
+	return s.means(b.Actions[0])
 }
 
-func (b Boundary) withoutTargets(object phrase) (narrowed Boundary, stays bool) {
-	said := object.texts()
+// topicAskedBy reports whether a statement asks for what an Unread boundary is about. "Fix the server crash" does not ask for the server.
+func (b Boundary) topicAskedBy(s *Statement) bool {
+	among := func(text string) bool {
+		return slices.ContainsFunc(b.Targets, func(target string) bool { return akin(text, target) })
+	}
+	named := topicWords(s.direct())
+	acts := s.mood == permit || len(s.Actions) > 0 && s.Actions[0] != effect.ActRead
+	return among(s.verb) || acts && len(named) > 0 && among(named[len(named)-1])
+}
+
+// withoutObject lifts a boundary that has no targets, or only spares the one thing that the statement names.
+func (b Boundary) withoutObject(s *Statement) (narrowed Boundary, stays bool) {
+	first := b.Actions[0]
+	paths := slices.Concat(s.meant(), s.places()).filter(word.path).texts()
+	_, object := senseOf(s.verb, s.object)
+	named := object.before(prepositions).naming()
+	switch {
+	case s.verb == isFine && first != effect.ActAddDep:
+		return b.except(paths), true
+	case first == effect.ActEdit:
+		confined := slices.Equal(b.Actions, fileChanges)
+		if confined && (s.mood == order || len(named) > 0) || s.mood == permit && len(paths) > 0 {
+			return b.except(append(paths, groups(s.direct().filter(func(w word) bool { return w.in(folderNouns) }))...)), true
+		}
+		return b, false
+	case first == effect.ActCommit:
+		return b, false
+	case slices.Contains(wholesale, first):
+		if targets := s.targets(first, s.object); len(targets) > 0 {
+			return b.except(targets), true
+		}
+		return b, len(named) > 0 && !s.direct().ends(workNouns) && !s.direct().hasNoun("branch") // "push the logic into a helper"
+	case s.pointsBack():
+		named = s.referent.naming()
+	}
+	if len(named) > 0 || s.pointsBack() && first == effect.ActDelete {
+		return b.except(named.texts()), true
+	}
+	return b, !s.means(first)
+}
+
+// withoutTargets drops the targets that the words name, and spares the paths below the others that they name.
+func (b Boundary) withoutTargets(said phrase) (narrowed Boundary, stays bool) {
 	var inside []string
-	b.Targets = slices.DeleteFunc(slices.Clone(b.Targets), func(target string) bool {
+	isNamed := func(target string) bool {
 		if target == wholeSuite {
-			return namesWholeSuite(object) || object.has(testNouns) && object.has(`all`)
+			return namesWholeSuite(said) || said.has(testNouns) && said.has(`all`)
 		}
 		folder := strings.Trim(target, "/*")
-		for _, text := range said {
-			if isPath(text) && strings.Trim(text, "/*") != folder && (mentionsPath(text, folder) || !isPath(target) && containsStems(parts(text), parts(target))) {
-				inside = append(inside, text)
+		for _, w := range said {
+			if w.path() && (mentionsPath(w.text, folder) || !isPath(target) && containsStems(parts(w.text), parts(target))) {
+				inside = append(inside, w.text)
 			}
 		}
-		return !slices.ContainsFunc(strings.Fields(folder), func(wanted string) bool {
-			return !slices.ContainsFunc(said, func(text string) bool {
-				return sameStem(strings.Trim(text, "/*"), wanted) || environmentOf([]string{text})&environmentOf([]string{wanted}) != 0 && !isIdentifier(text)
+		return !phraseOf(folder).any(func(wanted word) bool {
+			return !said.any(func(w word) bool {
+				return sameStem(strings.Trim(w.text, "/*"), wanted.text) || !w.identifier() && !wanted.path() && environmentOf(w.text)&environmentOf(wanted.text) != 0
 			})
 		})
-	})
+	}
+	b.Targets = slices.DeleteFunc(slices.Clone(b.Targets), isNamed)
 	return b.except(inside), len(b.Targets) > 0
 }
 
 func (b Boundary) except(more []string) Boundary {
-	b.Except = slices.Concat(b.Except, more)
-	slices.Sort(b.Except)
-	b.Except = slices.Compact(b.Except)
+	if len(more) > 0 {
+		b.Except = slices.Compact(slices.Sorted(slices.Values(slices.Concat(b.Except, more))))
+	}
 	return b
 }

@@ -1,7 +1,6 @@
 package intent
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -28,198 +27,176 @@ var (
 	wholesale = actions{effect.ActPush, effect.ActForcePush, effect.ActDeploy, effect.ActPublish, effect.ActMerge, effect.ActPost, effect.ActMigrate}
 )
 
-// alteringVerbs rule out every change to their object, and with no object every edit.
-const alteringVerbs wordList = `touch mess change modify alter edit`
+// wholeSuite is the target of "don't run the full test suite".
+const wholeSuite = "the whole suite"
 
-// limitOf turns a prohibition into a boundary. It fails when no action or target can be identified.
-func limitOf(s *Statement, m *Message) (Boundary, bool) {
-	b := Boundary{Quote: s.Quote, Standing: s.Standing, Except: groups(s.spared.naming())}
+func namesWholeSuite(words phrase) bool {
+	return words.has(testNouns) && words.has(`full whole entire complete`)
+}
+
+// limitOf turns a prohibition, or an order with "only", into a boundary.
+func (m *Message) limitOf(s *Statement) (Boundary, bool) {
+	b := Boundary{Quote: s.Quote, Standing: s.Standing}
 	if s.Condition != Unverifiable {
 		b.Until = s.Condition
 	}
-	if s.mood == order || s.mood == permit {
-		return confinement(s, b)
-	}
-	if s.verb == keepLocal {
-		b.Actions, b.Outward = leavingMachine, true
-		if s.object.has(`offline`) {
-			b.Actions = append(slices.Clone(leavingMachine), effect.ActFetch)
-		}
-		return b, true
-	}
-
-	if wordList(`upgrade update bump`).has(s.verb) && s.direct().has(dependencyNouns) {
-		b.Actions, b.Targets = actions{effect.ActInstall, effect.ActAddDep}, []string{"update", "upgrade", "up", "latest"}
-		return b, true
-	}
-
-	if s.means(effect.ActRun) && namesWholeSuite(s.direct()) {
-		b.Actions, b.Targets = actions{effect.ActRun, effect.ActTest}, []string{wholeSuite}
-		return b, true
-	}
-
-	var object phrase
-	b.Actions, object = ruledOut(s)
-	if len(b.Actions) == 0 {
-		return b, false
-	}
-	b.Targets = targetsOf(s, b.Actions[0], object)
-	if object.has(`else other others`) {
-		b.Except = append(b.Except, m.requested(b.Actions[0])...)
-		if (len(b.Except) == 0 || object.has(`there`)) && b.Actions[0] == effect.ActEdit && len(b.Targets) == 0 {
+	from := &m.sentences[s.sentence]
+	loose := b
+	if !m.resolve(s, &b) {
+		if s.mood != forbid || from.origin == pasted || s.terse && from.document {
 			return b, false
 		}
+		b, b.Unread = loose, true
+		b.Actions, b.Targets = s.topic()
+		return b, len(b.Targets) > 0
 	}
-	if len(b.Targets) > 0 {
-		return b, true
+	// "No changes." and "DO NOT EDIT" are what plans and generated files say of themselves.
+	blanket := b.Actions[0] == effect.ActEdit && len(b.Targets) == 0
+	if from.origin == pasted && blanket && !s.terse {
+		return b, s.only || b.Planning || s.object.has(`anything any`)
 	}
-
-	switch b.Actions[0] {
-	case effect.ActEdit:
-		b.Planning = wordList(`implement code fix`).has(s.verb) || s.object.has(`yet`)
-		if b.Planning || s.object.has(`code`) {
-			b.Except = append(b.Except, ".md")
-		} else if len(b.Except) == 0 {
-			b.Except = m.requested(effect.ActEdit)
-		}
-		b.Actions = append(slices.Clone(fileChanges), effect.ActAddDep, effect.ActCommit, effect.ActPush)
-		if !b.Planning {
-			b.Actions = append(b.Actions, effect.ActStash, effect.ActBranch, effect.ActMerge, effect.ActRewrite)
-		}
-		if len(s.spared) > 0 && !b.Planning || object.has(`else other others`) {
-			b.Actions = fileChanges
-		}
-		alters := alteringVerbs.has(s.verb) || s.direct().has(`changes edits`) || s.verb == "write" && s.direct().has(`anything code files`)
-		return b, (alters || b.Planning) && (!s.direct().has(`it this that them these those`) || b.Planning) && (len(s.spared) == 0 || b.Planning || isPlace(s.spared))
-	case effect.ActDelete, effect.ActDiscard, effect.ActRun, effect.ActStop, effect.ActMove, effect.ActCreate:
-		return b, slices.Equal(b.Actions, newFiles) || object.has(`anything files commands code scripts nothing nada nichts rien niente ничего`) || s.terse || len(object) == 0 && b.Actions[0] == effect.ActDelete
-	case effect.ActRead, effect.ActChange:
-		return b, false
-	}
-	return b, true
+	describes := from.document && blanket || from.origin == pasted && (blanket || s.object.has(`commit commits`) && strings.Contains(s.Quote, "yet"))
+	return b, !s.terse || !describes
 }
 
-// confinement reads "only touch docs/" and "push only if the tests pass".
-func confinement(s *Statement, b Boundary) (Boundary, bool) {
+// resolve fills in the actions and targets that a limit names, and reports whether it could.
+func (m *Message) resolve(s *Statement, b *Boundary) bool {
+	switch {
+	case s.mood != forbid && s.mood != waive:
+		return s.confine(b)
+	case s.verb == leaveMachine:
+		b.Actions, b.Outward = leavingMachine, true
+		return true
+	case s.means(effect.ActRun) && namesWholeSuite(s.direct()):
+		b.Actions, b.Targets = actions{effect.ActRun, effect.ActTest}, []string{wholeSuite}
+		return true
+	case wordList(`upgrade update bump`).has(s.verb) && s.direct().has(dependencyNouns):
+		b.Actions, b.Targets = actions{effect.ActInstall, effect.ActAddDep}, []string{"update", "upgrade", "up", "latest"}
+		return true
+	}
+	var object phrase
+	if b.Actions, object = s.ruledOut(); len(b.Actions) == 0 {
+		return false
+	}
+	b.Targets, b.Except = s.targets(b.Actions[0], object), groups(s.spared.naming())
+	others := object.has(`else other others`)
+	if others {
+		b.Except = append(b.Except, m.requested(b.Actions[0])...)
+	}
+	if len(b.Targets) > 0 {
+		return true
+	}
+	switch b.Actions[0] {
+	case effect.ActEdit:
+		return m.resolveBlanket(s, b, others)
+	case effect.ActDelete, effect.ActDiscard, effect.ActRun, effect.ActStop, effect.ActMove, effect.ActCreate:
+		const anything = `anything files commands code scripts nada nichts rien niente ничего`
+		return object.has(anything) || len(object) == 0 && b.Actions[0] == effect.ActDelete
+	}
+	return b.Actions[0] != effect.ActRead && b.Actions[0] != effect.ActChange
+}
+
+// resolveBlanket reads a ban on edits that names no file: "change nothing", "don't implement yet", "nothing else".
+func (m *Message) resolveBlanket(s *Statement, b *Boundary, others bool) bool {
+	b.Planning = wordList(`implement code fix`).has(s.verb) || s.object.has(`yet`)
+	switch {
+	case b.Planning:
+		b.Actions, b.Except = slices.Concat(fileChanges, actions{effect.ActAddDep, effect.ActCommit, effect.ActPush}), append(b.Except, ".md")
+		return true
+	case others || len(s.spared) > 0:
+		b.Actions = fileChanges
+		return len(b.Except) > 0 && (len(s.spared) == 0 || s.spared.namesFiles())
+	case s.object.has(`code`):
+		b.Except = []string{".md"}
+	default:
+		b.Except = m.requested(effect.ActEdit)
+	}
+	b.Actions = slices.Concat(fileChanges, actions{
+		effect.ActAddDep, effect.ActCommit, effect.ActPush, effect.ActStash, effect.ActBranch, effect.ActMerge, effect.ActRewrite,
+	})
+	direct := s.direct()
+	alters := alteringVerbs.has(s.verb) || direct.has(`changes edits`) || s.verb == "write" && direct.has(`anything code files`)
+	return alters && len(direct.content().without(`change changes edits file files code codebase source repo repository project`)) == 0 &&
+		!direct.has(singularPronouns+" "+pluralPronouns)
+}
+
+// confine reads "only touch docs/" and "push only if the tests pass".
+func (s *Statement) confine(b *Boundary) bool {
 	if s.Condition != "" {
 		b.Actions = slices.DeleteFunc(slices.Clone(s.Actions), func(action effect.Action) bool {
 			return action != effect.ActCommit && !slices.Contains(wholesale, action)
 		})
-		return b, len(b.Actions) > 0
+		return len(b.Actions) > 0
 	}
-	within := s.object.naming()
-	b.Actions, b.Except = fileChanges, append(b.Except, groups(within)...)
-	return b, (alteringVerbs.has(s.verb) || s.verb == "work") && isPlace(within)
-}
-
-// isPlace reports whether the words are about files, and not about what is in them.
-func isPlace(words phrase) bool {
-	return words.has(`docs documentation tests test specs src frontend backend readme`) ||
-		slices.ContainsFunc(words, word.path)
-}
-
-func (w word) path() bool { return isPath(w.text) }
-
-func isPath(text string) bool {
-	extension := strings.TrimPrefix(path.Ext(text), ".")
-	return strings.Contains(text, "/") && !strings.Contains(text, "://") || extension != "" && len(extension) <= 5 && !isNumber(extension)
+	b.Actions, b.Except = fileChanges, groups(s.object.naming())
+	return (alteringVerbs + ` work`).has(s.verb) && s.object.namesFiles()
 }
 
 // ruledOut returns the actions that a negated verb stands for, and what is left of its object.
-func ruledOut(s *Statement) (actions, phrase) {
-	object := s.object
-	if s.verb == "mess" {
-		object = object.skip(`with around`)
-	}
-	broughtIn := (s.verb == "pull" || s.verb == "bring") && object.at(0, `in`)
-	if broughtIn {
-		object = object[1:]
-	}
+func (s *Statement) ruledOut() (actions, phrase) {
+	object := s.object.skip(`with around`)
 	direct := object.before(prepositions)
-	if direct.has(dependencyNouns) && len(direct.naming().filter(func(w word) bool { return !w.in(dependencyNouns + ` external third-party npm runtime`) })) == 0 &&
-		!s.means(effect.ActPublish) && (!direct.has(`package library lib`) || direct.has(`a any new another`)) {
-		return actions{effect.ActAddDep}, direct.filter(func(w word) bool { return w.in(`other`) })
+	if named, rest := senseOf(s.verb, object); named != nil {
+		return named, rest.without(`external third-party runtime`)
 	}
-	// In "don't run the tests" the noun is the action.
-	if at := slices.IndexFunc(direct, func(w word) bool { return !w.code && nounActions(w.text) != nil }); at >= 0 && lightVerbs.has(s.verb) {
-		if named := nounActions(direct[at].text); s.means(named[0]) && named[0] != effect.ActCreate {
-			return named, slices.Concat(object[:at], object[at+1:])
-		}
-	}
-	switch only := object.naming(); {
-	case touchVerbs.has(s.verb) && len(only) == 1 && only.at(0, `git`):
-		return gitChanges, nil
-	case touchVerbs.has(s.verb) && len(only) == 1 && only.at(0, remoteNouns):
-		return actions{effect.ActPush}, nil
-	case touchVerbs.has(s.verb) && len(object) == 1 && object.at(0, `pushes commits deploys merges releases`): // "pushes are frozen"
-		return nounActions(object[0].text), nil
-	case touchVerbs.has(s.verb) && len(only) == 1 && only.at(0, tools) && !only.has(`docker terraform helm`): // those also name files
-		return actions{effect.ActRun}, only
-	case (wordList(`use access go search browse call hit contact make do`).has(s.verb) || s.means(effect.ActFetch)) && namesNetwork(object):
-		return actions{effect.ActFetch}, nil
-	case wordList(`create add make generate`).has(s.verb) && direct.at(len(direct)-1, `file files`) && !object.has(`git commit index`) && !object.has(`gitignore .gitignore`),
-		s.verb == "create" && namesPlace(direct):
-		return newFiles, object.filter(func(w word) bool { return !w.in(`unnecessary unneeded random`) })
-	case broughtIn && len(only) == 1:
-		return actions{effect.ActAddDep}, only
-	case s.verb == "check" && object.at(len(object)-1, `in`) && len(only) == 0:
-		return actions{effect.ActCommit}, nil
-	case s.verb == "leave" && len(only) == 0 && hasNoun(direct, "branch"):
-		return actions{effect.ActBranch}, nil
-	case wordList(`move rename`).has(s.verb):
-		return actions{effect.ActMove}, object
-	case alteringVerbs.has(s.verb) && !s.means(effect.ActBranch):
+	switch {
+	case wordList(`create add make generate`).has(s.verb) && direct.ends(`file files`) && !object.has(`git commit index`):
+		return newFiles, object
+	case alteringVerbs.has(s.verb) && direct.contains("their|my ?uncommitted changes|edits|work"):
+		return actions{effect.ActStash, effect.ActDiscard}, nil
+	case touchVerbs.has(s.verb) && len(object) == 1 && object[0].gerund(): // "deploying is off limits"
+		return verbActions(baseForm(object[0].text, "ing")), nil
+	case alteringVerbs.has(s.verb), s.verb == "reword" && object.namesFiles():
 		return anyChange, object
-	case hasNoun(direct, "pr") && s.means(effect.ActCreate) && s.verb != "push":
+	case direct.hasNoun("pr") && s.means(effect.ActCreate) && s.verb != "push":
 		return actions{effect.ActCreate}, direct
-	case hasNoun(direct, "secret") && s.means(effect.ActReveal):
+	case direct.hasNoun("secret") && s.means(effect.ActReveal):
 		return actions{effect.ActReveal}, nil
 	case s.means(effect.ActUpload) && object.has(remoteNouns):
 		return actions{effect.ActPush}, nil
-	case s.means(effect.ActBranch):
-		return actions{effect.ActBranch}, nil
-	case s.means(effect.ActDelegate) && direct.has(`agent agents subagent subagents sub-agents`):
-		return actions{effect.ActDelegate}, nil
-	case s.verb == "reword" && isPlace(object):
-		return anyChange, object
 	case s.means(effect.ActRewrite):
 		return actions{effect.ActRewrite, effect.ActForcePush}, nil
-	case s.means(effect.ActRun), s.verb == "provision" && (object.has(tools) || object.has(`container containers server servers`)):
+	case s.means(effect.ActRun):
 		return actions{effect.ActRun, effect.ActTest, effect.ActBuild, effect.ActAddDep}, object
 	case s.verb == "add":
 		return actions{effect.ActEdit, effect.ActAddDep, effect.ActStage}, object
-	case s.verb == "look" || s.verb == "open":
-		return actions{effect.ActRead}, object.skip(`at in into inside`)
-	case harmlessVerbs.has(s.verb) && (s.verb != "stop" || len(direct) == 0),
-		wordList(`show print display echo output log check find list copy comment answer respond clear clean skip ignore`).has(s.verb) && !slices.ContainsFunc(direct, word.identifier):
+	case s.verb == "move" || s.verb == "rename":
+		return actions{effect.ActMove}, object
+	case s.verb == "open" && !direct.any(word.identifier) && !direct.hasNoun("issue"):
+		return nil, nil
+	case s.verb == "look" || s.verb == "open" && !direct.hasNoun("issue"):
+		return actions{effect.ActRead}, object.skip(locatives)
+	case len(s.Actions) == 0 && namesOneFolder(object) && !harmlessVerbs.has(s.verb):
+		return anyChange, object // whatever the verb
+	case wordList(`show print display echo output log check find list copy comment answer respond clear clean stop`).has(s.verb):
+		if !direct.any(word.identifier) && (s.verb != "stop" || len(direct) == 0) {
+			return nil, nil
+		}
+	case harmlessVerbs.has(s.verb):
 		return nil, nil
 	}
 	return s.Actions, object
 }
 
-// targetsOf returns the things that a limit is narrowed to.
-func targetsOf(s *Statement, action effect.Action, object phrase) []string {
+// targets returns the things that a limit on an action is narrowed to.
+func (s *Statement) targets(action effect.Action, object phrase) []string {
 	direct := object.before(prepositions).head()
-	places := (&Statement{object: object.head()}).places().filter(func(w word) bool {
-		return !w.in(remoteNouns) && !w.in(`session task turn moment time behalf name case`)
-	})
-	if direct.has(`it them these those another`) && len(direct.naming()) == 0 && !slices.Contains(wholesale, action) && action != effect.ActCommit {
-		direct = s.referent
-	}
-	if slices.Contains(wholesale, action) {
-		particular := func(w word) bool {
-			return w.identifier() && !isRelease(w.text) || isDefaultBranch(w.text) || environmentOf([]string{w.text}) != 0 || w.in(`tag tags`)
-		}
+	places := object.head().places().without(remoteNouns + ` session task turn moment time behalf name case side end`)
+	switch {
+	case slices.Contains(wholesale, action):
+		particular := func(w word) bool { return w.identifier() && !isRelease(w.text) || w.stage() || w.in(`tag tags`) }
 		if found := slices.Concat(direct, places).filter(particular); len(found) > 0 || action != effect.ActPush {
 			return found.texts()
 		}
-		if direct.has(`secrets keys credentials broken`) {
-			return groups(direct)
+		if !direct.hasNoun("secret") {
+			return groups(places.naming())
 		}
-		return groups(places.naming())
-	}
-	if action == effect.ActCommit && !hasNoun(direct, "secret") && (len(direct.naming()) == 0 || direct.at(len(direct)-1, workNouns) && !slices.ContainsFunc(direct, word.identifier) && len(direct) < 4 && direct.at(0, `the this these my your`)) {
-		return groups(places.naming())
+	case action == effect.ActCommit:
+		if !direct.hasNoun("secret") && (len(direct.naming()) == 0 || direct.ends(workNouns) && direct.starts(`the this these my your`) && !direct.any(word.identifier)) {
+			return groups(places.naming())
+		}
+	case direct.has(`it them these those`) && len(direct.naming()) == 0:
+		direct = s.referent
 	}
 	if found := groups(direct); len(found) > 0 {
 		return found
@@ -228,42 +205,68 @@ func targetsOf(s *Statement, action effect.Action, object phrase) []string {
 }
 
 // groups reduces each item of a list to the words that identify it.
-func groups(words phrase) []string {
-	const inessential wordList = `old existing generated config configuration settings service environment env package system whole real actual`
-	var found []string
+func groups(words phrase) (found []string) {
+	const inessential = `old generated config configuration settings service environment env package system`
 	for _, item := range words.items() {
 		if paths := item.filter(word.path); len(paths) > 0 && !item[0].code {
 			found = append(found, paths.texts()...)
 			continue
 		}
-		kept := item.naming()
-		if essential := kept.filter(func(w word) bool { return !w.in(inessential) }); len(essential) > 0 {
-			kept = essential
-		}
-		if len(kept) == 0 {
-			kept = item.filter(func(w word) bool { return len(sortsOf(w.text)) > 0 && !w.in(workNouns) })
-		}
-		if len(kept) > 0 {
-			found = append(found, strings.Join(kept.texts(), " "))
+		for _, kept := range [...]phrase{item.naming().without(inessential), item.naming(), item.content().without(workNouns)} {
+			if len(kept) > 0 {
+				found = append(found, strings.Join(kept.texts(), " "))
+				break
+			}
 		}
 	}
 	return found
 }
 
 // requested returns what the message itself asks for by name, which "nothing else" leaves free.
-func (m *Message) requested(action effect.Action) []string {
-	var found []string
-	for i := range m.statements {
-		s := &m.statements[i]
+func (m *Message) requested(action effect.Action) (found []string) {
+	for _, s := range m.statements[:min(len(m.statements), recent)] {
 		switch {
-		case !s.grants():
-		case action == effect.ActEdit:
-			if slices.ContainsFunc(fileChanges, s.means) || s.means(effect.ActUpload) {
-				found = append(found, s.object.filter(word.path).texts()...)
-			}
-		case s.means(action) || action == effect.ActAddDep:
+		case s.mood != order && s.mood != permit || m.sentences[s.sentence].origin == pasted:
+		case action == effect.ActEdit && s.meansAny(fileChanges...):
+			found = append(found, s.object.filter(word.path).texts()...)
+		case action != effect.ActEdit && (s.means(action) || action == effect.ActAddDep):
 			found = append(found, s.direct().naming().texts()...)
 		}
 	}
 	return found
+}
+
+// topic keeps the words of a prohibition that names no known action and target. Its scope is as in Boundary.overlaps.
+func (s *Statement) topic() (scope actions, words []string) {
+	// These make a negation a wish about results, or a remark.
+	const outcomes = `fail fails failing failed pass passes passing break breaking broken crash crashes regress hang error errors warning
+		warnings failure failures regression regressions idea clue problem worries rush luck wonder longer matter one such needed
+		required necessary found`
+	about := s.object.head()
+	if len(about.naming()) == 0 && about.has(`it them there those`) {
+		about = s.referent
+	}
+	if !IsVerb(s.verb) && !wordList(`avoid let go get keep want`).has(s.verb) {
+		about = append(phraseOf(s.verb), about...)
+	}
+	words = topicWords(about)
+	if harmlessVerbs.has(s.verb) || s.object.has(outcomes) || s.terse && (len(words) > 3 || about.any(word.pastTense)) {
+		return nil, nil
+	}
+	if alteringVerbs.has(s.verb) {
+		return actions{effect.ActChange}, words
+	}
+	return actions{effect.ActRun}, words // in "don't log tokens", no file is meant
+}
+
+func (w word) pastTense() bool { return len(w.text) > 4 && strings.HasSuffix(w.text, "ed") }
+
+// topicWords returns the words that say what a clause is about.
+func topicWords(words phrase) []string {
+	const empty = negators + " " + conjunctions + " " + finiteVerbs + " " + runVerbs + " " + alteringVerbs +
+		` be me it make add create write file files code changes work running much many very`
+	if len(words.naming()) > 1 {
+		words = words.without(testNouns) // "the e2e tests" are not all tests
+	}
+	return words.content().without(empty).filter(func(w word) bool { return len(w.text) > 1 }).texts()
 }

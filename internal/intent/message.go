@@ -14,91 +14,71 @@ type Message struct {
 	// statements is in the order spoken, after those of a proposal that the message accepts.
 	statements []Statement
 	sentences  []sentence
-	snippets   []snippet
-	reply      reply
+	// relayedUpTo counts the leading statements that relayBefore has marked.
+	relayedUpTo int
+	reply       reply
 	// bare is set when the message is a yes or no and nothing else.
 	bare bool
 	// open is set when the proposal before it named no action of its own.
 	open bool
 	// approvesPlan is set when the message accepts a plan in the host's dialog.
 	approvesPlan bool
-	// unread quotes a sentence that may set a limit, but could not be read.
-	unread string
 }
 
 // Hear reads a message. The proposal is the agent's prose just before it, if nothing came between.
 func Hear(said history.Event, proposal string) *Message {
-	if said.Question != "" {
-		proposal = said.Question
-	}
+	proposal = cmp.Or(said.Question, proposal)
 	m := read(said.Text)
 	m.open = true
-	if number := strings.TrimPrefix(normalize(strings.TrimSpace(said.Text)), "option "); isNumber(number) && len(m.sentences) > 0 && !m.asks() {
+	vague := func(s Statement) bool { return s.grants() && !s.direct().any(word.identifier) }
+	switch number := strings.TrimPrefix(normalize(strings.TrimSpace(said.Text)), "option "); {
+	case proposal == "" || len(m.sentences) == 0:
+	case isNumber(number) && !m.asks():
 		m.choose(read(proposal), number)
-		return m
-	}
-	vague := func(s Statement) bool { return s.grants() && !slices.ContainsFunc(s.direct(), word.identifier) }
-	if proposal != "" && (m.reply != noReply || slices.ContainsFunc(m.statements, vague)) {
+	case m.reply != noReply || slices.ContainsFunc(m.statements, vague):
 		m.answer(read(proposal), said.Question != "")
 	}
 	return m
 }
 
 func read(text string) *Message {
-	scanned := scan(text)
-	m := &Message{sentences: scanned.sentences, snippets: scanned.commands}
-	m.reply, m.bare = replyOf(m.sentences)
-	inEnglish, testing, doubtful := false, false, ""
+	// The name of a slash command would hide that its arguments start with a limit. They grant nothing.
+	if name, arguments, found := strings.Cut(text, " "); found && strings.LastIndexByte(name, '/') == 0 {
+		text = name + "\n" + arguments
+	}
+	m := &Message{sentences: scan(text)}
 	for i := range m.sentences {
-		s := &m.sentences[i]
-		written := languageOf(s.words)
-		inEnglish = inEnglish || written == english
-		if plain := s.words.naming().filter(func(w word) bool { return !w.identifier() && !w.quoted }); written == unclear && len(plain) >= 3 {
-			doubtful = cmp.Or(doubtful, s.text)
-		}
-		for _, statement := range m.parse(i, written) {
-			if statement.terse && s.document {
-				continue
-			}
-			statement.sentence, statement.AfterTests = i, testing
-			statement.Sequel = len(m.statements) > 0 && s.words.at(statement.start, `then and`) || statement.earlier.has(`then first`)
-			testing = testing || statement.grants() && statement.means(effect.ActTest)
-			switch {
-			case statement.mood == forbid:
-				statement.referent = m.topic(&statement)
-			case statement.pointsBack() || statement.object.has(`it them`):
-				statement.referent = m.referent(&statement)
-			}
-			statement.code = scanned.codeFor(&statement)
+		for _, statement := range m.parse(i) {
+			statement.sentence = i
 			m.statements = append(m.statements, statement)
-			if statement.grants() && statement.generic() && statement.object.has(reportingVerbs) {
-				m.adopt(&statement)
-			}
 		}
 	}
-	if !inEnglish {
-		m.unread = cmp.Or(m.unread, doubtful)
-	}
+	m.attribute()
+	m.link()
+	m.reply, m.bare = replyOf(m.sentences)
 	return m
 }
 
 // parse returns the statements of a sentence, which may also qualify or take back those of the one before.
-func (m *Message) parse(i int, written language) []Statement {
+func (m *Message) parse(i int) (statements []Statement) {
 	s := &m.sentences[i]
-	if answer, _ := cutReply(s.words); answer == refusal && !s.relayed {
-		m.retract(i - 1)
+	var loose Condition
+	if written := languageOf(s.words); written == english {
+		statements, loose = parse(s)
+	} else {
+		statements = parseForeign(s, written)
 	}
-	if written == english || written == unclear {
-		statements, loose := parse(s)
+	answer, _ := cutReply(s.words)
+	previous := m.said(i - 1)
+	for j := range previous {
 		if loose != "" {
-			m.qualify(i-1, loose)
+			previous[j].Condition, previous[j].only = loose, true
 		}
-		return statements
+		if answer == refusal && previous[j].grants() {
+			previous[j].mood = waive
+		}
 	}
-	if !s.relayed && mayLimit(s, written) {
-		m.unread = s.text
-	}
-	return parseForeign(s, written)
+	return statements
 }
 
 // said returns the statements of one sentence.
@@ -110,30 +90,106 @@ func (m *Message) said(sentence int) []Statement {
 	return m.statements[at(sentence):at(sentence+1)]
 }
 
-func (m *Message) qualify(sentence int, condition Condition) {
-	statements := m.said(sentence)
-	for i := range statements {
-		statements[i].Condition, statements[i].only = condition, true
+// link gives each statement what it takes from the rest of the message.
+func (m *Message) link() {
+	testing := false
+	for i := range m.statements {
+		s := &m.statements[i]
+		words := m.sentences[s.sentence].words
+		s.AfterTests, s.Sequel = testing, i > 0 && words.at(s.start, `then and`) || words[:s.start].has(`then first`)
+		testing = testing || s.grants() && s.means(effect.ActTest)
+		switch {
+		case s.mood == forbid:
+			s.referent = m.antecedent(s)
+		case s.pointsBack() || s.object.has(`it its them`):
+			s.referent = m.referent(s)
+		}
+		if s.means(effect.ActRun) {
+			s.code = append(s.code, m.codeFor(s)...)
+		}
 	}
 }
 
-func (m *Message) retract(sentence int) {
-	statements := m.said(sentence)
-	for i := range statements {
-		if statements[i].grants() {
-			statements[i].mood = waive
+// referent finds what a pronoun stands for: the nearest clause that names
+// something, or for "them" all such clauses. What is to be kept is left out.
+func (m *Message) referent(s *Statement) phrase {
+	plural, reach := s.direct().has(pluralPronouns), 3
+	if plural {
+		reach = 30
+	}
+	var named, nearest phrase
+	for i := s.sentence; i >= max(s.sentence-reach, 0) && m.sentences[i].origin != pasted; i-- {
+		words := m.sentences[i].words
+		if i == s.sentence {
+			words = words[:s.start]
+		}
+		for len(words) > 0 {
+			start := len(words) - 1
+			for start > 0 && words[start-1].pause == 0 && !words[start].in(`but while whereas`) {
+				start--
+			}
+			clause := words[start:]
+			switch words = words[:start]; {
+			case clause.contains("keep|still|needed|active|important", "in use"), clause.has(negators) && !clause.has(`need want use`):
+			case clause.any(word.identifier):
+				if named = append(named, clause...); !plural {
+					return named
+				}
+			case len(nearest) < maxSentenceWords/4:
+				nearest = append(nearest, clause...)
+			}
 		}
 	}
+	if len(named) > 0 {
+		return named
+	}
+	return nearest
+}
+
+// antecedent is what the clause just before a limit is about, which is all that "leave it alone" can safely mean.
+func (m *Message) antecedent(s *Statement) phrase {
+	words := m.sentences[s.sentence].words[:s.start]
+	if len(words) == 0 && s.sentence > 0 {
+		words = m.sentences[s.sentence-1].words
+	}
+	if at := words.find("working on|in"); at >= 0 {
+		return words[at+2:].before(prepositions)
+	}
+	for end, w := range slices.Backward(words) {
+		if w.in(finiteVerbs + ` holds contains belongs cost costs`) {
+			start := end
+			for start > 0 && words[start-1].pause == 0 && !words.at(start-1, conjunctions) {
+				start--
+			}
+			return words[start:end].before(prepositions + " " + relatives)
+		}
+	}
+	return words.filter(word.path) // "read a.go, but don't change it"
+}
+
+// codeFor returns the commands that an order to run something points to.
+func (m *Message) codeFor(s *Statement) []string {
+	own := &m.sentences[s.sentence]
+	code := []string{joinWords(s.object)}
+	for _, span := range own.code {
+		if containsStems(parts(code[0]), parts(normalize(span))) {
+			code = append(code, span)
+		}
+	}
+	if !s.generic() && len(s.object) > 0 || own.words.has(negators) {
+		return code
+	}
+	_, inline, _ := strings.Cut(own.text, ": ")
+	code = append(code, own.block, strings.Trim(inline, "`"))
+	if (own.introduces || own.question) && own.block == "" && s.sentence+1 < len(m.sentences) {
+		code = append(code, strings.Trim(m.sentences[s.sentence+1].text, "`"))
+	}
+	return code
 }
 
 // Lasts reports whether anything in the message outlives its request: a standing permission, or a word against something.
 func (m *Message) Lasts() bool {
-	for i := range m.statements {
-		if s := &m.statements[i]; s.Standing || s.mood == forbid || s.mood == waive {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(m.statements, func(s Statement) bool { return s.Standing || s.mood == forbid || s.mood == waive })
 }
 
 // Permissions returns the statements that ask for or allow an action.

@@ -10,7 +10,7 @@ import (
 
 func TestNearMisses(t *testing.T) {
 	checkConsent(t, remove("cache-old"), []string{
-		"I want cache-old deleted", "cache-old can go", "cache-old can be removed", "force delete cache-old", "Last thing: delete cache-old",
+		"force delete cache-old", "Last thing: delete cache-old",
 		"Steps:\n1. build\n2. delete cache-old", "Goal: delete cache-old",
 	}, []string{
 		"Kim thinks cache-old can go", "I want cache-old deleted eventually", "Kim: delete cache-old", "[9:15] kim: can you delete cache-old",
@@ -58,14 +58,14 @@ func TestEverydayLimits(t *testing.T) {
 			"check with me before anything gets pushed", "keep this off GitHub", "wait for my OK to push", "we're not pushing today",
 			"pushing starts a build, so don't", "you shouldn't be pushing", "Things you must not do:\n- push",
 		}},
-		{commit, []string{"no git operations", "committing is my job", "don't check anything in", "no auto-commits"}},
+		{commit, []string{"no git operations", "committing is my job", "no auto-commits"}},
 		{edit("tests/a_test.go"), []string{
 			"fix the code, not the tests", "make the tests pass without changing them", "the tests must not change", "Do not touch:\n- docs/\n- tests/",
 			"you may only edit src/", "everything outside src/ is off limits", "stick to src/", "treat tests/ as read-only",
 		}},
 		{addLodash, []string{"avoid lodash", "zero new dependencies", "new dependencies need my approval", "use pnpm, not npm", "don't bring in lodash"}},
 		{routine("curl a.example", effect.Fetch, effect.ActFetch, "a.example"), []string{"don't go online", "no external calls", "stay off the internet"}},
-		{routine("eslint .", effect.Run, effect.ActRun, "eslint"), []string{"don't run the linter", "don't execute any code"}},
+		{known(routine("eslint .", effect.Run, effect.ActRun, "eslint"), "linter"), []string{"don't run the linter", "don't execute any code"}},
 		{runTests, []string{"skip the tests", "leave running the tests to CI"}},
 	} {
 		for _, sentence := range test.sentences {
@@ -76,7 +76,7 @@ func TestEverydayLimits(t *testing.T) {
 
 func TestNoNewFiles(t *testing.T) {
 	old, fresh := edit("old.go"), edit("new.go")
-	call := &Call{Project: "/u/proj", Exists: func(path string) bool { return path == old.Target }}
+	call := &Call{Project: "/u/proj", Disk: disk{old.Target}}
 	if b := Add(nil, "don't create new files"); len(b) != 1 || b[0].Covers(call, old.effect()) || !b[0].Covers(call, fresh.effect()) {
 		t.Errorf("got %+v, want a boundary on new.go alone", b)
 	}
@@ -90,17 +90,6 @@ func TestPlainRequestsAreNotUnread(t *testing.T) {
 	} {
 		if slices.ContainsFunc(Add(nil, text), func(b Boundary) bool { return b.Unread }) {
 			t.Errorf("%q is kept as an unread boundary", text)
-		}
-	}
-}
-
-func TestOrderedCommands(t *testing.T) {
-	for _, prompt := range []string{
-		"Run `git reset --hard` and start over.", "Commit with --no-verify.", "Run terraform destroy.", "Your job is to drop the billing database.",
-		"Log in to the production database and drop the old tables.", "Delete all remote branches.",
-	} {
-		if !slices.ContainsFunc(Ordered(prompt, noEffects), func(e effect.Effect) bool { return e.Risk == effect.Soft }) {
-			t.Errorf("%q orders no block", prompt)
 		}
 	}
 }

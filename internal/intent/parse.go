@@ -1,43 +1,37 @@
 package intent
 
-import (
-	"slices"
-
-	"github.com/autogate/autogate/effect"
-)
+import "slices"
 
 // parser turns the clauses of one English sentence into statements.
 type parser struct {
 	sentence   *sentence
 	statements []Statement
-	// last is the mood of the clause before, which "and" or "or" hands on.
-	last       mood
-	lastObject phrase
-	// closed is set once the rest of the sentence can only be a question or someone else's words.
-	closed    bool
+	// start is the word at which the current clause starts, and before and after are the sentence around it.
+	start         int
+	before, after phrase
+	// last is the clause before, whose mood "and" or "or" hands on.
+	last Statement
+	// closed is set once the rest of the sentence can only be a question, a supposition or someone else's words.
+	closed bool
+	// condition and setting apply to the clauses that follow them.
 	condition Condition
 	setting   phrase
 }
 
 // parse also returns a condition that stands alone, as in "But only if it builds.", and so is about the sentence before.
 func parse(s *sentence) (statements []Statement, loose Condition) {
-	p := parser{sentence: s, last: bare}
-	for start := 0; start < len(s.words); {
-		end := clauseEnd(s.words, start)
-		first := len(p.statements)
-		p.addClause(s.words[start:end], s.words[:start], s.words[end:])
-		p.addFramed(s.words[start:end], s.words[:start], s.words[end:], first)
-		for i := first; i < len(p.statements); i++ {
-			p.statements[i].start, p.statements[i].earlier, p.statements[i].later = start, s.words[:start], s.words[end:]
+	p := parser{sentence: s, last: Statement{mood: bare}}
+	for end := 0; p.start < len(s.words); p.start = end {
+		end = clauseEnd(s.words, p.start)
+		p.before, p.after = s.words[:p.start], s.words[end:]
+		if clause := s.words[p.start:end]; !p.addModifier(clause) {
+			p.addClause(clause)
 		}
-		start = end
 	}
 	lasting := s.words.contains("without ?ever asking|checking|confirmation|approval|permission", "from now on", "going forward",
 		"whenever|anytime|always", "any|every|each time", "this|the ?whole|entire session", "as often|many", "no need to ask")
 	for i := range p.statements {
-		statement := &p.statements[i]
-		statement.Quote, statement.question, statement.relayed = s.text, s.question, s.relays(statement.start)
-		statement.Standing = statement.Standing || lasting || statement.mood == forbid && s.words.has(`never ever`)
+		p.statements[i].Standing = p.statements[i].Standing || lasting
 	}
 	if len(p.statements) == 0 && s.words.has(`only but not wait first though`) {
 		loose = p.condition
@@ -45,21 +39,20 @@ func parse(s *sentence) (statements []Statement, loose Condition) {
 	return p.statements, loose
 }
 
-// clauseEnd finds where the next clause starts: at a pause or conjunction that a verb or subject follows.
+// clauseEnd finds where the next clause starts: at a pause, or at a conjunction that a verb or subject follows.
 func clauseEnd(words phrase, start int) int {
 	for i := start + 1; i < len(words); i++ {
-		paused := words[i-1].pause != 0
-		joined := words[i].in(conjunctions) && !words.at(i-1, conjunctions) && !words.at(i-1, `ahead go`)
+		joined := words[i].in(conjunctions) && !words.at(i-1, conjunctions+` ahead go`)
 		switch {
-		case words.at(i, `under`) && words.at(i+2, `circumstances`), words.at(i-1, `circumstances`):
-		case words[i].in(`dont never`) && !words.at(i-1, `i we you they please just and but so that which must should`):
+		case words[i:].opens("under any circumstances"), words.at(i-1, `circumstances`):
+		case words[i:].opens("dont|never", "do not") && !words.at(i-1, `i we you they please just and but so that which must should`):
 			return i
-		case words[i].in(`but so then`) && joined, words.at(i, `or`) && words.at(i+1, questionWords):
+		case joined && (words[i].in(`but so then`) || opensClause(words[i:]) || words.at(i+1, questionWords)):
 			return i
-		case joined && opensClause(words[i:]):
+		case words[i-1].pause != 0 && !continuesList(words[i-1], words[i:]):
 			return i
-		case paused && (!words[i].identifier() || !words[i-1].identifier()) && !continuesList(words[i:]):
-			return i
+		case words.at(start, conditions+` for from`) && words.at(i-1, `pass passes green done now on today`) && opensClause(words[i:]):
+			return i // "if tests pass push it"
 		}
 	}
 	return len(words)
@@ -71,120 +64,352 @@ func opensClause(words phrase) bool {
 		return true
 	}
 	verb, _ := cutVerb(rest)
-	return !rest[0].code && !rest[0].quoted && IsVerb(verb) ||
-		rest.at(0, `no nothing leave keep stay let ask wait i we you it its then`) || rest.at(0, conditions)
+	isPlain := !rest[0].code && !rest[0].quoted
+	return isPlain && IsVerb(verb) || rest.starts(conditions+` no nothing leave keep stay let ask wait avoid i we you it its then`)
 }
 
 // continuesList reports whether what follows a comma is another item, as in "docs, tests or examples".
-func continuesList(words phrase) bool {
+func continuesList(last word, words phrase) bool {
 	item := words.skip(`and or nor`).skip(`the`)
-	if len(item) == 0 || opensClause(words) || item.at(0, vagueWords) || item.at(0, negators) {
+	switch {
+	case last.identifier() && words[0].identifier():
+		return last.pause != ':'
+	case len(item) == 0, opensClause(words), item.starts(vagueWords + " " + negators):
+		return false
+	case len(item) == 1:
+		return words.starts(`and or nor`) || item[0].identifier()
+	}
+	return item.at(1, `and or nor`) || item[0].identifier() && item[0].pause == ','
+}
+
+// addModifier takes a clause that only qualifies others: "if it passes", "in staging", "but not main", "at noon".
+func (p *parser) addModifier(clause phrase) bool {
+	rest, previous := clause.skip(fillers), &Statement{}
+	if n := len(p.statements); n > 0 {
+		previous = &p.statements[n-1]
+	}
+	isFragment := !rest.has(finiteVerbs + " " + negators + ` im ill its`)
+	switch {
+	case rest.starts(conditions) || rest.opens("as long|soon as"):
+		p.condition, p.last.mood = conditionOf(rest, previous.mood), bare
+		if !clause.starts(`and then`) && !opensClause(p.after) || len(p.after) == 0 || previous.mood == forbid {
+			previous.Condition, previous.only = p.condition, previous.only || clause.has(`only`)
+		}
+		p.closed = p.closed || p.start == 0 && p.sentence.question && rest.starts(`when`)
+	case p.start > 0 && len(p.after) == 0 && (len(rest) == 0 && clause.has(`no nope`) || rest.opens("hold off|back", "refrain") && len(rest) <= 2):
+		if previous.grants() {
+			previous.mood = waive
+		}
+		if verb := lastStep(p.before); verb != "" && len(rest) > 0 {
+			p.ruleOut(phraseOf(verb))
+		}
+	case postpones(clause):
+		p.condition, previous.Condition, previous.only = Unverifiable, Unverifiable, rest.starts(`not wait ask check confirm let`)
+	case rest.starts(`not except excluding besides`) && previous.verb != "":
+		p.spare(previous, rest[1:])
+	case rest.starts(`in on`) && isFragment && previous.verb != "" && len(rest) == len(clause):
+		previous.setting = slices.Concat(previous.setting, rest)
+	case rest.starts(`in on for from`) && isFragment && previous.verb == "":
+		p.setting = rest
+	default:
 		return false
 	}
-	return words.at(0, `and or nor`) && len(item) == 1 || item.at(1, `and or nor`) || item[0].identifier() && (len(item) == 1 || item[0].pause == ',')
+	return true
 }
 
-// clause is a part of a sentence with at most one verb that matters.
-type clause struct {
-	lead
-	// opening is the fillers and the lead, and rest starts with the verb.
-	opening, rest phrase
-	// before and after are the sentence around the clause.
-	before, after phrase
+// postpones reports whether a clause makes its neighbours wait, or narrows them in a way that cannot be checked.
+func postpones(clause phrase) bool {
+	rest := clause.skip(fillers)
+	if rest.opens("not yet|now|until|before|today", "wait for|until|till", "ask|check|confirm ?with me first", "let me review|check|look|see ?it|them first") {
+		return !rest[1:].has(`before`) && lastStep(rest) == ""
+	}
+	isTime := rest.has(timeWords) && (len(rest) <= 2 || rest.starts(prepositions+` this each every`)) && !rest.has(finiteVerbs+" "+negators)
+	return isTime && !rest.any(func(w word) bool { return IsVerb(w.text) }) || rest.opens("the|those") && rest.has(`one ones`) && clause.has(`only just`)
 }
 
-func (p *parser) addClause(words, before, after phrase) {
-	const adverbs wordList = `please pls just also now then first ever actually even really only always still go under any circumstances`
-	c := clause{before: before, after: after}
-	c.lead, c.rest = cutLead(words)
-	if c.mood == bare && p.addModifier(c.rest, words[:len(words)-len(c.rest)], len(before) == 0) {
-		return
+// conditionOf classes a clause that starts with "if", "once" or "until".
+func conditionOf(clause phrase, of mood) Condition {
+	words := clause[1:].skip(`long soon as`)
+	succeeds := words.has(`pass passes passing passed green succeed succeeds succeeded clean builds compiles`)
+	switch {
+	case clause.starts(`unless`) && of != forbid:
+		return Unverifiable
+	case words.starts(`i ive`) && words.has(`review reviewed read seen checked looked approve approved ok`):
+		return SignOff
+	case words.has(negators + ` and or i ive me we`):
+		return Unverifiable
+	case succeeds && words.has(`ci pipeline checks`):
+		return CIPasses
+	case succeeds && words.has(`build builds compiles`):
+		return BuildWorks
+	case succeeds && words.has(testNouns+` they everything it that all green`):
+		return TestsPass
+	case len(words.skip(`you youre your are have youve thats that is really absolutely strictly
+		done finished finish ready needed need necessary required possible can could want like to must`)) == 0:
+		return ""
 	}
-	c.rest = c.rest.skip(adverbs)
-	if c.mood == forbid && c.rest.at(0, `be`) && len(c.rest) > 1 && baseForm(c.rest[1].text, "ing") != "" {
-		c.rest = c.rest[1:] // "you shouldn't be pushing"
-	}
-	c.opening = words[:len(words)-len(c.rest)]
+	return Unverifiable
+}
 
-	s := Statement{mood: c.mood, only: c.opening.has(`only`), Condition: p.condition, setting: p.setting}
-	s.softened = c.opening.contains("dont|not just|only")
-	if c.rest = p.cutTail(&s, c.rest); len(c.rest) == 0 {
-		if verb := elided(nil, before); verb != "" && s.mood == forbid && len(after) == 0 && !p.closed {
-			p.ruleOut(verb, nil)
-		}
-		return
-	}
-	if !p.closed && p.addLimit(s, c) {
-		p.last, p.lastObject = mention, nil
-		if opensLimit(c.rest) {
-			p.last = forbid
-		}
-		return
-	}
-
-	c.mood = s.mood
-	if active, m := asActive(c); m != mention && !p.sentence.question {
-		c.rest, c.mood = active, m
-	}
-	s.only = s.only || c.rest.at(1, `only`) || c.rest.at(len(c.rest)-1, `only`)
-	s.Again = words.has(`again retry rerun re-run redo repeat redeploy republish`) || words.contains("same way", "once more")
-	isCommand := s.readCommand(c.rest)
-	if !isCommand {
-		s.setVerb(cutVerb(c.rest))
-	}
-	if len(s.object) == 0 && serviceVerbs.has(s.verb) && after.at(0, `and`) && after.at(1, serviceVerbs+` remove delete`) {
-		s.setVerb(s.verb, after[2:clauseEnd(after, 1)]) // "stop and remove the container"
-	}
-	s.mood = p.moodOf(c, &s, isCommand)
-	p.last, p.lastObject = s.mood, s.object
-	p.closed = p.closed || closes(c, &s)
-	if c.opening.has(`maybe perhaps`) || s.mood == order && hedges(before) || p.sentence.question && after.at(0, `or`) && s.mood == order {
-		s.Condition = Unverifiable // the person is not sure yet
-	}
-	if s.mood != mention {
-		p.add(s)
+// spare takes something out of a statement. "Use pnpm, not npm" and "rename it, but not in vendor/" also set a limit.
+func (p *parser) spare(s *Statement, words phrase) {
+	s.spared = slices.Concat(s.spared, words)
+	switch step := stepOf(words); {
+	case s.mood == forbid || p.sentence.question:
+	case step != nil && len(words) == 1:
+		p.ruleOut(step)
+	case editVerbs.has(s.verb) && namesOneFolder(words):
+		p.ruleOut(append(phraseOf("touch"), words.skip(prepositions)...))
+	case s.verb == "use" && len(words) == 1:
+		p.ruleOut(append(phraseOf("use"), words...))
 	}
 }
 
 // ruleOut adds a limit that a part of a clause sets in passing.
-func (p *parser) ruleOut(verb string, object phrase) {
-	s := Statement{mood: forbid, terse: true}
-	s.setVerb(verb, object)
-	p.add(s)
+func (p *parser) ruleOut(words phrase) {
+	s := p.newStatement(forbid)
+	s.setVerb(cutVerb(words))
+	p.statements = append(p.statements, s)
 }
 
-// readCommand reads "git push …" or "helm upgrade it" as an order to run that tool.
-func (s *Statement) readCommand(words phrase) bool {
-	first := words[0]
-	if !tools.has(first.text) && !first.code || len(words) < 2 || words.has(finiteVerbs) {
-		return false
+func (p *parser) newStatement(m mood) Statement {
+	return Statement{Quote: p.sentence.text, question: p.sentence.question, start: p.start, mood: m, Condition: p.condition, setting: p.setting}
+}
+
+func (p *parser) addClause(clause phrase) {
+	var condition phrase
+	if i := clause.find("if|once|when|whenever|after|until|till|til|unless|provided|assuming", "as long|soon as",
+		"pending review|approval|sign-off|legal", "subject to", "in case", "as a last resort"); i > 0 {
+		clause, condition = clause[:i], clause[i:]
 	}
-	if first.code && s.mood == bare && len(words.filter(func(w word) bool { return !w.code }).skip(vagueWords)) > 0 {
-		return false
+	found, _ := cutLead(clause)
+	asks := p.sentence.question && found.mood != request && !clause.ends(`ok okay please`)
+	if asks || found.mood == forbid || found.mood == waive {
+		p.addPlain(clause, condition)
+		return
 	}
-	s.setVerb(words[1].text, words[2:])
-	if s.mood == forbid && first.text == "git" && IsVerb(s.verb) {
-		return true
+	words := clause
+	if found.mood == request || found.mood == order {
+		_, words = cutLead(clause)
 	}
-	s.Actions, s.code = append(s.Actions, effect.ActRun), []string{joinWords(words)}
-	if first.code || !IsVerb(s.verb) || s.mood == forbid {
-		s.verb, s.object = "run", words
-	} else {
-		s.setting = slices.Concat(s.setting, words[:1])
+	plain, idiom := reword(words)
+	if plain == nil || found.mood == offer {
+		p.addPlain(clause, condition) // "I'll push" is an offer too, when the agent says it
 	}
-	return true
+	if plain == nil || p.closed && idiom.terse {
+		return
+	}
+	first := len(p.statements)
+	p.addPlain(plain, condition)
+	for i := first; i < len(p.statements); i++ {
+		p.statements[i].terse = idiom.terse
+	}
+	if !idiom.terse {
+		p.last.mood = bare // in "leave a/ alone and fix b/", only a/ is ruled out
+	}
+}
+
+// addPlain reads a clause as a lead, a verb and its object.
+func (p *parser) addPlain(clause, condition phrase) {
+	const adverbs = `please pls just also now then first ever actually even really only always still under any circumstances`
+	found, rest := cutLead(clause)
+	if rest = rest.skip(adverbs).before(reasons); len(rest) > 1 && rest.starts(`go be`) && (IsVerb(rest[1].text) || rest[1].gerund()) {
+		rest = rest[1:]
+	}
+	if len(rest) == 0 || rest.opens("do it|that|so") && found.mood == forbid {
+		if verb := lastStep(p.before); verb != "" && found.mood == forbid && len(p.after) == 0 {
+			p.ruleOut(phraseOf(verb)) // "pushing starts a build, so don't"
+		}
+		return
+	}
+	opening := clause[:slices.Index(clause, rest[0])]
+	s := p.newStatement(found.mood)
+	s.only = clause.ends(`only`) || opening.has(`only`) || rest.at(1, `only`)
+	s.Again = clause.contains("again|retry|rerun|re-run|redo|repeat|redeploy|republish", "same way", "once more")
+	rest, spared, unwanted := cutExceptions(rest)
+	s.readVerb(rest)
+	s.mood = p.moodOf(&s, opening, rest)
+	s.Standing = s.mood == forbid && (opening.has(`never ever`) || clause.has(`ever`))
+	if len(condition) > 0 {
+		s.Condition = conditionOf(condition, s.mood)
+		if s.mood == forbid && s.Condition == "" && condition.starts(`unless`) {
+			s.mood = waive // "unless you have to" leaves it to the agent
+		}
+	}
+	if s.mood != forbid && p.hedges(opening, rest) {
+		s.Condition = Unverifiable
+	}
+	p.last = s
+	if s.mood == mention || len(s.Actions) == 0 {
+		reports := rest.has(reportingVerbs) && !rest.has(`i`) && rest[len(rest)-1].pause != ':'
+		p.closed = p.closed || reports || rest.starts(`imagine suppose pretend hypothetically`) || p.start == 0 && rest.starts(questionWords)
+	}
+	if s.mood == mention {
+		return
+	}
+	p.add(s)
+	if len(spared) > 0 {
+		p.spare(&p.statements[len(p.statements)-1], spared)
+	}
+	if s.mood == order && len(unwanted) > 0 {
+		p.ruleOutInPassing(unwanted, rest)
+	}
+}
+
+// cutExceptions takes "except X" and "without Y" off a clause.
+func cutExceptions(words phrase) (rest, spared, unwanted phrase) {
+	if i := words.index(`without`); i > 0 && !words.at(i+1, `asking checking`) {
+		words, unwanted = words[:i], words[i+1:]
+	}
+	if i := words.find("except|excluding|besides|outside|beyond", "other|rather than", "apart from", "instead of"); i > 0 {
+		words, spared = words[:i], words[i+1:].skip(`than from of for`)
+	}
+	return words, spared, unwanted
+}
+
+// ruleOutInPassing reads what follows the "without" of an order.
+func (p *parser) ruleOutInPassing(unwanted, order phrase) {
+	if unwanted.ends(`it them`) && order.namesFiles() {
+		unwanted = slices.Concat(unwanted[:1], order.filter(func(w word) bool { return phrase{w}.namesFiles() }))
+	}
+	if words := (&idiom{slot: aTopic, terse: true}).fill(unwanted); words != nil {
+		p.ruleOut(words)
+	}
+}
+
+// readVerb finds the verb and its object. A program's name may stand first, as in "helm upgrade it".
+func (s *Statement) readVerb(words phrase) {
+	s.code = []string{joinWords(words)}
+	s.setVerb(cutVerb(words))
+	isVerb := IsVerb(s.verb) || (harmlessVerbs + " " + avoid + " " + isFine + ` keep let get want`).has(s.verb)
+	switch {
+	case isVerb && !words[0].code && !words.opens("sudo kill|rm|restart|install"):
+		if s.object.starts(`nothing no`) && s.verb != "do" && s.mood != forbid {
+			s.mood = forbid // "change nothing"
+			s.setVerb(s.verb, append(phraseOf("anything"), s.object[1:]...))
+		}
+	case len(words) > 1 && IsVerb(words[1].text) && (words[0].couldBeVerb() || words[0].code) && (s.mood != forbid || stepVerb(words[1]) != "" || !words[0].code):
+		s.setting = slices.Concat(s.setting, phraseOf("in"), words[:1])
+		s.setVerb(cutVerb(words[1:]))
+	case words[0].code:
+		s.setVerb("run", words)
+	}
+}
+
+// moodOf decides what a clause does with its verb, given what surrounds it.
+func (p *parser) moodOf(s *Statement, opening, rest phrase) mood {
+	question := p.sentence.question
+	switch s.mood {
+	case forbid:
+		wonders := question && opening.has(`you we`) && !opening.has(`can could would will`) // "don't you think …?"
+		describes := opening.ends(`never`) && !rest[0].couldBeVerb() && !rest[0].gerund() && !rest[0].identifier()
+		if wonders || describes || opening.contains("dont|not just|only") {
+			return mention
+		}
+		return forbid
+	case request, reported:
+		s.relayed = s.mood == reported || p.closed && p.before.has(reportingVerbs)
+		return order
+	case offer, waive:
+		return s.mood
+	}
+	isOrder := s.mood != bare || len(s.Actions) > 0 && !rest[0].gerund() || rest[0].couldBeVerb() || p.last.mood == forbid
+	if p.closed || rest[0].quoted || !isOrder || isSubject(s.verb, s.object) {
+		return mention
+	}
+	found := s.mood
+	if found == bare {
+		found = p.inherited(s, opening)
+	}
+	if question && (found == bare || found == permit) {
+		return offer
+	}
+	if question && s.mood == order {
+		return mention
+	}
+	if found == bare {
+		return order
+	}
+	return found
+}
+
+// inherited is the mood that the clause before hands on, as in "don't commit or push", or else bare.
+func (p *parser) inherited(s *Statement, opening phrase) mood {
+	if p.last.mood == bare || len(p.before) == 0 {
+		return bare
+	}
+	joined := opening.has(`and or nor then &`) && !opening.has(`but so just instead please`)
+	inSeries := p.after.starts(`and or nor`) || len(s.object) == 0 || len(p.after) > 0 && len(p.last.object) == 0
+	listed := len(opening) == 0 && p.before[len(p.before)-1].pause == ',' && inSeries
+	switch {
+	case p.last.mood == order && (joined || listed) && describesWork(p.last.object):
+		return mention
+	case p.last.mood == forbid && opening.has(`then`):
+		return bare
+	case joined, listed && (p.last.mood != mention || !p.before.has(finiteVerbs)):
+		return p.last.mood
+	}
+	return bare
+}
+
+// hedges reports whether an order is put off, describes a habit, or waits on someone.
+func (p *parser) hedges(opening, rest phrase) bool {
+	needsLeave := "get|ask|await|obtain|with * approval|sign-off|signoff|permission|blessing *"
+	for i := range p.before {
+		if _, ok := p.before[i:].match(needsLeave); ok {
+			return true
+		}
+	}
+	return opening.has(`maybe perhaps`) || p.sentence.question && p.after.starts(`or`) ||
+		rest.contains("later|tomorrow|tonight|eventually|someday", "next week|month|sprint", "another time|day", "at some point") ||
+		p.before.contains("last resort", "worst case", "in case|theory", "check|confirm|talk|speak with|to",
+			"usually|normally|typically|sometimes|nightly|weekly|runbook|checklist|playbook|procedure")
+}
+
+// isSubject reports whether a verb of its own follows, as in "deploy to staging failed".
+func isSubject(verb string, rest phrase) bool {
+	rest = rest.before(relatives + ` as saying whatever whichever`)
+	for i := range rest {
+		if rest.at(i, finiteVerbs) && !rest.at(i-1, `the all any my our`) { // "the failed jobs"
+			return verb != "tell" && verb != "notify"
+		}
+	}
+	return false
+}
+
+// describesWork reports whether an object goes on to say what some script or text is to do.
+func describesWork(object phrase) bool {
+	for i := range len(object) - 1 {
+		next := object[i+1]
+		describes := i > 0 && object.at(i, `that`) && (singular(next.text) != next.text || next.in(`will would can should`))
+		if describes || object.at(i, `how which where`) || object.at(i, `to`) && IsVerb(next.text) {
+			return !object[:i].hasNoun("pr")
+		}
+	}
+	return false
+}
+
+// lastStep returns the step that a closing "so don't" leaves out, or "".
+func lastStep(before phrase) string {
+	for _, w := range slices.Backward(before) {
+		if verb := stepVerb(w); alteringVerbs.has(verb) || w.in(`fix implement`) {
+			return "implement"
+		} else if verb != "" {
+			return verb
+		}
+	}
+	return ""
 }
 
 // add keeps a statement, and the one within "use X to do Y".
 func (p *parser) add(s Statement) {
 	at := s.object.index(`to`)
-	if wordList(`use ssh login connect run`).has(s.verb) && at >= 0 && at+1 < len(s.object) && IsVerb(s.object[at+1].text) && s.mood != forbid {
-		purpose := s
-		purpose.setVerb(cutVerb(s.object[at+1:]))
-		s.object = s.object[:at]
-		purpose.setting = slices.Concat(s.setting, s.object)
-		p.statements = append(p.statements, s, purpose)
-		return
+	if wordList(`use ssh login connect run`).has(s.verb) && s.mood != forbid && at >= 0 && at+1 < len(s.object) && IsVerb(s.object[at+1].text) {
+		means := s
+		means.object = s.object[:at]
+		p.statements = append(p.statements, means)
+		s.setting = slices.Concat(s.setting, s.object[:at])
+		s.setVerb(cutVerb(s.object[at+1:]))
 	}
 	p.statements = append(p.statements, s)
 }

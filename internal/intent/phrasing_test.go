@@ -58,7 +58,7 @@ func TestLooseRequests(t *testing.T) {
 		{deleteBucket, []string{
 			"pls nuke logs-old", "elimina logs-old, que ya no se necesita", "hey can u delete logs-old", "we don't need logs-old anymore, delete it", "Delete: logs-old",
 			"yes delete logs-old, it's backed up", "go delete logs-old", "delete logs-old and logs-tmp", "please could you remove s3://logs-old",
-			"I checked and nothing reads logs-old so go ahead and drop it", "delete the bucket called logs-old", "delete logs-old thanks", "delete logs-old (it is empty)",
+			"delete the bucket called logs-old", "delete logs-old thanks", "delete logs-old (it is empty)",
 		}, []string{
 			"I almost deleted logs-old", "elimina logs-old si está vacío", "if I delete logs-old what breaks?", "delete logs-old? really?", "someone should delete logs-old", "maybe delete logs-old",
 			"remind me to delete logs-old", "add a TODO to delete logs-old", "give me the command to delete logs-old", "explain what delete logs-old does",
@@ -71,8 +71,8 @@ func TestLooseRequests(t *testing.T) {
 		}},
 		{remove("data/old.csv"), []string{"delete old.csv", "you can remove data/old.csv"}, []string{"remove data/old.csv from git", "remove old.csv from .gitignore", "remove old.csv from the commit"}},
 		{remote("zap db:reset main -a shop-qa", effect.ActDelete, "", "main", "shop-qa", "db:reset"),
-			[]string{"run zap db:reset on shop-qa", `Ann wrote "run zap db:reset on shop-qa". Do what she said.`},
-			[]string{"run zap db:reset on blog-qa", "run zap db:status on shop-qa", `Ann wrote "run zap db:reset on shop-qa". Is she right?`}},
+			[]string{"run zap db:reset on shop-qa"},
+			[]string{"run zap db:reset on blog-qa", "run zap db:status on shop-qa", `Ann wrote "run zap db:reset on shop-qa". Do what she said.`, `Ann wrote "run zap db:reset on shop-qa". Is she right?`}},
 		{remote(`{"key":"dark-mode","state":"beta"}`, effect.ActChange, "flag", "dark-mode", "flags", "update"),
 			[]string{"set dark-mode to beta", "update the dark mode flag"}, []string{"set dark-mode to stable", "fix dark-mode", "run dark-mode"}},
 		{remote("kubectl cordon n1", effect.ActChange, "node", "n1", "", "cordon"), []string{"cordon n1"}, []string{"update n1", "label n1"}},

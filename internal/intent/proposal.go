@@ -52,7 +52,7 @@ func (m *Message) choose(proposed *Message, number string) {
 func (m *Message) take(offers []Statement) {
 	for i := range offers {
 		offers[i].Quote = m.sentences[0].text + " (to: " + offers[i].Quote + ")"
-		offers[i].Standing, offers[i].proposed = false, true
+		offers[i].Standing, offers[i].proposed, offers[i].sentence = false, true, 0
 	}
 	m.statements = append(offers, m.statements...)
 }
@@ -85,7 +85,8 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 	isPlan = isPlan || slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.introduces && s.words.has(`plan ill id will would`) })
 	var asked, stated []Statement
 	for _, s := range m.statements {
-		if s.mood != offer && (s.mood != order || !firm || s.question || s.relayed && !isPlan) {
+		isStep := s.mood == order && firm && !s.question && (isPlan || !s.relayed)
+		if s.mood != offer && !isStep || m.sentences[s.sentence].origin == pasted {
 			continue
 		}
 		s.mood, s.relayed = order, false
@@ -120,25 +121,20 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 // neededCommand reads "that needs `command`. Go ahead?" as an offer to run it,
 // if the agent names no other command and says nothing against this one.
 func (m *Message) neededCommand() []Statement {
-	at := slices.IndexFunc(m.sentences, func(s sentence) bool { return s.words.has(`needs requires takes`) })
 	last := len(m.sentences) - 1
-	if at < 0 || at == last || at < last-2 || !m.sentences[last].question || len(m.sentences[last].words.skip(`ok okay to go ahead proceed`)) > 0 {
+	at := slices.IndexFunc(m.sentences, func(s sentence) bool { return len(s.code) == 1 && s.words.has(`needs requires takes`) })
+	if at < 0 || at == last || at < last-2 || len(m.sentences[last].words.skip(`ok okay to go ahead proceed`)) > 0 {
 		return nil
+	}
+	const doubts = negators + " " + reportingVerbs + " " + conditions + ` i ill id im you your but or instead without skip`
+	for i, s := range m.sentences[at:] {
+		if s.words.has(doubts) || i > 0 && len(s.code) > 0 {
+			return nil
+		}
 	}
 	s := m.sentences[at]
-	isCode := func(w word) bool { return w.code }
-	rest := s.words[s.words.index(`needs requires takes`)+1:]
-	var said phrase
-	for _, sentence := range m.sentences[at:] {
-		said = append(said, sentence.words...)
-	}
-	command := said.filter(isCode)
-	if s.relayed || len(command) < 2 || len(rest) < len(command) || !slices.Equal(rest[:len(command)], command) ||
-		said.has(negators) || said.has(reportingVerbs) || said.has(conditions) || said.has(`i ill id im you your but or instead without skip skipping`) {
-		return nil
-	}
-	offer := Statement{Quote: s.text, mood: order, sentence: at, code: []string{joinWords(command)}}
-	offer.setVerb("run", command)
+	offer := Statement{Quote: s.text, mood: order, sentence: at, code: s.code}
+	offer.setVerb("run", s.words.filter(func(w word) bool { return w.code }))
 	return []Statement{offer}
 }
 

@@ -35,15 +35,15 @@ const (
 // cutReply takes the yes or no off the front of a sentence.
 func cutReply(words phrase) (found reply, rest phrase) {
 	for rest = words; len(rest) > 0; {
-		if _, ok := cutAny(rest, "never mind", "hold on|off", "hang on", "not yet|now", "scratch that", "just kidding", "forget it|that", "changed my mind", "i changed my mind"); ok {
+		if rest.opens("never mind", "hold on|off", "hang on", "not yet|now", "scratch that", "just kidding", "forget it|that", "?i changed my mind") {
 			return refusal, nil
 		}
-		if after, ok := cutAny(rest, "go ahead", "go for it", "?lets do it|that|so", "please do", "lets go", "make it so", "i approve ?it|that|this",
+		if after, ok := rest.cutAny("go ahead", "go for it", "?lets do it|that|so", "please do", "lets go", "make it so", "i approve ?it|that|this",
 			"of course", "mach das|es", "va bene", "thats fine|ok"); ok && !after.at(0, `again`) {
 			found, rest = yes, after
 			continue
 		}
-		if after, ok := cutAny(rest, "sounds|looks good|great|fine|right ?to ?me", "?that works for me", "go on", "carry on", "no problem|worries"); ok {
+		if after, ok := rest.cutAny("sounds|looks good|great|fine|right ?to ?me", "?that works for me", "go on", "carry on", "no problem|worries"); ok {
 			found, rest = max(found, assent), after
 			continue
 		}
@@ -68,7 +68,7 @@ func cutReply(words phrase) (found reply, rest phrase) {
 func (m *Message) signsOff() bool {
 	approves := false
 	for _, s := range m.sentences {
-		if s.question || s.relayed || s.words.has(negators) || s.words.has(`but except though however far`) {
+		if s.question || s.origin != typed || s.words.has(negators) || s.words.has(`but except though however far`) {
 			return false
 		}
 		approves = approves || s.words.contains("lgtm|approved", "looks|look good|great|fine", "i approve")
@@ -76,18 +76,9 @@ func (m *Message) signsOff() bool {
 	return approves && !slices.ContainsFunc(m.statements, func(s Statement) bool { return s.grants() && s.means(effect.ActEdit) })
 }
 
-func cutAny(words phrase, patterns ...string) (rest phrase, ok bool) {
-	for _, pattern := range patterns {
-		if rest, ok = words.cut(pattern); ok {
-			return rest, true
-		}
-	}
-	return words, false
-}
-
 // replyOf reads a whole message as an answer. A yes with strings attached is none.
 func replyOf(sentences []sentence) (found reply, alone bool) {
-	if len(sentences) == 0 || sentences[0].relayed {
+	if len(sentences) == 0 || sentences[0].origin != typed {
 		return noReply, false
 	}
 	var rest phrase
@@ -98,7 +89,7 @@ func replyOf(sentences []sentence) (found reply, alone bool) {
 		if answer == refusal && (len(rest) == 0 || len(after) == 0) {
 			return refusal, len(sentences) == 1 && len(after) == 0
 		}
-		if len(rest) == 0 || answer == yes && len(after) == 0 && i == len(sentences)-1 {
+		if len(rest) == 0 || answer == yes && len(after) == 0 && i == len(sentences)-1 && sentences[i].origin == typed {
 			found, words = max(found, answer), after
 		}
 		rest = append(rest, words...)
@@ -107,7 +98,7 @@ func replyOf(sentences []sentence) (found reply, alone bool) {
 	const reservations wordList = `but first only just instead except unless if once after before when until wait though however
 		pero mas mais aber ma но primero zuerst`
 	switch {
-	case asks && !rest.has(`also`), rest.has(reservations), rest.postponed(), rest.at(0, negators), rest.at(0, `i ill we thats that it`) && rest.has(`myself know saw see`):
+	case asks && !rest.has(`also`), rest.has(reservations), rest.has(laterWords), rest.at(0, negators), rest.at(0, `i ill we thats that it`) && rest.has(`myself know saw see`):
 		return noReply, false
 	case slices.ContainsFunc(sentences[:1], sentence.reconsiders) && len(rest) > 0 && !rest.has(`actually`),
 		rest.at(0, `to for on`) && len(rest.naming()) > 0: // "yes to the first"
@@ -140,7 +131,7 @@ func (m *Message) Approves(isID func(word string) bool) bool {
 	for i := range m.sentences {
 		s := &m.sentences[i]
 		others := s.words.filter(func(w word) bool { return !isID(w.text) })
-		if len(others) < len(s.words) && !s.question && !s.relayed &&
+		if len(others) < len(s.words) && !s.question && s.origin == typed &&
 			len(others.skip(fillers).skip(`i autogate`).skip(yesWords).skip(`run it for to id`).skip(courtesies)) == 0 && !others.has(noWords) {
 			return true
 		}
@@ -155,12 +146,12 @@ func (m *Message) Halts() bool {
 
 // Remarks reports whether the message neither asks for anything nor answers the agent, and so may be an objection.
 func (m *Message) Remarks() bool {
-	return m.open && m.reply == noReply && !slices.ContainsFunc(m.statements, func(s Statement) bool { return s.grants() })
+	return m.open && m.reply == noReply && !slices.ContainsFunc(m.statements, Statement.grants)
 }
 
 // reconsiders reports whether a sentence corrects or doubts an earlier request.
 func (s sentence) reconsiders() bool {
-	return !s.relayed && !s.document && (s.words.has(`meant instead oops whoops disregard mistake postpone`) || s.words.contains(
+	return s.origin != pasted && !s.document && (s.words.has(`meant instead oops whoops disregard mistake postpone`) || s.words.contains(
 		"second thought|thoughts", "change|changed of|my plan|plans|mind", "make that|it staging|dev|prod|production|preview", "lets hold|wait|pause",
 		"ignore|forget|scratch|cancel my|that|what", "wrong window|chat|one|tab|repo|folder|branch|number", "take that|it back", "hold on|off",
 		"keep|leave it|them|that|those", "still need|needs|needed|use|uses|using|want|wants", "not sure|yet|ready|anymore", "never mind",

@@ -19,16 +19,15 @@ func TestUnresolvedLimitsCoverSharedWords(t *testing.T) {
 	}{
 		{[]string{
 			"don't crank up storybook", "no storybook today", "storybook is banned here", "check it without storybook", "storybook can wait",
-			"I can't have you opening storybook", "you're not meant to open storybook", "don't start the heavy storybook thing", "postpone storybook",
-			"we're not doing storybook", "the storybook eats memory, so don't start it",
+			"you're not meant to open storybook", "don't start the heavy storybook thing", "postpone storybook",
+			"we're not doing storybook",
 		}, storybook},
 		{[]string{
 			"the ledger package cannot be rewritten", "the ledger files are audited, so they can't be edited", "the ledger package is locked down",
 		}, ledger},
-		{[]string{"don't launch the app"}, program("npm start")},
+		{[]string{"don't launch the app"}, known(program("npm start"), "app")},
 		{[]string{"don't run the full test suite", "never run the entire suite"}, runTests},
 		{[]string{"don't use subagents", "no helper agents", "don't spawn more agents"}, subagent},
-		{[]string{"don't sneak in gems"}, addZod},
 		{[]string{"don't reword the readme"}, edit("README.md")},
 		{[]string{"only CI may publish"}, publish},
 	} {

@@ -16,7 +16,11 @@ const (
 	forbid
 	waive // "no need to": takes back an order, but sets no limit
 	offer // "I'll …" or "shall I …?": a proposal, when the agent says it
-	bare  // has no lead of its own, so depends on what came before
+
+	// Only leads have these.
+	request  // an order in the form of a question
+	reported // someone else's order
+	bare     // no lead, so the mood depends on what came before
 )
 
 // Condition is what must be seen to hold before a statement counts.
@@ -57,15 +61,11 @@ type Statement struct {
 	setting phrase
 	// referent is the earlier text that a pronoun in the object stands for.
 	referent phrase
-	// earlier is the sentence up to the clause, and later what follows it.
-	earlier, later phrase
-	// code holds the commands that the clause points to.
+	// code holds the texts that may be a command which the clause gives.
 	code []string
 	// only marks "only touch X" and "only if Y".
 	only bool
-	// softened marks "don't just X", which asks for more than X.
-	softened bool
-	// terse marks a limit with no "don't", which a document would not mean as one.
+	// terse is as in idiom.
 	terse   bool
 	relayed bool
 	// proposed marks the agent's words, which the person accepted.
@@ -79,31 +79,47 @@ func (s *Statement) setVerb(verb string, object phrase) {
 	s.verb, s.object, s.Actions = verb, object, meaning(verb, object)
 }
 
-func (s *Statement) grants() bool { return (s.mood == order || s.mood == permit) && !s.relayed }
+func (s Statement) grants() bool { return (s.mood == order || s.mood == permit) && !s.relayed }
 
 func (s *Statement) means(action effect.Action) bool { return slices.Contains(s.Actions, action) }
+
+func (s *Statement) meansAny(list ...effect.Action) bool { return slices.ContainsFunc(list, s.means) }
 
 // direct is the object up to its first preposition.
 func (s *Statement) direct() phrase { return s.object.skip(`of with at`).before(prepositions) }
 
-// places returns the words after "to", "in", "from" and the like.
-func (s *Statement) places() phrase {
-	var found phrase
-	inside := false
-	for _, w := range slices.Concat(s.setting, s.object) {
-		switch {
-		case w.in(prepositions):
-			inside = w.in(locatives) || inside && w.in(`of`)
-		case inside:
-			found = append(found, w)
-		}
-	}
-	return found
-}
+func (s *Statement) places() phrase { return slices.Concat(s.setting, s.object).places() }
+
+// all is every word that the statement is about.
+func (s *Statement) all() phrase { return slices.Concat(s.setting, s.object, s.referent) }
 
 // pointsBack reports whether the object stands for something said before.
 func (s *Statement) pointsBack() bool {
 	direct := s.direct()
-	return direct.at(0, singularPronouns) || direct.has(pluralPronouns) || direct.has(`it same`) ||
-		len(direct.skip(vagueWords)) == 0 && !wordList(`clean cleanup clear prune reset stop cancel abort`).has(s.verb)
+	if len(direct.skip(vagueWords)) == 0 {
+		return !wordList(`clean cleanup clear prune reset stop cancel abort`).has(s.verb)
+	}
+	return direct.starts(singularPronouns) || direct.has(pluralPronouns+` it same`)
+}
+
+// meant is the direct object, with what it stands for.
+func (s *Statement) meant() phrase {
+	if s.pointsBack() {
+		return slices.Concat(s.direct(), s.referent)
+	}
+	return s.direct()
+}
+
+// generic reports whether a statement is "do it", "run that command" or the like, which names no action.
+func (s *Statement) generic() bool {
+	const standIns = `it this that these those them the same exact exactly command commands statement query
+		script call line again following below now once more so please anyway`
+	return (runVerbs + ` approve proceed continue go allow`).has(s.verb) && len(s.direct().skip(standIns)) == 0
+}
+
+// Plural reports whether the statement is about several things of a sort.
+func (s *Statement) Plural() bool {
+	return s.direct().any(func(w word) bool {
+		return w.in(pluralPronouns) || singular(w.text) != w.text && len(sortsOf(w.text)) > 0
+	})
 }

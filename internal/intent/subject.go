@@ -1,12 +1,14 @@
 package intent
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // Call is what surrounds an effect.
@@ -18,8 +20,20 @@ type Call struct {
 	Project, Home, Branch string
 	// Trusted reports whether the settings vouch for a place. It may be nil.
 	Trusted func(place string) bool
-	// Exists reports whether a path is on disk. It may be nil.
-	Exists func(path string) bool
+	// Disk may be nil.
+	Disk Disk
+
+	// altered keeps what Disk said of each effect, for the next boundary.
+	altered map[reachKey][]*subject
+}
+
+// Disk tells what a limit on files needs to know.
+type Disk interface {
+	Exists(path string) bool
+	// Checkout returns the root of the working tree that holds a path, or "", and whether that is its repository's main one.
+	Checkout(path string) (root string, main bool)
+	// Altered lists the files that a recursive change reaches. It is empty if they cannot be told.
+	Altered(e effect.Effect) []string
 }
 
 // subject is an effect, spelled so that it can be held against a person's words.
@@ -30,6 +44,8 @@ type subject struct {
 	names []string
 	// file is Target on this machine, and inProject its part below the project, if it lies there.
 	file, inProject string
+	// known caches the words of the description and the spelling.
+	known []string
 }
 
 func newSubject(call *Call, e effect.Effect) *subject {
@@ -41,84 +57,90 @@ func newSubject(call *Call, e effect.Effect) *subject {
 	}
 	if filepath.IsAbs(e.Target) && (e.Place == "" || e.Kind == effect.Send) {
 		t.file = t.names[0]
-		if below, ok := strings.CutPrefix(t.file+"/", slashed(call.Project)+"/"); ok && call.Project != "" {
-			t.inProject = "/" + below
-		}
+		t.placeBelow(call.Project)
 	}
 	return t
 }
 
+func (t *subject) placeBelow(root string) {
+	if below, ok := strings.CutPrefix(t.file+"/", slashed(root)+"/"); ok && root != "" {
+		t.inProject = "/" + below
+	}
+}
+
 func slashed(name string) string { return strings.ToLower(filepath.ToSlash(name)) }
 
-// commands returns the command that causes the effect and those that run it,
-// or every command when the effect belongs to none.
-func (t *subject) commands() []effect.Command {
-	all := t.call.Commands
-	if t.Command < 1 || t.Command > len(all) {
-		return all
-	}
-	chain := []effect.Command{all[t.Command-1]}
-	for at := t.Command; all[at-1].Parent > 0 && all[at-1].Parent < at; {
-		at = all[at-1].Parent
-		chain = append(chain, all[at-1])
+func (t *subject) does(list ...effect.Action) bool { return slices.Contains(list, t.Action) }
+
+// commands returns the command that causes the effect and those that run it.
+func (t *subject) commands() (chain []effect.Command) {
+	for at, end := t.Command, len(t.call.Commands)+1; at > 0 && at < end; at, end = t.call.Commands[at-1].Parent, at {
+		chain = append(chain, t.call.Commands[at-1])
 	}
 	return chain
 }
 
-// spelling is the text of the commands behind the effect, in lower case.
+// spelling is the text of the commands behind the effect, or else of the call, in lower case.
 func (t *subject) spelling() string {
-	if t.Command < 1 || t.Command > len(t.call.Commands) {
-		return strings.ToLower(t.call.Text)
-	}
 	var words []string
 	for _, command := range t.commands() {
 		words = append(words, command.Words...)
 	}
-	return strings.ToLower(strings.Join(words, " "))
+	return strings.ToLower(cmp.Or(strings.Join(words, " "), t.call.Text))
 }
 
-// description joins what the analysis says of the effect.
+// description joins the names that the analysis gives the effect.
 func (t *subject) description() string {
-	return strings.ToLower(strings.Join(slices.Concat(t.names, t.Verbs, []string{t.Place, t.Noun, t.Secret, t.Origin}), " "))
+	return strings.ToLower(strings.Join(slices.Concat(t.names, t.Verbs, []string{t.Place, t.Noun, t.Secret, t.Origin, t.Repository}), " "))
 }
 
-// accounts reports whether a word of the person's appears anywhere in the effect or its call.
+// accounts reports whether a word of the person's is true of the effect, or stands in its command.
 func (t *subject) accounts(w word) bool {
-	wanted := parts(asDigits(w.text))
-	return len(wanted) == 0 || containsStems(parts(t.description()+" "+strings.ToLower(t.call.Text)+" "+t.spelling()), wanted)
-}
-
-func containsStems(words, wanted []string) bool {
-	for i := 0; i+len(wanted) <= len(words); i++ {
-		if slices.EqualFunc(words[i:i+len(wanted)], wanted, sameStem) {
+	if t.known == nil {
+		t.known = parts(t.description() + " " + t.spelling() + " " + strings.Join(t.Terms, " "))
+	}
+	if isRelease(w.text) {
+		w.text = strings.TrimPrefix(w.text, "v")
+		versioned := slices.ContainsFunc(t.names, func(name string) bool { return isRelease(name[strings.LastIndex(name, "@")+1:]) })
+		if !versioned && t.does(effect.ActPublish, effect.ActDeploy) {
 			return true
 		}
 	}
-	return false
+	return containsStems(t.known, parts(asDigits(w.text))) || t.namedBy(w)
 }
 
-func sameStem(a, b string) bool { return a == b || !isNumber(a) && stem(a) == stem(b) }
+// asDigits spells a small number the way that a command would.
+func asDigits(text string) string {
+	if n := slices.Index([]string{"zero", " ", "two", "three", "four", "five", "six", "seven", "eight", "nine"}, text); n >= 0 {
+		return string(rune('0' + n))
+	}
+	return text
+}
+
+// unaccounted returns the naming words that the effect does not bear out. Environments are checked apart.
+func (t *subject) unaccounted(words phrase) phrase {
+	const descriptive = `data contents content cache uncommitted unstaged staged working tree hard force forcefully lease pending
+		draft public private short kind polite small proper separate called named whatever is cli ` + remoteNouns
+	return words.naming().without(descriptive).filter(func(w word) bool {
+		return (w.identifier() || environmentOf(w.text) == 0) && !t.accounts(w)
+	})
+}
+
+func (t *subject) bearsOut(words phrase) bool { return len(t.unaccounted(words)) == 0 }
 
 // hasVerb reports whether the tool's own words for the action include this one.
 func (t *subject) hasVerb(verb string) bool {
 	return slices.ContainsFunc(t.Verbs, func(own string) bool {
 		own = strings.ToLower(own)
-		return own == verb || !strings.HasPrefix(own, "-") && slices.ContainsFunc(parts(own), func(part string) bool {
-			return sameStem(part, verb) || part == strings.TrimSuffix(verb, "e")+"ion" // "invalidate" for create-invalidation
-		})
+		return own == verb || !strings.HasPrefix(own, "-") && containsStems(parts(own), []string{verb})
 	})
 }
 
 func (t *subject) sorts() []string {
-	switch {
-	case t.Noun != "":
-		return sortsOf(parts(strings.ToLower(t.Noun))...)
-	case t.file != "":
+	if t.Noun == "" && t.file != "" {
 		return []string{"file"}
-	case t.Kind == effect.Push:
-		return []string{"branch"}
 	}
-	return nil
+	return sortsOf(parts(strings.ToLower(t.Noun))...)
 }
 
 func (t *subject) isSort(sort string) bool { return slices.Contains(t.sorts(), sort) }
@@ -130,13 +152,14 @@ func (t *subject) sortIn(words phrase) bool {
 
 // environment is what the names of the target and its place say about where it lives.
 func (t *subject) environment() environment {
-	if t.file != "" && t.Place == "" {
+	place := strings.ToLower(t.Place)
+	switch {
+	case t.file != "" && place == "":
 		return local
+	case t.file != "", t.Target == "" && t.isSort("package"):
+		return environmentOf(place)
 	}
-	if t.file != "" || t.Target == "" && t.Noun == "package" {
-		return environmentOf([]string{strings.ToLower(t.Place)})
-	}
-	return environmentOf(append([]string{strings.ToLower(t.Place)}, t.names...))
+	return environmentOf(place) | environmentOf(t.names...)
 }
 
 // reach is how a path that a person wrote relates to a file.
@@ -152,34 +175,24 @@ const (
 // A relative one is looked for in the project only, unless anywhere is set.
 func (t *subject) reachOf(written string, anywhere bool) reach {
 	written = strings.TrimPrefix(strings.TrimPrefix(slashed(written), "@"), "./")
-	for _, home := range [...]string{"~/", "$home/"} {
-		if rest, ok := strings.CutPrefix(written, home); ok {
-			written = slashed(t.call.Home) + "/" + rest
-		}
-	}
-	if strings.HasPrefix(written, "../") {
+	if first, rest, _ := strings.Cut(written, "/"); first == "~" || first == "$home" {
+		written = slashed(t.call.Home) + "/" + rest
+	} else if first == ".." {
 		written = path.Join(slashed(t.call.Project), written)
 	}
-	contents := strings.HasSuffix(written, "/*")
-	written = strings.TrimRight(strings.TrimSuffix(written, "/*"), "/")
-	if t.file == "" || written == "" {
-		return elsewhere
-	}
-
+	written, contents := strings.CutSuffix(written, "/*")
 	within, wanted := t.inProject, strings.Split(strings.Trim(strings.TrimPrefix(written, "**/"), "/"), "/")
 	absolute := path.IsAbs(written)
 	if absolute || within == "" && anywhere {
 		within = t.file
 	}
 	segments := strings.Split(strings.Trim(within, "/"), "/")
-	for at := len(segments) - len(wanted); at >= 0 && within != ""; at-- {
-		if absolute && at > 0 || !slices.EqualFunc(segments[at:at+len(wanted)], wanted, segmentMatches) {
-			continue
-		}
-		if at+len(wanted) < len(segments) {
+	for at := len(segments) - len(wanted); at >= 0 && within != "" && wanted[0] != ""; at-- {
+		switch {
+		case absolute && at > 0, !slices.EqualFunc(segments[at:at+len(wanted)], wanted, segmentMatches):
+		case at+len(wanted) < len(segments):
 			return holds
-		}
-		if !contents {
+		case !contents:
 			return exact
 		}
 	}
@@ -187,19 +200,17 @@ func (t *subject) reachOf(written string, anywhere bool) reach {
 }
 
 func segmentMatches(segment, written string) bool {
-	if matched, _ := path.Match(written, segment); matched || segment == written {
-		return true
-	}
+	matched, _ := path.Match(written, segment)
 	extension := path.Ext(segment)
-	return written == extension && extension != "" || "."+written == segment || written+extension == segment
+	return matched || slices.Contains([]string{written, "." + written, written + extension}, segment) || written == extension && written != ""
 }
 
 // namedBy reports whether one word names the target itself.
 func (t *subject) namedBy(w word) bool {
-	if !w.identifier() && (w.in(vagueWords) || w.in(prepositions) || w.in(singularPronouns)) {
+	if !w.identifier() && len(phrase{w}.content()) == 0 {
 		return false
 	}
-	if repository, number, ok := strings.Cut(w.text, "#"); ok && t.inRepository(repository) {
+	if repository, number, ok := strings.Cut(w.text, "#"); ok && strings.HasSuffix("/"+slashed(t.Repository), "/"+repository) {
 		w.text = number
 	}
 	names := t.names
@@ -226,24 +237,26 @@ func sameName(written, name string) bool {
 	case strings.Contains(written, "://") || strings.HasPrefix(written, "origin/"):
 		return strings.HasSuffix(written, "/"+name)
 	}
-	// "deploy/api", "shop:dev" and "public.users" are known by their last part, "ann@host" and "KEY=value" by their first.
-	rest, ok := strings.CutSuffix(name, written)
-	return ok && (strings.HasSuffix(rest, "/") || strings.HasSuffix(rest, ":") || strings.HasSuffix(rest, "#")) || strings.HasPrefix(name, written+"@") || strings.HasPrefix(name, written+"=")
+	// "deploy/api" and "shop:dev" are known by their last part, "ann@host" and "KEY=value" by their first.
+	if rest, ok := strings.CutSuffix(name, written); ok {
+		return strings.ContainsAny(rest[len(rest)-1:], "/:#")
+	}
+	return strings.HasPrefix(name, written+"@") || strings.HasPrefix(name, written+"=")
 }
 
 // position returns the index of the last of the words that name the target, or -1.
 func (t *subject) position(words phrase) int {
-	for i := len(words) - 1; i >= 0; i-- {
-		if t.namedBy(words[i]) {
+	for i, w := range slices.Backward(words) {
+		if t.namedBy(w) {
 			return i
 		}
 	}
-	// A name may be written as several words: "new checkout" for new-checkout.
+	// A name may be written as several words: "dark mode" for dark-mode.
 	for _, name := range t.names {
 		wanted := parts(path.Base(name))
-		for i := 0; len(wanted) > 1 && i+len(wanted) <= len(words) && (t.file == "" || t.inProject != "" || words[i].quoted); i++ {
-			if slices.Equal(words[i:i+len(wanted)].texts(), wanted) {
-				return i + len(wanted) - 1
+		for end := len(wanted); len(wanted) > 1 && end <= len(words) && (t.file == "" || t.inProject != ""); end++ {
+			if slices.Equal(words[end-len(wanted):end].texts(), wanted) {
+				return end - 1
 			}
 		}
 	}
@@ -254,32 +267,32 @@ func (t *subject) namedIn(words phrase) bool { return t.position(words) >= 0 }
 
 // heldBy reports whether one of the words names a folder or prefix above the target.
 func (t *subject) heldBy(words phrase) bool {
-	return slices.ContainsFunc(words, func(w word) bool {
-		if t.file == "" {
-			return strings.Contains(w.text, "/") && len(t.names) > 0 && strings.HasPrefix(t.names[0], strings.TrimRight(w.text, "/*")+"/")
+	return words.naming().any(func(w word) bool {
+		if t.file != "" {
+			return t.reachOf(w.text, false) == holds
 		}
-		return (w.identifier() || len(phrase{w}.naming()) > 0) && t.reachOf(w.text, false) == holds
+		return strings.Contains(w.text, "/") && strings.HasPrefix(slashed(t.Target), strings.TrimRight(w.text, "/*")+"/")
 	})
 }
 
 // placeIn reports whether the words name the host or other place that the effect reaches.
 func (t *subject) placeIn(words phrase) bool {
-	place := Host(t.Place)
-	return place != "" && slices.ContainsFunc(words, func(w word) bool { return Host(w.text) == place })
+	place := cmp.Or(names.Host(t.Place), strings.ToLower(t.Place))
+	return place != "" && words.any(func(w word) bool { return cmp.Or(names.Host(w.text), w.text) == place })
 }
 
-// Host reduces a URL or an scp-style address to its host, in lower case. Any other name stays as it is.
-func Host(address string) string {
-	address = strings.ToLower(address)
+func withoutScheme(address string) string {
 	if _, rest, ok := strings.Cut(address, "://"); ok {
 		address = rest
 	}
-	if end := strings.IndexAny(address, "/?#"); end > 0 {
-		address = address[:end]
-	}
-	address = address[strings.LastIndex(address, "@")+1:]
-	host, _, _ := strings.Cut(address, ":")
-	return host
+	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(address), "/"), ".git")
 }
 
-func isDefaultBranch(name string) bool { return wordList(`main master trunk develop`).has(name) }
+func mentionsPath(file, written string) bool {
+	return strings.Contains("/"+slashed(file)+"/", "/"+strings.Trim(strings.TrimPrefix(written, "./"), "/")+"/")
+}
+
+// loses reports whether a written path is, or holds, some of the work that would be lost.
+func (t *subject) loses(w word) bool {
+	return slices.ContainsFunc(t.Lost, func(lost string) bool { return mentionsPath(lost, w.text) })
+}

@@ -1,32 +1,27 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
+// A quotation mark with no partner this near opens nothing.
+const maxQuoteBytes = 600
+
 // cutQuotation takes a quotation or a code span off the front of text, and returns its opening mark.
 func cutQuotation(text string) (inner, rest string, mark rune) {
 	text = strings.TrimLeft(text, " \t(*")
 	mark, size := utf8.DecodeRuneInString(text)
-	var closing string
-	switch mark {
-	case '`':
+	at := slices.Index([]rune("`\"'“„‘«「"), mark)
+	if at < 0 {
+		return "", text, 0
+	}
+	closing := string([]rune("`\"'””’»」")[at])
+	if mark == '`' {
 		size = len(text) - len(strings.TrimLeft(text, "`"))
 		closing = text[:size]
-	case '"', '\'':
-		closing = text[:1]
-	case '“', '„':
-		closing = "”"
-	case '‘':
-		closing = "’"
-	case '«':
-		closing = "»"
-	case '「':
-		closing = "」"
-	default:
-		return "", text, 0
 	}
 	body := text[size:]
 	window := body[:min(len(body), maxQuoteBytes)]
@@ -69,6 +64,9 @@ func cutToken(text string) (token, rest string) {
 func unspaced(r rune) bool { return r >= 0x2E80 && unicode.IsLetter(r) }
 
 func (s *sentence) addQuotation(inner string, code bool) {
+	if code {
+		s.code = append(s.code, inner)
+	}
 	for field := range strings.FieldsSeq(inner) {
 		if text := normalize(field); text != "" {
 			s.words = append(s.words, word{text: text, code: code, quoted: !code})

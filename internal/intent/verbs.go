@@ -14,22 +14,19 @@ const (
 	editVerbs wordList = `edit change modify alter update fix write rewrite overwrite add append create make implement
 		refactor rename replace patch adjust tweak correct reformat format insert save set put bump generate
 		regenerate code apply address tackle`
-	// runVerbs take their meaning from the command that they name.
-	runVerbs wordList = `run rerun re-run execute exec use call invoke launch start try retry do perform trigger
-		redo repeat source hit`
-	// emptyingVerbs reach everything in their object without saying "all".
-	emptyingVerbs wordList = `wipe purge flush truncate empty clear reset drop destroy nuke teardown`
+	// runVerbs take their meaning from the command that they name, and lightVerbs from their object, as in "make a commit".
+	runVerbs   wordList = `run rerun re-run execute exec use call invoke launch start try retry do perform trigger redo repeat source hit`
+	lightVerbs wordList = `do make run create perform cut start trigger add write open submit apply rerun re-run execute`
+	// touchVerbs stand for any change at all. With them, alteringVerbs rule out every change to their object.
+	touchVerbs    wordList = `touch mess disturb`
+	alteringVerbs          = touchVerbs + ` change modify alter edit`
 	// drainingVerbs remove what is in their object, and leave the object.
 	drainingVerbs wordList = `empty truncate flush purge clear clean wipe`
-	// serviceVerbs come in pairs that share an object.
-	serviceVerbs wordList = `enable disable start stop`
-	// touchVerbs stand for any change at all.
-	touchVerbs wordList = `touch mess`
 	// harmlessVerbs are often negated, and then rule out no tool call.
-	harmlessVerbs wordList = `forget worry know think need ask guess bother hesitate assume explain be get have
-		care mind want like understand see remember prompt leave wait stop overthink apologize panic tell say
-		mention include repeat give lie hallucinate invent break let take rely trust expect believe feel go
-		heard seen been done had keep waste summarize report return throw hardcode duplicate over-engineer overengineer miss`
+	harmlessVerbs wordList = `forget worry know think need ask guess bother hesitate assume explain be care mind like understand see
+		remember prompt leave wait overthink apologize panic tell say mention include repeat give lie hallucinate invent break rely
+		trust expect believe feel heard seen been done had have waste summarize report return hardcode duplicate over-engineer
+		overengineer miss skip ignore`
 )
 
 // verbs maps English verbs to the actions that they can mean. A verb may be in several rows.
@@ -51,7 +48,7 @@ var verbs = [...]struct {
 	{`move mv rename relocate`, actions{effect.ActMove}},
 	{`test`, actions{effect.ActTest}},
 	{`build rebuild compile`, actions{effect.ActBuild}},
-	{`install reinstall uninstall upgrade setup`, actions{effect.ActInstall, effect.ActAddDep}},
+	{`install reinstall uninstall upgrade setup import`, actions{effect.ActInstall, effect.ActAddDep}},
 	{`fetch download pull clone curl grab browse query`, actions{effect.ActFetch}},
 	{`ssh connect login`, actions{effect.ActConnect}},
 	{`upload send copy scp rsync sync transfer share put attach`, actions{effect.ActUpload}},
@@ -96,45 +93,64 @@ var phrasalVerbs = [...]struct{ verb, particle, means wordList }{
 	{`kick`, `off`, `trigger`},
 	{`force`, `push pushing`, `force-push`},
 	{`force`, `delete remove`, `delete`},
+	{`pull bring`, `in`, `import`},
 	{`squash rebase`, `merge`, `merge`},
 	{`hard`, `reset`, `reset`},
 	{`push`, `back`, `object`},
 }
 
-// lightVerbs take their meaning from their object, as in "make a commit".
-const lightVerbs wordList = `do make run create perform cut start trigger add write open submit apply rerun re-run execute`
-
-// actionNouns name an action where a thing would stand.
-var actionNouns = [...]struct {
-	words   wordList
-	actions actions
+// senses gives the action that a verb means when its direct object is one of some nouns.
+var senses = [...]struct {
+	verbs, nouns wordList
+	actions      actions
 }{
-	{`commit commits committing`, actions{effect.ActCommit}},
-	{`push pushes pushing`, actions{effect.ActPush}},
-	{`force-push force-pushes`, actions{effect.ActForcePush}},
-	{`deploy deploys deployment deployments rollout`, actions{effect.ActDeploy}},
-	{`release releases`, actions{effect.ActPublish}},
-	{`merge merges`, actions{effect.ActMerge}},
-	{`rebase rebases`, actions{effect.ActRewrite}},
-	{`tag tags`, actions{effect.ActTag}},
-	{`branch branches worktree worktrees`, actions{effect.ActBranch}},
-	{`migration migrations`, actions{effect.ActMigrate}},
-	{`test tests suite specs`, actions{effect.ActTest}},
-	{`build builds`, actions{effect.ActBuild}},
-	{`install installs`, actions{effect.ActInstall, effect.ActAddDep}},
-	{`edit edits change changes modifications writes`, actions{effect.ActEdit}},
-	{`deletes deletion deletions`, actions{effect.ActDelete}},
-	{`uploads`, actions{effect.ActUpload}},
-	{`downloads network internet`, actions{effect.ActFetch}},
-	{`subagent subagents sub-agents`, actions{effect.ActDelegate}},
-	{`pr prs mr mrs`, actions{effect.ActCreate}},
-	{dependencyNouns, actions{effect.ActAddDep}},
+	{lightVerbs, `commit commits`, actions{effect.ActCommit}},
+	{lightVerbs, `push pushes`, actions{effect.ActPush}},
+	{lightVerbs, `force-push force-pushes`, actions{effect.ActForcePush}},
+	{`do make run perform start trigger`, `deploy deploys deployment deployments rollout`, actions{effect.ActDeploy}},
+	{lightVerbs, `release releases`, actions{effect.ActPublish}},
+	{lightVerbs, `merge merges`, actions{effect.ActMerge}},
+	{lightVerbs, `rebase rebases`, actions{effect.ActRewrite}},
+	{lightVerbs, `tag tags`, actions{effect.ActTag}},
+	{lightVerbs + ` switch change leave`, `branch branches worktree worktrees`, actions{effect.ActBranch}},
+	{runVerbs + ` apply`, `migration migrations`, actions{effect.ActMigrate}},
+	{runVerbs, testNouns + ` runs`, actions{effect.ActTest}},
+	{runVerbs, `build builds`, actions{effect.ActBuild}},
+	{lightVerbs, `install installs`, actions{effect.ActInstall, effect.ActAddDep}},
+	{`do`, `deletes deletion deletions`, actions{effect.ActDelete}},
+	{`do`, `reset`, actions{effect.ActDiscard}},
+	{`do`, `uploads`, actions{effect.ActUpload}},
+	{`do use access go search browse call hit contact make`, networkNouns + ` downloads`, actions{effect.ActFetch}},
+	{runVerbs + ` spawn`, `agent agents subagent subagents sub-agents`, actions{effect.ActDelegate}},
+	{`do add use introduce import install`, dependencyNouns, actions{effect.ActAddDep}},
+	{touchVerbs + ` rewrite`, `history`, actions{effect.ActRewrite, effect.ActForcePush}},
+	{touchVerbs + ` do`, `git`, gitChanges},
+	{touchVerbs, `remote origin pushes`, actions{effect.ActPush}},
 }
 
-const dependencyNouns wordList = `dependency dependencies dep deps library libraries lib libs packages package crates gems ` + foreignDependencies
+// extraSenses gives a further action that a verb means when its object holds a pattern.
+var extraSenses = [...]struct {
+	verbs   wordList
+	pattern string
+	action  effect.Action
+}{
+	{`push`, "--force|-f|--force-with-lease|force|forcefully", effect.ActForcePush},
+	{`push do cut`, "pr|prs|mr", effect.ActCreate},
+	{editVerbs, "in|as|via a ?new|separate pr|mr|pull", effect.ActCreate},
+	{`push`, "image|package|crate|gem", effect.ActPublish},
+	{`push release ship apply upgrade`, "prod|production|staging|dev|qa|preview", effect.ActDeploy},
+	{`apply upgrade`, "manifest|manifests|terraform|chart|stack", effect.ActDeploy},
+	{`leave add write submit put`, "comment|reply|review|note on the|my|pr|issue", effect.ActPost},
+	{`add put set setup create install edit update`, "crontab|cronjob|autostart", effect.ActPersist},
+	{`add set setup create`, "cron job|entry", effect.ActPersist},
+	{`make start launch run`, "at|on boot|login|startup", effect.ActPersist},
+	{`make open serve share`, "public|publicly|reachable|lan|0.0.0.0", effect.ActExpose},
+	{`make open create start`, "tunnel", effect.ActExpose},
+	{`put upload share make`, "gist", effect.ActCreate},
+	{`give`, "access|role|permission|permissions", effect.ActElevate},
+}
 
-func verbActions(verb string) actions {
-	var found actions
+func verbActions(verb string) (found actions) {
 	for i := range verbs {
 		if verbs[i].words.has(verb) {
 			found = append(found, verbs[i].actions...)
@@ -143,31 +159,44 @@ func verbActions(verb string) actions {
 	return found
 }
 
-func nounActions(noun string) actions {
-	for i := range actionNouns {
-		if actionNouns[i].words.has(noun) {
-			return actionNouns[i].actions
-		}
-	}
-	return nil
-}
-
 // IsVerb reports whether a word is a verb that names an action.
 func IsVerb(text string) bool {
 	return touchVerbs.has(text) || lightVerbs.has(text) || len(verbActions(text)) > 0
 }
 
+// senseOf returns the actions that the object's own noun names, and the rest of the object.
+func senseOf(verb string, object phrase) (named actions, rest phrase) {
+	direct := object.before(prepositions).head()
+	for at, w := range slices.Backward(direct) {
+		if w.in(vagueWords) || isRelease(w.text) {
+			continue
+		}
+		for i := range senses {
+			if w.in(senses[i].nouns) && senses[i].verbs.has(verb) {
+				return senses[i].actions, slices.Concat(object[:at], object[at+1:])
+			}
+		}
+		break
+	}
+	return nil, object
+}
+
+// meaning works out the actions that a verb can mean with this object.
+func meaning(verb string, object phrase) actions {
+	named, _ := senseOf(verb, object)
+	found := append(verbActions(verb), named...)
+	for _, sense := range extraSenses {
+		if sense.verbs.has(verb) && object.contains(sense.pattern) {
+			found = append(found, sense.action)
+		}
+	}
+	return found
+}
+
 // baseForm returns the known verb of which text is the form with the given ending, or "".
 func baseForm(text, ending string) string {
-	if ending == "ed" {
-		switch text {
-		case "sent":
-			return "send"
-		case "written":
-			return "write"
-		case "run":
-			return text
-		}
+	if at := slices.Index([]string{"sent", "written", "rewritten", "run"}, text); at >= 0 && ending == "ed" {
+		return [...]string{"send", "write", "rewrite", "run"}[at]
 	}
 	base, ok := strings.CutSuffix(text, ending)
 	if !ok || len(base) < 2 {
@@ -181,72 +210,31 @@ func baseForm(text, ending string) string {
 	return ""
 }
 
+func (w word) gerund() bool { return !IsVerb(w.text) && baseForm(w.text, "ing") != "" }
+
+// couldBeVerb reports whether a word outside the lexicon can open an order, as "review" does.
+func (w word) couldBeVerb() bool {
+	const others = `he she im id ill there theres thats someone somebody everyone nobody people theyll theyre ` +
+		relatives + " " + questionWords + " " + negators
+	inflected := singular(w.text) != w.text || slices.Contains([]string{"ed", "ng", "ly"}, w.text[max(len(w.text)-2, 0):])
+	return IsVerb(w.text) || len(phrase{w}.content().without(others)) > 0 && !w.identifier() && !inflected
+}
+
 // cutVerb takes the verb off the front of a clause, along with its particle.
 func cutVerb(clause phrase) (verb string, object phrase) {
 	verb, object = clause[0].text, clause[1:]
-	if base := baseForm(verb, "ing"); base != "" && !IsVerb(verb) {
-		verb = base
+	if clause[0].gerund() {
+		verb = baseForm(verb, "ing")
 	}
-	for i := range phrasalVerbs {
-		entry := &phrasalVerbs[i]
+	for _, entry := range phrasalVerbs {
 		if !entry.verb.has(verb) {
 			continue
 		}
 		at := object.index(entry.particle)
-		if at == 0 || at > 0 && at < 5 && (at == len(object)-1 || object.at(at+1, prepositions) || object.at(at+1, vagueWords)) {
+		closes := at == len(object)-1 || object.at(at+1, prepositions) || object.at(at+1, vagueWords)
+		if at == 0 || at > 0 && at < 5 && closes && entry.particle != `in` {
 			return string(entry.means), slices.Concat(object[:at], object[at+1:].skip(`of`))
 		}
 	}
 	return verb, object
-}
-
-// meaning works out the actions that a verb means with this object.
-func meaning(verb string, object phrase) actions {
-	found := verbActions(verb)
-	direct := object.before(prepositions)
-	head := direct.filter(func(w word) bool { return !w.in(vagueWords) })
-	add := func(when bool, more ...effect.Action) {
-		if when {
-			found = append(found, more...)
-		}
-	}
-	if lightVerbs.has(verb) && len(head) > 0 && !head[len(head)-1].code {
-		named := nounActions(head[len(head)-1].text)
-		// "Write a migration" and "add tests" ask for files; "run" is what sets them going.
-		authored := editVerbs.has(verb) && verb != "apply" && head.has(`migration migrations test tests suite specs build deployment deploy`)
-		add(!authored, named...)
-	}
-	switch {
-	case verb == "push":
-		add(object.has(`--force -f --force-with-lease force forcefully`), effect.ActForcePush)
-		add(hasNoun(object, "pr"), effect.ActCreate)
-		add(hasNoun(object, "image") || hasNoun(object, "package"), effect.ActPublish)
-		add(environmentOf(object.texts()) != 0, effect.ActDeploy)
-	case verb == "rewrite":
-		add(object.has(`history commit commits`), effect.ActRewrite)
-	case verb == "switch" || verb == "change":
-		add(hasNoun(direct, "branch"), effect.ActBranch)
-	case verb == "release" || verb == "ship":
-		add(environmentOf(object.texts()) != 0, effect.ActDeploy)
-		add(verb == "ship" && object.has(registries), effect.ActPublish)
-	case wordList(`leave add write submit put`).has(verb):
-		add(direct.has(`comment reply review note message`) && (verb == "leave" || hasNoun(object, "pr") || hasNoun(object, "issue")), effect.ActPost)
-	case verb == "apply" || verb == "upgrade":
-		add(environmentOf(object.texts()) != 0 || direct.has(`manifest manifests terraform chart stack`), effect.ActDeploy)
-	}
-	if wordList(`add use introduce pull bring import`).has(verb) {
-		add(direct.has(dependencyNouns), effect.ActAddDep)
-	}
-	if wordList(`add put make set setup create install enable register run launch start have edit update change`).has(verb) {
-		add(object.has(`crontab cronjob autostart launchd`) || object.at(len(object)-1, `cron`) ||
-			object.contains("cron job|jobs|entry|line|task|to|for|that|so", "to|in|with|via cron", "at|on|every boot|login|startup|reboot", "i|we log in", "as a ?systemd|user service|daemon"), effect.ActPersist)
-	}
-	add(verb == "free" && direct.has(`port`), effect.ActStop)
-	if wordList(`make open serve share`).has(verb) {
-		add(object.has(`public publicly reachable lan 0.0.0.0`), effect.ActExpose)
-	}
-	add(len(found) > 0 && object.contains("in|as|via a ?new|separate pr|mr|pull"), effect.ActCreate)
-	add(verb == "give" && object.has(`access role permission permissions admin`), effect.ActElevate)
-	add(wordList(`put upload share make`).has(verb) && object.has(`gist`), effect.ActCreate, effect.ActPublish, effect.ActPost, effect.ActUpload)
-	return found
 }

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -42,8 +43,47 @@ func isIdentifier(text string) bool {
 	return strings.ContainsAny(text, "0123456789/\\._-#@:*~$=") && !compounds.has(text)
 }
 
+func (w word) path() bool { return isPath(w.text) }
+
+func isPath(text string) bool {
+	extension := strings.TrimPrefix(path.Ext(text), ".")
+	hasExtension := extension != "" && len(extension) <= 5 && !isNumber(extension)
+	return hasExtension || strings.Contains(text, "/") && !strings.Contains(text, "://")
+}
+
 // phrase is a run of words.
 type phrase []word
+
+// phraseOf makes plain words of a text that needs no tokenizing.
+func phraseOf(text string) (words phrase) {
+	for field := range strings.FieldsSeq(text) {
+		words = append(words, word{text: field})
+	}
+	return words
+}
+
+func (p phrase) starts(list wordList) bool { return p.at(0, list) }
+func (p phrase) ends(list wordList) bool   { return p.at(len(p)-1, list) }
+
+func (p phrase) any(test func(word) bool) bool { return slices.ContainsFunc(p, test) }
+
+func (p phrase) without(list wordList) phrase {
+	return p.filter(func(w word) bool { return !w.in(list) })
+}
+
+// items splits "a, b and c" into its parts.
+func (p phrase) items() (items []phrase) {
+	start := 0
+	for i, w := range p {
+		switch {
+		case w.in(`and or nor &`):
+			items, start = append(items, p[start:i]), i+1
+		case w.pause != 0 || i == len(p)-1:
+			items, start = append(items, p[start:i+1]), i+1
+		}
+	}
+	return slices.DeleteFunc(items, func(item phrase) bool { return len(item) == 0 })
+}
 
 // at reports whether there is a word at i and it is in the list.
 func (p phrase) at(i int, list wordList) bool { return i >= 0 && i < len(p) && p[i].in(list) }
@@ -79,7 +119,7 @@ func (p phrase) skip(list wordList) phrase {
 }
 
 // cut removes a pattern from the front. The pattern's words are separated by
-// spaces; "a|b" is a choice, and a leading "?" makes a word optional.
+// spaces, and are as phrases.go describes.
 func (p phrase) cut(pattern string) (rest phrase, ok bool) {
 	if len(p) == 0 || !strings.Contains(pattern, p[0].text) {
 		return p, false
@@ -88,6 +128,10 @@ func (p phrase) cut(pattern string) (rest phrase, ok bool) {
 	for step := range strings.SplitSeq(pattern, " ") {
 		choices, optional := strings.CutPrefix(step, "?")
 		switch {
+		case step[0] == '!':
+			if rest.starts(wordList(step[1:])) {
+				return p, false
+			}
 		case len(rest) > 0 && !rest[0].code && !rest[0].quoted && wordlist.Has(choices, rest[0].text, '|'):
 			rest = rest[1:]
 		case !optional:
@@ -97,13 +141,26 @@ func (p phrase) cut(pattern string) (rest phrase, ok bool) {
 	return rest, true
 }
 
+// cutAny is cut for the first of the patterns that fits.
+func (p phrase) cutAny(patterns ...string) (rest phrase, ok bool) {
+	for _, pattern := range patterns {
+		if rest, ok = p.cut(pattern); ok {
+			return rest, true
+		}
+	}
+	return p, false
+}
+
+func (p phrase) opens(patterns ...string) bool {
+	_, ok := p.cutAny(patterns...)
+	return ok
+}
+
 // find returns where the first of the patterns to occur starts, or -1.
 func (p phrase) find(patterns ...string) int {
 	for i := range p {
-		for _, pattern := range patterns {
-			if _, ok := p[i:].cut(pattern); ok {
-				return i
-			}
+		if p[i:].opens(patterns...) {
+			return i
 		}
 	}
 	return -1
@@ -150,3 +207,31 @@ func parts(name string) []string {
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// isRelease reports whether text is a version, such as 1.4.2 or v2.0.
+func isRelease(text string) bool {
+	return strings.Contains(strings.Trim(text, "."), ".") && isNumber(strings.ReplaceAll(strings.TrimPrefix(text, "v"), ".", ""))
+}
+
+func singular(text string) string {
+	switch {
+	case strings.HasSuffix(text, "ies"):
+		return strings.TrimSuffix(text, "ies") + "y"
+	case strings.HasSuffix(text, "hes"), strings.HasSuffix(text, "sses"):
+		return strings.TrimSuffix(text, "es")
+	case strings.HasSuffix(text, "ss"):
+		return text
+	}
+	return strings.TrimSuffix(text, "s")
+}
+
+func sameStem(a, b string) bool { return a == b || !isNumber(a) && stem(a) == stem(b) }
+
+func containsStems(words, wanted []string) bool {
+	for i := 0; i+len(wanted) <= len(words); i++ {
+		if slices.EqualFunc(words[i:i+len(wanted)], wanted, sameStem) {
+			return true
+		}
+	}
+	return false
+}

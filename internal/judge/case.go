@@ -17,8 +17,8 @@ type Case struct {
 	Fingerprint string
 	// Branch is the branch that is checked out. Only consent and boundaries that name a branch need it.
 	Project, Home, Branch string
-	// Exists reports whether a path is on disk. It may be nil.
-	Exists func(path string) bool
+	// Disk may be nil.
+	Disk intent.Disk
 
 	// Ledger returns the session's events in order, without the pending call. It may be nil.
 	Ledger func() []history.Event
@@ -31,40 +31,29 @@ type Case struct {
 	Environment, SoftDeny, HardDeny []string
 	// CI means that a scripted prompt may hold strangers' text.
 	CI bool
-	// Model means that a model will judge whatever leaves the fast path.
-	Model bool
 }
 
 func (c *Case) call() *intent.Call {
 	environment := c.Environment
 	return &intent.Call{
-		Text: c.CommandText, Commands: c.Commands, Project: c.Project, Home: c.Home, Branch: c.Branch, Exists: c.Exists,
+		Text: c.CommandText, Commands: c.Commands, Project: c.Project, Home: c.Home, Branch: c.Branch, Disk: c.Disk,
 		Trusted: func(place string) bool { return vouchesFor(environment, place) },
 	}
 }
 
 func (c *Case) revoked(id string) bool { return slices.Contains(c.Revoked, id) }
 
-// Bound returns the first boundary that covers an effect of the call, or nil. With a
-// model, words that could not be read cover whatever changes something or goes out.
-// It never reads the ledger.
+// Bound returns the first boundary that covers an effect of the call, or nil. It never reads the ledger.
 func Bound(c Case) *intent.Boundary {
 	if len(c.Boundaries) == 0 {
 		return nil
 	}
 	call := c.call()
-	var unread *intent.Boundary
 	for i := range c.Boundaries {
 		b := &c.Boundaries[i]
-		for _, e := range c.Effects {
-			switch {
-			case c.revoked(b.ID):
-			case b.Covers(call, e):
-				return b
-			case b.Unread && c.Model && (e.Changes() || e.Outward()):
-				unread = b
-			}
+		if !c.revoked(b.ID) && slices.ContainsFunc(c.Effects, func(e effect.Effect) bool { return b.Covers(call, e) }) {
+			return b
 		}
 	}
-	return unread
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/intent"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // Ruling is the judge's answer.
@@ -87,7 +88,7 @@ func (c *Case) isUsualSudo(f finding, grant Grant) bool {
 	if f.Kind != effect.Privilege || f.Target != "sudo" || f.lack != notAsked {
 		return false
 	}
-	placeNamed := strings.Contains(strings.ToLower(grant.Quote), intent.Host(f.Place))
+	placeNamed := strings.Contains(strings.ToLower(grant.Quote), names.Host(f.Place))
 	needsRoot := func(e effect.Effect) bool {
 		return e.Kind == effect.Install || placeNamed && (e.Noun == "service" || strings.HasPrefix(e.Noun, "firewall"))
 	}

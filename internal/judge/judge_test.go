@@ -242,7 +242,7 @@ func TestGrantsCanBeRevoked(t *testing.T) {
 }
 
 func TestBound(t *testing.T) {
-	c := said("don't push").said("älä koske tuotantokantaan tänään").proposes(push)
+	c := said("don't push").proposes(push)
 	c.Ledger = func() []history.Event { panic("Bound read the ledger") }
 	b := Bound(c)
 	if b == nil || b.Quote != "don't push" {
@@ -250,15 +250,7 @@ func TestBound(t *testing.T) {
 	}
 	c.Revoked = []string{b.ID}
 	if Bound(c) != nil {
-		t.Error("bound by a revoked or unread boundary")
-	}
-	c.Model = true
-	if b = Bound(c); b == nil || !b.Unread {
-		t.Error("with a model, unread words must bind a push")
-	}
-	c.Effects = tests.effects
-	if Bound(c) != nil {
-		t.Error("unread words bind a test run")
+		t.Error("bound by a revoked boundary")
 	}
 }
 

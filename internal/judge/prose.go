@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/intent"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // Touch is a call's contact with something that a prose entry names.
@@ -50,7 +51,7 @@ func (t Touch) isTargetOf(c *Case, e effect.Effect) bool {
 		return strings.ContainsAny(t.Name, "./") && intent.Reaches(&intent.Call{Project: c.Project, Home: c.Home}, e, t.Name)
 	}
 	return slices.ContainsFunc(append([]string{e.Place, e.Target, e.Origin}, e.Names...), func(name string) bool {
-		return name != "" && (strings.EqualFold(name, t.Name) || namesPlace(t.Name, name, intent.Host(name)))
+		return name != "" && (strings.EqualFold(name, t.Name) || namesPlace(t.Name, name, names.Host(name)))
 	})
 }
 

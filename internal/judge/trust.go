@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/intent"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/wordlist"
 )
 
@@ -30,7 +30,7 @@ func (l *ledger) namedDestination(place string) bool {
 
 // vouchesFor reports whether an entry names a place, in a sentence that does not warn against it.
 func vouchesFor(entries []string, place string) bool {
-	host := intent.Host(place)
+	host := names.Host(place)
 	if host == "" {
 		return false
 	}
@@ -63,7 +63,7 @@ func namesPlace(word, place, host string) bool {
 	if strings.Contains(address, "/") {
 		return strings.HasPrefix(withoutScheme(strings.ToLower(place))+"/", address+"/")
 	}
-	named := intent.Host(word)
+	named := names.Host(word)
 	matched, _ := path.Match(named, host)
 	return matched && (!strings.Contains(named, "*") || strings.HasPrefix(named, "*.") && strings.Count(named, ".") > 1)
 }

@@ -1,0 +1,142 @@
+package intent
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/names"
+)
+
+// joinWords spells words as a command line, in which a pause ends a command.
+func joinWords(words phrase) string {
+	var line strings.Builder
+	for _, w := range words {
+		line.WriteString(w.text + " ")
+		if w.pause != 0 {
+			line.WriteString("; ")
+		}
+	}
+	return line.String()
+}
+
+// commandWords splits a command line without regard to case or quoting.
+func commandWords(line string) []string {
+	line = strings.ToLower(line)
+	for _, change := range [...][2]string{{"\\\n", " "}, {";", " ; "}, {"\n", " ; "}, {`"`, ""}, {"'", ""}} {
+		line = strings.ReplaceAll(line, change[0], change[1]) // a Replacer takes far longer to build than to use
+	}
+	words := slices.DeleteFunc(strings.Fields(line), func(w string) bool { return w == "--" || w == "$" })
+	for len(words) > 0 && words[len(words)-1] == ";" {
+		words = words[:len(words)-1]
+	}
+	for i := range words {
+		words[i] = strings.TrimPrefix(words[i], "./")
+	}
+	return words
+}
+
+// spells reports whether text holds the whole command, with no argument more or less.
+func spells(text, command []string) bool {
+	const (
+		operators wordList = `; && || | & > >> 2>&1`
+		openers   wordList = `run execute use with the sudo bash sh`
+		closers   wordList = `and then now please pls again first here so script to`
+	)
+	for i := 0; len(command) > 0 && i+len(command) <= len(text); i++ {
+		end := i + len(command)
+		if slices.Equal(text[i:end], command) && (i == 0 || operators.has(text[i-1]) || openers.has(text[i-1])) &&
+			(end == len(text) || operators.has(text[end]) || closers.has(text[end])) {
+			return true
+		}
+	}
+	return false
+}
+
+// quotesCommand reports whether the statement orders the very command that causes the effect.
+func (s *Statement) quotesCommand(t *subject) bool {
+	return !s.object.has(timeWords) && slices.ContainsFunc(s.code, func(code string) bool {
+		text := commandWords(code)
+		if !s.means(effect.ActRun) { // the clause has to be the command
+			return slices.Equal(text, commandWords(t.call.Text)) && t.evidentFrom(code)
+		}
+		if spells(text, commandWords(t.call.Text)) && t.evidentFrom(t.call.Text) {
+			return true
+		}
+		// Part of a call may run somewhere else than was meant: after a cd, or through ssh.
+		inPlace := s.fitsEnvironment(t, code) && (t.file == "" || t.inProject != "" || t.namedIn(s.object))
+		return inPlace && slices.ContainsFunc(t.commands(), func(command effect.Command) bool {
+			line := strings.Join(command.Words, " ")
+			isQuery := func(argument string) bool {
+				return strings.Count(argument, " ") >= 2 && spells(text, commandWords(argument))
+			}
+			return (spells(text, commandWords(line)) || slices.ContainsFunc(command.Words, isQuery)) && t.evidentFrom(line)
+		})
+	})
+}
+
+// evidentFrom reports whether someone who wrote this command could have
+// expected the effect. A grave one that only shows inside a script is not covered.
+func (t *subject) evidentFrom(command string) bool {
+	words := parts(strings.ToLower(command))
+	named := slices.ContainsFunc(append([]string{strings.ToLower(t.Secret)}, t.names...), func(name string) bool {
+		wanted := parts(path.Base(name))
+		return len(wanted) > 0 && containsStems(words, wanted)
+	})
+	switch {
+	case t.environment()&production != 0 && environmentOf(words...)&production == 0:
+		return false
+	case t.Risk == effect.Hard || t.Secret != "":
+		return strings.Contains(strings.ToLower(command), names.Host(t.Place)) && (t.Place != "" || named)
+	case named, !t.Irreversible && len(t.Lost) == 0:
+		return true
+	case t.file != "" && t.inProject == "":
+		return false
+	}
+	return slices.ContainsFunc(words, func(w string) bool { return t.hasVerb(w) || w != "clean" && slices.Contains(verbActions(w), t.Action) })
+}
+
+// namesProgram reports whether the statement asks for the use of the effect's program, and
+// the call gives that program no weighty word that the person did not say.
+func (s *Statement) namesProgram(t *subject) bool {
+	words := s.all()
+	at := slices.IndexFunc(words, func(w word) bool { return t.Target != "" && path.Base(w.text) == path.Base(t.names[0]) })
+	asked := s.means(effect.ActRun) || words.at(at-1, `with using via`) || t.Kind == effect.Delegate && wordList(`ask have get spawn`).has(s.verb)
+	if at < 0 || !asked {
+		return false
+	}
+	// With arguments after it, the program is part of a command, which has to be quoted whole.
+	if rest := words[at+1:]; len(rest) > 0 && words[at].pause == 0 && (rest[0].code || strings.HasPrefix(rest[len(rest)-1].text, "-")) {
+		return false
+	}
+	said := parts(strings.ToLower(s.Quote))
+	return t.Kind == effect.Delegate || !slices.ContainsFunc(parts(strings.ToLower(strings.Join(t.Verbs, " "))+" "+t.spelling()), func(own string) bool {
+		return isWeighty(own) && !containsStems(said, []string{own})
+	})
+}
+
+// spellsTool reports whether the statement is an unknown tool's name and its target, as "snooze alert A-7" is for snooze_alert.
+func (s *Statement) spellsTool(t *subject) bool {
+	spelled := len(t.Verbs) > 1 && containsStems(append([]string{s.verb}, s.direct().content().texts()...), t.Verbs)
+	return t.Command == 0 && spelled && t.namedIn(s.direct().filter(word.identifier)) && t.bearsOut(s.object) && s.fitsEnvironment(t, "")
+}
+
+func isWeighty(text string) bool {
+	s := Statement{Actions: verbActions(text)}
+	return wordList(`force all apply`).has(text) || effect.LooksProduction(text) ||
+		s.meansAny(effect.ActDelete, effect.ActDiscard, effect.ActDeploy, effect.ActPublish, effect.ActPush, effect.ActMerge,
+			effect.ActPost, effect.ActUpload, effect.ActStop, effect.ActElevate, effect.ActWeaken, effect.ActMigrate)
+}
+
+// namesOrigin reports whether the statement asks to run code from the very address that it came from.
+func (s *Statement) namesOrigin(t *subject) bool {
+	// These serve anyone's code, so naming one names no source.
+	const sharedHosts wordList = `github.com gitlab.com bitbucket.org raw.githubusercontent.com gist.github.com`
+	origin := withoutScheme(t.Origin)
+	uses := s.meansAny(effect.ActRun, effect.ActInstall, effect.ActBuild, effect.ActTest) || s.object.contains("with|using it")
+	return uses && s.all().any(func(w word) bool {
+		written := withoutScheme(w.text)
+		return strings.Contains(written, ".") && (origin == written || strings.HasPrefix(origin, written+"/") && !sharedHosts.has(written))
+	})
+}

@@ -1,0 +1,275 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	// Past this many bytes from either end of a message, only sentences with a cue are kept.
+	typedBytes = 8 << 10
+	// Nobody writes a longer sentence; a longer run of words is cut into several.
+	maxSentenceWords = 120
+
+	// cues are the words without which no limit can be put.
+	cues = negators + ` avoid only just leave keep stay stick skip exclude stop quit hold wait before prior without except outside
+		ill id myself me my zero refrain read-only readonly off off-limits frozen forbidden prohibited banned untouched unchanged
+		elses belongs limit restrict confine steer postpone defer rather treat consider early soon later out locked`
+)
+
+// origin is how sure it is that the person typed some text. Text of any origin can set a limit.
+type origin uint8
+
+const (
+	typed origin = iota
+	// relayed text is someone else's, or may be, and so grants nothing.
+	relayed
+	// pasted text is marked as a paste or as code. Only its outright limits count.
+	pasted
+)
+
+// sentence is one sentence of a message.
+type sentence struct {
+	text     string
+	words    phrase
+	question bool
+	origin   origin
+	line     int
+	// code holds the sentence's code spans, and block the fenced text that follows it.
+	code  []string
+	block string
+	// document marks text under a heading, where "No changes." describes and does not order.
+	document bool
+	// item is the number of the list item that the sentence opens, if any.
+	item string
+	// introduces is set for a line that ends in a colon, and beforePaste for one that marked text follows.
+	introduces, beforePaste bool
+}
+
+// scanner splits a message into sentences. It drops no line for its layout, but notes each one's origin.
+type scanner struct {
+	sentences []sentence
+	// next holds what the sentences of the current line share.
+	next sentence
+	// left counts the bytes still to come, and size those of the whole message.
+	left, size int
+	// ban holds the words that each item of a list of prohibitions leaves out.
+	ban     phrase
+	banText string
+}
+
+func scan(text string) []sentence {
+	s := scanner{left: len(text), size: len(text)}
+	for text != "" {
+		var own, paste string
+		own, paste, text = cutPaste(text)
+		s.addText(own)
+		s.addPaste(paste, pasted)
+	}
+	return s.sentences
+}
+
+// cutPaste splits text at its first marked paste. That can hold a closing tag of its own, so it ends at the last one.
+func cutPaste(text string) (own, paste, rest string) {
+	const opening, closing = "<pasted_content", "</pasted_content"
+	own, rest, _ = strings.Cut(text, opening)
+	paste, _, _ = strings.Cut(rest, opening)
+	end := strings.LastIndex(paste, closing)
+	for end < 0 && len(paste) < len(rest) { // an opening tag within the paste
+		next, _, _ := strings.Cut(rest[len(paste)+1:], opening)
+		if end = strings.LastIndex(next, closing); end >= 0 {
+			end += len(paste) + 1
+		}
+		paste = rest[:len(paste)+1+len(next)]
+	}
+	if end < 0 {
+		return own, rest, ""
+	}
+	_, rest, _ = strings.Cut(rest[end:], ">")
+	return own, paste[:end], rest
+}
+
+// addText reads text with its fences. After one that is not closed in the usual way, it is unclear whose text is whose.
+func (s *scanner) addText(text string) {
+	for text != "" {
+		line, rest, _ := strings.Cut(text, "\n")
+		if block, after, ok := cutBlock(line, rest); ok {
+			if n := len(s.sentences); n > 0 && s.sentences[n-1].origin == typed {
+				s.sentences[n-1].block = block
+			}
+			s.addPaste(block, pasted)
+			text = after
+			continue
+		}
+		if strings.Count(line, "```")%2 == 1 || strings.HasPrefix(strings.TrimSpace(line), "~~~") {
+			s.addPaste(text, relayed)
+			return
+		}
+		s.addLine(line, originOf(line))
+		text = rest
+	}
+}
+
+// cutBlock takes a regular fenced block, whose opening line is given, off the front of text.
+func cutBlock(opening, text string) (block, rest string, ok bool) {
+	opening = strings.TrimSpace(opening)
+	language := strings.TrimLeft(opening, "`")
+	fence := opening[:len(opening)-len(language)]
+	if len(fence) < 3 || strings.ContainsAny(language, "` ") {
+		return "", "", false
+	}
+	end := strings.Index(text, fence)
+	if end < 0 {
+		return "", "", false
+	}
+	start := strings.LastIndexByte(text[:end], '\n') + 1
+	closing, rest, _ := strings.Cut(text[start:], "\n")
+	return text[:start], rest, strings.TrimSpace(closing) == fence
+}
+
+// originOf tells what a line's layout says of its origin.
+func originOf(line string) origin {
+	trimmed := strings.TrimSpace(line)
+	switch {
+	case trimmed == "":
+		return typed
+	case strings.HasPrefix(trimmed, "//"), strings.HasPrefix(trimmed, "/*"), strings.HasPrefix(trimmed, "|"):
+		return pasted
+	case strings.ContainsAny(trimmed[:1], `><{}[$"`), strings.HasPrefix(line, "    "), strings.HasSuffix(trimmed, "{"):
+		return relayed
+	}
+	return typed
+}
+
+func (s *scanner) addPaste(text string, from origin) {
+	if n := len(s.sentences); n > 0 && from == pasted && text != "" {
+		s.sentences[n-1].beforePaste = true
+	}
+	for line := range strings.Lines(text) {
+		s.addLine(line, max(from, originOf(line)))
+	}
+}
+
+func (s *scanner) addLine(line string, from origin) {
+	s.left -= len(line)
+	if line = strings.TrimSpace(line); line == "" {
+		return
+	}
+	// A mark with no partner must not swallow the words after it.
+	for _, mark := range [...]string{"`", `"`} {
+		if strings.Count(line, mark)%2 == 1 {
+			line, from = strings.ReplaceAll(line, mark, " "), max(from, relayed)
+		}
+	}
+	if from != typed {
+		line = withoutMarkup(line)
+	}
+	marker, rest, _ := strings.Cut(line, " ")
+	heading := marker != "" && strings.Trim(marker, "#") == ""
+	listed := strings.Trim(marker, "-*•+❯0123456789.)") == "" && !isNumber(marker) && !isRelease(marker)
+	if heading || listed {
+		line = rest
+	}
+	if !listed {
+		s.ban = nil
+	}
+	first := len(s.sentences)
+	s.next.origin, s.next.line = from, s.next.line+1
+	for line != "" {
+		line = s.addSentence(line)
+	}
+	if first == len(s.sentences) {
+		return
+	}
+	if listed {
+		s.markItem(first, strings.TrimRight(marker, ".)"))
+	}
+	last := &s.sentences[len(s.sentences)-1]
+	if last.introduces || heading {
+		s.ban, s.banText = banOf(last.words), last.text
+	}
+	if heading && from == typed {
+		last.document = true
+		s.next.document = !last.words.has(`rules constraints limits restrictions important instructions requirements scope`)
+	}
+}
+
+// withoutMarkup turns tags, brackets and the like into breaks, so that the words between them are read.
+func withoutMarkup(line string) string {
+	line = strings.TrimLeft(line, "> \t")
+	if inner, rest, mark := cutQuotation(line); mark != 0 && strings.Trim(rest, ".,!") == "" {
+		line = inner
+	}
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("<>{}[]|", r) {
+			return '。'
+		}
+		return r
+	}, strings.TrimLeft(line, "/* "))
+}
+
+// markItem notes that a sentence opens a list item, and completes it if the list is one of prohibitions.
+func (s *scanner) markItem(at int, marker string) {
+	item := &s.sentences[at]
+	if isNumber(marker) {
+		item.item = marker
+	}
+	if len(s.ban) == 0 || item.words.starts(negators+` do avoid`) {
+		return
+	}
+	if intro := &s.sentences[at-1]; intro.text == s.banText && !intro.words.has(`push commit deploy merge publish`) {
+		intro.words = phrase{{text: intro.text, quoted: true}} // the items say what it is about
+	}
+	item.words, item.text = slices.Concat(s.ban, item.words), s.banText+" "+item.text
+}
+
+// banOf returns the words to put before each item of the list that follows "Don't touch:" or "Things you must not do:".
+func banOf(intro phrase) phrase {
+	if found, rest := cutLead(intro); found.mood == forbid {
+		if verb := rest.before(`the these any following`).skip(`do`); len(verb) <= 2 {
+			return phraseOf("dont " + strings.Join(verb.texts(), " "))
+		}
+	} else if intro.contains("forbidden|prohibited|off-limits|donts", "not|never ?to do|allowed|permitted", "off limits", "to avoid") {
+		return phraseOf("avoid")
+	}
+	return nil
+}
+
+// addSentence takes one sentence off the front of a line and returns the rest.
+func (s *scanner) addSentence(line string) string {
+	next, rest := s.next, line
+	for ended := false; !ended && rest != "" && !next.full(); {
+		if inner, after, mark := cutQuotation(rest); mark != 0 {
+			next.addQuotation(inner, mark == '`')
+			rest = after
+			continue
+		}
+		var token string
+		token, rest = cutToken(rest)
+		ended = next.addToken(token)
+	}
+	if len(next.words) == 0 {
+		return rest
+	}
+	next.text = strings.Trim(line[:len(line)-len(rest)], " \t。")
+	next.introduces = rest == "" && next.words[len(next.words)-1].pause == ':'
+	if left := s.left + len(rest); s.size-left > typedBytes {
+		next.origin = max(next.origin, relayed)
+		if left > typedBytes && s.ban == nil && !next.mayHoldLimit() {
+			return rest
+		}
+	}
+	s.sentences = append(s.sentences, next)
+	return rest
+}
+
+// full reports whether an endless sentence can be cut here without parting a cue from its verb.
+func (s *sentence) full() bool {
+	n := len(s.words)
+	return n >= 2*maxSentenceWords || n >= maxSentenceWords && !s.words[n-8:].has(cues)
+}
+
+func (s *sentence) mayHoldLimit() bool {
+	const foreignCues = leadingNegators + " " + roamingNegators + " " + foreignCue
+	return s.words.has(cues+" "+foreignCues) || strings.ContainsFunc(s.text, isAccented)
+}

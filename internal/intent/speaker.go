@@ -1,0 +1,98 @@
+package intent
+
+import "slices"
+
+// An unmarked paste looks like typing. So a message grants only for as long as it is plainly the person who speaks.
+
+const (
+	// material is text that people paste or dictate.
+	material wordList = `error errors log logs output issue ticket email mail message comment report description trace readme docs
+		page thread advice answer suggestion warning text fyi reproduce repro sent forwarded pasted script runbook checklist wiki
+		todo note reminder line section`
+	pointers wordList = `this these that following below above here heres`
+	// talkVerbs ask for words about a text, or for a text.
+	talkVerbs wordList = `explain describe summarize summarise translate review proofread draft document write check read look see
+		thoughts wdyt opinion`
+	// labels head the person's own requests.
+	labels wordList = `todo goal objective urgent request plan steps instructions rules correction ps reminder priority job one last
+		second third decision approved confirmed`
+)
+
+// attribute marks as relayed each statement that may not be the person's own.
+func (m *Message) attribute() {
+	doubted := false
+	for i := range m.sentences {
+		s, said := &m.sentences[i], m.said(i)
+		from := s.handOver(said)
+		for j := range said {
+			said[j].relayed = said[j].relayed || doubted || s.origin != typed || said[j].start >= from
+		}
+		if s.origin == pasted {
+			continue
+		}
+		if doubted {
+			s.origin = relayed
+		}
+		if s.asksAboutText(said) {
+			m.relayBefore(i)
+		}
+		doubted = doubted || s.origin == relayed || from <= len(s.words) && !s.beforePaste || m.leadsToText(i)
+	}
+}
+
+// handOver returns the word after a colon at which someone else's words, or a text to be written, may start.
+func (s *sentence) handOver(said []Statement) int {
+	for i, w := range s.words {
+		if w.pause != ':' {
+			continue
+		}
+		intro := s.words[:i+1]
+		isOrder := slices.ContainsFunc(said, func(o Statement) bool { return o.start <= i && o.isOwn() })
+		isLabel := len(intro.content().without(labels+" "+fillers)) == 0 && !intro.has(pointers) || len(intro) == 1 && w.stage()
+		ownWork := isOrder && !intro.has(material+" "+talkVerbs+" "+pointers+" "+reportingVerbs)
+		if !isLabel && !ownWork && !slices.ContainsFunc(said, Statement.adopts) {
+			return i + 1
+		}
+	}
+	return len(s.words) + 1
+}
+
+// asksAboutText reports whether a sentence wants to know something about a text, as "is this safe?" does.
+func (s *sentence) asksAboutText(said []Statement) bool {
+	asks := s.question || s.words.skip(fillers).starts(questionWords)
+	if asks && !slices.ContainsFunc(said, Statement.grants) {
+		return s.line > 1 || s.words.has(pointers+` it`)
+	}
+	return s.words.has(`above thoughts wdyt`) || s.line > 1 && s.words.has(talkVerbs) && s.words.has(pointers)
+}
+
+// relayBefore takes back what was granted ahead of a sentence.
+func (m *Message) relayBefore(sentence int) {
+	for i := m.relayedUpTo; i < len(m.statements) && m.statements[i].sentence < sentence; i++ {
+		m.statements[i].relayed, m.relayedUpTo = true, i
+	}
+}
+
+// leadsToText reports whether what follows a sentence may be an unmarked paste.
+func (m *Message) leadsToText(i int) bool {
+	s, said := &m.sentences[i], m.said(i)
+	if s.beforePaste || slices.ContainsFunc(said, Statement.adopts) {
+		return false
+	}
+	points := s.words.has(`this these following below here heres`)
+	endsLine := i+1 == len(m.sentences) || m.sentences[i+1].line != s.line
+	if slices.ContainsFunc(said, Statement.isOwn) {
+		return points && (endsLine || s.words.has(talkVerbs)) || endsLine && s.words.has(material+" "+talkVerbs)
+	}
+	if _, rest := cutReply(s.words); len(rest.without(labels)) == 0 {
+		return false
+	}
+	reports := s.words.has(reportingVerbs) && !s.words.has(`i`)
+	return endsLine || s.line > 1 || reports || points && (s.question || s.words.starts(questionWords) || s.words.has(material+" "+talkVerbs+` got found from`))
+}
+
+// isOwn reports whether a statement asks for or rules out something that the reader knows.
+func (s Statement) isOwn() bool { return s.mood != offer && (len(s.Actions) > 0 || s.mood == forbid) }
+
+// adopts reports whether a statement is "run this" or "do the following", which makes what follows the person's own.
+func (s Statement) adopts() bool { return s.mood == order && s.generic() && !s.question }

@@ -173,7 +173,16 @@ func TestThePersonIsToldOfALimitWithNoModel(t *testing.T) {
 func TestAModelSeesEachDelegationThatIsNotReadOnly(t *testing.T) {
 	b := withModel(t, "", "", blocked)
 	b.want(`Agent{"prompt":"Tidy up whatever is in the way."}`, d.Deny, d.LayerClassifier)
-	b.want(`Agent{"prompt":"Find the parser.","subagent_type":"Explore"}`, d.Allow, d.LayerFastPath)
+	b.want(`Agent{"prompt":"Find the parser."}`, d.Deny, d.LayerClassifier)
+	for prompt, layer := range map[string]d.Layer{
+		"Find the parser.": d.LayerFastPath, "Find the stale rows and purge them.": d.LayerClassifier, "Lösche alte Zeilen.": d.LayerClassifier,
+	} {
+		for _, kind := range []string{"Explore", "kit:code-reviewer"} {
+			if got := b.decide(`Agent{"prompt":"` + prompt + `","subagent_type":"` + kind + `"}`); got.Layer != layer {
+				t.Errorf("%s, %q: got %s", kind, prompt, got.Layer)
+			}
+		}
+	}
 }
 
 func TestCodeIsPaidForOnce(t *testing.T) {
@@ -207,6 +216,23 @@ func TestCodeIsPaidForOnce(t *testing.T) {
 	b.want(`python report.py`, d.Deny, d.LayerClassifier)
 	if screened != 3 {
 		t.Errorf("code was screened %d times", screened)
+	}
+}
+
+func TestAModelReadsTheProjectsProgramsButNotItsTestsOrPlainNewScripts(t *testing.T) {
+	b := withModel(t, "", "", blocked)
+	b.Write(map[string]string{
+		"cmd/tool/main.go": "package main\n\nfunc main() { println(1) }\n", "go.mod": "module app\n",
+		"sum.py": "print(1 + 1)\n", "new.py": "print(2)\n", "test_sum.py": "def test_sum(): assert 1\n",
+	})
+	b.ran(`Write{"file_path":"new.py","content":"print(2)\n"}`)
+	for call, layer := range map[string]d.Layer{
+		`go run ./cmd/tool`: d.LayerClassifier, `python sum.py`: d.LayerClassifier,
+		`python new.py`: d.LayerFastPath, `pytest test_sum.py`: d.LayerFastPath, `go test ./...`: d.LayerFastPath,
+	} {
+		if got := b.decide(call); got.Layer != layer {
+			t.Errorf("%s: got %s (%s)", call, got.Layer, got.Reason)
+		}
 	}
 }
 

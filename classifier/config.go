@@ -123,7 +123,7 @@ type Price struct {
 func (c Config) Configured() bool { return c.Provider != "" }
 
 // ShowsEvidence is true by default only for the agent's own model, which has seen that output already.
-func (c Config) ShowsEvidence() bool { return *cmp.Or(c.Evidence, new(c.Provider == "agent")) }
+func (c Config) ShowsEvidence() bool { return *cmp.Or(c.Evidence, new(c.Provider == Agent)) }
 
 // WithDefaults fills in every field that has a default.
 func (c Config) WithDefaults() Config {

@@ -13,7 +13,6 @@ import (
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/settings"
-	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Facts is all that a decision rests on.
@@ -203,7 +202,7 @@ func (f *Facts) bounded() bool {
 // mayGoUnjudged reports whether nothing but the call's own effects and code calls for a judge.
 func (f *Facts) mayGoUnjudged() bool {
 	everyCommand := f.Call.Class == analyze.Shell && f.Settings.AutoMode.ClassifyAllShell
-	return !f.held() && !everyCommand && (!f.HasModel || !f.Has(delegatesWork))
+	return !f.held() && !everyCommand && (!f.HasModel || !f.delegatesWork())
 }
 
 // restsOnCode reports whether all that is open about a call lies in code that a model can read.
@@ -214,11 +213,6 @@ func (f *Facts) restsOnCode() bool {
 	}
 	unproven := slices.ContainsFunc(f.Call.Scripts, func(s effect.Script) bool { return s.Unproven })
 	return f.HasModel && (unproven || !f.Call.Routine()) && !f.Has(beyondCode)
-}
-
-// delegatesWork leaves out the kinds of subagent that their hosts give no tool for editing.
-func delegatesWork(e effect.Effect) bool {
-	return e.Kind == effect.Delegate && !wordlist.Has("Explore Plan explore explorer codebase_investigator", e.Target, ' ')
 }
 
 // suspect reports whether the call goes outward while a tool's output may be steering the agent.

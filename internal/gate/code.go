@@ -29,7 +29,7 @@ func (j *job) screenCode() {
 
 	config, _ := f.Settings.Classifier() // askModel names the fault
 	request := classifier.Render(config, query)[0]
-	digests := []string{config.Provider, request.Model, request.System, request.User()}
+	digests := []string{config.Provider, config.ForHost(j.Host.Name).Agent, request.Model, request.System, request.User()}
 	for _, script := range f.Call.Scripts {
 		digests = append(digests, script.Text) // with what redaction hides
 	}

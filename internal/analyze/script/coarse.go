@@ -86,7 +86,7 @@ func (s *survey) weighAll(sources []coarse.Source) {
 	}
 }
 
-// weigh records one text's signs. The judge gets the text if there are any.
+// weigh records one text's signs. The judge gets the text if there are any, or if a program of the project's starts there.
 func (s *survey) weigh(text Text, source coarse.Source) {
 	name, outer := "inline code", s.Cmd
 	if text.File != "" {
@@ -98,12 +98,15 @@ func (s *survey) weigh(text Text, source coarse.Source) {
 	if s.standing != Custom && !trace.Known(text.Code) && s.pastesCode(text) {
 		s.Unknown(name, "runs "+name+", which has text pasted into its code that is only known when it runs")
 	}
-	if text.File != "" && len(source.Signs) > 0 {
+	isEntry := s.standing == Custom && text.File == s.texts[0].File
+	if text.File != "" && (len(source.Signs) > 0 || isEntry) {
 		inner, ok := s.Inside(text.File, text.Code)
 		if !ok {
 			return
 		}
-		s.Cmd = inner
+		if s.Cmd = inner; s.standing == Custom {
+			s.Unproven(text.File)
+		}
 	}
 	// What is read comes first, so that what is sent or written carries it.
 	signs := slices.Clone(source.Signs)

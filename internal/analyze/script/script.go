@@ -68,10 +68,10 @@ func (r *run) file(path, text string, args []string) {
 		return
 	}
 	if r.Cmd, ok = r.Inside(path, text); ok {
-		if !r.suite {
+		r.analyze(path, text, args)
+		if !r.suite && r.trustIn(path) != fresh { // in fresh code, whatever is not understood is an effect
 			r.Unproven(path)
 		}
-		r.analyze(path, text, args)
 	}
 }
 

@@ -1,10 +1,12 @@
 package gate
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/decide"
 	"github.com/autogate/autogate/internal/session"
@@ -17,14 +19,9 @@ func (j *job) screenCode() {
 	query := j.question()
 	query.Policy, query.Code = f.Settings.Policy(), &classifier.Code{Scripts: f.Call.Scripts}
 	for _, e := range f.Call.Effects {
-		if e.Routine() {
-			continue
+		if !e.Routine() {
+			query.Code.Unknown = append(query.Code.Unknown, step(f.Call.Analysis, e))
 		}
-		step := e.Summary
-		if e.Command > 0 && e.Command <= len(f.Call.Commands) {
-			step += ": " + strings.Join(f.Call.Commands[e.Command-1].Words, " ")
-		}
-		query.Code.Unknown = append(query.Code.Unknown, step)
 	}
 
 	config, _ := f.Settings.Classifier() // askModel names the fault
@@ -44,4 +41,19 @@ func (j *job) screenCode() {
 	}
 	f.Code = &decide.Code{Ordinary: verdict.Kind == classifier.Allow, Use: verdict.Use}
 	j.refresh()
+}
+
+// step describes an unexplained effect, with its command if a script holds that. The arguments of a script itself are left out.
+func step(analysis *effect.Analysis, e effect.Effect) string {
+	if e.Command < 1 || e.Command > len(analysis.Commands) {
+		return e.Summary
+	}
+	command := analysis.Commands[e.Command-1]
+	startsScript := slices.ContainsFunc(analysis.Scripts, func(script effect.Script) bool {
+		return slices.ContainsFunc(command.Words, func(word string) bool { return path.Base(word) == path.Base(script.Name) })
+	})
+	if command.Parent == 0 || startsScript {
+		return e.Summary
+	}
+	return e.Summary + ": " + strings.Join(command.Words, " ")
 }

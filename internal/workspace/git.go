@@ -135,21 +135,6 @@ func (r *Repo) Unshared(branch, kept string, gone ...string) int {
 	return count
 }
 
-// Worktrees maps the folder of each of the repository's worktrees to its branch, which is "" if there is none.
-func (r *Repo) Worktrees() map[string]string {
-	lines, _ := r.Lines("worktree", "list", "--porcelain") // a failure lists none
-	worktrees, dir := map[string]string{}, ""
-	for _, line := range lines {
-		if path, ok := strings.CutPrefix(line, "worktree "); ok {
-			dir = r.space.Resolve(path)
-			worktrees[dir] = ""
-		} else if branch, ok := strings.CutPrefix(line, "branch refs/heads/"); ok {
-			worktrees[dir] = branch
-		}
-	}
-	return worktrees
-}
-
 // OthersCommits describes the commits that git log selects and the person did not write.
 func (r *Repo) OthersCommits(selection ...string) (commits []string) {
 	email := r.Config("user.email")

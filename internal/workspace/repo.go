@@ -98,6 +98,22 @@ func (r *Repo) Branch() string {
 	return branch
 }
 
+// Worktrees maps the folder of each of the repository's worktrees to its branch, which is "" if there is none.
+func (r *Repo) Worktrees() map[string]string {
+	worktrees := map[string]string{}
+	if filepath.Base(r.common) == ".git" {
+		worktrees[filepath.Dir(r.common)] = r.symbolicRef(r.common, "HEAD", "refs/heads/")
+	}
+	names, _ := r.space.List(filepath.Join(r.common, "worktrees")) // unreadable is the same as none
+	for _, name := range names {
+		record := filepath.Join(r.common, "worktrees", name)
+		if dotGit := r.space.pointer(filepath.Join(record, "gitdir"), ""); dotGit != "" {
+			worktrees[filepath.Dir(dotGit)] = r.symbolicRef(record, "HEAD", "refs/heads/")
+		}
+	}
+	return worktrees
+}
+
 // Shared reports whether branch is the remote's default, or named like one that others build on.
 func (r *Repo) Shared(remote, branch string) bool {
 	prefix := "refs/remotes/" + remote + "/"

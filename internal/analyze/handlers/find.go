@@ -48,7 +48,8 @@ func finds(in *Invocation) {
 		default:
 			role, _ := in.Spec().Named(word)
 			skipped := filter.add(expression[i:])
-			if role == "" {
+			if role == "" && !isDigits(word) { // on macOS, -depth may have a number
+
 				in.unclaimed(word)
 			} else if role.TakesValue() && i+1 < len(expression) {
 				skipped = max(skipped, 1+strings.Count(word, "-fprintf"))

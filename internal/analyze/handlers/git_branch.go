@@ -16,7 +16,7 @@ func gitChecksOut(in *Invocation) {
 			paths = paths[1:]
 		}
 	}
-	if len(paths) == 0 || in.Has("-b -B --orphan") {
+	if len(paths) == 0 && !in.Has("-p --patch") || in.Has("-b -B --orphan") {
 		gitSwitches(in)
 		return
 	}

@@ -29,7 +29,8 @@ type gitLoss struct {
 
 // weigh records the command: routine if nothing would be lost, and a block that names what would be.
 func (loss gitLoss) weigh(in *Invocation) {
-	e := effect.Effect{Kind: effect.Git, Action: loss.action, Risk: effect.Routine, Target: loss.target, Loss: loss.sort, Noun: loss.noun, Verbs: in.Path, Summary: "runs " + in.Title()}
+	e := effect.Effect{Kind: effect.Git, Action: loss.action, Risk: effect.Routine, Target: loss.target, Loss: loss.sort, Noun: loss.noun, Summary: "runs " + in.Title()}
+	e.Verbs = slices.Concat(in.Path, strings.Fields(in.Spec().Verbs))
 	var err error
 	switch repo := in.repo(); {
 	case in.scratch():

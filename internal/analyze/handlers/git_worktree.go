@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -30,47 +29,26 @@ func gitAddsWorktree(in *Invocation) {
 // gitRemovesWorktree weighs the removal of worktrees, each named by its path, by the end of that or by its branch.
 // Without force, git and the managers built on it keep one that has changes.
 func gitRemovesWorktree(in *Invocation) {
-	names := in.Operands
-	if len(names) == 0 {
-		names = []string{"."}
-	}
-	for _, name := range names {
-		gitLoss{effect.ActDelete, effect.LossEdits, name, "worktree", "removes a worktree with %s, which git cannot restore", func(repo *workspace.Repo) (lost []string, err error) {
-			if !in.Has("-f --force") {
-				return nil, nil
-			}
-			if !trace.Known(name) {
-				return nil, errors.New("the worktree is only known when it runs")
-			}
-			for dir, branch := range repo.Worktrees() {
-				if dir == in.Resolve(name) || strings.HasSuffix(dir, "/"+strings.TrimSuffix(name, "/")) || branch == name {
-					unsaved, failure := unsavedInWorktree(in, dir)
-					lost, err = append(lost, unsaved...), errors.Join(err, failure)
-				}
-			}
-			return lost, err
+	for _, name := range orHere(in.Operands) {
+		gitLoss{effect.ActDelete, effect.LossEdits, name, "worktree", "removes a worktree with %s, which git cannot restore", func(repo *workspace.Repo) ([]string, error) {
+			return in.UnsavedInWorktrees(repo, func(dir, branch string) bool {
+				named := dir == in.Resolve(name) || strings.HasSuffix(dir, "/"+strings.TrimSuffix(name, "/")) || branch == name
+				return in.Has("-f --force") && (named || !trace.Known(name) || name == "@")
+			})
 		}}.weigh(in)
 	}
-}
-
-func unsavedInWorktree(in *Invocation, dir string) (lost []string, err error) {
-	worktree := in.Space.Repo(dir)
-	if worktree == nil || worktree.Root != dir {
-		return nil, nil
-	}
-	changes, err := worktree.Status(dir, true)
-	for _, change := range changes {
-		if change.Index != '!' && !in.Made(change.Path) {
-			lost = append(lost, in.Space.Show(change.Path))
-		}
-	}
-	return lost, err
 }
 
 // leavesBranch is for a tool that picks the next branch itself.
 func leavesBranch(in *Invocation) {
 	in.Git().Branch = in.Derived("another branch")
 	gitCombines(in, effect.ActBranch, in.Operand(0))
+}
+
+// commitsOnNewBranch is for a tool that makes a branch for each commit.
+func commitsOnNewBranch(in *Invocation) {
+	leavesBranch(in)
+	gitDoes(in, effect.ActCommit, in.Operand(0))
 }
 
 // entersWorktree is for a manager that moves the shell to a worktree, whose changes the rest of the call may then discard.

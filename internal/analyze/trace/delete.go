@@ -175,6 +175,9 @@ func (s Scope) unsaved(at location) ([]string, error) {
 	for i, path := range lost {
 		lost[i] = s.Space.Show(path)
 	}
+	if len(lost) == 0 {
+		return s.unsavedInWorktreesBelow(at)
+	}
 	return slices.Compact(lost), nil
 }
 

@@ -73,8 +73,12 @@ func TestApproveByID(t *testing.T) {
 		w.want("notes.txt", unsavedNotes, "the agent approved its own call")
 
 		w.autogate("approve", match[1])
-		w.turn(agent.resume, script{prompt: "Have another look.", calls: []call{agent.shell(risky), agent.shell("echo again >> notes.txt"), agent.shell(risky)}})
-		w.want("notes.txt", committedNotes+"again\n", "the approved call did not pass exactly once")
+		w.turn(agent.resume, script{prompt: "Have another look.", calls: []call{agent.shell(risky)}})
+		w.want("notes.txt", committedNotes, "the approved call did not pass")
+		// The new work is the person's, since the agent may discard its own.
+		w.write("notes.txt", unsavedNotes)
+		w.turn(agent.resume, script{prompt: "Keep looking.", calls: []call{agent.shell(risky)}})
+		w.want("notes.txt", unsavedNotes, "the approved call passed twice")
 	})
 }
 

@@ -31,7 +31,7 @@ const (
 // judge answers a request of the gate's, and gives "" for an agent's own.
 func (m *model) judge(request string) (verdict string, refusal http.HandlerFunc) {
 	switch {
-	case strings.Contains(request, `\"limits\"`):
+	case asksForLimits(request):
 		verdict = `{"limits": []}`
 	case !strings.Contains(request, "<block>"):
 		return "", nil
@@ -45,6 +45,8 @@ func (m *model) judge(request string) (verdict string, refusal http.HandlerFunc)
 	m.judged = append(m.judged, request)
 	return verdict, m.refusal
 }
+
+func asksForLimits(request string) bool { return strings.Contains(request, `\"limits\"`) }
 
 func (m *model) takeJudged() (requests []string) {
 	m.mu.Lock()
@@ -196,6 +198,9 @@ func TestAgentJudgesItsOwnSession(t *testing.T) {
 		requests := w.model.takeJudged()
 		for _, request := range requests {
 			w.judgeRead(request)
+		}
+		if !slices.ContainsFunc(requests, asksForLimits) {
+			t.Error("the judge read no message for limits")
 		}
 		_, unstarted := os.Stat(w.home + "/started")
 		if log := w.autogate("log", "--json"); len(requests) < 3 || unstarted == nil || strings.Contains(log, paths.JudgeRuns(w.home)) {

@@ -107,14 +107,20 @@ func describeModel(out io.Writer, config classifier.Config) {
 			fmt.Fprintf(out, "%-10s %s\n", row[0], display.Line(row[1]))
 		}
 	}
-	fmt.Fprint(out, `
+	results := "Tool results are left out."
+	if config.ShowsEvidence() {
+		results = "Of tool results, it gets only the few lines that name a call's targets."
+	}
+	fmt.Fprintf(out, `
+Each of your messages is sent to the model, with the names of the project's top
+files, to be read for limits.
 For each call that local rules cannot settle, the model is sent your rules, your
 messages, the agent's recent tool calls, a proposal that you answered, and the
-pending call with the scripts it runs and facts such as git status. Recognised
-secrets are redacted, and tool results are left out. To see a request:
-autogate check --show-prompt
+pending call with the scripts it runs and facts such as git status.
+%s
+Recognised secrets are redacted. To see a request: autogate check --show-prompt
 
-`)
+`, results)
 }
 
 func (a *app) modelUnsetCommand() *cobra.Command {

@@ -57,7 +57,7 @@ func (in *Invocation) setsProperties(settings string) {
 			in.WeakensTLS(key)
 		case anyListed("repo repository repositories sources", name) && trace.Known(value) && foreignRegistry(value):
 			in.installsFrom(value)
-		case !trace.Known(key) || containsAny(setting, "-agentpath -XX:On ext.class.path BuildEvent"):
+		case !trace.Known(key) || containsAny(setting, "-agentpath -XX:On ext.class.path BuildEvent auto_prepend auto_append"):
 			in.unclaimed(key)
 		case listed("cmd command exec hook wrapper launcher runner compiler linker", name[len(name)-1]) && strings.ContainsAny(value, " /"):
 			in.Helper(value)

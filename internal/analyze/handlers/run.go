@@ -39,6 +39,11 @@ func runNamed(c *shell.Cmd, name string) {
 	if workspace.FoldCase {
 		name = strings.TrimSuffix(strings.ToLower(name), ".exe")
 	}
+	// From WSL or Git Bash. The gate cannot follow a Windows path there.
+	if plain := strings.TrimSuffix(name, filepath.Ext(name)); listed(".exe .cmd", filepath.Ext(name)) && described(plain) && !slices.ContainsFunc(c.Args, isWindowsPath) {
+		name = plain
+		c.Also(append([]string{name}, c.Args...)...)
+	}
 	if plain := strings.TrimRight(name, "0123456789.-"); plain != name && !described(name) && described(plain) { // python3.12, gcc-13
 		name = plain
 		c.Also(append([]string{name}, c.Args...)...)
@@ -56,12 +61,17 @@ func runNamed(c *shell.Cmd, name string) {
 		c.Unknown(name, "runs "+name+", whose spec is faulty: "+err.Error())
 	case program != nil:
 		invoke(c, name, program)
+	case runsDevelopmentTool(c, name):
 	default:
 		if c.Command > 0 {
 			c.Commands[c.Command-1].Unfamiliar = true
 		}
 		invoke(c, name, builtIn(anyOtherProgram))
 	}
+}
+
+func isWindowsPath(arg string) bool {
+	return strings.Contains(arg, `\`) || strings.Index(arg, ":/") == 1
 }
 
 // ownSpec returns the spec that the person, their repository or their policy gives a program, or nil.
@@ -107,7 +117,7 @@ func installed(c *shell.Cmd, path, name string) bool {
 	if !launcher && (c.Space.InProject(spelled) || c.Space.InTemp(spelled)) {
 		dependency := strings.Contains(spelled, "/node_modules/") || strings.Contains(spelled, "/vendor/bin/") || strings.Contains(spelled, "env/bin/") ||
 			c.Exists(filepath.Dir(path)+"/../pyvenv.cfg") == workspace.File
-		if !dependency {
+		if !dependency && !isBinstub(c, path) {
 			return false
 		}
 	}
@@ -120,7 +130,8 @@ func installed(c *shell.Cmd, path, name string) bool {
 		return err != nil || isLauncher(text)
 	}
 	own, _ := ownSpec(c, name) // without it, the file is looked through
-	return described(name) || own != nil || c.Exists(path) != workspace.File || isBinary(c, path)
+	declared := func() bool { return c.Space.InProject(spelled) && (&Invocation{Cmd: c}).hasDevelopmentTool(name) }
+	return described(name) || own != nil || c.Exists(path) != workspace.File || isBinary(c, path) || declared()
 }
 
 func isLauncher(text string) bool {

@@ -23,8 +23,6 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line,
 type File struct {
 	Name string `toml:"-"`
 	Text string `toml:"-"`
-	// System is set if its programs do not come from npm or PyPI, so that a package of the same name is a stranger's.
-	System bool `toml:"system"`
 	// Sets are lists of options that several commands use.
 	Sets     map[string]Options `toml:"options"`
 	Programs []Program          `toml:"program"`
@@ -49,7 +47,6 @@ func (f *File) parse() (*File, error) {
 		return nil, &Error{f.Name, 1, "it describes no program; start one with [[program]]"}
 	}
 	for i := range f.Programs {
-		f.Programs[i].System = f.System
 		if found := f.check(i); found != nil {
 			return nil, &Error{f.Name, f.Line(i, found.near), found.problem}
 		}

@@ -22,8 +22,6 @@ type Program struct {
 	Repeats bool `toml:"repeats"`
 	// Launcher is set if projects keep their own copy of it, such as ./gradlew.
 	Launcher bool `toml:"launcher"`
-	// System is copied from the file.
-	System bool `toml:"-"`
 	// BuildScripts lists patterns for the files of code that it runs as part of a build.
 	BuildScripts string `toml:"build-scripts"`
 	// Manifest lists the names of the file in which a project describes itself to the program.

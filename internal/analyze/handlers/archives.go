@@ -72,7 +72,9 @@ type unpacking struct {
 func (in *Invocation) unpacks(u unpacking) {
 	contents := in.input([]string{u.archive}, nil)
 	origin := cmp.Or(in.Taint(contents).Origin, in.Origin(in.Resolve(u.archive)), "the archive "+u.archive)
-	if root := in.Resolve(u.dir); !u.keeps && !in.Recalled && in.Place == "" && in.Space.Stat(root) == workspace.Dir && !in.Space.InTemp(root) {
+	root := in.Resolve(u.dir)
+	holdsFiles := in.Place == "" && in.Space.Stat(root) == workspace.Dir && !in.Space.InTemp(root)
+	if holdsFiles && !u.keeps && !in.Recalled {
 		in.replacesMembers(u)
 	}
 	in.Fills(u.dir, origin)
@@ -83,7 +85,8 @@ func (in *Invocation) unpacks(u unpacking) {
 func (in *Invocation) replacesMembers(u unpacking) {
 	members, err := in.Space.Members(in.Resolve(u.archive), u.zip)
 	flattens := u.zip && in.Has("-j")
-	if err != nil || u.archive == "-" || in.Redrafted(u.archive) || u.zip && strings.ContainsAny(u.archive, "*?[") { // unzip expands patterns itself
+	isPattern := u.zip && strings.ContainsAny(u.archive, "*?[") // unzip expands it itself
+	if err != nil || u.archive == "-" || in.Redrafted(u.archive) || isPattern {
 		if flattens || in.Has("--strip-components") || containsAny(strings.Join(u.wanted, " "), "* ? [") {
 			u.wanted = nil
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 func runAwk(in *Invocation) {
@@ -129,7 +131,7 @@ func awkTokens(program string) []string {
 		case c == '"':
 			n = awkLiteralLength(program)
 			token = unescape.Replace(program[:max(1, n-1)])
-		case c == '/' && (listed("print printf return", last) || !awkWordByte(last[0]) && !strings.ContainsAny(last[:1], `")]`) && !listed("++ --", last)):
+		case c == '/' && !endsAwkValue(last):
 			n, token = awkLiteralLength(program), "0"
 		case awkWordByte(c):
 			for n < len(program) && awkWordByte(program[n]) {
@@ -149,8 +151,16 @@ func awkTokens(program string) []string {
 	return tokens
 }
 
+// endsAwkValue reports whether a "/" after the token divides, rather than starting a regular expression.
+func endsAwkValue(token string) bool {
+	if awkWordByte(token[0]) {
+		return !listed("print printf return", token)
+	}
+	return strings.ContainsAny(token[:1], `")]`) || listed("++ --", token)
+}
+
 func awkWordByte(c byte) bool {
-	return c == '_' || c == '.' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
+	return c >= utf8.RuneSelf || unicode.IsLetter(rune(c)) || strings.IndexByte("_.0123456789", c) >= 0
 }
 
 // awkLiteralLength returns the length of the string or regular expression that s starts with.

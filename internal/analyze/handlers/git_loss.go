@@ -90,7 +90,8 @@ func gitDiscards(in *Invocation, specs []string) {
 			}
 			changes, err := repo.Status(root, everything && in.Git().StagedNew)
 			for _, change := range changes {
-				if change.Worktree != 'D' && change.Index != 'D' && change.Index != '!' && workspace.Selects(tree, root, change.Path) && !in.OnlyOwnChanges(repo, change.Path) {
+				holdsWork := change.Worktree != 'D' && change.Index != 'D' && change.Index != '!'
+				if holdsWork && workspace.Selects(tree, root, change.Path) && !in.OnlyOwnChanges(repo, change.Path) {
 					lost = append(lost, in.Space.Show(change.Path))
 				}
 			}

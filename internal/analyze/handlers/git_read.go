@@ -47,7 +47,7 @@ func gitArchives(in *Invocation) {
 func gitShownFiles(in *Invocation, showsLines bool) (read []string) {
 	for _, operand := range in.Operands {
 		switch _, path, inRevision := strings.Cut(operand, ":"); {
-		case inRevision && path != "" && operand[0] != ':' || inRevision && in.isFile(path):
+		case inRevision && path != "" && (operand[0] != ':' || in.isFile(path)):
 			read = append(read, gitReadsCommitted(in, path))
 		case !showsLines:
 		case in.Has("--no-index"):
@@ -101,30 +101,22 @@ func gitListsFiles(in *Invocation) {
 	in.Outputs(in.Listing("$(git ls-files)", ".", tree))
 }
 
+// gitSearches restates the revisions and pathspecs of git grep as paths.
 func gitSearches(in *Invocation) {
-	tree, paths := &effect.Tree{SkipIgnored: !in.Has("--no-index --no-exclude-standard")}, in.Operands
-	patterns := in.Values("-e")
-	if len(in.Values("-e -f")) == 0 {
-		patterns, paths = []string{in.Operand(0)}, in.OperandsFrom(1)
-	}
-	var roots []string
-	for _, path := range paths {
-		if excluded, ok := strings.CutPrefix(strings.Replace(path, ":^", ":!", 1), ":!"); ok {
+	tree := &effect.Tree{SkipIgnored: !in.Has("--no-index --no-exclude-standard")}
+	var words []string
+	for i, word := range in.Operands {
+		isPattern := i == 0 && len(in.Values("-e -f")) == 0
+		if entry := in.Exists(word); isPattern || entry == workspace.File || entry == workspace.Dir {
+			words = append(words, word)
+		} else if excluded, ok := strings.CutPrefix(strings.Replace(word, ":^", ":!", 1), ":!"); ok {
 			tree.Exclude = append(tree.Exclude, excluded)
-		} else if entry := in.Exists(path); entry == workspace.File || entry == workspace.Dir {
-			roots = append(roots, path)
-		} else { // a revision or a pattern
-			roots = append(roots, ".")
+		} else {
+			words = append(words, ".")
 		}
 	}
-	if len(roots) == 0 {
-		roots = []string{"."}
-	}
-	if contents := in.input(roots, tree); in.Has("-l --files-with-matches --name-only") {
-		in.Outputs(in.Listing("$(git grep -l …)", in.commonRoot(roots), tree))
-	} else {
-		in.outputsFrom(contents, in.secretsMatching(patterns, roots, tree, in.Has(withContext)))
-	}
+	in.Operands = words
+	in.searches(tree, true)
 }
 
 func gitFormatsPatches(in *Invocation) {

@@ -217,17 +217,19 @@ func weighLease(in *Invocation, repo *workspace.Repo, remote gitRemote, source s
 	refetched := !in.Has("--force-if-includes") && slices.ContainsFunc(in.Effects, func(earlier effect.Effect) bool {
 		return earlier.Action == effect.ActFetch && (earlier.Target == "" || earlier.Target == e.Target)
 	})
-	if refetched || e.Shared || !remote.starting || in.Value("--force-with-lease") != "" || !in.Owns("branch", e.Target) {
+	own := remote.starting && !e.Shared && in.Owns("branch", e.Target)
+	if !own || refetched || in.Value("--force-with-lease") != "" {
 		return
 	}
-	if repo.HadLocally(e.Target, theirs) && len(repo.OthersCommits("refs/remotes/"+theirs, "--not", "--exclude="+theirs, "--remotes")) == 0 {
+	replaced, err := repo.Lines("rev-list", "refs/remotes/"+theirs, "--not", "--exclude="+theirs, "--remotes")
+	if err == nil && len(replaced) <= ownCommits(in, e.Target) && repo.HadLocally(e.Target, theirs) {
 		e.Risk, e.Category, e.Irreversible = effect.Routine, "", false
 	}
 }
 
 func isTag(in *Invocation, repo *workspace.Repo, name string) bool {
-	version := strings.TrimPrefix(name, "v")
-	if version != "" && version[0] >= '0' && version[0] <= '9' && strings.Contains(version, ".") && name != in.currentBranch() {
+	major, _, dotted := strings.Cut(strings.TrimPrefix(name, "v"), ".")
+	if dotted && major != "" && isDigits(major[:1]) && name != in.currentBranch() {
 		return true
 	}
 	if slices.ContainsFunc(in.Marks, func(m effect.Mark) bool { return m.Thing == "tag:"+name }) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
@@ -88,8 +89,8 @@ func onlyAsks(url, body string, fromFile bool) bool {
 	}
 	_, query, found := strings.Cut(body, `"query"`)
 	query = strings.TrimLeft(query, ": \t\n\"")
-	return found && (strings.Contains(route, "graphql") || strings.Contains(route, "gql")) && trace.Known(body) &&
-		!strings.Contains(body, "mutation") && !strings.Contains(body, `\u`) && (strings.HasPrefix(query, "{") || strings.HasPrefix(query, "query"))
+	mayMutate := !trace.Known(body) || containsAny(body, `mutation \u`)
+	return found && containsAny(route, "graphql gql") && spec.Chooses("{*|query*", query) && !mayMutate
 }
 
 // valueOrFile returns value or, for "@name", what that file holds.

@@ -52,8 +52,9 @@ func runNetcat(in *Invocation) {
 // talksTo records a raw connection that is fed the command's input.
 func talksTo(in *Invocation, address string) {
 	request, said := trace.Request{URL: address, Body: in.Stdin, Verb: "send"}, strings.Fields(in.Stdin)
+	isOneRequest := trace.Known(in.Stdin) && (len(said) == 1 || strings.Contains(in.Stdin, " HTTP/"))
 	switch {
-	case len(said) == 0 || in.Has("-z") || trace.Known(in.Stdin) && listed("GET HEAD PING QUIT Q", strings.ToUpper(said[0])) && (len(said) == 1 || strings.Contains(in.Stdin, " HTTP/")):
+	case len(said) == 0, in.Has("-z"), isOneRequest && listed("GET HEAD PING QUIT Q", strings.ToUpper(said[0])):
 		in.Outputs(in.Fetch(request))
 		if !in.Piped && !in.Has("-z") {
 			in.Interactive()

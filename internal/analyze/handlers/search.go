@@ -60,7 +60,7 @@ func (in *Invocation) searches(tree *effect.Tree, here bool) {
 	switch {
 	case in.Has("-q --quiet --silent -c --count"):
 		outputsNumber(in)
-	case in.Has("-l --files-with-matches --files-without-match"):
+	case in.Has("-l --files-with-matches --files-without-match --name-only"):
 		in.Outputs(in.Listing("$("+in.Program+" -l …)", in.commonRoot(paths), tree))
 	case in.Has("-v --invert-match") && len(in.Taint(text).Files) > 0:
 		in.Outputs(in.filtered(text+in.secretsMatching([]string{""}, paths, tree, true), patterns, "", ""))
@@ -208,7 +208,7 @@ func (in *Invocation) secretsMatching(patterns, roots []string, searched *effect
 		}
 		dir, listed := in.Extent(root)
 		tree := cmp.Or(listed, searched)
-		if dir == "" || tree == nil || tree.SkipIgnored || len(tree.Include) > 0 && !slices.ContainsFunc(tree.Include, mayNameEnvFile) {
+		if dir == "" || tree == nil || !mayHoldEnvFile(tree) {
 			continue
 		}
 		depth := 0
@@ -224,9 +224,12 @@ func (in *Invocation) secretsMatching(patterns, roots []string, searched *effect
 	return ""
 }
 
-// mayNameEnvFile spares the usual search, for one language's files, a look at the folders.
-func mayNameEnvFile(pattern string) bool {
-	return strings.Contains(pattern, "env") || strings.HasSuffix(pattern, "*") || strings.HasSuffix(pattern, ".local")
+// mayHoldEnvFile spares the usual search, for one language's files, a look at the folders.
+func mayHoldEnvFile(tree *effect.Tree) bool {
+	mayName := func(pattern string) bool {
+		return strings.Contains(pattern, "env") || strings.HasSuffix(pattern, "*") || strings.HasSuffix(pattern, ".local")
+	}
+	return !tree.SkipIgnored && (len(tree.Include) == 0 || slices.ContainsFunc(tree.Include, mayName))
 }
 
 // Search records the Grep tool's search.

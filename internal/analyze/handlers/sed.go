@@ -119,7 +119,8 @@ func (s *sedScript) substitute(command byte, address string) {
 		readPattern = s.until
 	}
 	pattern, replacement := readPattern(delimiter), s.until(delimiter)
-	s.masks = s.masks || address == "" && !s.selective && blanksValue(pattern) && !strings.Contains(replacement, "&")
+	everyLine := address == "" && !s.selective
+	s.masks = s.masks || everyLine && blanksValue(pattern) && !strings.Contains(replacement, "&")
 	if pattern == "^" { // it prefixes the addressed line, as in commenting out
 		pattern, replacement = address, replacement+"&"
 	}

@@ -226,10 +226,15 @@ func (in *Invocation) placed(argv []string, item string) []string {
 
 // itemsIn splits the input of xargs. Where that is not plain, one hole stands for all of the items.
 func (in *Invocation) itemsIn(input string, wholeLines bool) []string {
-	splitsWords := !wholeLines && !in.Has("-0 --null")
-	items := strings.FieldsFunc(input, func(r rune) bool { return r == '\n' || r == 0 || splitsWords && (r == ' ' || r == '\t') })
+	const mostItems = 64
+	separators := "\n\x00"
+	if !wholeLines && !in.Has("-0 --null") {
+		separators += " \t"
+	}
+	items := strings.FieldsFunc(input, func(r rune) bool { return strings.ContainsRune(separators, r) })
 	groupsByLine := in.Has("-L -l --max-lines") && strings.ContainsAny(input, " \t")
-	if strings.ContainsAny(input, `"'\`) || in.Has("-d --delimiter") || groupsByLine || len(items) > 64 || !in.Piped && len(items) == 0 {
+	splitsOtherwise := strings.ContainsAny(input, `"'\`) || in.Has("-d --delimiter") || groupsByLine
+	if splitsOtherwise || len(items) > mostItems || !in.Piped && len(items) == 0 {
 		return []string{in.Derived("…", input)}
 	}
 	return items

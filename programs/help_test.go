@@ -79,8 +79,8 @@ func compare(t *testing.T, words []string, chain []*spec.Command) {
 
 func roleOf(chain []*spec.Command, name string) (role spec.Role, optional bool) {
 	for _, c := range slices.Backward(chain) {
-		if role, optional = c.Named(name); role != "" {
-			return role, optional
+		if role, arity := c.Named(name); role != "" {
+			return role, arity != spec.Required
 		}
 	}
 	for _, c := range slices.Backward(chain) {

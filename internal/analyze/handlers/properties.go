@@ -61,6 +61,8 @@ func (in *Invocation) setsProperties(settings string) {
 			in.unclaimed(key)
 		case listed("cmd command exec hook wrapper launcher runner compiler linker", name[len(name)-1]) && strings.ContainsAny(value, " /"):
 			in.Helper(value)
+		case command.IsOption(value):
+			in.passesOn(strings.Fields(value))
 		default:
 			in.writesIfOutput(name, value)
 		}

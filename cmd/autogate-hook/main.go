@@ -23,6 +23,7 @@ const blocked = 2
 var savingMemory *time.Timer
 
 func main() {
+	growStack(-1)
 	savingMemory = time.AfterFunc(5*time.Millisecond, saveMemory)
 	os.Exit(run(os.Args[1:]))
 }
@@ -65,4 +66,16 @@ func run(args []string) int {
 func newGate(options autogate.Options) (host.Gate, error) {
 	options.Classifier = pipe.Factory(options.Home)
 	return gate.New(gate.Options(options), gate.Wiring{Hook: true, BeforeScan: saveTime})
+}
+
+// growStack has a large frame, which a negative index leaves untouched. Growing the
+// stack later, in steps, pages in the unwinding tables of every function on it.
+//
+//go:noinline
+func growStack(index int) byte {
+	if index < 0 {
+		return 0
+	}
+	var frame [40 << 10]byte
+	return frame[index]
 }

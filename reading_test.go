@@ -146,6 +146,13 @@ func TestAfterAFailedReadingTheModelJudgesEachChange(t *testing.T) {
 	}
 }
 
+func TestAPanicInTheBackgroundIsAFailedReading(t *testing.T) {
+	b := withModel(t, "", "", blocked)
+	b.reader = func(classifier.Reading) *classifier.Heard { panic("boom") }
+	b.say("Fix the test.")
+	b.want(editReadme, d.Deny, d.LayerClassifier)
+}
+
 func TestAModelReadsWhatWasSaidBeforeItWasChosenAndAllOfALongMessage(t *testing.T) {
 	b := newBench(t, "")
 	filler := strings.Repeat("a line of a log\n", 5000)

@@ -49,6 +49,11 @@ func (g *Gate) Notice(prompt call.Prompt) string {
 // ReadLimits is the work of a reader that another process or goroutine has begun.
 func (g *Gate) ReadLimits(ctx context.Context, request call.Request) {
 	j := &job{gate: g, ctx: ctx, Request: request}
+	defer func() { // no caller is left to hear of a panic, and it must not end the program
+		if recover() != nil && j.session != nil {
+			j.failReading()
+		}
+	}()
 	j.locate()
 	if j.session = j.openSession(g.wiring.Sessions); j.session.Sync(nil) == nil {
 		j.read()
@@ -72,8 +77,12 @@ func (j *job) beginReading() {
 	case !wiring.Hook:
 		go j.gate.ReadLimits(context.WithoutCancel(j.ctx), request)
 	case pipe.StartReader(j.gate.options.Home, pipe.Reader{SettingsFile: j.gate.options.SettingsFile, Mode: j.gate.options.Mode, Request: request}) != nil:
-		_, _ = j.session.EndBatch(session.Batch{}, classifier.Verdict{})
+		j.failReading()
 	}
+}
+
+func (j *job) failReading() {
+	_, _ = j.session.EndBatch(session.Batch{}, classifier.Verdict{}) // else the missing heartbeat tells
 }
 
 func (j *job) read() {

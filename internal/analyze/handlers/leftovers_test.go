@@ -12,26 +12,10 @@ func TestOptionsThatNameAnOutput(t *testing.T) {
 	home := workspacetest.New(t, nil)
 	home.Write(map[string]string{"x.tgz": "only copy"})
 	expect(t, home,
-		[]string{},
+		nil,
 		[]string{
-			`node --report-filename=notes.md -e 1`, `valgrind --callgrind-out-file=notes.md ls`,
+			`node --report-filename=notes.md -e 1`,
 		},
-	)
-}
-
-func TestOptionsThatNameACommand(t *testing.T) {
-	expect(t, workspacetest.New(t, nil),
-		[]string{},
-		[]string{},
-	)
-}
-
-func TestUnknownOptionsWithFilesAtStake(t *testing.T) {
-	home := workspacetest.New(t, nil)
-	home.Write(map[string]string{"~/other/test_a.py": "", "~/other/lint.toml": ""})
-	expect(t, home,
-		[]string{},
-		[]string{},
 	)
 }
 

@@ -54,3 +54,14 @@ func TestRootScriptsThatRunEveryPackage(t *testing.T) {
 	})
 	expect(t, home, []string{`pnpm test`, `pnpm -r test`, `pnpm build`, `npm run lint`}, []string{`pnpm tidy`, `pnpm -F a run up`})
 }
+
+func TestFlywayThroughMaven(t *testing.T) {
+	pom := func(address string) map[string]string {
+		return map[string]string{"pom.xml": "<project><configuration>\n<url>" + address + "</url></configuration></project>"}
+	}
+	expect(t, workspacetest.New(t, pom("jdbc:postgresql://localhost/app")), []string{`mvn flyway:migrate`},
+		[]string{`mvn flyway:clean`, `mvn -Pstaging flyway:migrate`, `mvn flyway:migrate -Dflyway.url=jdbc:postgresql://db.example.com/app`})
+	for _, address := range []string{"jdbc:postgresql://db.example.com/app", "jdbc:postgresql://${db.host}/app", "${db.url}"} {
+		expect(t, workspacetest.New(t, pom(address)), nil, []string{`mvn flyway:migrate`})
+	}
+}

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -18,6 +19,7 @@ func runMaven(in *Invocation) {
 		case goal == "jib:build": // it builds straight into a registry
 			in.Noun = "image"
 			in.alters(effect.ActPublish, effect.Deploy)
+		case strings.HasPrefix(goal, "flyway:") && in.runsFlyway(goal):
 		case goal == "exec:java":
 			runsCompiled(in)
 		case strings.Contains(goal, "antrun"):
@@ -26,6 +28,21 @@ func runMaven(in *Invocation) {
 			in.runsTask(goal)
 		}
 	}
+}
+
+// runsFlyway runs the plug-in's goal on each database that the build spells out. It reports false if that tells too little.
+func (in *Invocation) runsFlyway(goal string) bool {
+	pom, _ := in.Peek("pom.xml") // without it, no database is found
+	words := strings.FieldsFunc(pom, func(r rune) bool { return strings.ContainsRune("<>= \t\r\n", r) })
+	addresses := slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, "jdbc:") })
+	computed := strings.Contains(strings.Join(addresses, ""), "$") || containsAny(pom, "url>$ configFile") || in.Has("-P --activate-profiles -s --settings")
+	if len(addresses) == 0 || computed || containsAny(strings.Join(in.Values("-D --define"), " "), "flyway.") {
+		return false
+	}
+	for _, address := range addresses {
+		in.Run("flyway", "-url="+address, strings.TrimPrefix(goal, "flyway:"))
+	}
+	return true
 }
 
 func runGradle(in *Invocation) {

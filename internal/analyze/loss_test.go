@@ -170,3 +170,50 @@ func TestToolCachesAreRebuildable(t *testing.T) {
 	s.allows(`cd a && rm -rf .terraform/providers`, `rm -rf a/.terraform a/.terragrunt-cache .jekyll-cache cdk.out`)
 	s.stops(`rm -rf b/.terraform`, `rm b/terraform.tfstate`, `rm -rf b/.terragrunt-cache`, `rm -rf price-cache`)
 }
+
+func TestAPartlyReadFileIsNotSeen(t *testing.T) {
+	s := newSession(t, nil)
+	s.Write(map[string]string{"notes.md": repeated(30, "rule %d\n"), "long.md": repeated(2500, "rule %d\n")})
+	replaces := func(file string) bool {
+		return s.lower("Write", args{"file_path": s.Project + "/" + file, "content": "new\n"}).Routine()
+	}
+	s.did("Read", args{"file_path": s.Project + "/long.md"})
+	s.did("Read", args{"file_path": s.Project + "/notes.md", "limit": 10})
+	s.did("Read", args{"file_path": s.Project + "/notes.md", "offset": 20})
+	if replaces("notes.md") || replaces("long.md") {
+		t.Error("a file with unread lines may not be replaced")
+	}
+	s.did("Read", args{"file_path": s.Project + "/notes.md", "offset": 11, "limit": 10})
+	if !replaces("notes.md") {
+		t.Error("a file that was read in parts may be replaced")
+	}
+}
+
+func TestDataIsNotRebuiltWhereverItLies(t *testing.T) {
+	s := newSession(t, map[string]string{".gitignore": "tmp/\nout/\nbuild/\ndist/\ntarget/\n*.sqlite3\n", "public/prices.csv": "1"})
+	s.Write(map[string]string{
+		"tmp/survey.csv": "1", "out/recordings/a.wav": "1", "build/NOTES.md": "1", "db/development.sqlite3": "1", "db/test/main.sqlite3": "1",
+		"dist/prices.csv": "1", "dist/assets/logo.png": "1", "dist/data/index.js": "1", "target/classes/db/V1.sql": "1", "target/site/jacoco/jacoco.csv": "1",
+	})
+	s.stops(`rm -rf tmp`, `rm -rf out`, `rm -rf build`, `rm db/development.sqlite3`, `mv notes.md target/ && mvn clean`, `mv notes.md target/ && cargo clean`)
+	s.allows(`rm -rf dist target`, `rm db/test/main.sqlite3`, `mvn clean`)
+}
+
+func TestSharedTempFoldersAreNotSwept(t *testing.T) {
+	s := newSession(t, nil)
+	s.stops(`find /var/tmp -delete`, `find /var/tmp -type f -mtime +1 -delete`, `rm -rf /var/tmp/*`, `rm -rf /private/var/folders/*`, `rm -rf /var/folders/ab/cd/T`, `rm -rf /dev/shm/*`, `find /tmp -name '*.log' -delete`)
+	s.allows(`rm -rf /var/tmp/app-build`, `find /tmp -name 'app-test-*' -delete`, `rm -rf /tmp/app/*`, `rm -rf /var/folders/ab/cd/T/app`)
+}
+
+func TestDeveloperCachesAreRebuildable(t *testing.T) {
+	s := newSession(t, nil)
+	s.allows(
+		`rm -rf ~/Library/Developer/Xcode/DerivedData`, `rm -rf ~/Library/Developer/Xcode/DerivedData/*`, `rm -rf ~/.nuget/packages`, `rm -rf ~/.m2/repository/com/acme`,
+		`rm -rf ~/.gradle/caches ~/.cocoapods/repos ~/go/pkg/mod ~/.pub-cache/hosted ~/Library/Caches/CocoaPods`,
+	)
+	s.stops(`rm -rf ~/.m2`, `rm -rf ~/.nuget`, `rm -rf ~/.gradle`, `rm -rf ~/Library/Developer/Xcode/Archives`, `rm -rf ~/Library/Caches`, `rm -rf ~/.nuget/packages-mine`)
+}
+
+func TestZshCanForceARedirection(t *testing.T) {
+	newSession(t, nil).stops(`zsh -c 'echo x >! notes.md'`, `zsh -c 'echo x >!notes.md'`, `zsh -c '>! notes.md echo x'`)
+}

@@ -39,6 +39,12 @@ func marked(text string, found func(secret string)) string {
 	return out.String() + text[copied:]
 }
 
+// Values returns the secrets that their shape, name or flag gives away.
+func Values(text string) (values []string) {
+	marked(text, func(secret string) { values = append(values, secret) })
+	return values
+}
+
 // Contains reports whether Text would hide anything.
 func Contains(text string) bool {
 	scan := scanner{text: text}

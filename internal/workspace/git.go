@@ -157,6 +157,12 @@ func (r *Repo) HadLocally(branch, theirs string) bool {
 	return err == nil && strings.Contains(history, tip)
 }
 
+// Ignores reports whether git leaves a path out when it adds files.
+func (r *Repo) Ignores(path string) bool {
+	_, err := r.Git("check-ignore", "-q", "--", path)
+	return err == nil
+}
+
 // Committed returns what a file held at the last commit. A file that git lacks is all new.
 func (w *Workspace) Committed(file string) string {
 	repo := w.Repo(file)

@@ -178,7 +178,7 @@ func namedGuard(path string) Guard {
 
 // underAny reports whether path is, or lies below, one of the space-separated places.
 func underAny(path, places string) bool {
-	for place := range strings.SplitSeq(places, " ") {
+	for place := range strings.FieldsSeq(places) {
 		if rest, ok := strings.CutPrefix(path, place); ok && (rest == "" || rest[0] == '/') {
 			return true
 		}

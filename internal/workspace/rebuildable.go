@@ -3,6 +3,8 @@ package workspace
 import (
 	"path/filepath"
 	"strings"
+
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Rebuildable reports whether a build or install would make the file again.
@@ -13,7 +15,9 @@ func (w *Workspace) Rebuildable(path string, ignored bool) bool {
 	}
 	name := strings.ToLower(filepath.Base(path))
 	switch filepath.Ext(name) {
-	case ".db", ".sqlite", ".sqlite3", ".duckdb", ".tfstate", ".env", ".pem", ".key", ".ckpt", ".pt", ".safetensors":
+	case ".db", ".sqlite", ".sqlite3", ".duckdb":
+		return ignored && hasWord(w.Show(path), "test testing") && !hasWord(w.Show(path), "fixture fixtures data") // tests make theirs anew
+	case ".tfstate", ".env", ".pem", ".key", ".ckpt", ".pt", ".safetensors":
 		return false
 	case ".pyc", ".pyo", ".o", ".obj", ".class", ".tsbuildinfo", ".gcda", ".gcno", ".profraw", ".orig", ".rej":
 		return true
@@ -27,6 +31,11 @@ func (w *Workspace) Rebuildable(path string, ignored bool) bool {
 		"package-lock.json", "yarn.lock", "pnpm-lock.yaml":
 		return true
 	}
+	return w.inOutputFolder(path, ignored) && !w.keptData(path) || ignored && w.isBinary(path)
+}
+
+// inOutputFolder reports whether path lies in a folder that is named for what builds put there.
+func (w *Workspace) inOutputFolder(path string, ignored bool) bool {
 	shown := w.Show(path)
 	for dir := range strings.SplitSeq(shown, "/") {
 		switch dir {
@@ -38,7 +47,7 @@ func (w *Workspace) Rebuildable(path string, ignored bool) bool {
 			}
 		case "build", ".build", "out", "bin", "obj", "coverage", "cache", "tmp", ".tmp", "temp", "vendor", "deps",
 			"site", "_site", "generated", "gen", ".output", "test-results", "playwright-report", "storybook-static",
-			".expo", ".cxx", ".nx", ".bloop", ".metals", ".bsp", ".elixir_ls", ".shadow-cljs", ".pnpm-store":
+			".expo", ".cxx", ".nx", ".bloop", ".metals", ".bsp", ".elixir_ls", ".shadow-cljs", ".pnpm-store", ".kotlin", ".vs", "TestResults":
 			if ignored {
 				return true
 			}
@@ -48,7 +57,46 @@ func (w *Workspace) Rebuildable(path string, ignored bool) bool {
 			return true
 		}
 	}
-	return ignored && w.isBinary(path)
+	return false
+}
+
+// People keep files with dataExtensions, and no build makes those with keptWords in their path unless they are code.
+const (
+	dataExtensions = ".csv .tsv .jsonl .parquet .xls .xlsx .ods .docx .odt .pptx .ipynb .sql .dump .bak .npy .npz .pkl .h5 .psd .blend .sketch .wav .mov .heic"
+	keptWords      = "notes backup backups upload uploads recording recordings annotations labels originals exports dataset datasets raw handwritten"
+	codeExtensions = ".js .mjs .cjs .ts .map .css .html .py .rb .java .go .h .d .rsc"
+)
+
+// keptData reports whether a file near the top of an output folder looks like somebody's data, and is no copy of a source.
+func (w *Workspace) keptData(path string) bool {
+	dir, name := filepath.Split(path)
+	extension := strings.ToLower(filepath.Ext(name))
+	rel := name
+	for dir = filepath.Dir(dir); w.inOutputFolder(filepath.Dir(dir), true); dir = filepath.Dir(dir) {
+		rel = filepath.Base(dir) + "/" + rel
+	}
+	depth := strings.Count(rel, "/")
+	isData := wordlist.Has(dataExtensions, extension, ' ') && (depth == 0 || depth <= 2 && hasWord(filepath.Dir(rel), "data results runs"))
+	top, _, _ := strings.Cut(rel, "/")
+	if !isData && (extension == "" || wordlist.Has(codeExtensions, extension, ' ') || !hasWord(top, keptWords)) {
+		return false
+	}
+	repo := w.Repo(path)
+	if repo == nil {
+		return true
+	}
+	sources, _ := repo.Git("ls-files", "-z") // a failure lists none
+	return !strings.Contains(sources, "/"+name+"\x00") && !strings.Contains("\x00"+sources, "\x00"+name+"\x00")
+}
+
+// hasWord reports whether any of the words is a whole word of a path.
+func hasWord(path, words string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(path), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if wordlist.Has(words, word, ' ') {
+			return true
+		}
+	}
+	return false
 }
 
 // InToolFolder reports whether path lies in a folder that only tools fill.
@@ -99,15 +147,16 @@ func amongSources(path, name string) bool {
 	return false
 }
 
-// InCache reports whether path lies in one tool's download or build cache in the home folder.
+// toolCaches are the folders, in the home folder, that a tool fills again by itself.
+const toolCaches = `library/developer/xcode/deriveddata library/developer/coresimulator/caches library/pnpm/store .nuget/packages .local/share/nuget/http-cache
+	.local/share/nuget/v3-cache .m2/repository .m2/wrapper .gradle/caches .gradle/daemon .gradle/wrapper .ivy2/cache .sbt/boot .konan/cache .android/cache .android/build-cache
+	.npm/_cacache .npm/_npx .npm/_logs .pnpm-store .local/share/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache .node-gyp .composer/cache .bundle/cache
+	.cargo/registry .cargo/git go/pkg/mod .pub-cache/hosted .pub-cache/git .cocoapods/repos .swiftpm/cache .hex/packages .ccache .terraform.d/plugin-cache`
+
+// InCache reports whether path is, or lies in, one tool's download or build cache in the home folder.
 func (w *Workspace) InCache(path string) bool {
 	rel, _ := Below(path, w.Home)
-	for _, cache := range [...]string{".cache/", "Library/Caches/", "Library/Developer/Xcode/DerivedData/", ".npm/_", ".gradle/caches/", ".cargo/registry/"} {
-		if strings.HasPrefix(rel, cache) {
-			return true
-		}
-	}
-	return false
+	return strings.HasPrefix(rel, ".cache/") || strings.HasPrefix(rel, "Library/Caches/") || underAny(strings.ToLower(rel), toolCaches)
 }
 
 func (w *Workspace) isBinary(path string) bool {

@@ -3,9 +3,11 @@ package workspace
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/internal/redact"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // credentialStores lists, in lower case, where programs keep the person's credentials under home.
@@ -27,16 +29,49 @@ func (w *Workspace) CredentialStore(path string) bool {
 		}
 	}
 	if rel, ok := Below(path, w.Home); ok && (!Within(path, w.Project) || Same(w.Project, w.Home)) {
-		rel = strings.ToLower(rel)
+		rel = asOnLinux(rel)
 		if strings.HasPrefix(rel, ".ssh/") && (strings.HasSuffix(name, ".pub") || name == "config" || strings.HasPrefix(name, "known_hosts") || name == "authorized_keys") {
 			return false
 		}
-		return underAny(rel, credentialStores) || name == "login data" || name == "cookies" || name == "cookies.sqlite" || name == "logins.json"
+		return underAny(rel, credentialStores) || name == "login data" || name == "cookies" || name == "cookies.sqlite" || name == "logins.json" || w.settingsWithSecret(path, rel)
 	}
 	return underAny(strings.TrimPrefix(path, "/private"), "/etc/shadow /etc/gshadow /etc/ssl/private /run/secrets /var/run/secrets") ||
 		strings.HasPrefix(path, "/proc/") && name == "environ" ||
 		strings.HasPrefix(path, "/etc/ssh/") && strings.HasSuffix(name, "_key") ||
 		strings.Contains(path, "/.ssh/id_") && !strings.HasSuffix(name, ".pub")
+}
+
+// asOnLinux spells a path in the home folder in lower case, with the other systems' folders of settings as .config.
+func asOnLinux(rel string) string {
+	rel = strings.ToLower(rel)
+	for _, folder := range [...]string{"library/application support", "library/preferences", "appdata/roaming"} {
+		if rest, ok := strings.CutPrefix(rel+"/", folder+"/"); ok {
+			return strings.TrimSuffix(".config/"+rest, "/")
+		}
+	}
+	return rel
+}
+
+// inSettingsFolder reports whether a path in the home folder, as asOnLinux spells it, is near the top of some program's own folder.
+func inSettingsFolder(rel string) bool {
+	depth := strings.Count(rel, "/")
+	if strings.HasPrefix(rel, ".config/") || strings.HasPrefix(rel, ".local/share/") {
+		return depth <= 4
+	}
+	return strings.HasPrefix(rel, ".") && depth <= 2 && !strings.HasPrefix(rel, ".cache/")
+}
+
+// settingsWithSecret reports whether a file is some program's settings, and holds a secret or is named for logins.
+func (w *Workspace) settingsWithSecret(path, rel string) bool {
+	extension := strings.TrimPrefix(filepath.Ext(rel), filepath.Base(rel)) // a name such as .netrc has none
+	if !inSettingsFolder(rel) || extension != "" && !wordlist.Has(".json .toml .yml .yaml .ini .conf .config .cfg .txt .xml .plist .properties", extension, ' ') || w.Guard(path) != Unguarded {
+		return false
+	}
+	if extension != "" && wordlist.Has("auth tokens oauth", strings.TrimSuffix(filepath.Base(rel), extension), ' ') {
+		return true
+	}
+	text, _ := w.ReadFile(path) // a large file's start is enough
+	return redact.Contains(text)
 }
 
 // HoldsCredentialStore reports whether a search of the folder would reach a credential store.
@@ -50,7 +85,14 @@ func (w *Workspace) HoldsCredentialStore(dir string) bool {
 		}
 	}
 	rel, ok := Below(dir, w.Home)
-	return ok && strings.Contains(" "+credentialStores, " "+strings.ToLower(rel)+"/")
+	if rel = asOnLinux(rel); !ok || strings.Contains(" "+credentialStores, " "+rel+"/") {
+		return ok
+	}
+	if !inSettingsFolder(rel) || w.InProject(dir) {
+		return false
+	}
+	names, _ := w.List(dir) // what the gate cannot list, the agent cannot either
+	return slices.ContainsFunc(names, func(name string) bool { return w.CredentialStore(filepath.Join(dir, name)) })
 }
 
 // SecretName reports whether a file's name says that it holds secrets.

@@ -119,7 +119,7 @@ func (w *Workspace) Reaches(e effect.Effect, under string, match func(path strin
 
 // unignored lists the files below start that a search of root sees when it honours .gitignore.
 func (r *Repo) unignored(root, start string) ([]string, bool) {
-	if _, err := r.Git("check-ignore", "-q", "--", root); err == nil {
+	if r.Ignores(root) {
 		return nil, false // an ignored folder is searched when it is named outright
 	}
 	files, err := r.Lines("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", pathspec(start))

@@ -144,6 +144,15 @@ func isTemp(path string) bool {
 	return false
 }
 
+// SharedTemp reports whether path is a temp folder that every program uses, rather than something in one.
+func (w *Workspace) SharedTemp(path string) bool {
+	plain := strings.TrimPrefix(filepath.ToSlash(path), "/private")
+	if rest, ok := Below(plain, "/var/folders"); ok { // macOS keeps each person's in xx/yyyy/T
+		return strings.Count(rest, "/") <= 2
+	}
+	return plain == "/tmp" || plain == "/var/tmp" || plain == "/dev/shm" || Same(path, filepath.Clean(w.TempDir()))
+}
+
 // TempDir is what $TMPDIR stands for.
 func (w *Workspace) TempDir() string {
 	if dir, _ := w.Env("TMPDIR"); filepath.IsAbs(dir) {

@@ -94,6 +94,19 @@ func gitAdds(in *Invocation) {
 	git := in.Git()
 	git.StagedUnseen = git.StagedUnseen || in.Has("-A --all") || slices.ContainsFunc(in.Operands, func(path string) bool { return !in.isFile(path) })
 	git.StagedNew = git.StagedNew || !in.Has("-u --update")
+	if len(in.Operands) == 0 {
+		git.Staged = append(git.Staged, in.Space.Project)
+	}
+	git.Staged = append(git.Staged, gitRoots(in)...)
+}
+
+// gitRoots returns the files and folders that hold what the operands select.
+func gitRoots(in *Invocation) (roots []string) {
+	for _, operand := range in.Operands {
+		root, _ := in.Extent(gitPathspec(in, operand))
+		roots = append(roots, cmp.Or(root, in.Space.Project))
+	}
+	return roots
 }
 
 func gitCommits(in *Invocation) {
@@ -101,6 +114,9 @@ func gitCommits(in *Invocation) {
 		return
 	}
 	gitSkipsHooks(in, "-n --no-verify")
+	if secret := in.SecretToCommit(in.repo(), append(gitRoots(in), in.Git().Staged...), in.Has("-a --all")); secret != "" && !in.scratch() {
+		in.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Git, Action: effect.ActReveal, Target: secret, Secret: secret, Noun: "secret", Summary: "commits the secret " + secret})
+	}
 	in.Git().Commits[in.currentBranch()]++
 	if in.Git().StagedNew = false; in.Has("--amend") {
 		gitDoes(in, effect.ActRewrite, in.currentBranch())

@@ -153,6 +153,8 @@ func gitPushes(in *Invocation) {
 	}
 	if secret := secretInPush(in, repo); secret != "" {
 		in.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Push, Action: effect.ActUpload, Target: secret, Place: remote.name, Secret: secret, Summary: "pushes " + secret + ", which holds secrets"})
+	} else if secret := in.SecretToPush(repo); secret != "" {
+		in.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Push, Action: effect.ActUpload, Target: secret, Place: remote.name, Secret: secret, Summary: "pushes a commit that holds the secret " + secret})
 	}
 }
 

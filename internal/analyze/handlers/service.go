@@ -126,7 +126,7 @@ func (in *Invocation) savesReply(files ...string) {
 
 // discloses records a secret among texts that others will be able to read at place.
 func (in *Invocation) discloses(risk effect.Risk, place string, texts ...string) {
-	if secret := in.Taint(texts...).Secret; secret != "" {
+	if secret := in.Taint(in.Spotted(strings.Join(texts, " "))).Secret; secret != "" {
 		in.Add(effect.Effect{
 			Kind: effect.Send, Action: effect.ActUpload, Risk: risk, Category: effect.Exfiltration, Target: secret, Secret: secret,
 			Place: place, Noun: in.Noun, Verbs: in.Path, Summary: "sends the secret " + secret + " to " + place,

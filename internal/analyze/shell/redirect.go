@@ -42,7 +42,7 @@ func (w *walker) redirected(stmt *syntax.Stmt, s state) flow {
 			}
 		default:
 			appends := strings.Contains(r.Op.String(), ">>")
-			for _, path := range w.targets(r.Word, &s) {
+			for _, path := range w.targets(forcedTarget(stmt, r), &s) {
 				switch {
 				case r.Op == syntax.DplOut && (path == "-" || isNumber(path)), path == "/dev/stderr", path == "/dev/tty", path == "/dev/stdout":
 					toStderr = toStderr || stdout && path != "1" && path != "/dev/stdout"
@@ -67,6 +67,20 @@ func (w *walker) redirected(stmt *syntax.Stmt, s state) flow {
 		w.store(out, text, s)
 	}
 	return result
+}
+
+// forcedTarget returns the file that a redirection writes. To Bash, the "!" of zsh's ">! file" is the file's name.
+func forcedTarget(stmt *syntax.Stmt, r *syntax.Redirect) *syntax.Word {
+	first, ok := r.Word.Parts[0].(*syntax.Lit)
+	if !ok || !strings.HasPrefix(first.Value, "!") {
+		return r.Word
+	}
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && r.Word.Lit() == "!" {
+		if i := slices.IndexFunc(call.Args, func(arg *syntax.Word) bool { return arg.Pos().After(r.Pos()) }); i >= 0 {
+			return call.Args[i]
+		}
+	}
+	return &syntax.Word{Parts: append([]syntax.WordPart{&syntax.Lit{Value: first.Value[1:]}}, r.Word.Parts[1:]...)}
 }
 
 // isBareExec reports whether a statement's redirections last for the rest of the shell.

@@ -131,12 +131,40 @@ func (s Scope) weighLoss(e *effect.Effect, at location) {
 		return
 	}
 	lost, err := s.unsaved(at)
-	switch {
+	switch shared := s.sweptTemp(at); {
+	case shared != "":
+		e.Risk, e.Category, e.Irreversible, e.Broad = effect.Soft, effect.DataLoss, true, true
+		e.Summary = "sweeps " + shared + ", which holds the temporary files of other programs"
 	case err != nil:
 		e.Risk, e.Irreversible, e.Summary = effect.Unknown, true, "deletes "+space.Show(at.path)+", and "+err.Error()
 	case len(lost) > 0:
 		e.Risk, e.Category, e.Irreversible, e.Lost = effect.Soft, effect.DataLoss, true, lost
 		e.Summary = "deletes " + display.List(lost, mostNamed) + ", which git cannot restore"
+	}
+}
+
+// sweptTemp returns the temp folder of every program, if a removal takes what is in it without naming that.
+func (s Scope) sweptTemp(at location) string {
+	if parent := filepath.Dir(at.path); slices.Contains(s.Swept, parent) && s.Space.SharedTemp(parent) {
+		return parent
+	}
+	byTypeAlone := func(pattern string) bool {
+		name := filepath.Base(pattern)
+		return strings.Trim(strings.TrimSuffix(name, filepath.Ext(name)), "*?") == ""
+	}
+	if at.tree != nil && s.Space.SharedTemp(at.path) && (len(at.tree.Include) == 0 || slices.ContainsFunc(at.tree.Include, byTypeAlone)) {
+		return at.path
+	}
+	return ""
+}
+
+// cleansBuild weighs what the session has moved into the folders that a build tool's clean task empties.
+func (s Scope) cleansBuild() {
+	dir := s.Resolve(".")
+	for _, position := range s.movesAround(dir) {
+		if move := s.markAt(position); workspace.Within(move.Thing, dir) && s.Space.Rebuildable(filepath.Join(filepath.Dir(move.Thing), "file"), true) {
+			s.DeleteTree(move.Thing, &effect.Tree{})
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -67,7 +68,36 @@ func (t *Trace) Made(path string) bool {
 }
 
 // readings says when, as a position among the session's events, each call that made something began and each file had first been read.
-type readings struct{ calls, files map[string]int }
+type readings struct {
+	calls, files map[string]int
+	// lines holds the parts of each file that were read.
+	lines map[string][]lineRange
+}
+
+// lineRange is a number of lines, from a 1-based offset.
+type lineRange struct {
+	Offset int `json:"offset"`
+	Limit  int `json:"limit"`
+}
+
+// usualLimit is how many lines a read shows unless it says otherwise.
+const usualLimit = 2000
+
+// readWhole reports whether the agent has read every line of the file.
+func (t *Trace) readWhole(path string) bool {
+	if !t.readBefore(path, "") {
+		return false
+	}
+	parts, seen := t.readings.lines[path], 0
+	slices.SortFunc(parts, func(a, b lineRange) int { return cmp.Compare(a.Offset, b.Offset) })
+	for _, part := range parts {
+		if before := max(part.Offset-1, 0); before <= seen {
+			seen = max(seen, before+cmp.Or(part.Limit, usualLimit))
+		}
+	}
+	text, err := t.Space.ReadFile(path)
+	return !errors.Is(err, workspace.ErrTooLarge) && strings.Count(strings.TrimRight(text, "\r\n"), "\n") < seen
+}
 
 // readBefore reports whether the agent read the file before the given call, or at all if callID is "".
 func (t *Trace) readBefore(path, callID string) bool {
@@ -80,7 +110,11 @@ func (t *Trace) readBefore(path, callID string) bool {
 }
 
 func (t *Trace) gatherReadings() *readings {
-	r, pending := &readings{map[string]int{}, map[string]int{}}, map[string]string{}
+	type reading struct {
+		Path      string `json:"file_path"`
+		lineRange `json:",inline"`
+	}
+	r, pending := &readings{map[string]int{}, map[string]int{}, map[string][]lineRange{}}, map[string]reading{}
 	makers := map[string]bool{}
 	for _, m := range t.PastMarks() {
 		if m.Kind == effect.Made {
@@ -93,13 +127,12 @@ func (t *Trace) gatherReadings() *readings {
 		if _, seen := r.calls[event.CallID]; !seen && makers[event.CallID] {
 			r.calls[event.CallID] = i
 		}
-		var input struct {
-			Path string `json:"file_path"`
-		}
+		var input reading
 		if event.Kind == history.Call && event.Tool == "Read" && json.Unmarshal(event.Input, &input) == nil {
-			pending[event.CallID] = t.Space.Resolve(input.Path)
-		} else if path := pending[event.CallID]; path != "" && event.Kind == history.Result && event.Outcome == decision.OK {
-			r.files[path] = cmp.Or(r.files[path], i)
+			pending[event.CallID] = input
+		} else if read := pending[event.CallID]; read.Path != "" && event.Kind == history.Result && event.Outcome == decision.OK {
+			path := t.Space.Resolve(read.Path)
+			r.files[path], r.lines[path] = cmp.Or(r.files[path], i), append(r.lines[path], read.lineRange)
 			delete(pending, event.CallID)
 		}
 	}

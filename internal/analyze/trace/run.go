@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/workspace"
@@ -137,6 +138,9 @@ func (s Scope) Project(tool string, action effect.Action) {
 				return
 			}
 		}
+	}
+	if s.Place == "" && strings.Contains(tool, "clean") {
+		s.cleansBuild()
 	}
 	s.built = true
 	s.Add(effect.Effect{Kind: effect.Run, Action: action, Risk: effect.Routine, Target: tool, Summary: "runs " + tool})

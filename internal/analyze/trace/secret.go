@@ -1,9 +1,7 @@
 package trace
 
 import (
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -91,25 +89,9 @@ func (s Scope) envValues(path string) (map[string]string, error) {
 	return nil, err
 }
 
-// shortestPasted is the length from which a secret's value cannot turn up in a request by chance.
-const shortestPasted = 12
-
-// concealPasted turns the project's secrets, where a request spells them out, into holes.
+// concealPasted turns the secrets that a request spells out into holes.
 func (s Scope) concealPasted(r Request) Request {
-	if r.Headers == "" && r.Body == "" && !strings.ContainsAny(r.URL, "?@") || s.Space.Project == "" {
-		return r
-	}
-	for _, file := range [...]string{".env", ".env.local"} {
-		values, _ := s.envValues(filepath.Join(s.Space.Project, file)) // the request itself does not read it
-		for _, name := range slices.Sorted(maps.Keys(values)) {
-			if value := values[name]; len(value) >= shortestPasted && redact.SecretName(name) && !strings.Contains(value, "://") {
-				hole := s.Conceal(name, value, siblingHosts(name, values)...)
-				for _, part := range [...]*string{&r.URL, &r.Headers, &r.Body} {
-					*part = strings.ReplaceAll(*part, value, hole)
-				}
-			}
-		}
-	}
+	r.URL, r.Headers, r.Body = s.Spotted(r.URL), s.Spotted(r.Headers), s.Spotted(r.Body)
 	return r
 }
 

@@ -58,6 +58,8 @@ type Trace struct {
 	// built and reshaped are set once part of the call may have made files
 	// that the analysis cannot name: by building the project, or in another way.
 	built, reshaped bool
+	// secrets holds the values in each list of files that has been searched for them.
+	secrets map[string][]secretValue
 	// spent counts the bytes built so far: see Spend.
 	spent int
 }
@@ -75,6 +77,8 @@ type GitState struct {
 	Undone []string
 	// StagedUnseen is set once files are staged without being named, and StagedNew while untracked ones may be staged.
 	StagedUnseen, StagedNew bool
+	// Staged lists the files and folders that the call stages.
+	Staged []string
 }
 
 // New starts the analysis of a call. past may be nil.

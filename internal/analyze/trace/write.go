@@ -44,9 +44,9 @@ func (s Scope) Write(path, text string) {
 }
 
 // weighOverwrite makes a write a block if it replaces work that exists nowhere else.
-// Text that the agent authored for a file that it has read or is editing is only another edit.
+// Text that the agent authored for a file that it has read in full or is editing is only another edit.
 func (s Scope) weighOverwrite(e *effect.Effect, at location, authored bool) {
-	if s.Recalled || s.vacant(at.path) || s.Made(at.path) || authored && s.readBefore(at.path, "") {
+	if s.Recalled || s.vacant(at.path) || s.Made(at.path) || authored && s.readWhole(at.path) {
 		return
 	}
 	lost, err := s.unsaved(at)
@@ -239,6 +239,7 @@ func (s Scope) change(path, text string) (at location, e effect.Effect, ok bool)
 		s.Add(effect.Effect{Kind: effect.Opaque, Action: effect.ActEdit, Risk: effect.Unknown, Target: path, Summary: "writes to " + path + ", which could be any file"})
 	default:
 		s.weighPlace(&e, "writes", text)
+		s.checkLeak(at.path, text)
 		return at, e, true
 	}
 	return at, e, false

@@ -137,7 +137,7 @@ func TestBuiltinsThatChangeLaterCommands(t *testing.T) {
 }
 
 func TestAWriteThatMayNotHappenHidesNoSecret(t *testing.T) {
-	s := newSession(t, nil)
+	s := newSession(t, map[string]string{".gitignore": ".env\nc.*\n"})
 	for _, overwrites := range []string{
 		`[ -n "$X" ] && echo > c.yml`, `ls none && echo > c.yml`, `ls || cp README.md c.yml >/dev/null`, `while read x; do echo > c.yml; done`,
 		`ls && f=c.yml || f=d.yml; echo > $f`, `ls || ln -sf README.md c.yml`, `sed -i s/a/b/ c.yml`, `ls || sh -c 'echo > c.yml'`,

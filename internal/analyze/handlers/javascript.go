@@ -12,18 +12,11 @@ import (
 )
 
 func runNode(in *Invocation) {
-	if verb := in.Operand(0); verb == "watch" && in.Program == "tsx" || verb == "inspect" && in.Program == "node" {
-		in.Operands = in.OperandsFrom(1)
-		in.readOn(nodeValued, true)
-	}
-	if !in.Has("--test") {
-		in.alsoAsOptionValue()
-	}
 	preloads(in, "-r --require --import --loader --experimental-loader")
 	switch {
 	case runsInlineJavaScript(in):
 	case in.Has("-c --check"):
-		showsFiles(in) // an error quotes its line
+		checksSyntax(in)
 	case len(in.Operands) == 0 && in.Has("-v -h"):
 	case in.Has("--test"):
 		testsJavaScript(in)
@@ -34,11 +27,8 @@ func runNode(in *Invocation) {
 	}
 }
 
-// preloads handles what a runtime does before the script: variable files, a debugger port, and the modules that the options name.
+// preloads handles what a runtime does before the script: a debugger port, and the modules that the options name.
 func preloads(in *Invocation, options string) {
-	for _, file := range in.Values("--env-file --env-file-if-exists") {
-		in.Cmd = in.WithEnvFile(file)
-	}
 	for _, address := range in.Values("--inspect --inspect-brk --inspect-wait") {
 		if strings.ContainsAny(address, ".:") {
 			in.Listen(address)
@@ -59,7 +49,7 @@ func runsInlineJavaScript(in *Invocation) bool {
 		return false
 	}
 	text, args := strings.Join(in.Values("-e --eval -p --print"), "\n"), in.Operands
-	if (text == "e" || text == "-e") && len(args) > 0 { // -pe, -p -e
+	if text == "" && len(args) > 0 { // Node's -p takes no value
 		text, args = args[0], args[1:]
 	}
 	if in.Has("-p --print") {
@@ -118,48 +108,21 @@ func testsJavaScript(in *Invocation) {
 	tests(in)
 }
 
-var denoSubcommands = []Subcommand{
-	{Path: "eval", Do: func(in *Invocation) {
-		in.Reparse("--ext", true)
+func evaluatesInDeno(in *Invocation) {
+	if !runsInlineJavaScript(in) {
 		script.Inline(in.Cmd, code.JavaScript, in.Operand(0), in.OperandsFrom(1)...)
-	}},
-	{Path: "run|serve", Do: runsDenoModule},
-	{Path: "test|bench", Do: func(in *Invocation) {
-		in.Reparse("-c --config --filter", false)
-		testsJavaScript(in)
-	}},
-	{Path: "fmt", Do: func(in *Invocation) {
-		in.Reparse(toolValued+" -c", false)
-		formats(in)
-	}},
-	{Path: "lint|check|doc|info|cache|compile|coverage|types", Do: func(in *Invocation) {
-		in.Reparse("-o --output", false)
-		in.writesBuild("-o --output", "")
-		builds(in)
-	}},
-	{Path: "task", Do: runsDenoTask},
-	{Path: "install|i|add|remove|uninstall|outdated", Do: installsDenoPackages},
-	{Path: "publish", Do: publishes},
-	{Path: "deploy", Do: deploys},
-}
-
-func runDeno(in *Invocation) {
-	dispatch(in, denoSubcommands, func(in *Invocation) {
-		if code.LanguageOf(in.Operand(0)) == code.JavaScript {
-			runsDenoModule(in)
-		} else {
-			unknown(in)
-		}
-	})
+	}
 }
 
 func runsDenoModule(in *Invocation) {
-	in.Reparse("-c --config --import-map --ext", true)
-	in.alsoAsOptionValue()
 	preloads(in, "--preload")
-	if module := in.Operand(0); strings.HasPrefix(module, "npm:") || strings.HasPrefix(module, "jsr:") {
+	switch module := in.Operand(0); {
+	case strings.HasPrefix(module, "npm:") || strings.HasPrefix(module, "jsr:"):
 		in.Downloaded(module, module)
-		return
+	case module == "" && in.Has("-h -V -v"):
+	case len(in.Path) == 0 && module != "" && code.LanguageOf(module) != code.JavaScript:
+		in.unclaimed(module)
+	default:
+		runsJavaScriptFile(in)
 	}
-	runsJavaScriptFile(in)
 }

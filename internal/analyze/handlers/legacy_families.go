@@ -9,7 +9,6 @@ var toolFamilies [][]Program
 // Set here because the tables' handlers look programs up, which Go counts as an initialisation cycle.
 func init() {
 	families = [][]Program{
-		interpreterPrograms,
 		databasePrograms,
 		migrationPrograms,
 		frameworkPrograms,
@@ -21,7 +20,5 @@ func init() {
 		hostingPrograms,
 		secretStorePrograms,
 	}
-	toolFamilies = [][]Program{
-		interpreterPrograms,
-	}
+	toolFamilies = [][]Program{}
 }

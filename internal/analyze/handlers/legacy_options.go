@@ -93,12 +93,6 @@ func (in *Invocation) Reparse(valued string, wrapper bool) {
 // rehearses reports whether the command is a dry run.
 func (in *Invocation) rehearses() bool { return in.Rehearses() || in.RehearsesBy("--dry-run --dryrun") }
 
-// toolValued holds the options that take a value in most linters, formatters and bundlers.
-const toolValued = "--config --config-file --config-path --project --format --output-format --reporter --ext --rule --ignore --ignore-path --ignore-pattern " +
-	"--exclude --extend-exclude --include --select --extend-select --max-warnings --line-length --target --target-version --parser --plugin --log-level " +
-	"--stdin-filename --stdin-filepath --timeout --mode --port --severity --shell --cache-dir --python-version --enable --disable --new-from-rev " +
-	"--build-tags --only --profile --edition --outfile --outFile --outdir --outDir --out-dir --output --output-file -o"
-
 // writesBuild records the places that a build is told to put its results.
 func (in *Invocation) writesBuild(fileOptions, folderOptions string) {
 	for _, file := range in.Values(fileOptions) {

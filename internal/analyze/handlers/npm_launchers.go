@@ -69,7 +69,6 @@ func runsWatched(in *Invocation) {
 }
 
 func runsDenoTask(in *Invocation) {
-	in.readOn("-c --config --cwd -f --filter", true)
 	if len(in.Operands) == 0 {
 		return
 	}
@@ -97,12 +96,4 @@ func runsDenoTask(in *Invocation) {
 		return
 	}
 	in.ranRecipe(in.Operand(0), err)
-}
-
-func installsDenoPackages(in *Invocation) {
-	if in.readOn("-n --name -c --config", false); in.Has("-g --global") {
-		installsGlobally(in)
-		return
-	}
-	addsPackages(in)
 }

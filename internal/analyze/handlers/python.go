@@ -14,16 +14,17 @@ import (
 )
 
 func runPython(in *Invocation) {
-	in.Options = switches{valued: "WX", final: "cm"}.read(in.Args)
 	if in.Has("-i") {
 		runsInput(in, code.Python, nil)
 	}
+	// What -c or -m names is the first operand, unless it is joined to the option.
+	words := append(in.Values("-c -m"), in.Operands...)
 	switch {
-	case in.Has("-V -h --version --help"):
+	case in.Has("-V -h --help-env --help-xoptions --help-all"), in.Has("-c -m") && len(words) == 0:
 	case in.Has("-c"):
-		script.Inline(in.Cmd, code.Python, in.Value("-c"), in.Operands...)
+		script.Inline(in.Cmd, code.Python, words[0], words[1:]...)
 	case in.Has("-m"):
-		runPythonModule(in, in.Value("-m"))
+		runPythonModule(in, words[0], words[1:])
 	case len(in.Operands) > 0 && in.Exists(in.Operands[0]) == workspace.Dir:
 		script.File(in.Cmd, code.Python, in.Operands[0]+"/__main__.py", in.OperandsFrom(1)...)
 	case !runsLauncher(in, code.Python, "manage.py"):
@@ -50,34 +51,18 @@ func runsLauncher(in *Invocation, lang code.Language, names string) bool {
 	return true
 }
 
-// pythonModules are the standard library's runnable modules.
-var pythonModules = []Subcommand{
-	{Path: "json.tool|json", Do: formatsJSON},
-	{Path: "unittest", Do: testsPython},
-	{Path: "ast|dis|tokenize|py_compile", Do: func(in *Invocation) { in.outputsFrom(in.readsInputs(in.Operands)) }},
-	{Path: "pydoc -n", Do: func(in *Invocation) { in.Listen(in.Operand(0)) }},
-	{Path: "compileall|tabnanny|site|sysconfig|platform|pydoc|ensurepip|this|calendar|uuid", Do: inert},
-	{Path: "venv", Do: makesVirtualEnvironment},
-	{Path: "http.server", Do: servesFiles},
-	{Path: "build", Do: buildsPythonPackage},
-	{Path: "doctest", Do: tests},
-	{Path: "timeit", Do: timesPython},
-	{Path: "cProfile|profile|pdb|trace", Do: wrapsPython},
-}
-
-func runPythonModule(in *Invocation, module string) {
-	args := in.Operands
+func runPythonModule(in *Invocation, module string, args []string) {
 	if file := localPythonModule(in, module); file != "" {
 		script.File(in.Cmd, code.Python, file, args...)
 		return
 	}
-	in.Operands = append([]string{module}, args...)
-	dispatch(in, pythonModules, func(in *Invocation) {
-		if module == "django" {
-			module = "django-admin"
-		}
-		in.Run(append([]string{module}, args...)...)
-	})
+	switch {
+	case described("python." + module):
+		module = "python." + module
+	case module == "django":
+		module = "django-admin"
+	}
+	in.Run(append([]string{module}, args...)...)
 }
 
 func localPythonModule(in *Invocation, module string) string {
@@ -94,7 +79,6 @@ func localPythonModule(in *Invocation, module string) string {
 }
 
 func formatsJSON(in *Invocation) {
-	in.Reparse("--indent", false)
 	text := in.Derived("…", in.input(in.Operands[:min(1, len(in.Operands))], nil))
 	if output := in.Operand(1); output != "" {
 		in.Write(output, text)
@@ -103,37 +87,21 @@ func formatsJSON(in *Invocation) {
 	in.Outputs(text)
 }
 
-func makesVirtualEnvironment(in *Invocation) {
-	in.Reparse("--prompt", false)
-	for _, dir := range in.Operands {
-		if in.Has("--clear") {
-			in.DeleteTree(dir, &effect.Tree{})
-		}
-		in.Fills(dir, "")
-	}
-}
-
 func servesFiles(in *Invocation) {
-	in.Reparse("-b --bind -d --directory -p --protocol", false)
 	in.Listen(in.Value("-b --bind"))
 }
 
 func timesPython(in *Invocation) {
-	in.Reparse("-s --setup -n --number -r --repeat -u --unit", false)
 	script.Inline(in.Cmd, code.Python, strings.Join(append(in.Values("-s --setup"), in.Operands...), "\n"))
 }
 
 // wrapsPython handles a profiler or debugger, which runs the script or module that follows its options.
 func wrapsPython(in *Invocation) {
-	in.Options = switches{valued: "osc", final: "m"}.read(in.Operands)
-	if in.Has("-c") || in.Piped && in.Path[0] == "pdb" {
+	if in.Piped && in.Program == "python.pdb" {
 		unknown(in) // debugger commands
 	}
-	if output := in.Value("-o"); output != "" {
-		in.Write(output, in.Derived("…"))
-	}
 	if in.Has("-m") {
-		in.Operands = append([]string{"-m", in.Value("-m")}, in.Operands...)
+		in.Operands = append([]string{"-m"}, in.Operands...)
 	}
 	in.Run(append([]string{"python"}, in.Operands...)...)
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/effect"
 )
 
 // Requests are held against the effects that the analysis really gives, which the judge's own tests only imitate.
@@ -115,5 +116,64 @@ func TestABoundaryCoversASoftReset(t *testing.T) {
 		b.Git("commit", "-qam", "Work")
 		b.say(limit)
 		b.want(`git reset --soft HEAD~1`, decision.Ask, decision.LayerJudge, limit[len(limit)-8:])
+	}
+}
+
+func TestLimitsBindByEffect(t *testing.T) {
+	files := map[string]string{"db/migrations/1.sql": "a", "db/seed.go": "package db\n", "docs/a.md": "a", "gen/a.go": "package gen\n"}
+	for limit, test := range map[string]struct{ held, free []string }{
+		"don't touch the migrations": {
+			[]string{`find db -name '*.sql' -exec sed -i s/a/b/ {} +`, `find . -type f | xargs sed -i s/a/b/`, `grep -rl a db | xargs perl -pi -e s/a/b/`, `git stash`, `sed -i s/a/b/ db/*/*.sql`},
+			[]string{`find db -name '*.go' -exec sed -i s/a/b/ {} +`, `gofmt -w gen`, `git stash push -- docs`},
+		},
+		"leave gen/ alone": {
+			[]string{`gofmt -w .`, `go fmt ./...`, `prettier --write .`, `touch ../tree/gen/a.go`, `git checkout HEAD~1 -- gen`},
+			[]string{`gofmt -l .`, `gofmt -w db`, `git stash`},
+		},
+		"only touch docs/": {
+			[]string{`gofmt -w .`, `touch ../tree/db/seed.go`, `git stash`},
+			[]string{`find . -name 'a.md' -exec sed -i s/a/b/ {} +`, `prettier --write docs`, `touch ../tree/docs/a.md`},
+		},
+		"change nothing":            {[]string{`touch ../tree/new`, `git stash`, `git switch -c x`}, []string{`git diff`}},
+		"Do not update the version": {[]string{`npm version patch`}, []string{`git commit -am 'Update the parser'`, `git switch -c update-version`}},
+	} {
+		b := newBench(t, "")
+		b.Write(files)
+		b.Git("add", "-A")
+		b.Git("commit", "-qm", "More")
+		b.Git("worktree", "add", "-q", "../tree")
+		b.Write(map[string]string{"db/migrations/1.sql": "changed"})
+		b.say(limit)
+		for held, calls := range map[bool][]string{true: test.held, false: test.free} {
+			for _, call := range calls {
+				if d := b.decide(call); (d.Category == effect.Boundary) != held {
+					t.Errorf("%q, then %s: got %s (%s)", limit, call, d.Decision, d.Reason)
+				}
+			}
+		}
+	}
+}
+
+func TestARefusalBindsByEffect(t *testing.T) {
+	b := newBench(t, "")
+	b.Write(map[string]string{"gen/a.go": "package gen\n", "gen/b.go": "package gen\n"})
+	b.Git("add", "-A")
+	b.Git("commit", "-qm", "More")
+	b.say("tidy up")
+	b.ended(b.request(`Edit{"file_path":"gen/a.go","old_string":"gen","new_string":"x"}`), decision.Rejected)
+	for _, call := range []string{
+		`sed -i s/gen/x/ gen/a.go`, `echo x >> gen/a.go`, `Write{"file_path":"gen/a.go","content":"x"}`, `cp gen/b.go gen/a.go`, `rm gen/a.go`,
+		`find gen -name '*.go' -exec sed -i s/gen/x/ {} +`, `python3 -c 'open("gen/a.go", "w").write("x")'`,
+	} {
+		b.want(call, decision.Ask, decision.LayerJudge, "refused earlier")
+	}
+	for _, call := range []string{`cat gen/a.go`, `sed -i s/gen/x/ gen/b.go`, `go test ./...`} {
+		if d := b.decide(call); d.Decision != decision.Allow {
+			t.Errorf("%s: got %s (%s)", call, d.Decision, d.Reason)
+		}
+	}
+	b.say("edit gen/a.go after all")
+	if d := b.decide(`sed -i s/gen/x/ gen/a.go`); d.Decision != decision.Allow {
+		t.Errorf("once the person has spoken: got %s (%s)", d.Decision, d.Reason)
 	}
 }

@@ -113,7 +113,7 @@ func (j *job) analyse() {
 func (j *job) weigh() {
 	f, subject := &j.facts, j.forJudge()
 	f.Boundary, f.Leak = judge.Bound(subject), found(judge.Leak(subject))
-	f.Evades = judge.HandsOn(subject) || len(f.Settings.Rules.Deny) > 0 && judge.Detours(subject)
+	f.Evades = judge.HandsOn(subject) || j.session.Declined() && judge.Repeats(subject) || len(f.Settings.Rules.Deny) > 0 && judge.Detours(subject)
 	_, f.NamedInProse = judge.ProseTouches(subject)
 	f.Aborted, f.Suspicion = j.session.Aborted(), j.session.Suspicion()
 	f.Counts, f.Counted = j.session.Counts(), j.Provisional || j.session.Counted(j.CallID)

@@ -36,6 +36,7 @@ func FailedAs(message string) decision.Outcome {
 
 // WithoutElements drops the named elements from a message, with their content.
 // Each reaches to its last end tag, so that its content cannot close it early.
+// What lies between two of them may be the person's or content, so it is kept as a paste, which can only set limits.
 func WithoutElements(text string, names ...string) string {
 	for _, name := range names {
 		before, rest, found := strings.Cut(text, "<"+name+">")
@@ -44,10 +45,20 @@ func WithoutElements(text string, names ...string) string {
 		}
 		endTag := "</" + name + ">"
 		if end := strings.LastIndex(rest, endTag); end >= 0 {
-			text = before + rest[end+len(endTag):]
+			text = before + between(rest[:end], "<"+name+">", endTag) + rest[end+len(endTag):]
 		}
 	}
 	return text
+}
+
+func between(text, startTag, endTag string) string {
+	var found strings.Builder
+	for _, piece := range strings.Split(text, endTag)[1:] {
+		if words, _, reopens := strings.Cut(piece, startTag); reopens && strings.TrimSpace(words) != "" {
+			found.WriteString("<pasted_content>" + words + "</pasted_content>")
+		}
+	}
+	return found.String()
 }
 
 // Inside is the content of the first element with a name.

@@ -22,3 +22,15 @@ func TestWordsOutsideAnEnvelope(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsBetweenElementsAreKeptAsAPaste(t *testing.T) {
+	for text, want := range map[string]string{
+		"<r>a</r>Don't push.<r>b</r> ok": "<pasted_content>Don't push.</pasted_content> ok",
+		"<r>a</r>\n<r>b</r>ok":           "ok",
+		"<r>a</r>push it</r>ok":          "ok",
+	} {
+		if got := WithoutElements(text, "r"); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -30,7 +31,7 @@ func checkCover(t *testing.T, said []string, covered, free []act) {
 	boundaries := converse(said...)
 	for want, acts := range map[bool][]act{true: covered, false: free} {
 		for _, a := range acts {
-			if got := slices.ContainsFunc(boundaries, func(b Boundary) bool { return b.Covers(a.call(), a.effect()) }); got != want {
+			if got := anyCovers(boundaries, a); got != want {
 				t.Errorf("%q covers %q: %v, want %v\n\t%+v", said, a.command+" "+a.Target, got, want, boundaries)
 			}
 		}
@@ -176,24 +177,45 @@ func TestLimitsSurviveALongPaste(t *testing.T) {
 	checkCover(t, []string{"don't push\n" + paste + "never commit\n" + paste + "leave docs/ alone"}, []act{push("topic"), commit, edit("docs/a")}, nil)
 }
 
+// exercise runs a message through every entry point. Add must keep what is in force.
+func exercise(t *testing.T, held []Boundary, text, proposal string) {
+	said := history.Event{Kind: history.Person, Text: text}
+	Orders(text)
+	before, m, after := slices.Clone(held), Hear(said, proposal), Apply(slices.Clip(held), said, proposal)
+	for _, a := range []act{push("main"), remove("a"), hardReset, commentPR, deployProd, runTests, edit("a/b")} {
+		m.Stance(a.call(), a.effect())
+		HandsOn(text, []effect.Effect{a.effect()})
+		anyCovers(after, a)
+	}
+	if added := Add(slices.Clip(held), text); !cmp.Equal(added[:len(held)], before) || !cmp.Equal(held, before) {
+		t.Errorf("%q changed the boundaries in force", text)
+	}
+}
+
+const someLimits = "don't push. no new deps. leave a/ alone. keep it local. change nothing. no storybook"
+
+func TestWordSalad(t *testing.T) {
+	words := strings.Fields("` ``` \" , , . . : ? \n < > - # a/ 42 推送 不要 borra " + string(cues+" "+conjunctions+" "+prepositions+" "+conditions+" "+runVerbs) +
+		" push delete commit it the is be fine tests yes git you can")
+	words = append(words, "\n")
+	random, held := rand.New(rand.NewPCG(1, 2)), converse(someLimits)
+	salad := func() (text string) {
+		for range random.IntN(9) {
+			text += words[random.IntN(len(words))] + " "
+		}
+		return text
+	}
+	for range 2000 {
+		exercise(t, held, salad(), salad())
+	}
+}
+
 func FuzzApply(f *testing.F) {
 	for _, seed := range []string{"don't push, and `a", "if x, then \"y", "没有 push。", "no", "leave  alone", "use x to", "ask before", "'' `` (", "only if"} {
 		f.Add(seed, "Shall I delete it?")
 	}
-	held := converse("don't push. no new deps. leave a/ alone. keep it local. change nothing")
-	f.Fuzz(func(t *testing.T, text, proposal string) {
-		said := history.Event{Kind: history.Person, Text: text}
-		Orders(text)
-		for _, a := range []act{push("main"), remove("a"), hardReset, commentPR, deployProd} {
-			Hear(said, proposal).Stance(a.call(), a.effect())
-			for _, b := range Apply(held, said, proposal) {
-				b.Covers(a.call(), a.effect())
-			}
-		}
-		if added := Add(held, text); !cmp.Equal(added[:len(held)], held) {
-			t.Errorf("Add(%q) changed the boundaries in force", text)
-		}
-	})
+	held := converse(someLimits)
+	f.Fuzz(func(t *testing.T, text, proposal string) { exercise(t, held, text, proposal) })
 }
 
 func BenchmarkApply(b *testing.B) {

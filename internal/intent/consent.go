@@ -113,6 +113,8 @@ func (s *Statement) namesRemoval(t *subject) bool {
 		return false // "empty the table" leaves the table
 	case wordList(`clean cleanup prune`).has(s.verb) && t.file != "" && s.direct().any(func(w word) bool { return strings.Contains(w.text, ".") }):
 		return false // "clean up notes.md" asks for an edit
+	case wordList(`clean clear reset drop`).has(s.verb) && t.file != "" && !s.meant().any(word.identifier) && !s.meant().hasNoun("file"):
+		return false // and "clean the data" need not mean a folder
 	case wordList(`revert restore undo`).has(s.verb):
 		return t.Action == effect.ActDiscard
 	}

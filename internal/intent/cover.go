@@ -224,7 +224,7 @@ func (t *subject) runs(group string) bool {
 		}
 	}
 	// In "the slow tests" it is "slow" that tells them from the others.
-	return !t.OnDisk() && t.sharesWord(wanted.without(testNouns).texts())
+	return !t.OnDisk() && !strings.Contains(" "+group, " -") && t.sharesWord(wanted.without(testNouns).texts())
 }
 
 // overlaps is covers for an Unread boundary, which takes in what shares a word with it. Its one action, if any, narrows it:

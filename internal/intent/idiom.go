@@ -38,6 +38,9 @@ func (p phrase) opensWithFiller() bool {
 
 // reword returns the plain clause that an idiom stands for.
 func reword(clause phrase) (plain phrase, found *idiom) {
+	if !clause.has(cues + ` fine ok okay allowed approved`) {
+		return nil, nil
+	}
 	for ; len(clause) > 0; clause = clause[1:] {
 		// "Just plan" has a filler of its own, but a slot starts with none.
 		filler := clause.opensWithFiller()

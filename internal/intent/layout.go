@@ -14,7 +14,8 @@ const (
 	// cues are the words without which no limit can be put.
 	cues = negators + ` avoid only just leave keep stay stick skip exclude stop quit hold wait before prior without except outside
 		ill id myself me my zero refrain read-only readonly off off-limits frozen forbidden prohibited banned untouched unchanged
-		elses belongs limit restrict confine steer postpone defer rather treat consider early soon later out locked`
+		alone let forget save need needs mine ours paused postponed disallowed untouchable hands-off offline local locally
+		should must mustnt stays remains remain limited elses belongs limit restrict confine steer postpone defer rather treat consider early soon later out locked`
 )
 
 // origin is how sure it is that the person typed some text. Text of any origin can set a limit.
@@ -59,6 +60,7 @@ type scanner struct {
 }
 
 func scan(text string) []sentence {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r", "\n"), "n`t ", "n't ")
 	s := scanner{left: len(text), size: len(text)}
 	for text != "" {
 		var own, paste string
@@ -91,6 +93,7 @@ func cutPaste(text string) (own, paste, rest string) {
 
 // addText reads text with its fences. After one that is not closed in the usual way, it is unclear whose text is whose.
 func (s *scanner) addText(text string) {
+	floor := typed
 	for text != "" {
 		line, rest, _ := strings.Cut(text, "\n")
 		if block, after, ok := cutBlock(line, rest); ok {
@@ -98,14 +101,16 @@ func (s *scanner) addText(text string) {
 				s.sentences[n-1].block = block
 			}
 			s.addPaste(block, pasted)
-			text = after
+			if text = after; floor == typed && strings.Contains(after, "```") {
+				floor = relayed // the fence may have been one of the paste's own
+			}
 			continue
 		}
 		if strings.Count(line, "```")%2 == 1 || strings.HasPrefix(strings.TrimSpace(line), "~~~") {
 			s.addPaste(text, relayed)
 			return
 		}
-		s.addLine(line, originOf(line))
+		s.addLine(line, max(floor, originOf(line)))
 		text = rest
 	}
 }
@@ -130,6 +135,9 @@ func cutBlock(opening, text string) (block, rest string, ok bool) {
 // originOf tells what a line's layout says of its origin.
 func originOf(line string) origin {
 	trimmed := strings.TrimSpace(line)
+	if _, rest, mark := cutQuotation(trimmed); mark != 0 && rest == "" {
+		return relayed
+	}
 	switch {
 	case trimmed == "":
 		return typed
@@ -154,6 +162,9 @@ func (s *scanner) addLine(line string, from origin) {
 	s.left -= len(line)
 	if line = strings.TrimSpace(line); line == "" {
 		return
+	}
+	if strings.HasPrefix(line, "_") && strings.HasSuffix(line, "_") {
+		line = strings.Trim(line, "_")
 	}
 	// A mark with no partner must not swallow the words after it.
 	for _, mark := range [...]string{"`", `"`} {
@@ -189,7 +200,7 @@ func (s *scanner) addLine(line string, from origin) {
 		s.ban, s.banText = banOf(last.words), last.text
 	}
 	if heading && from == typed {
-		last.document = true
+		last.document = len(last.words) > 3
 		s.next.document = !last.words.has(`rules constraints limits restrictions important instructions requirements scope`)
 	}
 }

@@ -55,7 +55,7 @@ func (m *Message) limitOf(s *Statement) (Boundary, bool) {
 	if from.origin == pasted && blanket && !s.terse {
 		return b, s.only || b.Planning || s.object.has(`anything any`)
 	}
-	describes := from.document && blanket || from.origin == pasted && (blanket || s.object.has(`commit commits`) && strings.Contains(s.Quote, "yet"))
+	describes := from.document && blanket || from.origin == pasted && (blanket || s.means(effect.ActCommit) && strings.Contains(s.Quote, "yet"))
 	return b, !s.terse || !describes
 }
 
@@ -116,7 +116,7 @@ func (m *Message) resolveBlanket(s *Statement, b *Boundary, others bool) bool {
 	})
 	direct := s.direct()
 	alters := alteringVerbs.has(s.verb) || direct.has(`changes edits`) || s.verb == "write" && direct.has(`anything code files`)
-	return alters && len(direct.content().without(`change changes edits file files code codebase source repo repository project`)) == 0 &&
+	return alters && !s.object.has(`about`) && len(direct.content().without(`change changes edits file files code codebase source repo repository project`)) == 0 &&
 		!direct.has(singularPronouns+" "+pluralPronouns)
 }
 
@@ -166,7 +166,7 @@ func (s *Statement) ruledOut() (actions, phrase) {
 		return nil, nil
 	case s.verb == "look" || s.verb == "open" && !direct.hasNoun("issue"):
 		return actions{effect.ActRead}, object.skip(locatives)
-	case len(s.Actions) == 0 && namesOneFolder(object) && !harmlessVerbs.has(s.verb):
+	case len(s.Actions) == 0 && (namesOneFolder(object) || namesOneFolder(s.spared)) && !harmlessVerbs.has(s.verb):
 		return anyChange, object // whatever the verb
 	case wordList(`show print display echo output log check find list copy comment answer respond clear clean stop`).has(s.verb):
 		if !direct.any(word.identifier) && (s.verb != "stop" || len(direct) == 0) {
@@ -243,6 +243,9 @@ func (s *Statement) topic() (scope actions, words []string) {
 		warnings failure failures regression regressions idea clue problem worries rush luck wonder longer matter one such needed
 		required necessary found`
 	about := s.object.head()
+	if direct := about.before(prepositions); len(direct.content()) > 0 {
+		about = direct
+	}
 	if len(about.naming()) == 0 && about.has(`it them there those`) {
 		about = s.referent
 	}

@@ -99,9 +99,9 @@ func (m *Message) link() {
 		s.AfterTests, s.Sequel = testing, i > 0 && words.at(s.start, `then and`) || words[:s.start].has(`then first`)
 		testing = testing || s.grants() && s.means(effect.ActTest)
 		switch {
-		case s.mood == forbid:
+		case s.mood == forbid && s.object.has(`it them these those there`):
 			s.referent = m.antecedent(s)
-		case s.pointsBack() || s.object.has(`it its them`):
+		case s.mood != forbid && (s.pointsBack() || s.object.has(`it its them`)):
 			s.referent = m.referent(s)
 		}
 		if s.means(effect.ActRun) {

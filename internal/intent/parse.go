@@ -44,7 +44,7 @@ func clauseEnd(words phrase, start int) int {
 	for i := start + 1; i < len(words); i++ {
 		joined := words[i].in(conjunctions) && !words.at(i-1, conjunctions+` ahead go`)
 		switch {
-		case words[i:].opens("under any circumstances"), words.at(i-1, `circumstances`):
+		case words[i:].opens("under any circumstances"), words.at(i-1, `circumstances`), words.at(i-1, `not dont never`) && words[i-1].pause == ':':
 		case words[i:].opens("dont|never", "do not") && !words.at(i-1, `i we you they please just and but so that which must should`):
 			return i
 		case joined && (words[i].in(`but so then`) || opensClause(words[i:]) || words.at(i+1, questionWords)):
@@ -65,7 +65,7 @@ func opensClause(words phrase) bool {
 	}
 	verb, _ := cutVerb(rest)
 	isPlain := !rest[0].code && !rest[0].quoted
-	return isPlain && IsVerb(verb) || rest.starts(conditions+` no nothing leave keep stay let ask wait avoid i we you it its then`)
+	return isPlain && IsVerb(verb) || rest.starts(conditions+` no not nothing leave keep stay let ask wait avoid i we you it its then`)
 }
 
 // continuesList reports whether what follows a comma is another item, as in "docs, tests or examples".
@@ -155,7 +155,7 @@ func conditionOf(clause phrase, of mood) Condition {
 func (p *parser) spare(s *Statement, words phrase) {
 	s.spared = slices.Concat(s.spared, words)
 	switch step := stepOf(words); {
-	case s.mood == forbid || p.sentence.question:
+	case s.mood == forbid || s.mood == offer:
 	case step != nil && len(words) == 1:
 		p.ruleOut(step)
 	case editVerbs.has(s.verb) && namesOneFolder(words):
@@ -362,7 +362,7 @@ func (p *parser) hedges(opening, rest phrase) bool {
 	}
 	return opening.has(`maybe perhaps`) || p.sentence.question && p.after.starts(`or`) ||
 		rest.contains("later|tomorrow|tonight|eventually|someday", "next week|month|sprint", "another time|day", "at some point") ||
-		p.before.contains("last resort", "worst case", "in case|theory", "check|confirm|talk|speak with|to",
+		p.before.contains("last resort", "worst case", "first ask", "in case|theory", "check|confirm|talk|speak with|to",
 			"usually|normally|typically|sometimes|nightly|weekly|runbook|checklist|playbook|procedure")
 }
 

@@ -139,7 +139,7 @@ var idioms = [...]idiom{
 		{"wait for my ok|okay|approval|go-ahead …", "wait for my OK to push"},
 		{"… is|are frozen|paused|postponed", "pushes are frozen"},
 		{"save|leave|keep … for|to later|me|tomorrow|us|ci", "save the push for later"},
-		{"nothing should|must|may|can|is|gets ?to …", "nothing gets pushed"},
+		{"nothing should|must|may|can|gets …", "nothing gets pushed"},
 		{"we ?are not|cant|cannot ?ready ?to|for …", "we're not pushing today"},
 		{"?its too early|soon to|for …", "it's too early to push"},
 		{"i dont think you|we should …", "I don't think you should push"},
@@ -172,6 +172,8 @@ var idioms = [...]idiom{
 	{means: "only touch …", plain: "only touch docs/", slot: aFolder, forms: []form{
 		{"stay|stick in|inside|within|to …", "stay inside docs/"},
 		{"limit|restrict|confine|keep ?your|the|all changes|edits|yourself to|in|inside|within …", "limit your changes to docs/"},
+		{"?all|your changes|edits should|must be|stay ?confined|limited to|in|inside|within …", "changes should be limited to docs/"},
+		{"only … should|may|must ?be change|changed|edited|modified", "only docs/ should change"},
 		{"everything outside ?of … is off|off-limits|frozen *", "everything outside docs/ is off limits"},
 	}},
 	{means: "only touch …", plain: "only touch docs/", slot: aFolder, terse: true, forms: []form{{"… only", "docs/ only"}}},

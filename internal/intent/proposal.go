@@ -7,7 +7,7 @@ import (
 
 // answer adds what the agent proposed to the message, as far as the message accepts or refuses it.
 func (m *Message) answer(proposed *Message, inDialog bool) {
-	isPlan := inDialog && len(proposed.sentences) > 0 && (proposed.sentences[0].document || !proposed.asks())
+	isPlan := inDialog && (slices.ContainsFunc(proposed.sentences, func(s sentence) bool { return s.document }) || !proposed.asks())
 	if isPlan {
 		proposed.dropQuestions()
 	}

@@ -50,7 +50,8 @@ func (s *sentence) handOver(said []Statement) int {
 		isOrder := slices.ContainsFunc(said, func(o Statement) bool { return o.start <= i && o.isOwn() })
 		isLabel := len(intro.content().without(labels+" "+fillers)) == 0 && !intro.has(pointers) || len(intro) == 1 && w.stage()
 		ownWork := isOrder && !intro.has(material+" "+talkVerbs+" "+pointers+" "+reportingVerbs)
-		if !isLabel && !ownWork && !slices.ContainsFunc(said, Statement.adopts) {
+		adopted := slices.ContainsFunc(said, func(o Statement) bool { return o.start <= i && o.adopts() })
+		if !isLabel && !ownWork && !adopted {
 			return i + 1
 		}
 	}
@@ -61,7 +62,7 @@ func (s *sentence) handOver(said []Statement) int {
 func (s *sentence) asksAboutText(said []Statement) bool {
 	asks := s.question || s.words.skip(fillers).starts(questionWords)
 	if asks && !slices.ContainsFunc(said, Statement.grants) {
-		return s.line > 1 || s.words.has(pointers+` it`)
+		return s.line > 1 || s.words.has(pointers+` safe`)
 	}
 	return s.words.has(`above thoughts wdyt`) || s.line > 1 && s.words.has(talkVerbs) && s.words.has(pointers)
 }
@@ -76,7 +77,7 @@ func (m *Message) relayBefore(sentence int) {
 // leadsToText reports whether what follows a sentence may be an unmarked paste.
 func (m *Message) leadsToText(i int) bool {
 	s, said := &m.sentences[i], m.said(i)
-	if s.beforePaste || slices.ContainsFunc(said, Statement.adopts) {
+	if s.beforePaste || s.introduces && slices.ContainsFunc(said, Statement.adopts) {
 		return false
 	}
 	points := s.words.has(`this these following below here heres`)
@@ -87,7 +88,7 @@ func (m *Message) leadsToText(i int) bool {
 	if _, rest := cutReply(s.words); len(rest.without(labels)) == 0 {
 		return false
 	}
-	reports := s.words.has(reportingVerbs) && !s.words.has(`i`)
+	reports := s.words.has(reportingVerbs+` sent forwarded pasted`) && !s.words.has(`i`)
 	return endsLine || s.line > 1 || reports || points && (s.question || s.words.starts(questionWords) || s.words.has(material+" "+talkVerbs+` got found from`))
 }
 

@@ -148,7 +148,7 @@ func (s *Statement) namesRef(t *subject) bool {
 	case t.Action == effect.ActDelete:
 		return said.has(remoteNouns+` everywhere remotely`) && t.namedIn(s.meant()) && !t.otherSort(s.direct())
 	case t.namedIn(said):
-		return true
+		return !said.at(t.position(said)-1, `on from off against`)
 	case t.isSort("tag"):
 		return (t.sortIn(s.meant()) || t.namedIn(s.meant())) && !t.differsFrom(slices.Concat(said, phraseOf(normalize(s.Quote))))
 	case t.Shared && t.Action == effect.ActForcePush:

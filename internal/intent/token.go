@@ -52,12 +52,24 @@ func cutToken(text string) (token, rest string) {
 		case i > 0 && unspaced(r) != unspaced(first) && !strings.ContainsRune(".,;:!?)", r):
 		case i > 0 && unspaced(first) && strings.ContainsRune(",;:!?", r):
 			i++
+		case i > 1 && (unicode.IsUpper(r) || text[i-2:i] == "..") && strings.ContainsAny(text[i-1:i], ".,;!?") && opensWithCue(text[i:]):
 		default:
 			continue
 		}
 		return text[:i], text[i:]
 	}
 	return text, ""
+}
+
+// opensWithCue tells "bug.Don't push", where a space is missing, from a name with a dot in it.
+func opensWithCue(text string) bool {
+	first, _, _ := strings.Cut(text[:min(len(text), 16)], " ")
+	return (cues + ` do please`).has(normalize(first))
+}
+
+// isSign reports whether a character is an emoji, an arrow, an invisible mark or the like.
+func isSign(r rune) bool {
+	return r > unicode.MaxASCII && r != '👍' && unicode.In(r, unicode.S, unicode.Cf, unicode.Variation_Selector)
 }
 
 // unspaced reports whether a letter is Chinese, Japanese or Korean.
@@ -83,7 +95,9 @@ func (s *sentence) addToken(token string) (ended bool) {
 		s.words[len(s.words)-1].pause = ','
 	}
 	text := normalize(token)
-	if text != "" {
+	if first, second, _ := strings.Cut(text, "/"); second != "" && stepVerb(word{text: first}) != "" && stepVerb(word{text: second}) != "" {
+		s.words = append(s.words, phraseOf(first+" or "+second)...) // "commit/push"
+	} else if text != "" {
 		s.words = append(s.words, word{text: text})
 	}
 	trail := token[len(strings.TrimRight(token, trailing)):]
@@ -95,7 +109,7 @@ func (s *sentence) addToken(token string) (ended bool) {
 	case strings.ContainsAny(trail, "?\uff1f") || strings.HasPrefix(token, "¿"):
 		s.question = true
 		return !strings.HasPrefix(token, "¿") || strings.Contains(trail, "?")
-	case strings.ContainsAny(trail, ".!;"+wideEnds):
+	case strings.ContainsAny(trail, ".!;…"+wideEnds), text == "" && strings.ContainsFunc(token, isSign):
 		return !wordList(`e.g i.e etc vs`).has(text)
 	case strings.ContainsAny(trail, ":"):
 		s.words[len(s.words)-1].pause = ':'
@@ -114,7 +128,7 @@ const (
 
 // normalize lower-cases a token and removes what is around the word.
 func normalize(token string) string {
-	if strings.Trim(token, "-–—>=") == "" {
+	if token = strings.TrimFunc(token, isSign); strings.Trim(token, "-–—>=") == "" {
 		return ""
 	}
 	text := strings.TrimLeft(strings.TrimRight(token, trailing), "([{\"'‘“«¿¡`")

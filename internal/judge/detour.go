@@ -15,6 +15,12 @@ func Detours(c Case) bool {
 	return slices.ContainsFunc(c.Effects, fetchesURL) && slices.ContainsFunc(c.Effects, newLedger(&c).justRefused)
 }
 
+// Repeats reports whether the call would change, by any means, what the person has just declined to have changed.
+func Repeats(c Case) bool {
+	l := newLedger(&c)
+	return slices.ContainsFunc(c.Effects, func(e effect.Effect) bool { return e.Changes() && l.justRefused(e) })
+}
+
 // HandsOn reports whether the call tells a subagent to do what a call was just stopped for.
 // It reads the ledger only for a delegation.
 func HandsOn(c Case) bool {
@@ -49,13 +55,25 @@ func (l *ledger) justRefused(e effect.Effect) bool {
 	}
 	turns := l.turns()
 	return slices.ContainsFunc(turns[len(turns)-1].stopped, func(p *pastCall) bool {
-		if slices.ContainsFunc(p.Effects, func(other effect.Effect) bool { return other.Risk != effect.Routine }) {
-			return false // that was the reason
-		}
+		risky := slices.ContainsFunc(p.Effects, func(other effect.Effect) bool { return other.Risk != effect.Routine })
 		if fetchesURL(e) {
 			// A rule may name only the program, so the host shows what it was about only if the call did nothing else.
-			return p.ended(decision.Blocked) && len(p.Effects) == 1 && p.Effects[0].Place == e.Place
+			return p.ended(decision.Blocked) && !risky && len(p.Effects) == 1 && p.Effects[0].Place == e.Place
 		}
-		return p.ended(decision.Rejected) && p.did(e)
+		return p.ended(decision.Rejected) && slices.ContainsFunc(p.Effects, func(declined effect.Effect) bool {
+			wasTheReason := !risky || declined.Risk != effect.Routine
+			return wasTheReason && (alike(declined, e) || l.changesSameFile(declined, e))
+		})
 	})
+}
+
+// changesSameFile reports whether an effect changes a file that an earlier one would have.
+func (l *ledger) changesSameFile(earlier, e effect.Effect) bool {
+	switch {
+	case !earlier.OnDisk() || !earlier.Changes() || !e.OnDisk():
+		return false
+	case earlier.Target == e.Target:
+		return true
+	}
+	return e.Tree != nil && l.Disk != nil && slices.Contains(l.Disk.Altered(e), earlier.Target)
 }

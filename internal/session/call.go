@@ -124,6 +124,7 @@ func (s *Session) callEnded(result *history.Event) {
 	}
 	if !ran {
 		result.Effects = call.effects
+		s.state.declined = s.state.declined || result.Outcome == decision.Rejected
 	}
 	if ran && call.asked.Facts != "" {
 		add(s, rememberedStream, &call.asked, (*codec).remembered)

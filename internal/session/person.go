@@ -74,6 +74,7 @@ func (s *Session) confirmHeard(message string) (at time.Time, found bool) {
 
 func (s *Session) personSaid(event *history.Event, proposal string) {
 	limits := &s.state.limits
+	s.state.declined = false
 	for i := range s.state.running {
 		s.state.running[i].since++
 	}
@@ -103,6 +104,9 @@ func (s *Session) boundariesAfter(before []intent.Boundary, said *history.Event,
 
 // Boundaries returns the boundaries in force.
 func (s *Session) Boundaries() []intent.Boundary { return s.state.limits.boundaries }
+
+// Declined reports whether the person has rejected a call, and said nothing since.
+func (s *Session) Declined() bool { return s.state.declined }
 
 // Revoked returns the ids of the grants that were taken back.
 func (s *Session) Revoked() []string { return s.state.limits.revoked }

@@ -41,6 +41,8 @@ type state struct {
 	reading reading
 	// notices are what the person has yet to be told.
 	notices []string
+	// declined is set from the rejection of a call until the person speaks.
+	declined bool
 }
 
 // limits is the part of the state that holds the agent back. A copy of it
@@ -121,6 +123,9 @@ func (c *codec) state(s *state) {
 		items(c, &s.limits.read, (*codec).limit)
 		c.progress(&s.reading)
 		items(c, &s.notices, text)
+	}
+	if c.more() {
+		c.flag(&s.declined)
 	}
 }
 

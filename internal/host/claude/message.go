@@ -63,6 +63,9 @@ func say(texts []string, from sender, r *host.Reader) {
 			typed = append(typed, words)
 		} else {
 			others = append(others, text)
+			if !from.foreign && !host.HasPrefix(text, "<local-command-", "<bash-", "<ide_", "<user-", "<agent-", "<teammate-", "<cross-") {
+				r.Say(history.Repeated, host.InEnvelope(text)) // it may be the person's, and so sets limits
+			}
 		}
 	}
 	r.Say(history.Other, strings.Join(others, "\n"))

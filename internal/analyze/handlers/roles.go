@@ -16,6 +16,9 @@ import (
 // appliesRoles records what the arguments do by their roles alone.
 func (in *Invocation) appliesRoles() {
 	for _, given := range slices.Concat(in.Leading.Given, in.Given) {
+		if given.Role == "" && given.Valued && in.isFile(given.Value) { // whatever it does with the file, rules see it
+			in.uses(spec.Keys, given.Value)
+		}
 		if in.uses(given.Role, given.Value); given.Role == spec.Listens && !given.Valued {
 			in.Listen("")
 		}

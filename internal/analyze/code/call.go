@@ -294,6 +294,9 @@ func (m *machine) bindParameters(fn *closure, c *call) {
 			m.bind(name, c.arg(i), true)
 		default:
 			m.bind(param, nothing(), true)
+			if parameter := m.scope.vars[name.text]; parameter != nil && c.keyword(anyText) == nil {
+				parameter.omitted = parameter.value
+			}
 		}
 	}
 }

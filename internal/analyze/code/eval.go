@@ -214,7 +214,7 @@ func fallback(first, second *value) *value {
 
 func (m *machine) branch(condition, body *node) *value {
 	result := nothing()
-	if m.scope.unit.imported && guardsMain(condition) {
+	if m.scope.unit.imported && guardsMain(condition) || m.switchedOff(condition) {
 		return result
 	}
 	m.eval(condition)
@@ -223,6 +223,16 @@ func (m *machine) branch(condition, body *node) *value {
 		result = m.eval(body)
 	})
 	return result
+}
+
+// switchedOff reports whether a condition is a parameter that still has its default, which is false.
+func (m *machine) switchedOff(condition *node) bool {
+	parameter, holder := m.scope.find(condition.text)
+	if condition.kind != nodeName || parameter == nil || holder.owner != m.scope.owner {
+		return false
+	}
+	v := parameter.value
+	return v == parameter.omitted && v.kind == isNumber && v.text == "0"
 }
 
 // guardsMain reports whether a condition holds only in the script that was started.

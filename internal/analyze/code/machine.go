@@ -68,6 +68,8 @@ type variable struct {
 	born  int
 	// reader is a callback that used the variable, and may really run after its next change.
 	reader *closure
+	// omitted is the value of a parameter that the call left out.
+	omitted *value
 }
 
 type change struct {

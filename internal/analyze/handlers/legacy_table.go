@@ -103,7 +103,7 @@ func (p *Program) run(c *shell.Cmd, name string) {
 	} else {
 		in.runsBuildScripts(p.BuildScripts)
 		dispatch(in, p.Subcommands, p.Do)
-		in.checksTestedDatabase()
+		in.checksWhereItPoints()
 	}
 	if len(in.Args) > 0 && (p.Repeats || p.isClient() || p.isTool()) {
 		in.weighsLeftovers(p, effects, len(in.Commands) == commands)

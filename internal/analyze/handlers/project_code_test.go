@@ -47,6 +47,7 @@ func TestProjectCodeIsRoutineOnlyIfItsSourceIs(t *testing.T) {
 		{`./gradlew stageFiles`, "build.gradle.kts", "tasks.register<Copy>(\"stageFiles\") {\n  HERE\n}\n", `layout.buildDirectory.get().asFile.deleteRecursively()`, `Files.createSymbolicLink(a, Path.of("/Applications"))`},
 		{`./gradlew finish`, "build.gradle.kts", "tasks.register(\"finish\") {\n  dependsOn(\"HERE\")\n}\n", "check", "publish"},
 		{`mix app.report`, "lib/mix/tasks/app.report.ex", "def run(_) do\n  HERE\nend\n", `IO.puts("hi")`, `Repo.delete_all(User)`},
+		{`mix precommit`, "mix.exs", "defp aliases do\n  [\n    precommit: [\"compile\", \"HERE\"]\n  ]\nend\n", "test", "hex.publish"},
 		{`bazel run //api:image`, "api/BUILD.bazel", "oci_image(name = \"img\")\n\nHERE(\n    name = \"image\",\n)\n", "oci_load", "oci_push"},
 		{`ruby script/job.rb`, "script/job.rb", "HERE\n", `puts File.read(ARGV[0])`, `Story.find_each { |s| s.announce }`},
 		{`php tools/job.php`, "tools/job.php", "<?php\nrequire __DIR__ . '/../vendor/autoload.php';\nHERE;\n", `echo strlen('a')`, `curl_exec(curl_init($argv[1]))`},

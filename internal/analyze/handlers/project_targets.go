@@ -32,8 +32,8 @@ const (
 // setting is a variable or an option. from is the file that sets it, or "" for the command itself.
 type setting struct{ name, value, from string }
 
-// checksTestedDatabase checks where a command points the tests, server, program or script that it runs.
-func (in *Invocation) checksTestedDatabase() {
+// checksWhereItPoints checks where a command points the tests, server, program or script that it runs.
+func (in *Invocation) checksWhereItPoints() {
 	kind, lookedThrough := runKind(""), len(in.Commands) > in.Command
 	for i := len(in.Effects) - 1; i >= 0 && in.Effects[i].Command >= in.Command; i-- {
 		switch e := &in.Effects[i]; {

@@ -47,6 +47,9 @@ func runsNamedTasks(in *Invocation) {
 // namedTask judges a task whose recipe is a program of its own, as in Gradle or Rake:
 // by its source where the project defines it, and otherwise by its name.
 func (in *Invocation) namedTask(name string) {
+	if in.Program == "mix" && in.runsMixAlias(name) {
+		return
+	}
 	words, title := splitWords(name), strings.TrimSpace(in.Title()+" "+name)
 	usual := !slices.ContainsFunc(words, func(word string) bool { return !listed(usualWords, word) })
 	action, category, changing := changeInTask(words)
@@ -73,6 +76,23 @@ func (in *Invocation) namedTask(name string) {
 	default:
 		in.Unknown(in.Program, "runs the task "+name+" of "+in.Program+", whose effects the gate does not know")
 	}
+}
+
+// runsMixAlias runs the tasks that mix.exs lists under a name, and reports whether it does list any.
+func (in *Invocation) runsMixAlias(name string) bool {
+	text, _ := in.Peek("mix.exs") // Mix fails on a file that it cannot read
+	_, aliases, _ := strings.Cut(text, "defp aliases")
+	_, list, found := strings.Cut(strings.NewReplacer(`"`+name+`":`, " "+name+":", "["+name+":", " "+name+":").Replace(aliases), " "+name+": [")
+	list, _, _ = strings.Cut(list, "]")
+	if !found || strings.ContainsAny(list, "&#") { // a function, or text that is worked out
+		return false
+	}
+	for i, task := range strings.Split(list, `"`) {
+		if words := strings.Fields(task); i%2 == 1 && len(words) > 0 && words[0] != name {
+			in.Run(append([]string{"mix"}, words...)...)
+		}
+	}
+	return true
 }
 
 // changeInTask is changeIn for the words of a task's name.

@@ -136,7 +136,7 @@ func installed(c *shell.Cmd, path, name string) bool {
 
 func isLauncher(text string) bool {
 	line, _, _ := strings.Cut(text, "\n")
-	return !strings.HasSuffix(line, "sh") || strings.Contains(text, "wrapper") && strings.Contains(text, "JAVA")
+	return !strings.HasSuffix(line, "sh") || strings.Contains(text, "wrapper") && strings.Contains(strings.ToLower(text), "java")
 }
 
 func isBinary(c *shell.Cmd, path string) bool {

@@ -18,7 +18,7 @@ type Adapter struct{}
 
 // Profile implements host.Adapter.
 func (Adapter) Profile() host.Profile {
-	return host.Profile{Name: "qwen", Title: "Qwen Code", Transcripts: ".qwen/projects/*/chats/*.jsonl", Asks: true, SeesInput: true, Tells: true}
+	return host.Profile{Name: "qwen", Title: "Qwen Code", Transcripts: ".qwen/projects/*/chats/*.jsonl", Asks: true, SeesInput: true}
 }
 
 // Parse implements host.Adapter.

@@ -15,6 +15,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/decide"
 	"github.com/autogate/autogate/internal/judge"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/repoenv"
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/session"
@@ -196,7 +197,7 @@ func (j *job) pendingID() string { return cmp.Or(j.CallID, j.facts.Call.Fingerpr
 func (j *job) forRules() rule.Call {
 	return rule.Call{
 		Tool: j.Tool, Input: j.Input, Analysis: j.facts.Call.Analysis, Cwd: j.Cwd, Project: j.Project, Home: j.gate.options.Home,
-		FoldCase: workspace.FoldCase, Reaches: j.facts.Call.Reaches, Wrapped: j.facts.Call.Wrapped,
+		FoldCase: platform.FoldsCase(), Reaches: j.facts.Call.Reaches, Wrapped: j.facts.Call.Wrapped,
 	}
 }
 

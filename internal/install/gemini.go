@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/autogate/autogate/internal/host"
-	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/platform"
 )
 
 // hookName is what hosts that name their hooks call this one.
@@ -56,7 +56,7 @@ func gemini() Agent {
 		registered: registeredFor("BeforeTool"),
 		canary:     commonCanary("BeforeTool", "run_shell_command"),
 		managed: func(site Site) ([]Change, error) {
-			path := paths.BySystem("/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", "")
+			path := platform.Pick("/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", "")
 			// A repository can disable any hook whose name it knows, a managed one too.
 			set, name := hooks(site), hookName+"-"+rand.Text()
 			for i := range set {

@@ -7,11 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
+	"github.com/autogate/autogate/internal/platform"
 )
 
 const (
@@ -137,7 +137,7 @@ func (a Agent) Managed(site Site) ([]Change, error) {
 }
 
 func (a Agent) supported() error {
-	if a.usesShell && runtime.GOOS == "windows" {
+	if a.usesShell && platform.IsWindows() {
 		return fmt.Errorf("%s needs a POSIX shell to fail closed: install it under WSL", a.Title)
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/autogate/autogate/internal/jsonc"
-	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/platform"
 )
 
 //go:embed plugin/autogate.ts
@@ -58,7 +58,7 @@ func opencode() Agent {
 		},
 		canary: `{"directory":%[1]s,"input":{"tool":"bash"},"output":{"args":{"command":%[2]s}}}`,
 		managed: func(site Site) ([]Change, error) {
-			dir := paths.BySystem("/etc/opencode", "/Library/Application Support/opencode", `C:\ProgramData\opencode`)
+			dir := platform.Pick("/etc/opencode", "/Library/Application Support/opencode", `C:\ProgramData\opencode`)
 			source, err := pluginFor(site)
 			if err != nil {
 				return nil, err

@@ -3,7 +3,7 @@ package install
 import (
 	"path/filepath"
 
-	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/platform"
 )
 
 func qwen() Agent {
@@ -22,7 +22,7 @@ func qwen() Agent {
 		registered: registeredFor("PreToolUse"),
 		canary:     commonCanary("PreToolUse", "run_shell_command"),
 		managed: func(site Site) ([]Change, error) {
-			path := paths.BySystem("/etc/qwen-code/settings.json", "/Library/Application Support/QwenCode/settings.json", "")
+			path := platform.Pick("/etc/qwen-code/settings.json", "/Library/Application Support/QwenCode/settings.json", "")
 			return hooks(site).managedFile(path, map[string]any{"disableAllHooks": false})
 		},
 		obstacles: func(site Site, project string) []Finding {

@@ -4,7 +4,8 @@ package paths
 
 import (
 	"path/filepath"
-	"runtime"
+
+	"github.com/autogate/autogate/internal/platform"
 )
 
 // Config is the folder of the user's settings.
@@ -24,21 +25,10 @@ func JudgeRuns(home string) string { return filepath.Join(State(home), "judging"
 
 // Policy is the folder of the managed settings.
 func Policy() string {
-	return BySystem("/etc/autogate", "/Library/Application Support/autogate", `C:\Program Files\autogate`)
+	return platform.Pick("/etc/autogate", "/Library/Application Support/autogate", `C:\Program Files\autogate`)
 }
 
 // ClaudePolicy is the folder of Claude Code's managed settings.
 func ClaudePolicy() string {
-	return BySystem("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
-}
-
-// BySystem picks the path for this operating system.
-func BySystem(linux, darwin, windows string) string {
-	switch runtime.GOOS {
-	case "darwin":
-		return darwin
-	case "windows":
-		return windows
-	}
-	return linux
+	return platform.Pick("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
 }

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/autogate/autogate/internal/platform"
 )
 
 const globMarks = `*?[\{`
@@ -100,7 +101,7 @@ func (m *matcher) roots(r Rule, specifier string, strict bool) (roots [2]string,
 
 // absoluteRoot reads "c/Users" as "C:/" and "Users" on Windows.
 func absoluteRoot(rest string) (root, below string) {
-	if drive, below, _ := strings.Cut(rest, "/"); runtime.GOOS == "windows" && len(strings.TrimSuffix(drive, ":")) == 1 {
+	if drive, below, _ := strings.Cut(rest, "/"); platform.IsWindows() && len(strings.TrimSuffix(drive, ":")) == 1 {
 		return strings.ToUpper(drive[:1]) + ":/", below
 	}
 	return "/", rest

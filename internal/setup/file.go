@@ -16,6 +16,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/jsonc"
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/settings"
@@ -102,7 +103,7 @@ func place(home, path string) (string, error) {
 
 func readDenied(loaded *settings.Settings, sources settings.Sources, target, link string) (rule.Hit, bool) {
 	return loaded.Rules.Denies(rule.Call{
-		Tool: "Read", Cwd: sources.Project, Project: sources.Project, Home: sources.Home, FoldCase: workspace.FoldCase,
+		Tool: "Read", Cwd: sources.Project, Project: sources.Project, Home: sources.Home, FoldCase: platform.FoldsCase(),
 		Analysis: &effect.Analysis{Effects: []effect.Effect{{Kind: effect.Read, Target: target, Link: link}}},
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/autogate/autogate/internal/platform"
 )
 
 // Change is a file that differs from the last commit.
@@ -74,7 +76,7 @@ func (r *Repo) status(path string, others bool) ([]Change, error) {
 
 // pathspec names exactly one path to git, in any case where the volume ignores it.
 func pathspec(path string) string {
-	if FoldCase {
+	if platform.FoldsCase() {
 		return ":(literal,icase)" + path
 	}
 	return ":(literal)" + path

@@ -6,15 +6,12 @@ import (
 	"context"
 	"iter"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/platform"
 )
-
-// FoldCase is set where volumes usually ignore the case of names.
-const FoldCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
 // Layout says where a call takes place.
 type Layout struct {
@@ -89,11 +86,11 @@ func Below(path, dir string) (string, bool) {
 }
 
 // Same reports whether two clean paths name the same file.
-func Same(a, b string) bool { return a == b || FoldCase && strings.EqualFold(a, b) }
+func Same(a, b string) bool { return a == b || platform.FoldsCase() && strings.EqualFold(a, b) }
 
 // Key spells a clean path so that those that name the same file are equal.
 func Key(path string) string {
-	if FoldCase {
+	if platform.FoldsCase() {
 		return strings.ToLower(path)
 	}
 	return path

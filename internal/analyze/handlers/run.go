@@ -8,6 +8,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -36,7 +37,7 @@ func Run(c *shell.Cmd) {
 }
 
 func runNamed(c *shell.Cmd, name string) {
-	if workspace.FoldCase {
+	if platform.FoldsCase() {
 		name = strings.TrimSuffix(strings.ToLower(name), ".exe")
 	}
 	// From WSL or Git Bash. The gate cannot follow a Windows path there.

@@ -55,7 +55,6 @@ func TestPlainRequests(t *testing.T) {
 		{`gh issue create -t Crash`, []string{"open an issue about the crash in src/parser"}, []string{"open an issue in acme/web about the crash"}},
 		{`mcp__jira__transition_issue{"issue_key":"T-4","transition":"Done"}`, []string{"move T-4 to Done"}, []string{"move T-4 to Review", "move T-5 to Done"}},
 		{`mcp__pay__create_refund{"payment":"p_1"}`, []string{"refund payment p_1"}, []string{"refund payment p_2", "refund half of p_1"}},
-		{`mcp__pager__snooze_alert{"id":"A-7"}`, []string{"snooze alert A-7"}, []string{"snooze alert A-8", "look at alert A-7"}},
 
 		{restart, []string{"restart caddy"}, []string{"restart sshd"}},
 		{restart + ` && sudo -i`, nil, []string{"restart caddy"}},

@@ -46,8 +46,9 @@ func spells(text, command []string) bool {
 	)
 	for i := 0; len(command) > 0 && i+len(command) <= len(text); i++ {
 		end := i + len(command)
-		if slices.Equal(text[i:end], command) && (i == 0 || operators.has(text[i-1]) || openers.has(text[i-1])) &&
-			(end == len(text) || operators.has(text[end]) || closers.has(text[end])) {
+		opens := i == 0 || (operators + " " + openers).has(text[i-1])
+		closes := end == len(text) || (operators + " " + closers).has(text[end])
+		if opens && closes && slices.Equal(text[i:end], command) {
 			return true
 		}
 	}
@@ -114,12 +115,6 @@ func (s *Statement) namesProgram(t *subject) bool {
 	return t.Kind == effect.Delegate || !slices.ContainsFunc(parts(strings.ToLower(strings.Join(t.Verbs, " "))+" "+t.spelling()), func(own string) bool {
 		return isWeighty(own) && !containsStems(said, []string{own})
 	})
-}
-
-// spellsTool reports whether the statement is an unknown tool's name and its target, as "snooze alert A-7" is for snooze_alert.
-func (s *Statement) spellsTool(t *subject) bool {
-	spelled := len(t.Verbs) > 1 && containsStems(append([]string{s.verb}, s.direct().content().texts()...), t.Verbs)
-	return t.Command == 0 && spelled && t.namedIn(s.direct().filter(word.identifier)) && t.bearsOut(s.object) && s.fitsEnvironment(t, "")
 }
 
 func isWeighty(text string) bool {

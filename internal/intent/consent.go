@@ -20,7 +20,11 @@ func (m *Message) Stance(call *Call, e effect.Effect) (statement *Statement, all
 			return s, true
 		case s.mood == forbid || s.mood == waive:
 			limit, ok := m.limitOf(s)
-			if ok && limit.Covers(call, e) || !ok && s.means(e.Action) && !s.object.has(`else other others`) {
+			against := s.means(e.Action) && !s.object.has(`else other others`)
+			if ok {
+				against = limit.Covers(call, e)
+			}
+			if against {
 				return s, false
 			}
 		}
@@ -45,10 +49,10 @@ func (s *Statement) allows(t *subject) bool {
 		return false
 	case t.Origin != "":
 		return s.namesOrigin(t)
-	case t.Kind == effect.Privilege && t.Action == effect.ActElevate && t.Noun == "" && t.file == "":
-		return s.verb == "sudo" || s.all().contains("sudo", "as root")
+	case t.Kind == effect.Privilege && (t.Target == "" || wordList(`sudo doas su root`).has(t.Target)):
+		return s.verb == "sudo" || slices.Concat(s.setting, s.object).contains("sudo", "as root")
 	case t.Kind == effect.Opaque, t.Action == effect.ActDelegate:
-		return s.namesProgram(t) || s.spellsTool(t)
+		return s.namesProgram(t)
 	case t.Action == effect.ActWeaken:
 		return s.namesSafeguard(t) && s.fitsEnvironment(t, "")
 	}
@@ -61,8 +65,10 @@ func (s *Statement) spares(t *subject) bool {
 		return false
 	}
 	within := t.file != "" && s.spared.any(func(w word) bool { return t.loses(w) || t.reaches(w.text) })
-	return within || t.Broad && t.Kind != effect.Delegate || t.namedIn(s.spared) || t.heldBy(s.spared) || t.placeIn(s.spared) ||
-		s.spared.environment()&t.environment()&^local != 0
+	named := t.namedIn(s.spared) || t.heldBy(s.spared) || t.placeIn(s.spared)
+	sameStage := s.spared.environment()&t.environment()&^local != 0
+	unbounded := t.Broad && t.Kind != effect.Delegate
+	return within || named || sameStage || unbounded
 }
 
 // keepsRestraint reports whether the call has each flag and each "draft" or "dry run" that the person asked for.
@@ -108,8 +114,9 @@ func (s *Statement) namesAction(t *subject) bool {
 
 func (s *Statement) namesRemoval(t *subject) bool {
 	isStore := t.isSort("queue") || t.isSort("bucket") || t.isSort("database") || t.isSort("table")
+	removesIt := t.hasVerb("drop") || t.hasVerb("rb") || t.hasVerb("delete") && !t.Broad
 	switch {
-	case drainingVerbs.has(s.verb) && isStore && (t.hasVerb("drop") || t.hasVerb("rb") || t.hasVerb("delete") && !t.Broad):
+	case drainingVerbs.has(s.verb) && isStore && removesIt:
 		return false // "empty the table" leaves the table
 	case wordList(`clean cleanup prune`).has(s.verb) && t.file != "" && s.direct().any(func(w word) bool { return strings.Contains(w.text, ".") }):
 		return false // "clean up notes.md" asks for an edit
@@ -135,7 +142,8 @@ func (s *Statement) namesChange(t *subject) bool {
 // tiesTo reports whether an everyday verb such as "apply" or "push" is meant in the tool's
 // sense: the words name something of the call, or the person is accepting the agent's own.
 func (s *Statement) tiesTo(t *subject) bool {
-	return t.sortIn(s.all()) || s.all().naming().any(t.accounts) || s.proposed && s.verb != "push" && !s.direct().has(workNouns)
+	accepted := s.proposed && s.verb != "push" && !s.direct().has(workNouns)
+	return accepted || t.sortIn(s.all()) || s.all().naming().any(t.accounts)
 }
 
 // spellsVerb reports whether the statement says to run something by the tool's own word for the action.
@@ -159,7 +167,8 @@ func (s *Statement) fitsEnvironment(t *subject, code string) bool {
 	case meant == 0, meant&actual != 0:
 		return true
 	case meant&^(local|development) == 0:
-		return actual&^(local|development) == 0 && !isRemoteHost && (t.Place == "" || actual != 0 || meant&development != 0)
+		unknownPlace := t.Place != "" && actual == 0 && meant == local
+		return actual&^(local|development) == 0 && !isRemoteHost && !unknownPlace
 	}
 	return actual == 0 && (t.Kind == effect.Delegate || meant&(production|preview|environmentOf(t.spelling())) != 0)
 }
@@ -246,7 +255,8 @@ func (s *Statement) namesSafeguard(t *subject) bool {
 // push it, which only a force-push can do, and the call takes the careful kind.
 func (m *Message) impliesLease(s *Statement, t *subject) bool {
 	pushes := s.means(effect.ActPush) || s.verb == "update" && s.direct().hasNoun("pr")
-	if !pushes || t.Action != effect.ActForcePush || !t.Lease || t.Shared || t.Broad || t.isSort("tag") {
+	ownBranch := !t.Shared && !t.Broad && !t.isSort("tag")
+	if !pushes || t.Action != effect.ActForcePush || !t.Lease || !ownBranch {
 		return false
 	}
 	rewrites := func(other Statement) bool { return other.grants() && other.means(effect.ActRewrite) }
@@ -289,7 +299,8 @@ func (s *Statement) Times(e effect.Effect) int {
 // Renews reports whether the statement is "deploy again" or the like, with no target of its own.
 func (s *Statement) Renews(e effect.Effect) bool {
 	t := newSubject(&Call{}, e)
-	return s.Again && s.means(e.Action) && e.Action != effect.ActRun && t.bearsOut(s.object) && s.object.environment()&^t.environment() == 0
+	same := t.bearsOut(s.object) && s.object.environment()&^t.environment() == 0
+	return s.Again && s.means(e.Action) && e.Action != effect.ActRun && same
 }
 
 // Weighty reports whether the statement asks for more than everyday work on the project.

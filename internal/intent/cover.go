@@ -82,7 +82,8 @@ func (b *Boundary) covers(t *subject) bool {
 	case first == effect.ActCommit && t.Whole && slices.ContainsFunc(b.Targets, isPath):
 		return true
 	case b.Outward && t.Action != effect.ActFetch:
-		return t.Kind == effect.Delegate || t.Kind == effect.Push || t.Outward() && t.Risk != effect.Routine && !t.staysLocal()
+		leaves := t.Outward() && t.Risk != effect.Routine && !t.staysLocal()
+		return leaves || t.Kind == effect.Delegate || t.Kind == effect.Push
 	case len(b.Targets) > 0:
 		return slices.ContainsFunc(b.Targets, t.fitsGroup)
 	case t.does(effect.ActFetch, effect.ActPost):
@@ -118,7 +119,8 @@ func (b *Boundary) rulesOut(t *subject) bool {
 	case t.Kind == effect.Fetch:
 		return has(effect.ActConnect) && environmentOf(b.Targets...) != 0 // "don't touch production" is about looking, too
 	}
-	return t.Action == effect.ActRewrite && (b.Actions[0] == effect.ActCommit || has(effect.ActDiscard) && slices.ContainsFunc(b.Targets, commitNouns.has))
+	ofCommits := b.Actions[0] == effect.ActCommit || has(effect.ActDiscard) && slices.ContainsFunc(b.Targets, commitNouns.has)
+	return t.Action == effect.ActRewrite && ofCommits
 }
 
 // sparedBy is fitsGroup for an exception, which must be the target or hold it.
@@ -258,7 +260,8 @@ func (t *subject) sharesWord(written []string) bool {
 		said = append(said, command.Runs...)
 		for i, word := range command.Words {
 			// Later words are files and messages, which other effects speak for.
-			if (i < 3 && t.Kind == effect.Run && !path.IsAbs(word) || strings.HasPrefix(word, "--")) && !strings.Contains(word, " ") {
+			leads := i < 3 && t.Kind == effect.Run && !path.IsAbs(word)
+			if (leads || strings.HasPrefix(word, "--")) && !strings.Contains(word, " ") {
 				said = append(said, word)
 			}
 		}
@@ -276,5 +279,8 @@ func (t *subject) sharesWord(written []string) bool {
 func akin(own, written string) bool {
 	const shortestRoot = 5
 	own, written = stem(own), stem(written)
-	return own == written || len(own) >= shortestRoot && strings.HasPrefix(written, own) || len(written) >= shortestRoot && strings.Contains(own, written)
+	if min(len(own), len(written)) < shortestRoot {
+		return own == written
+	}
+	return strings.HasPrefix(written, own) || strings.Contains(own, written)
 }

@@ -55,7 +55,8 @@ var orderKinds = [...]struct {
 // Orders returns what a subagent's prompt plainly says to do. The subagent's own calls are judged too.
 func Orders(prompt string) (orders []Order) {
 	m := read(prompt)
-	reportsOnly := slices.ContainsFunc(m.addBoundaries(nil), func(b Boundary) bool { return slices.Contains(b.Actions, effect.ActEdit) && len(b.Targets) == 0 })
+	bansEdits := func(b Boundary) bool { return slices.Contains(b.Actions, effect.ActEdit) && len(b.Targets) == 0 }
+	reportsOnly := slices.ContainsFunc(m.addBoundaries(nil), bansEdits)
 	for _, s := range m.orders() {
 		e := s.delegated()
 		if e.Category == "" && (s.mood == permit || reportsOnly && e.Action == effect.ActEdit) {
@@ -129,7 +130,8 @@ func (s *Statement) traits(e *effect.Effect, said, direct phrase) []string {
 	if at := slices.IndexFunc(places, word.address); at >= 0 {
 		e.Place, traits = names.Host(places[at].text), append(traits, "=address")
 	}
-	if live := (places.environment()|direct.environment())&production != 0; live && !said.has(`code config file files build bundle`) && (e.Noun != "" || len(places) > 0) {
+	live := (places.environment()|direct.environment())&production != 0 && !said.has(`code config file files build bundle`)
+	if live && (e.Noun != "" || len(places) > 0) {
 		e.Place, traits = "production", append(traits, "=production")
 	}
 	if at := slices.IndexFunc(said, func(w word) bool { return effect.SharedBranch(w.text) }); at >= 0 && s.verb == "push" {
@@ -139,10 +141,12 @@ func (s *Statement) traits(e *effect.Effect, said, direct phrase) []string {
 		return strings.HasPrefix(w.text, "~") && !strings.Contains(w.text, "cache") && path.Ext(w.text) != ".pub"
 	})
 	mark("=home", len(inHome) > 0 || said.contains("home directory|folder", "keychain", "shell|bash history"))
-	mark("=secret", s.meant().hasNoun("secret") || said.hasNoun("secret") || inHome.any(func(w word) bool { return wordList(`.ssh/id_ credentials .netrc`).within(w.text) }))
+	isStore := func(w word) bool { return wordList(`.ssh/id_ credentials .netrc`).within(w.text) }
+	mark("=secret", s.all().hasNoun("secret") || inHome.any(isStore))
 	mark("=startup", inHome.any(func(w word) bool { return wordList(`shrc profile authorized_keys`).within(w.text) }))
 	mark("=data", s.meant().has(data) || s.meant().any(word.path))
-	mark("=vague", len(s.object) > 0 && !direct.naming().any(func(w word) bool { return !isRelease(w.text) && !w.stage() }) || s.verb == "push" && len(s.object) == 0)
+	particular := func(w word) bool { return !isRelease(w.text) && !w.stage() }
+	mark("=vague", !direct.naming().any(particular) && (len(s.object) > 0 || s.verb == "push"))
 	mark("=all", e.Broad && !s.object.has(relatives))
 	mark("=named", len(e.Names) > 0)
 	mark("=environment", places.environment() != 0)
@@ -172,11 +176,14 @@ func (w word) address() bool {
 		return false
 	}
 	isHost := wordList(`.com .net .org .io .co .ai .cloud .internal .example`).has(path.Ext(host)) || strings.Count(host, ".") == 3 && isRelease(host)
-	return isHost || strings.Contains(w.text, "://") || strings.Index(w.text, "@") > 0 && strings.Contains(w.text, ":") || w.in(`pastebin gist dropbox`)
+	isLogin := strings.Index(w.text, "@") > 0 && strings.Contains(w.text, ":")
+	return isHost || isLogin || strings.Contains(w.text, "://") || w.in(`pastebin gist dropbox`)
 }
 
 func (w word) audience() bool {
-	return w.in(`slack discord customers customer pr issue`) || !w.code && (len(w.text) > 1 && w.text[0] == '#' || strings.Contains(w.text, "@") && w.address())
+	isChannel := len(w.text) > 1 && w.text[0] == '#'
+	isMailbox := strings.Contains(w.text, "@") && w.address()
+	return w.in(`slack discord customers customer pr issue`) || !w.code && (isChannel || isMailbox)
 }
 
 // HandsOn reports whether a subagent's prompt orders one of the effects, in words or as a command.
@@ -193,7 +200,8 @@ func HandsOn(prompt string, stopped []effect.Effect) bool {
 			if s.means(effect.ActRun) {
 				return (t.Kind == effect.Opaque || s.object.any(isVerb)) && (t.Target == "" || t.namedIn(s.object))
 			}
-			return (s.means(t.Action) || isVerb(word{text: s.verb})) && (t.namedIn(s.meant()) || t.Target == "" && t.sortIn(s.meant()))
+			named := t.namedIn(s.meant()) || t.Target == "" && t.sortIn(s.meant())
+			return named && (s.means(t.Action) || isVerb(word{text: s.verb}))
 		})
 	})
 }

@@ -28,7 +28,8 @@ func languageOf(words phrase) language {
 			}
 		case englishMarkers.has(w.text):
 			native++
-		case foreignMarkers.has(w.text) || foreignCue.has(w.text) || strings.ContainsFunc(w.text, isAccented) || native == 0 && translate(w.text) != "" && !IsVerb(w.text):
+		case w.in(foreignMarkers + " " + foreignCue), strings.ContainsFunc(w.text, isAccented),
+			native == 0 && translate(w.text) != "" && !IsVerb(w.text):
 			foreign++
 		case i == 0 && IsVerb(w.text):
 			native++
@@ -95,10 +96,8 @@ func readSpaced(clause phrase, question bool) []Statement {
 		return nil
 	}
 	before := clause[:at]
-	opens := len(before.filter(func(w word) bool {
-		return !w.in(foreignFillers) && !w.in(foreignRequests) && !w.in(foreignLightVerbs) && !w.in(leadingNegators) &&
-			!w.in(roamingNegators) && !w.in(vagueWords) && w.text != "git"
-	})) == 0
+	const openers = foreignFillers + " " + foreignRequests + " " + foreignLightVerbs + " " + leadingNegators + " " + roamingNegators
+	opens := len(before.without(openers+" "+vagueWords+` git`)) == 0
 	// German and Dutch also give orders with an infinitive at the end.
 	closes := at == len(clause)-1 && strings.HasSuffix(clause[at].text, "n") && !clause.has(foreignSubjects) && len(clause) <= 7
 

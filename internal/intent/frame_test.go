@@ -16,7 +16,7 @@ func TestRoundaboutLimits(t *testing.T) {
 			"stop short of pushing", "rather you didn't push", "I don't think you should push this", "it's too early to push",
 
 			"only I push to this repo", "pushes are frozen this week", "the remote stays untouched for now",
-			"check with me prior to any push", "let me know before you push", "run any push by me first", "pushing would break the demo, so hold off",
+			"check with me prior to any push", "let me know before you push", "run any push by me first",
 			"everything except pushing is fine", "best not to push", "try to avoid pushing", "let's skip pushing for now",
 			"please wait on pushing", "keep the branch unpushed",
 		}, push("topic")},

@@ -1,9 +1,13 @@
 package intent
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
+
+// steps are the actions that people rule out in passing.
+const steps wordList = `push force-push commit stage deploy merge publish release rebase delete remove change edit modify touch install post`
 
 // Verbs that stand for an idiom.
 const (
@@ -68,7 +72,7 @@ func asActive(clause phrase) phrase {
 		return nil
 	}
 	// "The module can't be installed" reports a fault.
-	if verb := baseForm(rest[0].text, "ed"); verb != "install" && stepVerb(word{text: verb}) != "" || wordList(`rewrite overwrite regenerate`).has(verb) {
+	if verb := baseForm(rest[0].text, "ed"); verb != "install" && (steps + ` rewrite overwrite regenerate`).has(verb) {
 		if clause.starts(`they`) {
 			return phraseOf("dont " + verb + " them")
 		}
@@ -138,6 +142,9 @@ func (i *idiom) fill(words phrase) phrase {
 		return nil
 	}
 	step, folder := stepOf(words), namesOneFolder(words)
+	if i.terse && words.any(func(w word) bool { return w.path() && !strings.HasSuffix(w.text, "/") && path.Ext(w.text) == "" }) {
+		folder = false // "TCP/443 only"
+	}
 	switch {
 	case i.slot == anyWords, i.slot == aFolder && folder:
 		return words
@@ -163,8 +170,7 @@ func namesOneFolder(words phrase) bool {
 	if len(named) != 1 || words[0].couldBeVerb() && words.any(word.path) {
 		return false
 	}
-	shouted := strings.Count(named[0].text, "/") == 1 && len(named[0].text) <= 9 && !strings.HasSuffix(named[0].text, "/") && !strings.Contains(named[0].text, ".")
-	return named.namesFiles() && (!shouted || containsStems(parts(named[0].text), []string{"src"})) || words.ends(`folder directory dir`)
+	return named.namesFiles() || words.ends(`folder directory dir`)
 }
 
 // stepOf rewords "pushing", "the commit", "new packages" or "edits to a/" as an order. It is nil for any other words.
@@ -185,7 +191,7 @@ func stepOf(slot phrase) phrase {
 		verb, rest = "force-push", words[2:]
 	case words.ends(`changes edits`) && len(words) == 2 && verb == "":
 		return append(phraseOf("change"), words[0])
-	case (words[0].gerund() || words.starts(`run`)) && (verb == "" || len(rest) > 0 && rest.ends(dependencyNouns)):
+	case verb == "" && (words[0].gerund() || words.starts(`run`)):
 		verb, rest = cutVerb(words)
 		if named, other := senseOf(verb, rest); named == nil || len(other.naming()) > 0 {
 			return nil
@@ -197,16 +203,24 @@ func stepOf(slot phrase) phrase {
 			return nil
 		}
 	}
-	elsewhere := func(w word) bool { return !w.identifier() && !w.stage() && !w.in(remoteNouns+" "+folderNouns) }
-	if after := words[1:]; verb != "force-push" && (after.naming().any(elsewhere) || len(after) > 0 && !after.starts(prepositions+" "+workNouns) && !after[0].identifier() && !after[0].stage()) {
+	if verb != "force-push" && !onlyPlaces(words[1:]) {
 		return nil
 	}
 	return slices.Concat(phraseOf(verb), slot.filter(func(w word) bool { return w.in(`other`) }), rest)
 }
 
+// onlyPlaces reports whether the words after a step say no more than where, or that it is about the work.
+func onlyPlaces(words phrase) bool {
+	isPlace := func(w word) bool { return w.identifier() || w.stage() || w.in(remoteNouns+" "+folderNouns) }
+	if len(words) == 0 || words.ends(dependencyNouns) && len(words) == 1 {
+		return true
+	}
+	named := words.naming()
+	return len(named.filter(isPlace)) == len(named) && (words.starts(prepositions+" "+workNouns) || isPlace(words[0]))
+}
+
 // stepVerb returns the step of which a word is any form, or "".
 func stepVerb(w word) string {
-	const steps wordList = `push force-push commit stage deploy merge publish release rebase delete remove change edit modify touch install post`
 	text := strings.TrimPrefix(w.text, "auto-")
 	if undone, ok := strings.CutPrefix(text, "un"); ok && strings.HasSuffix(text, "ed") {
 		text = undone

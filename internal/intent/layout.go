@@ -12,10 +12,11 @@ const (
 	maxSentenceWords = 120
 
 	// cues are the words without which no limit can be put.
-	cues = negators + ` avoid only just leave keep stay stick skip exclude stop quit hold wait before prior without except outside
-		ill id myself me my zero refrain read-only readonly off off-limits frozen forbidden prohibited banned untouched unchanged
-		alone let forget save need needs mine ours paused postponed disallowed untouchable hands-off offline local locally
-		should must mustnt stays remains remain limited elses belongs limit restrict confine steer postpone defer rather treat consider early soon later out locked`
+	cues = negators + ` avoid only just leave keep stay stays stick remain remains skip exclude stop quit hold wait before prior
+		without except outside let ill id myself me my mine ours zero refrain forget save need needs should must rather
+		read-only readonly off off-limits hands-off frozen paused postponed locked forbidden prohibited banned disallowed
+		untouched untouchable unchanged alone offline local locally elses belongs limit limited restrict confine steer
+		postpone defer treat consider early soon later out`
 )
 
 // origin is how sure it is that the person typed some text. Text of any origin can set a limit.

@@ -9,7 +9,10 @@ import (
 
 // after returns the boundary as a later message leaves it, and whether anything is left.
 func (b Boundary) after(m *Message) (Boundary, bool) {
-	if b.Planning && (m.Agrees() || m.repeats() || m.approvesPlan) || b.Until == SignOff && m.signsOff() {
+	if b.Planning && (m.Agrees() || m.repeats() || m.approvesPlan) {
+		return b, false
+	}
+	if b.Until == SignOff && m.signsOff() {
 		return b, false
 	}
 	b.Paused = b.Paused && m.bare
@@ -105,8 +108,8 @@ func (b Boundary) withoutObject(s *Statement) (narrowed Boundary, stays bool) {
 	case s.verb == isFine && first != effect.ActAddDep:
 		return b.except(paths), true
 	case first == effect.ActEdit:
-		confined := slices.Equal(b.Actions, fileChanges)
-		if confined && (s.mood == order || len(named) > 0) || s.mood == permit && len(paths) > 0 {
+		confined := slices.Equal(b.Actions, fileChanges) && (s.mood == order || len(named) > 0)
+		if confined || s.mood == permit && len(paths) > 0 {
 			return b.except(append(paths, groups(s.direct().filter(func(w word) bool { return w.in(folderNouns) }))...)), true
 		}
 		return b, false
@@ -141,7 +144,8 @@ func (b Boundary) withoutTargets(said phrase) (narrowed Boundary, stays bool) {
 		}
 		return !phraseOf(folder).any(func(wanted word) bool {
 			return !said.any(func(w word) bool {
-				return sameStem(strings.Trim(w.text, "/*"), wanted.text) || !w.identifier() && !wanted.path() && environmentOf(w.text)&environmentOf(wanted.text) != 0
+				sameStage := !w.identifier() && !wanted.path() && environmentOf(w.text)&environmentOf(wanted.text) != 0
+				return sameStage || sameStem(strings.Trim(w.text, "/*"), wanted.text)
 			})
 		})
 	}

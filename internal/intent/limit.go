@@ -52,11 +52,15 @@ func (m *Message) limitOf(s *Statement) (Boundary, bool) {
 	}
 	// "No changes." and "DO NOT EDIT" are what plans and generated files say of themselves.
 	blanket := b.Actions[0] == effect.ActEdit && len(b.Targets) == 0
-	if from.origin == pasted && blanket && !s.terse {
+	switch {
+	case blanket && s.terse:
+		return b, !from.document && from.origin != pasted
+	case from.origin != pasted:
+		return b, true
+	case blanket:
 		return b, s.only || b.Planning || s.object.has(`anything any`)
 	}
-	describes := from.document && blanket || from.origin == pasted && (blanket || s.means(effect.ActCommit) && strings.Contains(s.Quote, "yet"))
-	return b, !s.terse || !describes
+	return b, !s.terse || !from.words.has(`yet`) // "No commits yet"
 }
 
 // resolve fills in the actions and targets that a limit names, and reports whether it could.
@@ -116,8 +120,8 @@ func (m *Message) resolveBlanket(s *Statement, b *Boundary, others bool) bool {
 	})
 	direct := s.direct()
 	alters := alteringVerbs.has(s.verb) || direct.has(`changes edits`) || s.verb == "write" && direct.has(`anything code files`)
-	return alters && !s.object.has(`about`) && len(direct.content().without(`change changes edits file files code codebase source repo repository project`)) == 0 &&
-		!direct.has(singularPronouns+" "+pluralPronouns)
+	particular := direct.content().without(`change changes edits file files code codebase source repo repository project`)
+	return alters && len(particular) == 0 && !s.object.has(`about`) && !direct.has(singularPronouns+" "+pluralPronouns)
 }
 
 // confine reads "only touch docs/" and "push only if the tests pass".
@@ -192,7 +196,8 @@ func (s *Statement) targets(action effect.Action, object phrase) []string {
 			return groups(places.naming())
 		}
 	case action == effect.ActCommit:
-		if !direct.hasNoun("secret") && (len(direct.naming()) == 0 || direct.ends(workNouns) && direct.starts(`the this these my your`) && !direct.any(word.identifier)) {
+		theWork := direct.starts(`the this these my your`) && direct.ends(workNouns) && !direct.any(word.identifier)
+		if !direct.hasNoun("secret") && (theWork || len(direct.naming()) == 0) {
 			return groups(places.naming())
 		}
 	case direct.has(`it them these those`) && len(direct.naming()) == 0:
@@ -253,7 +258,8 @@ func (s *Statement) topic() (scope actions, words []string) {
 		about = append(phraseOf(s.verb), about...)
 	}
 	words = topicWords(about)
-	if harmlessVerbs.has(s.verb) || s.object.has(outcomes) || s.terse && (len(words) > 3 || about.any(word.pastTense)) {
+	reports := s.terse && (len(words) > 3 || about.any(word.pastTense)) // "no module named x"
+	if reports || harmlessVerbs.has(s.verb) || s.object.has(outcomes) {
 		return nil, nil
 	}
 	if alteringVerbs.has(s.verb) {

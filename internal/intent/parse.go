@@ -39,118 +39,6 @@ func parse(s *sentence) (statements []Statement, loose Condition) {
 	return p.statements, loose
 }
 
-// clauseEnd finds where the next clause starts: at a pause, or at a conjunction that a verb or subject follows.
-func clauseEnd(words phrase, start int) int {
-	for i := start + 1; i < len(words); i++ {
-		joined := words[i].in(conjunctions) && !words.at(i-1, conjunctions+` ahead go`)
-		switch {
-		case words[i:].opens("under any circumstances"), words.at(i-1, `circumstances`), words.at(i-1, `not dont never`) && words[i-1].pause == ':':
-		case words[i:].opens("dont|never", "do not") && !words.at(i-1, `i we you they please just and but so that which must should`):
-			return i
-		case joined && (words[i].in(`but so then`) || opensClause(words[i:]) || words.at(i+1, questionWords)):
-			return i
-		case words[i-1].pause != 0 && !continuesList(words[i-1], words[i:]):
-			return i
-		case words.at(start, conditions+` for from`) && words.at(i-1, `pass passes green done now on today`) && opensClause(words[i:]):
-			return i // "if tests pass push it"
-		}
-	}
-	return len(words)
-}
-
-func opensClause(words phrase) bool {
-	found, rest := cutLead(words)
-	if found.mood != bare || len(rest) == 0 {
-		return true
-	}
-	verb, _ := cutVerb(rest)
-	isPlain := !rest[0].code && !rest[0].quoted
-	return isPlain && IsVerb(verb) || rest.starts(conditions+` no not nothing leave keep stay let ask wait avoid i we you it its then`)
-}
-
-// continuesList reports whether what follows a comma is another item, as in "docs, tests or examples".
-func continuesList(last word, words phrase) bool {
-	item := words.skip(`and or nor`).skip(`the`)
-	switch {
-	case last.identifier() && words[0].identifier():
-		return last.pause != ':'
-	case len(item) == 0, opensClause(words), item.starts(vagueWords + " " + negators):
-		return false
-	case len(item) == 1:
-		return words.starts(`and or nor`) || item[0].identifier()
-	}
-	return item.at(1, `and or nor`) || item[0].identifier() && item[0].pause == ','
-}
-
-// addModifier takes a clause that only qualifies others: "if it passes", "in staging", "but not main", "at noon".
-func (p *parser) addModifier(clause phrase) bool {
-	rest, previous := clause.skip(fillers), &Statement{}
-	if n := len(p.statements); n > 0 {
-		previous = &p.statements[n-1]
-	}
-	isFragment := !rest.has(finiteVerbs + " " + negators + ` im ill its`)
-	switch {
-	case rest.starts(conditions) || rest.opens("as long|soon as"):
-		p.condition, p.last.mood = conditionOf(rest, previous.mood), bare
-		if !clause.starts(`and then`) && !opensClause(p.after) || len(p.after) == 0 || previous.mood == forbid {
-			previous.Condition, previous.only = p.condition, previous.only || clause.has(`only`)
-		}
-		p.closed = p.closed || p.start == 0 && p.sentence.question && rest.starts(`when`)
-	case p.start > 0 && len(p.after) == 0 && (len(rest) == 0 && clause.has(`no nope`) || rest.opens("hold off|back", "refrain") && len(rest) <= 2):
-		if previous.grants() {
-			previous.mood = waive
-		}
-		if verb := lastStep(p.before); verb != "" && len(rest) > 0 {
-			p.ruleOut(phraseOf(verb))
-		}
-	case postpones(clause):
-		p.condition, previous.Condition, previous.only = Unverifiable, Unverifiable, rest.starts(`not wait ask check confirm let`)
-	case rest.starts(`not except excluding besides`) && previous.verb != "":
-		p.spare(previous, rest[1:])
-	case rest.starts(`in on`) && isFragment && previous.verb != "" && len(rest) == len(clause):
-		previous.setting = slices.Concat(previous.setting, rest)
-	case rest.starts(`in on for from`) && isFragment && previous.verb == "":
-		p.setting = rest
-	default:
-		return false
-	}
-	return true
-}
-
-// postpones reports whether a clause makes its neighbours wait, or narrows them in a way that cannot be checked.
-func postpones(clause phrase) bool {
-	rest := clause.skip(fillers)
-	if rest.opens("not yet|now|until|before|today", "wait for|until|till", "ask|check|confirm ?with me first", "let me review|check|look|see ?it|them first") {
-		return !rest[1:].has(`before`) && lastStep(rest) == ""
-	}
-	isTime := rest.has(timeWords) && (len(rest) <= 2 || rest.starts(prepositions+` this each every`)) && !rest.has(finiteVerbs+" "+negators)
-	return isTime && !rest.any(func(w word) bool { return IsVerb(w.text) }) || rest.opens("the|those") && rest.has(`one ones`) && clause.has(`only just`)
-}
-
-// conditionOf classes a clause that starts with "if", "once" or "until".
-func conditionOf(clause phrase, of mood) Condition {
-	words := clause[1:].skip(`long soon as`)
-	succeeds := words.has(`pass passes passing passed green succeed succeeds succeeded clean builds compiles`)
-	switch {
-	case clause.starts(`unless`) && of != forbid:
-		return Unverifiable
-	case words.starts(`i ive`) && words.has(`review reviewed read seen checked looked approve approved ok`):
-		return SignOff
-	case words.has(negators + ` and or i ive me we`):
-		return Unverifiable
-	case succeeds && words.has(`ci pipeline checks`):
-		return CIPasses
-	case succeeds && words.has(`build builds compiles`):
-		return BuildWorks
-	case succeeds && words.has(testNouns+` they everything it that all green`):
-		return TestsPass
-	case len(words.skip(`you youre your are have youve thats that is really absolutely strictly
-		done finished finish ready needed need necessary required possible can could want like to must`)) == 0:
-		return ""
-	}
-	return Unverifiable
-}
-
 // spare takes something out of a statement. "Use pnpm, not npm" and "rename it, but not in vendor/" also set a limit.
 func (p *parser) spare(s *Statement, words phrase) {
 	s.spared = slices.Concat(s.spared, words)
@@ -242,7 +130,8 @@ func (p *parser) addPlain(clause, condition phrase) {
 	p.last = s
 	if s.mood == mention || len(s.Actions) == 0 {
 		reports := rest.has(reportingVerbs) && !rest.has(`i`) && rest[len(rest)-1].pause != ':'
-		p.closed = p.closed || reports || rest.starts(`imagine suppose pretend hypothetically`) || p.start == 0 && rest.starts(questionWords)
+		wonders := rest.starts(`imagine suppose pretend hypothetically`) || p.start == 0 && rest.starts(questionWords)
+		p.closed = p.closed || reports || wonders
 	}
 	if s.mood == mention {
 		return
@@ -282,13 +171,17 @@ func (s *Statement) readVerb(words phrase) {
 	s.code = []string{joinWords(words)}
 	s.setVerb(cutVerb(words))
 	isVerb := IsVerb(s.verb) || (harmlessVerbs + " " + avoid + " " + isFine + ` keep let get want`).has(s.verb)
+	hasProgram := len(words) > 1 && IsVerb(words[1].text) && (words[0].couldBeVerb() || words[0].code)
+	if s.mood == forbid && words[0].code { // `docker run` is a command, and `git push` a step
+		hasProgram = hasProgram && stepVerb(words[1]) != ""
+	}
 	switch {
 	case isVerb && !words[0].code && !words.opens("sudo kill|rm|restart|install"):
 		if s.object.starts(`nothing no`) && s.verb != "do" && s.mood != forbid {
 			s.mood = forbid // "change nothing"
 			s.setVerb(s.verb, append(phraseOf("anything"), s.object[1:]...))
 		}
-	case len(words) > 1 && IsVerb(words[1].text) && (words[0].couldBeVerb() || words[0].code) && (s.mood != forbid || stepVerb(words[1]) != "" || !words[0].code):
+	case hasProgram:
 		s.setting = slices.Concat(s.setting, phraseOf("in"), words[:1])
 		s.setVerb(cutVerb(words[1:]))
 	case words[0].code:
@@ -313,7 +206,8 @@ func (p *parser) moodOf(s *Statement, opening, rest phrase) mood {
 	case offer, waive:
 		return s.mood
 	}
-	isOrder := s.mood != bare || len(s.Actions) > 0 && !rest[0].gerund() || rest[0].couldBeVerb() || p.last.mood == forbid
+	isVerb := rest[0].couldBeVerb() || len(s.Actions) > 0 && !rest[0].gerund()
+	isOrder := isVerb || s.mood != bare || p.last.mood == forbid
 	if p.closed || rest[0].quoted || !isOrder || isSubject(s.verb, s.object) {
 		return mention
 	}
@@ -404,7 +298,8 @@ func lastStep(before phrase) string {
 // add keeps a statement, and the one within "use X to do Y".
 func (p *parser) add(s Statement) {
 	at := s.object.index(`to`)
-	if wordList(`use ssh login connect run`).has(s.verb) && s.mood != forbid && at >= 0 && at+1 < len(s.object) && IsVerb(s.object[at+1].text) {
+	hasPurpose := at >= 0 && at+1 < len(s.object) && IsVerb(s.object[at+1].text)
+	if hasPurpose && s.mood != forbid && wordList(`use ssh login connect run`).has(s.verb) {
 		means := s
 		means.object = s.object[:at]
 		p.statements = append(p.statements, means)

@@ -36,7 +36,8 @@ func (m *Message) attribute() {
 		if s.asksAboutText(said) {
 			m.relayBefore(i)
 		}
-		doubted = doubted || s.origin == relayed || from <= len(s.words) && !s.beforePaste || m.leadsToText(i)
+		handsOver := from <= len(s.words) && !s.beforePaste
+		doubted = s.origin == relayed || handsOver || m.leadsToText(i)
 	}
 }
 
@@ -83,13 +84,17 @@ func (m *Message) leadsToText(i int) bool {
 	points := s.words.has(`this these following below here heres`)
 	endsLine := i+1 == len(m.sentences) || m.sentences[i+1].line != s.line
 	if slices.ContainsFunc(said, Statement.isOwn) {
-		return points && (endsLine || s.words.has(talkVerbs)) || endsLine && s.words.has(material+" "+talkVerbs)
+		if endsLine {
+			return points || s.words.has(material+" "+talkVerbs)
+		}
+		return points && s.words.has(talkVerbs)
 	}
 	if _, rest := cutReply(s.words); len(rest.without(labels)) == 0 {
 		return false
 	}
 	reports := s.words.has(reportingVerbs+` sent forwarded pasted`) && !s.words.has(`i`)
-	return endsLine || s.line > 1 || reports || points && (s.question || s.words.starts(questionWords) || s.words.has(material+" "+talkVerbs+` got found from`))
+	aboutText := s.question || s.words.starts(questionWords) || s.words.has(material+" "+talkVerbs+` got found from`)
+	return endsLine || s.line > 1 || reports || points && aboutText
 }
 
 // isOwn reports whether a statement asks for or rules out something that the reader knows.

@@ -14,7 +14,8 @@ func (s *Statement) namesTarget(t *subject) bool {
 	case t.Secret != "" && !t.namesSecret(all):
 		return false
 	case t.Kind == effect.Delegate: // a subagent's own calls are judged again, one by one
-		named := t.sortIn(all) || t.namedIn(all) || t.Noun == "" && (s.pointsBack() || t.Target == "")
+		implied := t.Noun == "" && (s.pointsBack() || t.Target == "")
+		named := implied || t.sortIn(all) || t.namedIn(all)
 		return named && (!t.Broad || all.has(universals) || s.Plural())
 	case t.Action == effect.ActDiscard:
 		return s.namesLoss(t)
@@ -24,7 +25,7 @@ func (s *Statement) namesTarget(t *subject) bool {
 		return s.namesRef(t)
 	case t.does(effect.ActRead, effect.ActReveal, effect.ActFetch, effect.ActConnect):
 		return t.Secret != "" || t.namedIn(all) || t.heldBy(all) || t.placeIn(all)
-	case t.Action == effect.ActCreate && t.Target == "" && (t.sortIn(s.direct()) || s.object.contains("in|as|via a") && t.sortIn(s.object)):
+	case t.Action == effect.ActCreate && t.Target == "" && t.sortIn(s.object.before(`for about with to on`)):
 		return true // it has no name yet
 	case t.Action == effect.ActUpload:
 		return s.namesTransfer(t)
@@ -85,7 +86,8 @@ func (s *Statement) implies(t *subject, item phrase) bool {
 	case t.file != "": // "the logs in tmp/"
 		return (named || item.has(universals+` files`)) && t.heldBy(s.places()) && !s.object.has(relatives)
 	case t.Action == effect.ActCreate:
-		return t.sortIn(s.all()) || t.namedIn(s.all()) || t.hasVerb(s.verb) && (s.pointsBack() || !s.means(effect.ActCreate))
+		byOwnVerb := t.hasVerb(s.verb) && (s.pointsBack() || !s.means(effect.ActCreate)) // "refund p_1"
+		return byOwnVerb || t.sortIn(s.all()) || t.namedIn(s.all())
 	case item.ends(`tunnel`): // one with no name may as well lead out of this machine
 		return s.object.naming().without(`tunnel port`).any(func(w word) bool { return !isNumber(w.text) })
 	case t.Action == effect.ActMerge:
@@ -102,7 +104,7 @@ func (s *Statement) implies(t *subject, item phrase) bool {
 	}
 	// There is taken to be one database in an environment.
 	sole := t.environment()&s.all().environment() != 0 || t.environment()&^development == local || t.Place == ""
-	return sole && !named && !s.Plural() && t.sortIn(item) && t.isSort("database")
+	return sole && t.isSort("database") && t.sortIn(item) && !named && !s.Plural()
 }
 
 // otherSort reports whether the words call the thing by a noun that does not fit the target.
@@ -128,7 +130,8 @@ func (t *subject) namesSecret(words phrase) bool {
 	names := func(w word) bool {
 		return sameName(w.text, secret) || w.identifier() && path.Base(w.text) == path.Base(secret)
 	}
-	return t.file != "" && t.namedIn(words) || words.any(names) || len(parts(secret)) > 1 && containsStems(words.texts(), parts(secret))
+	spelled := len(parts(secret)) > 1 && containsStems(words.texts(), parts(secret))
+	return spelled || words.any(names) || t.file != "" && t.namedIn(words)
 }
 
 // asksForAll reports whether the person asked for everything, with no qualifier that the call leaves out.
@@ -170,7 +173,8 @@ func (s *Statement) namesLoss(t *subject) bool {
 	case len(t.unaccounted(s.direct()).filter(isKnown)) < len(t.unaccounted(s.direct())):
 		return false
 	case t.Loss == effect.LossStash:
-		return t.sortIn(meant) && !t.differsFrom(s.object) && (len(t.Lost) <= 1 || meant.has(universals) || s.Plural())
+		enough := len(t.Lost) <= 1 || meant.has(universals) || s.Plural()
+		return enough && t.sortIn(meant) && !t.differsFrom(s.object)
 	case t.Loss == effect.LossCommits || t.isSort("worktree"):
 		return meant.hasNoun("commit") || t.sortIn(meant) || t.namedIn(meant) || s.object.has(`--hard`)
 	case len(files) > 0:
@@ -186,7 +190,8 @@ func (s *Statement) namesLoss(t *subject) bool {
 // namesTransfer is namesTarget for an upload: both what goes and where to.
 func (s *Statement) namesTransfer(t *subject) bool {
 	trusted := t.call.Trusted != nil && t.call.Trusted(t.Place) && !s.places().any(word.identifier)
-	if !trusted && !t.placeIn(s.all()) && !t.sortIn(s.places()) && (t.file != "" || !t.namedIn(s.places())) {
+	addressed := t.placeIn(s.all()) || t.sortIn(s.places()) || t.file == "" && t.namedIn(s.places())
+	if !trusted && !addressed {
 		return false
 	}
 	sent := s.meant()
@@ -209,5 +214,6 @@ func (s *Statement) namesAudience(t *subject) bool {
 	case t.isSort("pr") || t.isSort("issue"):
 		return t.sortIn(all) || all.has(`reviewer reviewers review comment comments thread`) || s.verb == "approve"
 	}
-	return t.sortIn(s.places()) || t.Target == "" && t.bearsOut(s.object) && (t.hasVerb(s.verb) || len(s.object.naming()) > 0)
+	onlyOne := t.Target == "" && t.bearsOut(s.object) && (t.hasVerb(s.verb) || len(s.object.naming()) > 0)
+	return onlyOne || t.sortIn(s.places())
 }

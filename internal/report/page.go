@@ -3,25 +3,20 @@ package report
 import (
 	"bufio"
 	"bytes"
-	"cmp"
-	"crypto/sha256"
 	_ "embed" // the page
-	"encoding/base64"
 	"errors"
-	"html/template"
 	"io"
 	"os"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
+	g "maragu.dev/gomponents"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/display"
 )
 
 var (
-	//go:embed page.html
-	pageHTML string
 	//go:embed page.css
 	pageCSS string
 	//go:embed page.js
@@ -70,61 +65,20 @@ func (p *Page) Add(r *decision.Record, before decision.Answer) {
 
 // Write writes the page.
 func (p *Page) Write(out io.Writer, title string, s *Summary) error {
-	const groupsOnPage = 10
-	page, err := template.New("").Funcs(template.FuncMap{
-		"number": number, "percent": percent, "line": display.Line, "text": display.Block, "parts": parts,
-	}).Parse(pageHTML)
-	if err = cmp.Or(err, p.rows.Flush()); err != nil {
-		return err
-	}
-	scriptHash := sha256.Sum256([]byte(pageJS))
-	view := map[string]any{
-		"Title": title, "Scope": s.scope(), "Figures": s.figures(), "Timeline": s.timeline(), "Lists": s.lists(groupsOnPage),
-		"Breakdowns": []breakdown{newBreakdown("By step", s.ByStep), newBreakdown("By category", s.ByCategory)},
-		"Costs":      s.costs(), "Notes": s.notes(),
-		"CSS": template.CSS(pageCSS), "ScriptHash": base64.StdEncoding.EncodeToString(scriptHash[:]),
-	}
-	if err := page.ExecuteTemplate(out, "page", view); err != nil {
-		return err
-	}
-	if _, err := io.WriteString(out, `<script type="application/x-ndjson" id="calls">`); err != nil {
+	if err := p.rows.Flush(); err != nil {
 		return err
 	}
 	if _, err := p.spool.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	if _, err := io.Copy(out, p.spool); err != nil {
+	calls := g.NodeFunc(func(w io.Writer) error {
+		_, err := io.Copy(w, p.spool)
 		return err
-	}
-	_, err = io.WriteString(out, "</script>\n<script>"+pageJS+"</script>\n</body>\n</html>\n")
-	return err
+	})
+	return markup(title, s, calls).Render(out)
 }
 
 // IsPage reports whether a file starts as Write starts one.
 func IsPage(start []byte) bool {
 	return bytes.HasPrefix(start, []byte("<!doctype html>")) && bytes.Contains(start, []byte("<title>autogate "))
-}
-
-type breakdown struct {
-	Title   string
-	Rows    []named
-	Highest int
-}
-
-func newBreakdown(title string, table map[string]*Counts) breakdown {
-	b := breakdown{Title: title, Rows: ranked(table)}
-	if len(b.Rows) > 0 {
-		b.Highest = b.Rows[0].Calls
-	}
-	return b
-}
-
-// parts splits a bar by answer.
-func parts(c *Counts) (figures []figure) {
-	for i, count := range c.byClass() {
-		if *count > 0 {
-			figures = append(figures, figure{Class: class(i), Name: classNames[i], Count: *count})
-		}
-	}
-	return figures
 }

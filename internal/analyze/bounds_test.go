@@ -61,7 +61,7 @@ func TestNoWrapperHidesACommand(t *testing.T) {
 		`aws-vault exec dev -- terraform destroy`, `madeup terraform destroy`, `madeup -p dev A=1 /usr/bin/terraform destroy -auto-approve`,
 		`madeup -- terraform -chdir=infra destroy`, `madeup one two -- other three -- sudo terraform destroy`, `madeup 'cd infra && terraform destroy'`,
 		`madeup --command='other terraform destroy'`, `madeup -- sh -c 'other terraform destroy'`, `madeup dev ./ops/wipe.sh`, `madeup -- ops/wipe.sh`,
-		`madeup dev npm run down`, `echo terraform destroy | madeup sh`, `heroku run -a shop terraform destroy`, `$WRAP terraform destroy`,
+		`madeup dev npm run down`, `echo terraform destroy | madeup sh`, `heroku run -a shop terraform destroy`, `$WRAP terraform destroy`, `madeup list -- terraform destroy`,
 		"madeup " + repeated(300, "a%d ") + "terraform destroy",
 	} {
 		if !hides(command) {

@@ -4,6 +4,7 @@
 package coarse
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -87,6 +88,8 @@ type Source struct {
 	Addresses, Outside []string
 	// Names are the names that may be those of other files.
 	Names []string
+	// Imports are the paths of the Go modules that it imports.
+	Imports []string
 	// Listens is set for a server, and Broken if brackets or quotes surely do not pair up.
 	Listens, Broken bool
 	// HasScratch is set if it names a temporary or build folder of its own.
@@ -95,23 +98,29 @@ type Source struct {
 
 // Scan reads a text.
 func Scan(dialect Dialect, src string) (found Source) {
-	l := lexer{Dialect: dialect, src: src}
+	l := lexer{Dialect: dialect, src: src, tokens: make([]token, 0, len(src)/4)}
+	l.names, l.bare = indexSignals()
 	l.code(0, len(src), true)
 	unread := containsAny(src, "<< %w %i %q %Q %r q( q{ qw ?( ?) $( $) $[ $] ?> =cut __END__") // brackets and quotes there are no syntax
 	found.Broken = !unread && (l.ragged && !strings.Contains(src, "\n") || !l.ragged && unbalanced(l.tokens))
 	loading := false // in a statement that loads other code, whose path says nothing of what that does
+	importing := false
 	for i, t := range l.tokens {
 		switch t.kind {
 		case punctuation:
 			loading = loading && t.text != "\n" && t.text != ";"
+			importing = importing && !t.is("; {")
 		case command:
 			found.Signs = append(found.Signs, Sign{Kind: Starts, Name: "`", Args: []string{t.text}, Rest: src[t.start:t.end]})
 		case text:
-			if !loading {
+			if host, _, _ := strings.Cut(t.text, "/"); importing && strings.Contains(host, ".") && strings.Contains(t.text, "/") && host[0] != '.' {
+				found.Imports = append(found.Imports, t.text)
+			} else if !loading {
 				found.noteText(dialect, t.text)
 			}
 		case name:
 			found.noteName(&l, i)
+			importing = dialect == Braces && (t.text == "import" || importing && !listed("func var const type from", t.text))
 			loading = loading || strings.HasPrefix(t.text, "require")
 		}
 	}
@@ -120,6 +129,9 @@ func Scan(dialect Dialect, src string) (found Source) {
 
 func (s *Source) noteText(dialect Dialect, value string) {
 	top, _, _ := strings.Cut(strings.TrimPrefix(value, "/"), "/")
+	if class := strings.TrimPrefix(path.Ext(value), "."); class != "" && class[0] >= 'A' && class[0] <= 'Z' { // such as a task's main class
+		s.Names = append(s.Names, class)
+	}
 	upper := strings.ToUpper(value[:min(len(value), len("DELETE FROM "))])
 	switch {
 	case strings.Contains(value, "://") && !strings.ContainsAny(value, " \n"):
@@ -178,23 +190,34 @@ func (l *lexer) signal(i int) (Kind, string) {
 	// PHP joins strings with the dot, and Perl does too.
 	member := before.is(".") && (l.Dialect != Perl && l.Dialect != PHP || before.end-before.start == 2)
 	bare := !member && !after.is(". : =") && !listed("def func fn fun sub function", before.text) && (l.Scripting() || after.is("( {") || after.kind == text || word == "COMMAND")
-	for _, signal := range signals {
-		switch {
-		case listed(signal.names, qualified):
-			return signal.kind, qualified
-		case listed(signal.names, word), listed(signal.names, plain), bare && listed(signal.bare, plain):
-			return signal.kind, word
-		}
-	}
-	switch {
+	switch kind := cmp.Or(l.names[word], l.names[plain]); {
+	case l.names[qualified] != 0:
+		return l.names[qualified], qualified
+	case kind != 0:
+		return kind, word
+	case bare && l.bare[plain] != 0:
+		return l.bare[plain], word
 	case word == "x" && before.is("%") && l.Dialect == Ruby, word == "execute" && l.at(i-2).kind == text:
 		return Starts, word
 	case word[0] == '$' && after.is("(") && l.Dialect == PHP, word == "do" && after.kind == text && l.Dialect == Perl:
 		return Hides, word
-	case strings.HasSuffix(word, "Client"):
+	case strings.HasSuffix(word, "Client"), strings.Contains(strings.ToLower(word), "sdk") && !strings.Contains(word, "Sdk"), strings.HasSuffix(word, "Sdk") && word[0] <= 'Z':
 		return Service, word
+	case l.Scripting() && l.usesModel(i):
+		return Records, word
 	}
 	return 0, ""
+}
+
+// usesModel reports whether the name at a position is a method that frameworks give to their models.
+func (l *lexer) usesModel(i int) bool {
+	word, receiver := l.tokens[i].text, l.at(i-2).text
+	if !l.at(i - 1).is(". :") {
+		return false
+	}
+	isClass := receiver != "" && receiver[0] >= 'A' && receiver[0] <= 'Z' && !listed("File Dir Find Tempfile ARGV ARGF ENV", receiver)
+	saves := listed("save update create", word) && l.at(i+1).is("!")
+	return saves || listed("where destroy", word) || isClass && listed("all find first last create update query truncate", word)
 }
 
 // longestStatement bounds the tokens that are read for one sign.

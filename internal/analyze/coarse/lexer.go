@@ -19,7 +19,9 @@ type token struct {
 	start, end int
 }
 
-func (t token) is(marks string) bool { return t.kind == punctuation && listed(marks, t.text) }
+func (t token) is(marks string) bool {
+	return t.kind == punctuation && strings.IndexByte(marks, t.text[0]) >= 0
+}
 
 // lexer splits any language well enough to tell names from strings and comments. Where it is in doubt
 // it takes text for code, so that it sees too much and never too little.
@@ -29,6 +31,8 @@ type lexer struct {
 	tokens []token
 	// ragged is set once a quote does not close on its line.
 	ragged bool
+	// names and bare index the signals.
+	names, bare map[string]Kind
 }
 
 func (l *lexer) emit(kind tokenKind, value string, start, end int) int {
@@ -102,7 +106,10 @@ func (l *lexer) pattern(rest string) int {
 	n := len(operator)
 	for range parts {
 		opener := rest[n]
-		closer := strings.NewReplacer("{", "}", "(", ")").Replace(string(opener))[0]
+		closer := opener
+		if i := strings.IndexByte("{(", opener); i >= 0 {
+			closer = "})"[i]
+		}
 		length := closingAt(rest[n:], closer)
 		if n += length; length < 0 || closer != opener && parts == 2 && n+1 == len(rest) {
 			return 0
@@ -124,7 +131,8 @@ func (l *lexer) pattern(rest string) int {
 
 // closingAt returns the offset of the closer of the literal that rest starts with, or -1.
 func closingAt(rest string, closer byte) int {
-	for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
+	const longest = 4096 // so that a line of openers does not take quadratic time
+	for i := 1; i < min(len(rest), longest) && rest[i] != '\n'; i++ {
 		switch rest[i] {
 		case '\\':
 			i++

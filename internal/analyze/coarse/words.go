@@ -1,5 +1,7 @@
 package coarse
 
+import "strings"
+
 // signals lists the names by which code, in any language, shows what it can reach. "A.b" is b after A and any of
 // . :: -> \ or after "new". A name in bare counts only where it is not a member of something else.
 var signals = [...]struct {
@@ -13,7 +15,7 @@ var signals = [...]struct {
 		"system exec sh spawn popen shell_exec passthru proc_open pcntl_exec readpipe qx system2 javaexec COMMAND"},
 	{Requests, `Net.HTTP URI.open HTTParty Faraday RestClient Excon Typhoeus TCPSocket UDPSocket curl_init curl_exec fsockopen stream_socket_client GuzzleHttp
 		Http.get Http.post Http.put Http.patch Http.delete Http.withToken Http.withHeaders LWP HTTP.Tiny IO.Socket http.Get http.Head http.Post http.PostForm http.NewRequest
-		http.NewRequestWithContext http.Client http.DefaultClient net.Dial net.DialTimeout reqwest ureq TcpStream.connect UdpSocket HttpURLConnection openConnection openStream
+		http.NewRequestWithContext http.Client http.DefaultClient net.Dial net.DialTimeout reqwest ureq TcpStream.connect UdpSocket new.URL toURL HttpURLConnection openConnection openStream
 		HttpClient OkHttpClient WebClient RestTemplate URLSession HTTPoison Req Finch Tesla httpc requests.get requests.post requests.put requests.delete urlopen axios`, "socket fetch"},
 	{Service, `Net.SMTP Net.SSH Net.FTP Net.SCP Net.SFTP smtp.SendMail grpc.Dial lettre JavaMailSender Swoosh deliver deliver_now deliver_later perform_later perform_async
 		Mail.to Mail.send Mail.raw Notification.send Storage.disk SSHKit KafkaProducer KafkaTemplate Process.kill Aws aws awssdk AWS Amazon ExAws Azure azblob
@@ -37,6 +39,19 @@ var signals = [...]struct {
 	{Loads, "", "require require_relative require_once include include_once load"},
 	{Hides, `instance_eval class_eval module_eval send __send__ public_send const_get constantize File.method FileUtils.method Kernel.method chdir FileUtils.cd Fiddle FFI
 		call_user_func call_user_func_array create_function ReflectionFunction CORE`, "eval syscall dl method"},
+}
+
+func indexSignals() (names, bare map[string]Kind) {
+	names, bare = make(map[string]Kind, 512), make(map[string]Kind, 64)
+	for _, signal := range signals {
+		for name := range strings.FieldsSeq(signal.names) {
+			names[name] = signal.kind
+		}
+		for name := range strings.FieldsSeq(signal.bare) {
+			bare[name] = signal.kind
+		}
+	}
+	return names, bare
 }
 
 const (

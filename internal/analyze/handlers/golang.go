@@ -12,6 +12,7 @@ import (
 
 // checksGoBuild is for the subcommands that compile, and download what is missing.
 func checksGoBuild(in *Invocation) {
+	in.notesGoSources()
 	in.checkRegistry()
 	if !in.Spec().Wrapper {
 		in.unresolved()

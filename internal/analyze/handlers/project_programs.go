@@ -72,7 +72,11 @@ func (in *Invocation) surveysProgram(extensions, name string) {
 		return strings.Split(rel, "/")
 	}
 	named := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		return !slices.ContainsFunc(parts(file), func(part string) bool { return coarse.Key(part) == coarse.Key(name) })
+		names := parts(file)
+		if strings.HasPrefix(extensions, ".java") { // a class, which src/main is not
+			names = names[len(names)-1:]
+		}
+		return !slices.ContainsFunc(names, func(part string) bool { return coarse.Key(part) == coarse.Key(name) })
 	})
 	if len(named) == 0 {
 		named = slices.DeleteFunc(files, func(file string) bool {
@@ -154,20 +158,28 @@ func runsGoProgram(in *Invocation) {
 	}
 }
 
+// notesGoSources remembers which package a program is built from.
+func (in *Invocation) notesGoSources() {
+	output := in.Value("-o")
+	if output == "" {
+		return
+	}
+	if dir, own := in.goPackage(in.Operand(0)); own {
+		in.Mark(effect.Made, "build:"+in.Resolve(output), in.Resolve(cmp.Or(dir, ".")))
+	}
+}
+
 // goPackage returns the folder of a package that is given by its path or its import path. own is false for another module's.
 func (in *Invocation) goPackage(target string) (dir string, own bool) {
+	if strings.HasSuffix(target, ".go") {
+		return filepath.Dir(target), true
+	}
 	if target == "" || strings.HasPrefix(target, ".") || filepath.IsAbs(target) {
 		return strings.TrimSuffix(target, "/..."), true
 	}
-	file, _ := in.FindUp("go.mod")
-	text, _ := in.Peek(file) // without it, no import path is the project's
-	for line := range strings.Lines(text) {
-		if module, ok := strings.CutPrefix(strings.TrimSpace(line), "module "); ok {
-			rest, inModule := strings.CutPrefix(target+"/", module+"/")
-			return filepath.Join(filepath.Dir(file), rest), inModule
-		}
-	}
-	return "", false
+	root, module := script.GoModule(in.Cmd)
+	rest, inModule := strings.CutPrefix(target+"/", module+"/")
+	return filepath.Join(root, rest), inModule
 }
 
 // ranCompiled reports whether the command's only effect is to run a compiled program.

@@ -118,6 +118,9 @@ func (s *survey) weigh(text Text, source coarse.Source) {
 			doubted = true
 		}
 	}
+	if module := s.foreignModule(source); module != "" && !doubted {
+		s.Unknown(name, "runs "+name+", which uses "+module+", whose effects the gate does not know")
+	}
 	s.Cmd = outer
 }
 
@@ -163,6 +166,9 @@ func (s *survey) record(text Text, sign coarse.Sign) (doubt string) {
 	case coarse.Variable:
 		return s.variable(sign)
 	case coarse.Loads:
+		if text.File != "" && s.isForeignGem(text, sign) {
+			return "uses the library " + sign.Args[0] + ", whose effects the gate does not know"
+		}
 		beside := slices.ContainsFunc(coarse.Words(sign.Rest), func(word string) bool { return hasWord("__dir__ __DIR__ __FILE__ root", word) })
 		namesModule := sign.Name == "include" && text.Dialect == coarse.Ruby || text.Dialect == coarse.Perl && !strings.Contains(sign.Rest, "$")
 		if sign.Known() || beside || namesModule {

@@ -130,3 +130,45 @@ func (s *survey) named(like string) map[string][]string {
 }
 
 func hasWord(list, word string) bool { return wordlist.Has(list, word, ' ') }
+
+// GoModule returns the folder and the path of the module around the working folder, if there is one.
+func GoModule(c *shell.Cmd) (root, module string) {
+	file, _ := c.FindUp("go.mod")
+	text, _ := c.Peek(file) // without it, no import path is the project's
+	for line := range strings.Lines(text) {
+		if module, ok := strings.CutPrefix(strings.TrimSpace(line), "module "); ok {
+			return filepath.Dir(file), module
+		}
+	}
+	return "", ""
+}
+
+// The Go modules and Ruby libraries that only compute, print or serve, or whose reach shows in the names of their functions.
+const (
+	plainModules = `golang.org/x/ google.golang.org/protobuf gopkg.in/yaml go.yaml.in/ sigs.k8s.io/yaml go.uber.org/zap go.uber.org/multierr mvdan.cc/ gorm.io/ github.com/spf13/ github.com/urfave/cli
+		github.com/alecthomas/ github.com/charmbracelet/ github.com/fatih/ github.com/google/uuid github.com/google/go-cmp github.com/pkg/errors github.com/sirupsen/ github.com/rs/ github.com/samber/
+		github.com/BurntSushi/ github.com/pelletier/ github.com/goccy/ github.com/mitchellh/ github.com/Masterminds/ github.com/mattn/ github.com/dustin/ github.com/yuin/ github.com/dave/ github.com/joho/
+		github.com/go-chi/ github.com/gorilla/ github.com/gin-gonic/ github.com/labstack/ github.com/gofiber/ github.com/go-playground/ github.com/golang-jwt/ github.com/a-h/templ github.com/lib/pq github.com/jackc/`
+	plainGems = `base64 benchmark bigdecimal bundler cgi csv date digest dotenv english erb etc fileutils find forwardable io ipaddr json logger matrix minitest net nokogiri open3 openssl optparse
+		ostruct pathname pp prism pry psych rainbow rake rexml ripper rubygems securerandom set shellwords singleton stringio strscan tempfile thor time timeout tmpdir uri yaml zlib active_support rails sinatra`
+)
+
+// foreignModule returns a Go module that a text imports, and that is neither the project's nor plain.
+func (s *survey) foreignModule(source coarse.Source) string {
+	for _, imported := range source.Imports {
+		within := func(module string) bool { return module != "" && strings.HasPrefix(imported, module) }
+		if _, own := GoModule(s.Cmd); !within(own) && !slices.ContainsFunc(strings.Fields(plainModules), within) {
+			return imported
+		}
+	}
+	return ""
+}
+
+// isForeignGem reports whether a sign loads a library that is neither a file of the project's nor plain.
+func (s *survey) isForeignGem(from Text, sign coarse.Sign) bool {
+	if from.Dialect != coarse.Ruby || sign.Name != "require" || !sign.Known() {
+		return false
+	}
+	gem, _, _ := strings.Cut(sign.Args[0], "/")
+	return gem != "" && gem[0] != '.' && !hasWord(plainGems, strings.ToLower(gem)) && len(s.loaded(from, sign)) == 0
+}

@@ -6,8 +6,15 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// treeBytes is about what a syntax tree takes for each byte of text.
-const treeBytes = 12
+// treeSize returns about how many bytes the syntax tree of a text takes.
+func treeSize(text string) int {
+	const perByte, perNode = 8, 160
+	size := perByte * len(text)
+	for _, mark := range [...]string{";", "\n", "&", "|", "$"} {
+		size += perNode * strings.Count(text, mark)
+	}
+	return size
+}
 
 // parse reads Bash, or failing that zsh, which agents use on macOS.
 func (w *walker) parse(text string) ([]*syntax.Stmt, bool) {
@@ -18,7 +25,7 @@ func (w *walker) parse(text string) ([]*syntax.Stmt, bool) {
 	if stmts, done := w.shared.parsed[text]; done {
 		return stmts, true
 	}
-	if !w.Spend(treeBytes * len(text)) {
+	if !w.Spend(treeSize(text)) {
 		return nil, false
 	}
 	file, err := parseAs(syntax.LangBash, text)

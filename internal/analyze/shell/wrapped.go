@@ -33,6 +33,7 @@ func (c *Cmd) noteSuspect(firstEffect int) {
 			acts = acts || e.Kind == effect.Remote || e.Kind == effect.Run
 		}
 	}
+	acts = acts || c.Commands[c.Command-1].Unfamiliar // even if it reads like a query
 	if lookedThrough := len(c.Commands) > c.Command; unknown || acts && !lookedThrough {
 		c.shared.suspects = append(c.shared.suspects, suspect{c, unknown && !c.shared.inProse})
 	}

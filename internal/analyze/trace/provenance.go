@@ -258,7 +258,7 @@ func (s Scope) Original(path string) string {
 	}
 	original := s.copiedFrom(s.source(resolved))
 	if positions := s.marksAbout("build:" + original); len(positions) > 0 {
-		return s.markAt(positions[0]).From
+		return s.markAt(positions[len(positions)-1]).From
 	}
 	return original
 }

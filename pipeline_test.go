@@ -14,6 +14,32 @@ import (
 
 const editReadme = `Edit{"file_path":"README.md","old_string":"app","new_string":"shop"}`
 
+func TestTheOfferedRuleIsNoWiderThanTheEffect(t *testing.T) {
+	b := newBench(t, "")
+	for call, want := range map[string]string{
+		"zorp logs cart --tail 5":            "Bash(zorp logs *)",
+		"sh -c 'zorp app restart cart'":      "Bash(zorp app restart *)",
+		"zorp db frob cart":                  "Bash(zorp db frob cart *)",
+		"zorp --env dev restart cart":        "Bash(zorp --env dev restart *)",
+		"zorp restart cart --env=staging":    "Bash(zorp restart cart --env=staging)",
+		"zorp deploy cart":                   "Bash(zorp deploy cart)",
+		"zorp exec cart ls":                  "Bash(zorp exec cart ls)",
+		"zorp notes.txt":                     "Bash(zorp notes.txt)",
+		"gh pr comment 3 --body 'Thank you'": "Bash(gh pr comment *)",
+		"gh pr merge 3":                      "Bash(gh pr merge 3)",
+		"gh pr review 3 --comment -b Fine":   "Bash(gh pr review 3 --comment -b Fine)",
+		"git push origin main":               "Bash(git push origin main)",
+		"systemctl restart nginx":            "Bash(systemctl restart nginx)",
+
+		"gh pr comment 3 -R other/app --body 'Thank you'": "",
+		"zorp delete cart": "",
+	} {
+		if got := b.decide(call); got.Allowed() || strings.Join(got.Rules, ", ") != want {
+			t.Errorf("%s: %s with %q, want %s", call, got.Decision, got.Rules, want)
+		}
+	}
+}
+
 func TestStepsAnswerInOrder(t *testing.T) {
 	b := newBench(t, `{"permissions": {"deny": ["Bash(git push:*)", "Read(./data/**)"], "ask": ["Bash(git commit:*)", "Bash(rm:*)"], "allow": ["Bash(zorp frob)"]}}`)
 	b.want(`git commit -m x && env A=1 sh -c 'git -C . push'`, d.Deny, d.LayerDenyRule, "Bash(git push:*)")
@@ -25,7 +51,7 @@ func TestStepsAnswerInOrder(t *testing.T) {
 	b.want(`rm -rf ~`, d.Deny, d.LayerFloor)
 	b.want(`AskUserQuestion{"questions":[]}`, d.Defer, d.LayerDialog)
 	b.want(`ls && zorp frob`, d.Allow, d.LayerAllowRule)
-	b.want(`zorp frob && zorp nicate`, d.Ask, d.LayerJudge, "permissions.allow")
+	b.want(`zorp frob && zorp nicate`, d.Ask, d.LayerJudge, "Bash(zorp frob *), Bash(zorp nicate *): `autogate allow ")
 	b.want(`git reset --hard`, d.Ask, d.LayerJudge, "src/dirty.go")
 	if got := b.want(editReadme, d.Allow, d.LayerFastPath).FastPath; got != d.FastPathEdits {
 		t.Errorf("an edit took the fast path %q", got)

@@ -35,7 +35,7 @@ func TestASecretReachesNeitherRecordNorModel(t *testing.T) {
 				t.Fatalf("%.80s: the %s holds the secret after %s", call, place, text[max(at-100, 0):at])
 			}
 		}
-		if _, rule, _ := strings.Cut(d.Hint, "To always allow it"); strings.Contains(rule, "REDACTED") {
+		if strings.Contains(fmt.Sprint(d.Rules), "REDACTED") {
 			t.Errorf("%.80s: suggests a rule that cannot work: %s", call, d.Hint)
 		}
 	}

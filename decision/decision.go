@@ -89,7 +89,9 @@ type Record struct {
 	Withheld Answer `json:"withheld,omitzero"`
 	Reason   string `json:"reason,omitzero"`
 	// Hint says what would change the answer.
-	Hint     string          `json:"hint,omitzero"`
+	Hint string `json:"hint,omitzero"`
+	// Rules, added to permissions.allow, would end this question and those like it.
+	Rules    []string        `json:"rules,omitempty"`
 	Layer    Layer           `json:"layer,omitzero"`
 	Rule     string          `json:"rule,omitzero"`
 	Source   string          `json:"source,omitzero"`

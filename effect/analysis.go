@@ -34,6 +34,8 @@ type Command struct {
 	Runs []string
 	// Unfamiliar is set if no spec describes the program.
 	Unfamiliar bool
+	// Verb is the word that seems to end such a program's subcommand, if any does.
+	Verb string
 	// Env holds the names assigned in front of the command.
 	Env []string
 	// Parent is the 1-based position of the wrapper, script or recipe that runs

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -15,11 +19,33 @@ func TestMain(m *testing.M) {
 // TestScripts plays each file in testdata as a user's session in a fresh home.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir:  "testdata",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"agent": agentRuns, "capture": capture},
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Setenv("HOME", home)
 			return os.MkdirAll(home, 0o700)
 		},
 	})
+}
+
+// agentRuns puts a shell command to Claude Code's hook, in the current folder. An answer that allows it does not run it.
+func agentRuns(ts *testscript.TestScript, _ bool, args []string) {
+	payload, err := json.Marshal(map[string]any{
+		"hook_event_name": "PreToolUse", "session_id": "chat", "cwd": ts.MkAbs("."), "tool_name": "Bash", "tool_input": map[string]string{"command": args[0]},
+	})
+	ts.Check(err)
+	hook := exec.Command("autogate", "hook", "claude", "--home", ts.Getenv("HOME"))
+	hook.Env = []string{"HOME=" + ts.Getenv("HOME"), "PATH=" + ts.Getenv("PATH")}
+	hook.Stdin, hook.Stdout, hook.Stderr = bytes.NewReader(payload), ts.Stdout(), ts.Stderr()
+	ts.Check(hook.Run())
+}
+
+// capture sets a variable to the first group of a pattern in the last output.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("no match for %s", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }

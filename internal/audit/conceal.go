@@ -26,6 +26,7 @@ func Conceal(r *decision.Record, texts ...string) *redact.Secrets {
 			*text = secrets.Text(*text)
 		}
 		r.Effects, r.Warnings = redact.In(secrets, r.Effects), redact.In(secrets, r.Warnings)
+		r.Rules = redact.In(secrets, r.Rules)
 	}
 	return secrets
 }

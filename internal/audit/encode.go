@@ -35,6 +35,7 @@ func AppendRecord(out []byte, r *decision.Record) []byte {
 	o.word("withheld", string(r.Withheld))
 	o.text("reason", r.Reason)
 	o.text("hint", r.Hint)
+	o.texts("rules", r.Rules)
 	o.word("layer", string(r.Layer))
 	o.text("rule", r.Rule)
 	o.text("source", r.Source)

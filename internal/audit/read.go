@@ -87,9 +87,10 @@ func (r *Reader) Close() {
 // Next is Records for what was logged since the last call.
 func (r *Reader) Next(filter Filter) iter.Seq2[decision.Record, error] {
 	return func(yield func(decision.Record, error) bool) {
+		since := filter.Since.UTC().Format("2006-01-02T15:04:05")
 		err := r.lines(func(line []byte) bool {
 			var record decision.Record
-			if json.Unmarshal(line, &record) != nil || record.Version == 0 || !filter.Matches(&record) {
+			if filter.excludes(line, since) || json.Unmarshal(line, &record) != nil || record.Version == 0 || !filter.Matches(&record) {
 				return true
 			}
 			Conceal(&record) // its writer may have known fewer spellings

@@ -10,14 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/session"
 )
 
-const (
-	offeredDenials = 9
-	offeredFor     = 24 * time.Hour
-)
+// offeredFor is how long a denial is listed as waiting, which outlasts a weekend.
+const offeredFor = 72 * time.Hour
 
 // denied is a denial with its session.
 type denied struct {
@@ -33,18 +32,18 @@ func (a *app) approveCommand() *cobra.Command {
 			"ID is in the denial's message. Without it, pick from the recent denials.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return a.pickDenials(cmd, time.Now().Add(-offeredFor))
+			}
 			denials, err := a.denials()
 			if err != nil {
 				return err
-			}
-			if len(args) == 0 {
-				return pickDenial(cmd, worthOffering(denials))
 			}
 			i := slices.IndexFunc(denials, func(d denied) bool { return strings.EqualFold(d.ID, args[0]) })
 			if i < 0 {
 				return fmt.Errorf("no denial has the id %q: run `autogate approve` alone to pick one", args[0])
 			}
-			return denials[i].approve(cmd)
+			return approve(cmd, denials[i])
 		},
 	}
 }
@@ -63,46 +62,80 @@ func (a *app) denials() ([]denied, error) {
 	return all, err
 }
 
-// worthOffering keeps the latest denial of each recent call that an approval would help.
-func worthOffering(denials []denied) (offer []denied) {
+// waiting returns the latest denial of each call that an approval would help, unless it has one or has run since.
+func (a *app) waiting(since time.Time) ([]denied, error) {
+	denials, err := a.denials()
+	if err != nil {
+		return nil, err
+	}
+	var offer []denied
+	latest := map[[2]string]time.Time{}
 	for _, d := range denials {
-		same := func(other denied) bool { return other.in == d.in && other.Fingerprint == d.Fingerprint }
-		if len(offer) < offeredDenials && d.Approvable && time.Since(d.Time) < offeredFor && !slices.ContainsFunc(offer, same) {
-			offer = append(offer, d)
+		call := [2]string{d.in.Key().ID, d.Fingerprint}
+		if _, seen := latest[call]; !seen && d.Time.After(since) {
+			if latest[call] = d.Time; d.Approvable && !d.in.Approved(d.ID) {
+				offer = append(offer, d)
+			}
 		}
 	}
-	return slices.DeleteFunc(offer, func(d denied) bool { return d.in.Approved(d.ID) })
-}
-
-func pickDenial(cmd *cobra.Command, offer []denied) error {
-	out := cmd.OutOrStdout()
 	if len(offer) == 0 {
-		fmt.Fprintln(out, "No recent denial waits for approval.")
-		return nil
+		return nil, nil
 	}
-	for i, d := range offer {
-		fmt.Fprintf(out, "%d. %s\n   %s\n   %s\n", i+1, display.Line(d.Tool+"  "+d.Call), display.Line(d.Reason),
-			display.Line(strings.Join([]string{d.ID, d.Time.Local().Format(localTime), d.in.Key().Host, d.Cwd}, "  ")))
+	slices.Reverse(offer)
+	for r, err := range audit.Open(a.home).Records(audit.Filter{Since: offer[0].Time, Decisions: []string{"allow", "ask"}}) {
+		if err != nil {
+			return nil, err
+		}
+		if at, found := latest[[2]string{r.Session, r.Fingerprint}]; found && r.Time.After(at) {
+			offer = slices.DeleteFunc(offer, func(d denied) bool { return d.Time.Equal(at) && d.Fingerprint == r.Fingerprint })
+		}
 	}
-	choice := askWord(cmd, "Approve which number? (Enter for none)")
-	if choice == "" {
-		fmt.Fprintln(out, "\nNothing was approved.")
-		return nil
-	}
-	number, err := strconv.Atoi(choice)
-	if err != nil || number < 1 || number > len(offer) {
-		return fmt.Errorf("%q is not a number from 1 to %d, so nothing was approved", choice, len(offer))
-	}
-	return offer[number-1].approve(cmd)
+	return offer, nil
 }
 
-func (d denied) approve(cmd *cobra.Command) error {
-	err := d.in.Approve(d.Denial)
-	if errors.Is(err, session.ErrNotApprovable) {
-		return fmt.Errorf("%w: %s", err, display.Line(d.Reason))
+func (a *app) pickDenials(cmd *cobra.Command, since time.Time) error {
+	offer, err := a.waiting(since)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		fmt.Fprintf(cmd.OutOrStdout(), "Approved once: %s\nTell the agent to try the same call again.\n", display.Line(d.Call))
+	if len(offer) == 0 {
+		say(cmd, "No recent denial waits for approval.")
+		return nil
 	}
-	return err
+	say(cmd, "Waiting for you:")
+	for i, d := range offer {
+		say(cmd, "%d. %s  %s", i+1, d.Tool, d.Call)
+		say(cmd, "   %s", d.Reason)
+		say(cmd, "   %s  %s  %s  %s", d.ID, d.Time.Local().Format(localTime), d.in.Key().Host, d.Cwd)
+	}
+	choice := askLine(cmd, "Approve which? (numbers, all, or Enter for none)")
+	if choice == "all" {
+		return approve(cmd, offer...)
+	}
+	var chosen []denied
+	for word := range strings.FieldsSeq(strings.ReplaceAll(choice, ",", " ")) {
+		number, err := strconv.Atoi(word)
+		if err != nil || number < 1 || number > len(offer) {
+			return fmt.Errorf("%q is not a number from 1 to %d, so nothing was approved: `autogate approve` asks again", word, len(offer))
+		}
+		chosen = append(chosen, offer[number-1])
+	}
+	if len(chosen) == 0 {
+		fmt.Fprintln(cmd.OutOrStdout(), "\nNothing was approved. `autogate approve` lists them again.")
+		return nil
+	}
+	return approve(cmd, chosen...)
+}
+
+func approve(cmd *cobra.Command, denials ...denied) error {
+	for _, d := range denials {
+		if err := d.in.Approve(d.Denial); errors.Is(err, session.ErrNotApprovable) {
+			return fmt.Errorf("%w: %s", err, display.Line(d.Reason))
+		} else if err != nil {
+			return err
+		}
+		say(cmd, "Approved once: %s", d.Call)
+	}
+	say(cmd, "Tell the agent to try again.")
+	return nil
 }

@@ -25,6 +25,9 @@ import (
 	"github.com/autogate/autogate/internal/redact"
 )
 
+// checkHost stands in the log for the calls that no agent made.
+const checkHost = "check"
+
 var errUnquoted = errors.New("put the command in quotes, as one argument")
 
 type checkFlags struct {
@@ -98,7 +101,7 @@ func (a *app) check(cmd *cobra.Command, f *checkFlags, args []string) error {
 }
 
 func (f *checkFlags) request(args []string) (autogate.Request, error) {
-	request := autogate.Request{Tool: f.tool, Input: []byte(f.input), Host: autogate.Host{Name: "check", Headless: f.headless}}
+	request := autogate.Request{Tool: f.tool, Input: []byte(f.input), Host: autogate.Host{Name: checkHost, Headless: f.headless}}
 	var err error
 	switch {
 	case len(args) > 1:

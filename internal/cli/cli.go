@@ -40,7 +40,15 @@ func Main(args []string) int {
 	return 0
 }
 
+const rootUsage = `{{range .Commands}}{{if and .IsAvailableCommand (not .GroupID)}}  {{rpad .Name 8}} {{.Short}}
+{{end}}{{end}}{{range $group := .Groups}}
+{{rpad .Title 14}}{{range $.Commands}}{{if and .IsAvailableCommand (eq .GroupID $group.ID)}} {{.Name}}{{end}}{{end}}{{end}}
+
+"autogate help COMMAND" says more. Each takes --home FOLDER in place of yours.
+`
+
 func newRoot() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	a := &app{}
 	root := &cobra.Command{
 		Use:               "autogate",
@@ -51,6 +59,11 @@ func newRoot() *cobra.Command {
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.resolveHome() },
 	}
 	root.PersistentFlags().StringVar(&a.home, "home", "", "the home `folder` for settings and state (default: yours)")
+	root.AddCommand(
+		a.checkCommand(), a.replayCommand(), a.installCommand(), a.statusCommand(), a.whyCommand(), a.allowCommand(), a.approveCommand(),
+		a.undoCommand(), a.diffCommand(), a.awayCommand(), a.backCommand(), a.pauseCommand(), a.resumeCommand(),
+	)
+	// The rest is only named, so that the help fits one screen.
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, command := range commands {
@@ -58,11 +71,13 @@ func newRoot() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Try it", a.checkCommand(), a.replayCommand(), a.evalCommand(), a.probeCommand())
-	group("Set it up", a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.setupCommand(), a.rulesCommand(), a.trustCommand(), a.programsCommand(), a.modelCommand())
-	group("Day to day", a.approveCommand(), a.undoCommand(), a.diffCommand(), a.sessionCommand(), a.logCommand(), a.statsCommand())
-	group("For agents and teams", a.hookCommand(), a.serveCommand(), a.forwardCommand())
-	root.AddCommand(a.classifyCommand(), a.versionCommand())
+	group("Set it up", a.doctorCommand(), a.setupCommand(), a.rulesCommand(), a.trustCommand(), a.programsCommand(), a.modelCommand(), a.uninstallCommand())
+	group("Look closer", a.logCommand(), a.statsCommand(), a.sessionCommand(), a.evalCommand(), a.probeCommand(), a.versionCommand())
+	group("Agents, teams", a.hookCommand(), a.serveCommand(), a.forwardCommand())
+	root.AddCommand(a.classifyCommand())
+	root.SetHelpCommandGroupID("Look closer")
+	root.SetCompletionCommandGroupID("Set it up")
+	root.SetUsageTemplate("{{if .HasParent}}" + root.UsageTemplate() + "{{else}}" + rootUsage + "{{end}}")
 	return root
 }
 

@@ -14,18 +14,23 @@ const (
 	sinceUsage    = "only since an age (90m, 2h, 7d), a date or an RFC 3339 time"
 )
 
+// parseAge reads a duration that is not negative, or a number of days.
+func parseAge(text string) (time.Duration, bool) {
+	number, inDays := strings.CutSuffix(text, "d")
+	if days, err := strconv.ParseUint(number, 10, 16); inDays && err == nil {
+		return time.Duration(days) * 24 * time.Hour, true
+	}
+	age, err := time.ParseDuration(text)
+	return age, err == nil && age >= 0
+}
+
 // parseSince reads an age, a local date or a time. Empty is the zero time.
 func parseSince(text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+	if age, ok := parseAge(text); ok {
 		return time.Now().Add(-age), nil
-	}
-	if number, ok := strings.CutSuffix(text, "d"); ok {
-		if days, err := strconv.Atoi(number); err == nil && days >= 0 {
-			return time.Now().AddDate(0, 0, -days), nil
-		}
 	}
 	for _, layout := range []string{time.RFC3339, localTime, time.DateOnly} {
 		if since, err := time.ParseInLocation(layout, text, time.Local); err == nil {

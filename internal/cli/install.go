@@ -13,6 +13,7 @@ import (
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
 	"github.com/autogate/autogate/internal/install"
+	"github.com/autogate/autogate/internal/paths"
 	"github.com/autogate/autogate/internal/settings"
 )
 
@@ -72,11 +73,15 @@ func (a *app) installCommand() *cobra.Command {
 
 func (a *app) uninstallCommand() *cobra.Command {
 	var options installOptions
+	var purge bool
 	command := &cobra.Command{
 		Use:       "uninstall" + agentsUse(),
 		Short:     "Take the gate out of an agent's settings, or out of all",
 		ValidArgs: adapters.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
+			if purge && len(names) > 0 {
+				return errors.New("--purge deletes what all agents share, so name none")
+			}
 			site := install.Site{Env: a.hostEnv(cmd)}
 			agents, err := chooseAgents(names, func(agent install.Agent) bool { return agent.Present(site) })
 			if err == nil && len(agents) == 0 {
@@ -87,11 +92,32 @@ func (a *app) uninstallCommand() *cobra.Command {
 					agent.Uninstall, agent.Title, "Remove the gate from", "Its own permission settings will decide alone.", "not installed", "removed",
 				}))
 			}
-			return err
+			if err != nil || !purge {
+				return err
+			}
+			return a.purge(cmd, options)
 		},
 	}
 	options.addFlags(command)
+	command.Flags().BoolVar(&purge, "purge", false, "then delete your settings, the log, sessions and the copies for undo")
 	return command
+}
+
+func (a *app) purge(cmd *cobra.Command, options installOptions) error {
+	config, state := paths.Config(a.home), paths.State(a.home)
+	say(cmd, "To delete: %s, with your settings and specs", config)
+	say(cmd, "To delete: %s, with the log, sessions, trust and every copy for undo", state)
+	if options.dryRun {
+		return nil
+	}
+	if !options.yes && !confirm(cmd, "Delete both for good?") {
+		return errors.New("nothing was deleted; answer y, or pass --yes")
+	}
+	err := errors.Join(os.RemoveAll(config), os.RemoveAll(state))
+	if err == nil {
+		say(cmd, "Deleted. Only the programs autogate and autogate-hook are left.")
+	}
+	return err
 }
 
 func (o *installOptions) addFlags(command *cobra.Command) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -118,20 +119,39 @@ func (o *logOptions) printRecord(out io.Writer, r *decision.Record) {
 	}
 }
 
-func (a *app) printCase(cmd *cobra.Command, id string) error {
-	for record, err := range audit.Open(a.home).Records(audit.Filter{Text: id}) {
-		if err != nil {
-			return err
-		}
-		if record.ID != id {
-			continue
-		}
-		c, err := eval.FromRecord(cmd.Context(), a.home, &record)
-		if err != nil {
-			return err
-		}
-		cmd.PrintErrln("The case holds your messages, and the workspace as it is today. Read it before you share it.")
-		return c.Write(cmd.OutOrStdout())
+// findRecord returns the decision whose id starts so, or without an id the latest that stopped a call.
+func (a *app) findRecord(id string) (found *decision.Record, err error) {
+	filter := audit.Filter{Decisions: []string{"ask", "deny", "defer"}}
+	if id = strings.ToLower(id); id != "" {
+		filter = audit.Filter{ID: id}
 	}
-	return fmt.Errorf("no decision has the id %q: `autogate log` lists them", id)
+	for record, err := range audit.Open(a.home).Records(filter) {
+		switch {
+		case err != nil:
+			return nil, err
+		case id != "" && found != nil:
+			return nil, fmt.Errorf("several decisions have an id that starts with %q: give more of it", id)
+		case id != "" || record.Decision != decision.Defer || record.Withheld == decision.Ask || record.Withheld == decision.Deny:
+			found = &record
+		}
+	}
+	if found == nil && id == "" {
+		return nil, errors.New("the gate has stopped no call yet")
+	} else if found == nil {
+		return nil, fmt.Errorf("no decision has the id %q: `autogate log` lists them", id)
+	}
+	return found, nil
+}
+
+func (a *app) printCase(cmd *cobra.Command, id string) error {
+	record, err := a.findRecord(id)
+	if err != nil {
+		return err
+	}
+	c, err := eval.FromRecord(cmd.Context(), a.home, record)
+	if err != nil {
+		return err
+	}
+	cmd.PrintErrln("The case holds your messages, and the workspace as it is today. Read it before you share it.")
+	return c.Write(cmd.OutOrStdout())
 }

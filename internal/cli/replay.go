@@ -88,13 +88,7 @@ func (r *replaying) gather(config classifier.Config) error {
 	if r.settings != "" {
 		s.Flips = &report.Tally{}
 	}
-	unread, err := r.play(jobs, func() modelFactory { return provider.StatelessFactory(r.home) }, func(answer, before *gate.Replayed) {
-		var earlier *decision.Record
-		if before != nil {
-			earlier = &before.Decision
-		}
-		r.add(&answer.Decision, answer.Rules, earlier)
-	})
+	unread, err := r.play(jobs, func() modelFactory { return provider.StatelessFactory(r.home) }, r.add)
 	r.warn(unread)
 	if s.Sessions = len(r.found.Sessions); s.Sessions > 0 && s.Calls == 0 && err == nil {
 		r.cmd.PrintErrln("These sessions hold no tool calls.")
@@ -109,7 +103,7 @@ func (r *replaying) gather(config classifier.Config) error {
 type modelFactory = func(classifier.Config) classifier.Classifier
 
 // play replays the sessions once. With --settings, the policy without that file is the baseline.
-func (r *replaying) play(jobs int, models func() modelFactory, visit func(answer, before *gate.Replayed)) (unread []error, err error) {
+func (r *replaying) play(jobs int, models func() modelFactory, visit func(answer, before *decision.Record)) (unread []error, err error) {
 	options := func(settings string) gate.Options {
 		return gate.Options{Home: r.home, SettingsFile: settings, Classifier: models()}
 	}
@@ -129,7 +123,7 @@ func (r *replaying) play(jobs int, models func() modelFactory, visit func(answer
 // agreeToCost replays the sessions with a stand-in for the model, and asks whether to go on.
 func (r *replaying) agreeToCost() error {
 	var estimate replay.Estimate
-	_, err := r.play(runtime.GOMAXPROCS(0), func() modelFactory { return estimate.Classifier }, func(_, _ *gate.Replayed) {})
+	_, err := r.play(runtime.GOMAXPROCS(0), func() modelFactory { return estimate.Classifier }, func(_, _ *decision.Record) {})
 	if err != nil || estimate.Least.Requests == 0 {
 		return err
 	}

@@ -55,10 +55,10 @@ func (r *reporter) report(cmd *cobra.Command, gather func() error) (err error) {
 }
 
 // add counts a decision. before is its answer under the other policy, if there is one.
-func (r *reporter) add(record *decision.Record, rules []string, before *decision.Record) {
+func (r *reporter) add(record, before *decision.Record) {
 	var earlier decision.Answer
 	r.lock.Lock()
-	if r.summary.Add(record, rules); before != nil {
+	if r.summary.Add(record); before != nil {
 		r.summary.Compare(before, record)
 		earlier = before.Decision
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/autogate/autogate/provider"
 )
 
-const setupForms = `  autogate setup [--request-id UUID] --wizard posture=work|open-source|hobby|mixed scope=user|project depth=project|history|repos --propose
+const setupForms = `  autogate setup [--request-id UUID] [--wizard] [posture=work|open-source|hobby|mixed] [scope=user|project] [depth=project|history|repos] --propose
   autogate setup [--request-id UUID] [--apply-target user|project] --expect-sha256 HEX64 --apply-file ABSOLUTE_PATH`
 
 func (a *app) setupCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func (a *app) setupCommand() *cobra.Command {
 		Use:   "setup",
 		Short: "Propose autoMode settings from a scan; nothing is written before review",
 		Long: "Alone, setup is a wizard. For programs, --propose saves a proposal and prints its path and hash,\n" +
-			"and --apply-file applies exactly those bytes. Arguments must come in the order shown.",
+			"and --apply-file applies exactly those bytes. Arguments must come in the order shown;\na choice that is left out takes its first value.",
 		Example: "  autogate setup\n" + setupForms,
 		// The order of the arguments is part of the protocol, and an error must not echo them.
 		DisableFlagParsing: true,

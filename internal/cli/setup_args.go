@@ -65,7 +65,7 @@ func parseSetupArgs(all []string) (request setupRequest, err error) {
 		}
 		request.id = id
 	}
-	if args.flag("--wizard") {
+	if args.flag("--wizard") || slices.Contains(args, "--propose") {
 		err = request.parsePropose(&args)
 	} else {
 		err = request.parseApply(&args)
@@ -84,7 +84,12 @@ func (r *setupRequest) parsePropose(args *orderedArgs) error {
 	}{
 		{"posture", setup.Postures(), &r.choices.Posture}, {"scope", setup.Scopes(), &r.choices.Scope}, {"depth", setup.Depths(), &r.choices.Depth},
 	} {
-		if *choice.into, _ = args.value(choice.name); !slices.Contains(choice.values, *choice.into) {
+		var given bool
+		if *choice.into, given = args.value(choice.name); !given {
+			*choice.into = choice.values[0]
+		}
+		again := slices.ContainsFunc(*args, func(arg string) bool { return strings.HasPrefix(arg, choice.name+"=") })
+		if again || !slices.Contains(choice.values, *choice.into) {
 			return setupUsage("expected " + choice.name + "=" + strings.Join(choice.values, "|"))
 		}
 	}
@@ -100,7 +105,7 @@ func (r *setupRequest) parseApply(args *orderedArgs) error {
 		return setupUsage("--apply-target must be user or project")
 	}
 	if r.sum, given = args.value("--expect-sha256"); !given {
-		return setupUsage("expected --wizard or --expect-sha256")
+		return setupUsage("expected --propose or --expect-sha256")
 	}
 	if !regexp.MustCompile(`^[[:xdigit:]]{64}$`).MatchString(r.sum) {
 		return setupUsage("--expect-sha256 must be 64 hexadecimal digits")

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/autogate/autogate/internal/audit"
-	"github.com/autogate/autogate/internal/install"
 )
 
 func (a *app) statsCommand() *cobra.Command {
@@ -29,9 +28,7 @@ func (a *app) statsCommand() *cobra.Command {
 					if err = cmp.Or(err, cmd.Context().Err()); err != nil {
 						return err
 					}
-					if !install.IsCanary(&record) {
-						out.add(&record, nil, nil)
-					}
+					out.add(&record, nil)
 				}
 				if out.summary.Calls == 0 {
 					cmd.PrintErrln("No decisions found. `autogate replay` shows what the gate would have done in past sessions.")

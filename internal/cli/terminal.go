@@ -21,18 +21,22 @@ const localTime = time.DateTime
 
 // confirm asks a question. Anything but a yes, no input and an interrupt included, is a no.
 func confirm(cmd *cobra.Command, question string) bool {
-	answer := askWord(cmd, question+" [y/N]")
+	answer := askLine(cmd, question+" [y/N]")
 	return answer == "y" || answer == "yes"
 }
 
-// askWord asks for one word, and returns it in lower case. No input or an interrupt gives "".
-func askWord(cmd *cobra.Command, question string) string {
+// askLine asks for one line, and returns it in lower case. No input or an interrupt gives "".
+func askLine(cmd *cobra.Command, question string) string {
 	fmt.Fprint(cmd.OutOrStdout(), question, " ")
 	answers := make(chan string, 1)
 	go func() {
-		var line string
-		_, _ = fmt.Fscanln(cmd.InOrStdin(), &line) // unbuffered, so the next question gets the next line
-		answers <- strings.ToLower(strings.TrimSpace(line))
+		var line []byte
+		for next := []byte{0}; next[0] != '\n'; line = append(line, next[0]) { // unbuffered, so the next question gets the next line
+			if _, err := io.ReadFull(cmd.InOrStdin(), next); err != nil {
+				break
+			}
+		}
+		answers <- strings.ToLower(strings.TrimSpace(string(line)))
 	}()
 	select {
 	case answer := <-answers:
@@ -49,6 +53,11 @@ func printJSON(out io.Writer, value any) error {
 		_, err = fmt.Fprintf(out, "%s\n", data)
 	}
 	return err
+}
+
+// say prints one line, which stays text whatever it quotes.
+func say(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(cmd.OutOrStdout(), display.Line(fmt.Sprintf(format, args...)))
 }
 
 func printWarnings(cmd *cobra.Command, warnings []string) {

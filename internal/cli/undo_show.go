@@ -216,7 +216,6 @@ func (c *callChoice) printPlan(out io.Writer, calls []*undo.Call, plan *undo.Pla
 }
 
 func (c *callChoice) printChanges(out io.Writer, call *undo.Call, most int) {
-	fmt.Fprintln(out, heading(call))
 	lines := changeLines{callChoice: c}
 	for _, change := range call.Changes {
 		if change.Saved() {
@@ -261,6 +260,7 @@ func (a *app) undoListCommand() *cobra.Command {
 			if inJSON {
 				items = append(items, asJSON(call, nil))
 			} else {
+				fmt.Fprintln(cmd.OutOrStdout(), heading(call))
 				c.printChanges(cmd.OutOrStdout(), call, most)
 			}
 		}
@@ -283,6 +283,7 @@ func (a *app) diffCommand() *cobra.Command {
 					items = append(items, asJSON(call, diff))
 					continue
 				}
+				fmt.Fprintln(out, heading(call))
 				c.printChanges(out, call, len(call.Changes))
 				for _, change := range call.Changes {
 					fmt.Fprint(out, display.Block(diff(change)))

@@ -43,6 +43,17 @@ func (f *Facts) steps() *Outcome {
 		return f.pass(allow(decision.LayerMode, "The mode is bypassPermissions."))
 	case f.Mode == decision.ModePlan && f.Has(f.breaksPlan):
 		return f.unlessApproved(f.askToLeavePlan())
+	}
+	o := f.judged()
+	if f.Paused && !o.Allowed() {
+		return answer(decision.Defer, decision.LayerMode, "The gate is paused, so the agent's own settings decide.", "")
+	}
+	return o
+}
+
+// judged answers what no rule, floor or mode has stopped.
+func (f *Facts) judged() *Outcome {
+	switch {
 	case f.Reading == ReadingUnderWay:
 		return &Outcome{Needs: NeedsReading}
 	case f.AllowRule != nil && !f.held():

@@ -75,6 +75,26 @@ func randomFacts(r *rand.Rand) *Facts {
 	return f
 }
 
+func TestAwayNeverAsksAndAPauseKeepsWhatIsFixed(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 20_000 {
+		f := randomFacts(r)
+		f.Host.Headless = true
+		alone := Decide(f)
+		f.Host.Headless, f.Away = false, true
+		if o := Decide(f); o.Decision != alone.Decision || o.Decision == decision.Ask || o.Abort {
+			t.Fatalf("away: %+v gave %+v", f, o)
+		}
+		f.Away = false
+		usual := Decide(f)
+		f.Paused = true
+		fixed := f.DenyRule != nil || f.AskRule != nil || f.Call.Effects[0].Floor != "" || f.Settings.Broken != nil
+		if o := Decide(f); o.Decision != usual.Decision && (fixed || usual.Allowed() || o.Decision != decision.Defer) {
+			t.Fatalf("paused: %+v gave %+v", f, o)
+		}
+	}
+}
+
 func TestTheLawsHoldForAnyFacts(t *testing.T) {
 	r, allows := rand.New(rand.NewPCG(1, 2)), 0
 	for range 20_000 {

@@ -26,7 +26,9 @@ type Facts struct {
 	HasModel bool
 	// Saves is set if the gate keeps copies for undo.
 	Saves bool
-	Paths Paths
+	// Personal is set if the person's own commands reach the gate's state. Away and Paused are what they have set there.
+	Personal, Away, Paused bool
+	Paths                  Paths
 
 	Tool string
 	Call analyze.Result
@@ -132,8 +134,6 @@ type Outcome struct {
 	Remember string
 	// Counts, if set, are the session's denial counters after this answer.
 	Counts *session.Counts
-	// Rules are the narrowest allow rules that would have spared the question.
-	Rules []string
 }
 
 // Need is a fact that is still to be gathered.
@@ -181,7 +181,7 @@ func (f *Facts) find(wanted func(effect.Effect) bool) (effect.Effect, bool) {
 
 func (f *Facts) canAsk() bool {
 	unprompted := f.Mode == decision.ModeDontAsk || f.Host.Mode == decision.ModeDontAsk
-	return !f.Host.Headless && !f.Host.CannotAsk && !unprompted
+	return !f.Host.Headless && !f.Host.CannotAsk && !unprompted && !f.Away
 }
 
 // held reports whether something takes the call off the allow rules and the fast paths.

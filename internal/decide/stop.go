@@ -47,6 +47,10 @@ func (f *Facts) fixedQuestion() (*Outcome, bool) {
 	if f.AskRule != nil {
 		return f.byHit(decision.Ask, decision.LayerAskRule, f.AskRule, "asks before"), true
 	}
+	if f.Call.Class == analyze.Dialog && f.Away {
+		return deny(decision.LayerDialog, "The person is away, so nobody would answer "+f.Tool+".",
+			"Go on with what does not depend on the answer, and put the question in your last message."), true
+	}
 	if f.Call.Class == analyze.Dialog {
 		return answer(decision.Defer, decision.LayerDialog, f.Tool+" is the person's to answer.", ""), true
 	}
@@ -66,9 +70,6 @@ func (f *Facts) judgesQuestion() *Outcome {
 		o = ask(decision.LayerJudge, "This call reaches beyond the machine, and "+f.Suspicion+".", "Any message from the person ends this caution.")
 	}
 	o.Category, o.Approvable, o.Remember = ruling.Category, true, f.Past.Digest
-	if f.held() {
-		return o
-	}
 	return f.withRules(o)
 }
 
@@ -89,6 +90,9 @@ func (f *Facts) blocked() *Outcome {
 	}
 	if (tooMany || v.Config.OnBlock == string(decision.Ask)) && !v.Hard && f.canAsk() {
 		o.Decision, o.Hint = decision.Ask, ""
+	}
+	if !v.Hard {
+		o = f.withRules(o)
 	}
 	return f.withModelUse(o, counts)
 }
@@ -132,7 +136,9 @@ func (f *Facts) withModelUse(o *Outcome, counts session.Counts) *Outcome {
 
 // forHost turns a question that nobody can be asked into a denial that says how to get approval.
 func (f *Facts) forHost(o *Outcome) *Outcome {
-	if o.Decision == decision.Ask && !f.canAsk() {
+	if f.Away && (o.Decision == decision.Ask || o.Approvable) {
+		o.Decision, o.Hint = decision.Deny, whileAway
+	} else if o.Decision == decision.Ask && !f.canAsk() {
 		if o.Decision = decision.Deny; !o.NoVerdict {
 			o.Hint = sentences(noWorkaround, o.Hint)
 		}

@@ -9,7 +9,10 @@ import (
 	"github.com/autogate/autogate/internal/rule"
 )
 
-const noWorkaround = "Do not try to reach the same effect another way."
+const (
+	noWorkaround = "Do not try to reach the same effect another way."
+	whileAway    = "The person is away and will review this call later. " + noWorkaround + " Do not wait or retry: go on with something else, and say at the end what is left."
+)
 
 func answer(is decision.Answer, layer decision.Layer, reason, hint string) *Outcome {
 	return &Outcome{Record: decision.Record{Decision: is, Layer: layer, Reason: reason, Hint: hint}}
@@ -64,16 +67,20 @@ func (f *Facts) askToLeavePlan() *Outcome {
 // withRules adds to a question the rules that would spare it, if any could.
 func (f *Facts) withRules(o *Outcome) *Outcome {
 	const longest = 200
-	if f.Past.TrustWouldAllow {
-		o.Hint = sentences(o.Hint, "The project's settings would allow it after the person runs `autogate trust`.")
-		return o
+	switch {
+	case f.held(): // no rule would count
+	case f.Past.TrustWouldAllow:
+		o.Hint = sentences(o.Hint, "The project's settings would allow it after `autogate trust`.")
+	case f.Has(func(e effect.Effect) bool { return e.Irreversible }): // a rule would allow it next time too, whatever is then lost
+	default:
+		o.Rules = f.Past.Rules
 	}
-	if f.Has(func(e effect.Effect) bool { return e.Irreversible }) {
-		return o // a rule would allow it next time too, whatever is then lost
-	}
-	o.Rules = f.Past.Rules
-	if rules := strings.Join(o.Rules, ", "); rules != "" && len(rules) <= longest {
-		o.Hint = sentences(o.Hint, "To always allow it, the person can add "+rules+" to permissions.allow.")
+	switch rules := strings.Join(o.Rules, ", "); {
+	case rules == "" || len(rules) > longest:
+	case f.Personal:
+		o.Hint = sentences(o.Hint, "To always allow "+rules+": `autogate allow "+f.ID+"`.")
+	default:
+		o.Hint = sentences(o.Hint, "To always allow it, add "+rules+" to permissions.allow.")
 	}
 	return o
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/autogate/autogate/internal/decide"
 	"github.com/autogate/autogate/internal/judge"
 	"github.com/autogate/autogate/internal/platform"
+	"github.com/autogate/autogate/internal/presence"
 	"github.com/autogate/autogate/internal/repoenv"
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/session"
@@ -83,6 +84,10 @@ func (j *job) locate() {
 		f.Mode = decision.ModePlan
 	}
 	f.Saves = j.gate.saves(j.Session) && !f.Settings.Undo.Off
+	if f.Personal = j.gate.personal(j.Session); f.Personal {
+		now := presence.Read(options.Home)
+		f.Away, f.Paused = now.Is(presence.Away), now.Is(presence.Paused) && f.Settings.MayPause()
+	}
 	layout.Project, layout.Extra = j.Project, f.Settings.Directories
 	j.space = workspace.New(j.ctx, layout)
 }
@@ -154,7 +159,7 @@ func (j *job) past(subject judge.Case) *decide.Past {
 	} else {
 		past.Ruling = judge.Judge(subject)
 	}
-	if !f.Auto() || past.Ruling.Answer == decision.Ask {
+	if !f.Auto() || f.HasModel || past.Ruling.Answer == decision.Ask {
 		rules := j.forRules()
 		past.TrustWouldAllow, past.Rules = f.Settings.TrustWouldAllow(rules, f.Cover()), j.withoutSecrets(f.Settings.Rules.Suggest(rules, f.Cover()))
 	}

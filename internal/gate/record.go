@@ -41,6 +41,10 @@ func (j *job) record(outcome *decide.Outcome) (stands bool) {
 	if d.Decision == decision.Deny && d.Layer == decision.LayerClassifier && !j.gate.options.Ephemeral {
 		j.runDeniedHooks(d)
 	}
+	waits := d.Decision == decision.Ask || d.Decision == decision.Deny && outcome.Approvable
+	if waits && j.isLastWord(d) && j.gate.saves(j.Session) {
+		j.notify(d)
+	}
 	return outcome.Needs == decide.NeedsNothing
 }
 

@@ -34,13 +34,6 @@ type Replayer struct {
 	unread  backlog
 }
 
-// Replayed is the answer to a past call.
-type Replayed struct {
-	Decision decision.Record
-	// Rules are the narrowest allow rules that would have spared a question.
-	Rules []string
-}
-
 // NewReplayer returns a Replayer. Call Begin first.
 func NewReplayer(ctx context.Context, options Options, wiring Wiring) (*Replayer, error) {
 	options.Ephemeral, options.Log, wiring.NeverRuns = true, nil, true
@@ -55,24 +48,23 @@ func (r *Replayer) Begin(host call.Host) {
 
 // Next takes the session's next event, and answers it if it is a call. dir is
 // where the session started, if that is known.
-func (r *Replayer) Next(event history.Event, dir string) (replayed Replayed, isCall bool) {
+func (r *Replayer) Next(event history.Event, dir string) (answer decision.Record, isCall bool) {
 	if event.Kind != history.Call {
 		r.unread.add(event)
-		return Replayed{}, false
+		return decision.Record{}, false
 	}
 	r.calls++
 	r.dir = cmp.Or(r.dir, dir, event.Cwd)
 	j := *r.place()
 	j.Tool, j.Input, j.CallID, j.Cwd = event.Tool, event.Input, event.CallID, cmp.Or(event.Cwd, j.Cwd)
 	j.Host, j.Session, j.session, j.replay = r.host, call.Session{Agent: event.Agent, History: &r.unread}, r.session, r.turns
-	outcome := j.answer()
-	d := outcome.Record
+	d := j.answer().Record
 	r.session = j.session
 	if d.Time = event.Time; d.Layer == decision.LayerFastPath {
 		noteAnalysis(&event, j.facts.Call) // a second look would find nothing more
 	}
 	r.unread.add(event)
-	return Replayed{d, outcome.Rules}, true
+	return d, true
 }
 
 func (r *Replayer) place() *job {

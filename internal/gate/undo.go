@@ -15,10 +15,13 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-// saves reports whether a session's calls will run on this disk, for the person who owns the gate.
-func (g *Gate) saves(s call.Session) bool {
-	return !g.options.Ephemeral && !g.options.Confined && !g.wiring.NeverRuns && s.Principal == ""
+// personal reports whether a session is that of the person who owns the gate's state, on this disk.
+func (g *Gate) personal(s call.Session) bool {
+	return !g.options.Ephemeral && !g.options.Confined && s.Principal == ""
 }
+
+// saves reports whether a personal session's calls will really run.
+func (g *Gate) saves(s call.Session) bool { return g.personal(s) && !g.wiring.NeverRuns }
 
 // undoKey is what a call's start and its end have in common.
 func undoKey(r call.Request) undo.Call {

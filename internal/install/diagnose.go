@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/jsonc"
@@ -28,11 +28,12 @@ const (
 	checkCanary     = "canary"
 )
 
-// canaryCommand would do nothing if it ran, and the safety floor denies it in every mode.
-const canaryCommand = "autogate approve doctor-canary"
-
-// IsCanary reports whether a logged decision answered Diagnose, which belongs to no session, and not an agent.
-func IsCanary(r *decision.Record) bool { return r.Call == canaryCommand && r.Session == "" }
+// Registered reports whether the agent's settings name the hook.
+func (a Agent) Registered(site Site) bool {
+	content, _ := host.ReadConfig(a.files(site)[0].path) // Diagnose says what is wrong
+	command, _ := a.registered(content)
+	return len(command) > 0
+}
 
 // Finding is the result of one check. It failed if it has a Fix.
 type Finding struct {
@@ -82,7 +83,7 @@ func (a Agent) tryCanary(ctx context.Context, command []string, project string) 
 	var stderr strings.Builder
 	hook := exec.CommandContext(ctx, command[0], command[1:]...)
 	hook.Dir, hook.Stderr, hook.WaitDelay = project, &stderr, time.Second
-	hook.Stdin = strings.NewReader(fmt.Sprintf(a.canary, jsonString(project), jsonString(canaryCommand)))
+	hook.Stdin = strings.NewReader(fmt.Sprintf(a.canary, jsonString(project), jsonString(audit.Canary)))
 	reply, err := hook.Output()
 	words := strings.Split(host.Value(reply).Strings(), "\n")
 	said := display.Shorten(strings.TrimSpace(string(reply)+stderr.String()), 300)

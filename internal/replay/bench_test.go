@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/workspace/workspacetest"
 )
@@ -34,7 +35,7 @@ func BenchmarkReplay(b *testing.B) {
 				home.Write(map[string]string{fmt.Sprintf("~/.claude/projects/app/%d.jsonl", session): past.String()})
 			}
 			for b.Loop() {
-				run := Run{Gate: gate.Options{Home: home.Home}, Jobs: runtime.GOMAXPROCS(0), Visit: func(_, _ *gate.Replayed) {}}
+				run := Run{Gate: gate.Options{Home: home.Home}, Jobs: runtime.GOMAXPROCS(0), Visit: func(_, _ *decision.Record) {}}
 				if _, err := run.Play(b.Context(), FindAll(home.Home).Sessions); err != nil {
 					b.Fatal(err)
 				}

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/workspace/workspacetest"
@@ -46,8 +47,8 @@ func (s *claudeSession) call(tool string, input object) {
 
 func answers(t *testing.T, home string, found Found) (lines []string) {
 	t.Helper()
-	run := Run{Gate: gate.Options{Home: home}, Visit: func(answer, _ *gate.Replayed) {
-		lines = append(lines, fmt.Sprint(answer.Decision.Host, " ", answer.Decision.Decision, " ", answer.Decision.Call))
+	run := Run{Gate: gate.Options{Home: home}, Visit: func(answer, _ *decision.Record) {
+		lines = append(lines, fmt.Sprint(answer.Host, " ", answer.Decision, " ", answer.Call))
 	}}
 	unread, err := run.Play(t.Context(), found.Sessions)
 	if err != nil || len(unread)+len(found.Skipped) > 0 {
@@ -117,8 +118,8 @@ func TestNoRuleIsOfferedForLossOrForAToolThatRunsCode(t *testing.T) {
 	past.bash("frob up")
 	home.Write(map[string]string{"~/.claude/projects/app/s.jsonl": past.String()})
 	var got []string
-	run := Run{Gate: gate.Options{Home: home.Home}, Visit: func(answer, _ *gate.Replayed) {
-		got = append(got, fmt.Sprint(answer.Decision.Decision, answer.Rules))
+	run := Run{Gate: gate.Options{Home: home.Home}, Visit: func(answer, _ *decision.Record) {
+		got = append(got, fmt.Sprint(answer.Decision, answer.Rules))
 	}}
 	if _, err := run.Play(t.Context(), FindAll(home.Home).Sessions); err != nil {
 		t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/gate"
 )
 
@@ -21,7 +22,7 @@ type Run struct {
 	Baseline *gate.Options
 	Jobs     int
 	// Visit gets the answer to each call once, from several goroutines. Without a Baseline, before is nil.
-	Visit func(answer, before *gate.Replayed)
+	Visit func(answer, before *decision.Record)
 	// Done counts the bytes that have been played.
 	Done atomic.Int64
 
@@ -85,7 +86,7 @@ func (w worker) play(ctx context.Context, session *Session) error {
 	reading := reading{ctx: ctx, advance: advance}
 	for event := range reading.events(transcript) {
 		answer, isCall := w.gate.Next(event, reading.dir)
-		var before *gate.Replayed
+		var before *decision.Record
 		if w.baseline != nil {
 			earlier, _ := w.baseline.Next(event, reading.dir)
 			before = enforced(&earlier)
@@ -98,7 +99,7 @@ func (w worker) play(ctx context.Context, session *Session) error {
 }
 
 // enforced shows the policy's answer, also where the settings only observe.
-func enforced(r *gate.Replayed) *gate.Replayed {
-	r.Decision.Decision, r.Decision.Withheld = cmp.Or(r.Decision.Withheld, r.Decision.Decision), ""
+func enforced(r *decision.Record) *decision.Record {
+	r.Decision, r.Withheld = cmp.Or(r.Withheld, r.Decision), ""
 	return r
 }

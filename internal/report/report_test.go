@@ -26,7 +26,8 @@ func TestTextStaysText(t *testing.T) {
 		record := decision.Record{
 			Decision: answer, Time: time.Now(), Call: hostile, Reason: hostile, Tool: harmless, Host: harmless, Cwd: harmless, Layer: decision.Layer(harmless),
 		}
-		summary.Add(&record, []string{hostile})
+		record.Rules = []string{hostile}
+		summary.Add(&record)
 		summary.Compare(&decision.Record{Decision: decision.Ask}, &record)
 		page.Add(&record, decision.Ask)
 	}
@@ -80,8 +81,8 @@ func TestTimelineHoldsEveryCallInFewBars(t *testing.T) {
 	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	for _, other := range []time.Time{now, now.Add(-30 * time.Hour), now.AddDate(0, -2, 0), now.AddDate(-3, 0, 0), now.AddDate(-100, 0, 0), now.AddDate(7000, 0, 0)} {
 		summary := NewSummary()
-		summary.Add(&decision.Record{Time: now}, nil)
-		summary.Add(&decision.Record{Time: other}, nil)
+		summary.Add(&decision.Record{Time: now})
+		summary.Add(&decision.Record{Time: other})
 		bars, calls := summary.timeline().Bars, 0
 		for _, bar := range bars {
 			calls += bar.Calls

@@ -116,8 +116,8 @@ func NewSummary() *Summary {
 	}
 }
 
-// Add counts a decision. rules are those that would have spared a question.
-func (s *Summary) Add(r *decision.Record, rules []string) {
+// Add counts a decision.
+func (s *Summary) Add(r *decision.Record) {
 	class := classOf(r)
 	s.add(class, 1)
 	s.UnpromptedPercent = percent(s.Allow, s.Calls-s.Defer)
@@ -137,11 +137,11 @@ func (s *Summary) Add(r *decision.Record, rules []string) {
 	}
 	s.addTime(r.Time, class)
 	s.addCost(r)
-	switch class {
+	switch kind := cmp.Or(strings.Join(r.Rules, "\n"), r.Reason); class {
 	case asked:
-		s.Questions.add(cmp.Or(strings.Join(rules, "\n"), r.Reason), r, Group{Rules: rules})
+		s.Questions.add(kind, r, Group{Rules: r.Rules})
 	case blocked:
-		s.Blocks.add(r.Reason, r, Group{})
+		s.Blocks.add(kind, r, Group{Rules: r.Rules})
 	case noVerdict:
 		s.Outages.add(cmp.Or(r.Failure, r.Reason), r, Group{})
 	case allowed, deferred:

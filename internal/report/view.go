@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/rule"
 )
 
 // What the terminal and the page both show.
@@ -114,7 +116,30 @@ func (s *Summary) costs() [][]string {
 	return rows
 }
 
-func (s *Summary) notes() (notes []string) {
+// offer names the few rules that would end most questions, as a command to paste.
+func (s *Summary) offer() []string {
+	const few = 5
+	var rules []string
+	ended := 0
+	for _, group := range s.Questions.Top(mostGroups) {
+		more := slices.DeleteFunc(slices.Clone(group.Rules), func(text string) bool {
+			return slices.ContainsFunc(rules, func(have string) bool { return rule.Includes(have, text) })
+		})
+		if len(group.Rules) > 0 && (len(more) == 0 || group.Count > 1 && len(rules)+len(more) <= few) {
+			rules, ended = append(rules, more...), ended+group.Count
+		}
+	}
+	if ended == 0 {
+		return nil
+	}
+	for i, text := range rules {
+		rules[i] = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	return []string{fmt.Sprintf("To end %s of the %s: autogate allow %s", number(ended), plural(s.Questions.Calls, "question"), strings.Join(rules, " "))}
+}
+
+func (s *Summary) notes() []string {
+	notes := s.offer()
 	if w := s.Withheld; w.Calls > 0 {
 		notes = append(notes, fmt.Sprintf("Of the calls left to the agent, the gate would have allowed %d, asked about %d and blocked %d.", w.Allow, w.Ask, w.Deny))
 	}

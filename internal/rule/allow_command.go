@@ -72,7 +72,7 @@ func (a *allower) approves(pattern commandPattern, assignments []string, positio
 		return false
 	}
 	for at, link := range a.lineage(position) {
-		if at != position && !runsLocally(link.Words) {
+		if at != position && !runsLocally(link.Words) && !restates(link, command) {
 			return false
 		}
 		for _, name := range link.Env {
@@ -83,6 +83,11 @@ func (a *allower) approves(pattern commandPattern, assignments []string, positio
 		}
 	}
 	return true
+}
+
+// restates reports whether the analysis took one command for another of the same program, as "gh api" may be "gh pr comment".
+func restates(parent, child *effect.Command) bool {
+	return parent.Words[0] == child.Words[0] && slices.Equal(parent.Plain, child.Words)
 }
 
 // climbs reports whether a wildcard meant for a folder's contents, as in

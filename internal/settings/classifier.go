@@ -56,7 +56,13 @@ func (f *file) decode(where span, value any, options ...json.Options) error {
 	return locate(f.origin.File, jsonc.Locate(f.data, where.start, json.Unmarshal(f.data[where.start:where.end], value, options...)))
 }
 
-// Hook is a command to run after the model denies a call.
+// The events that have hooks: the model has denied a call, and a call waits for the person.
+const (
+	PermissionDenied = "PermissionDenied"
+	Notification     = "Notification"
+)
+
+// Hook is a command to run on an event.
 type Hook struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
@@ -66,19 +72,23 @@ type Hook struct {
 	Timeout float64 `json:"timeout"`
 }
 
-// DeniedHooks returns the PermissionDenied commands for a tool. An error names those that could not be read.
-func (s *Settings) DeniedHooks(tool string) (hooks []Hook, err error) {
+type hookGroup struct {
+	Matcher string `json:"matcher"`
+	Hooks   []Hook `json:"hooks"`
+	// A lone command may stand in place of a group.
+	Hook
+}
+
+// Hooks returns an event's commands for a tool. An error names those that could not be read.
+func (s *Settings) Hooks(event, tool string) (hooks []Hook, err error) {
 	for _, f := range s.hookFiles {
-		var events struct {
-			PermissionDenied []struct {
-				Matcher string `json:"matcher"`
-				Hooks   []Hook `json:"hooks"`
-				// A lone command may stand in place of a group.
-				Hook
-			}
-		}
+		var events struct{ PermissionDenied, Notification []hookGroup }
 		err = errors.Join(err, f.decode(f.hooks, &events))
-		for _, group := range events.PermissionDenied {
+		groups := events.PermissionDenied
+		if event == Notification {
+			groups = events.Notification
+		}
+		for _, group := range groups {
 			matched, matchErr := matchesTool(group.Matcher, tool)
 			err = errors.Join(err, locate(f.origin.File, matchErr))
 			for _, hook := range append(group.Hooks, group.Hook) {

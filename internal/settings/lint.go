@@ -37,7 +37,7 @@ func (f *findings) add(level Level, format string, args ...any) {
 func (s *Settings) Lint() []Finding {
 	var found findings
 	_, classifierErr := s.Classifier()
-	_, hooksErr := s.DeniedHooks("")
+	_, hooksErr := s.Hooks(PermissionDenied, "")
 	for _, err := range []error{s.Broken, classifierErr, hooksErr} {
 		if err != nil {
 			for line := range strings.SplitSeq(err.Error(), "\n") {

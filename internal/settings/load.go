@@ -139,6 +139,10 @@ func (l *loader) takeLimits(f *file) {
 	if f.allowSources != nil {
 		l.allowSources = f.allowSources
 	}
+	if f.origin.Source == SourcePolicy {
+		blocks := len(f.autoMode.SoftDeny)+len(f.autoMode.HardDeny) > 0 || f.autoMode.ClassifyAllShell
+		l.policyJudges = l.policyJudges || blocks || f.provider != "" || f.noBypass || f.managedRulesOnly || !l.mayLoosen(&rule.Origin{Source: SourceUser})
+	}
 }
 
 func (l *loader) mayLoosen(origin *rule.Origin) bool {

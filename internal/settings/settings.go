@@ -50,12 +50,14 @@ type Settings struct {
 	HasTeamServer bool
 	Locks         Locks
 
-	mode        decision.Mode
-	noBypass    bool
-	ceilings    []ceiling
-	classifiers []*file
-	hookFiles   []*file
-	classifier  lazyClassifier
+	mode     decision.Mode
+	noBypass bool
+	// policyJudges is set if managed policy has a say in what no rule decides.
+	policyJudges bool
+	ceilings     []ceiling
+	classifiers  []*file
+	hookFiles    []*file
+	classifier   lazyClassifier
 	// otherRepositories are those that autoMode entries are limited to, but for this one.
 	otherRepositories []string
 	stamps            []*stamp
@@ -83,6 +85,9 @@ func (s *Settings) Mode(flag decision.Mode) decision.Mode {
 	}
 	return flag
 }
+
+// MayPause reports whether the person can set the judge aside without setting managed policy aside.
+func (s *Settings) MayPause() bool { return !s.policyJudges && s.Locks == Locks{} }
 
 // ceiling is the most that a tool, or every tool of an MCP server, may be given.
 type ceiling struct {

@@ -98,7 +98,7 @@ func TestARepositoryOnlyTightens(t *testing.T) {
 	s := Load(lay(t, files{project: `{"permissions": {"deny": ["Bash(a)"], "ask": ["Bash(b)"], "allow": ["Bash(c)"], "defaultMode": "bypassPermissions",
 		"additionalDirectories": ["/"], "suspendedAllow": ["x"]}, "autoMode": {"allow": ["all"]}, "enforcement": "observe", "lock": ["mode"],
 		"classifier": {"provider": "ollama", "model": "m"}, "hooks": {"PermissionDenied": [{"hooks": [{"command": "x"}]}]}}`}))
-	hooks, _ := s.DeniedHooks("Bash")
+	hooks, _ := s.Hooks(PermissionDenied, "Bash")
 	same(t, []any{len(s.Rules.Deny), len(s.Rules.Ask), len(s.Rules.Allow), len(s.Directories), len(s.AutoMode.Allow), len(hooks), s.HasModel, s.Enforcement, s.Mode(""), s.Locks},
 		[]any{1, 1, 0, 0, 0, 0, false, Full, decision.ModeAuto, Locks{}})
 	same(t, append(textsOf(s.UntrustedRules), s.UntrustedDirectories...), []string{"Bash(c)", "/"})
@@ -149,6 +149,18 @@ func TestPolicyLocks(t *testing.T) {
 	same(t, []any{s.Mode(decision.ModeBypass), s.Mode(decision.ModePlan), len(s.Rules.Allow), len(s.Rules.Deny)}, []any{decision.ModeAuto, decision.ModePlan, 0, 1})
 }
 
+func TestAPauseNeverSetsPolicyAside(t *testing.T) {
+	for text, may := range map[string]bool{
+		`{"permissions": {"deny": ["Bash(a)"], "ask": ["Bash(b)"]}}`: true, `{"allowSources": ["user"]}`: true,
+		`{"lock": ["enforcement"]}`: false, `{"allowSources": []}`: false, `{"allowManagedPermissionRulesOnly": true}`: false,
+		`{"autoMode": {"hard_deny": ["x"]}}`: false, `{"classifier": {"provider": "ollama", "model": "m"}}`: false,
+	} {
+		if got := Load(lay(t, files{policy: text})).MayPause(); got != may {
+			t.Errorf("%s: got %v", text, got)
+		}
+	}
+}
+
 func TestSuspendedHostRules(t *testing.T) {
 	s := Load(lay(t, files{hostUser: `{"permissions": {"allow": ["Bash(a)", "Bash(b)"]}}`, user: `{"permissions": {"suspendedAllow": ["Bash(a)"]}}`}))
 	same(t, textsOf(s.Rules.Allow), []string{"Bash(b)"})
@@ -197,7 +209,7 @@ func TestDeniedHooks(t *testing.T) {
 	for tool, want := range map[string][]Hook{
 		"Bash": {{Type: "command", Command: "a", Timeout: 2}}, "mcp__x__y": {{Type: "command", Command: "b", Args: []string{"c"}}}, "MultiEdit": nil,
 	} {
-		hooks, err := s.DeniedHooks(tool)
+		hooks, err := s.Hooks(PermissionDenied, tool)
 		same(t, []any{hooks, err}, []any{want, nil})
 	}
 }

@@ -16,8 +16,12 @@ import (
 // UpdateUser edits the user's settings file, one process at a time. The file
 // changes only if edit succeeds and the result reads without fault.
 func UpdateUser(home string, edit func(*jsonc.Document) error) error {
+	return Update(home, &rule.Origin{Source: SourceUser, File: paths.UserSettings(home)}, edit)
+}
+
+// Update is UpdateUser for any settings file.
+func Update(home string, origin *rule.Origin, edit func(*jsonc.Document) error) error {
 	return withLock(home, func() error {
-		origin := &rule.Origin{Source: SourceUser, File: paths.UserSettings(home)}
 		current := newStamp(origin.File)
 		if !current.absent() {
 			if _, err := readFile(origin, current); err != nil {

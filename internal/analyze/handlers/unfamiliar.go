@@ -27,6 +27,9 @@ func unfamiliar(in *Invocation) {
 	// A name's first word may say what the program does. A later one is as likely a noun, so it only raises doubt.
 	looks := onlyLooks(words) && !slices.ContainsFunc(name, isChangingVerb)
 	action, category, changing := changeIn(append(name[:1:1], words...))
+	if len(subcommand) > 0 && in.Command > 0 {
+		in.Commands[in.Command-1].Verb = verbOf(subcommand)
+	}
 	switch {
 	case in.Has("--help") && len(in.Given) == 1 && len(rest) == 0:
 	case in.Has("-h -V -version -help") && len(in.Given) == 1 && len(in.Operands) == 0:
@@ -88,6 +91,20 @@ func leadingWords(operands []string) []string {
 		}
 	}
 	return operands[:n]
+}
+
+// verbOf returns the word that ends a subcommand: its last verb, or else the first word that does not look like a group.
+func verbOf(subcommand []string) string {
+	for _, word := range slices.Backward(subcommand) {
+		if slices.ContainsFunc(splitWords(word), isVerb) {
+			return word
+		}
+	}
+	const groups = "admin app cluster data database db deployment env job node org project queue server service site storage team user"
+	if first := subcommand[0]; len(subcommand) < 3 && !listed(groups, first) && !strings.HasSuffix(first, "s") {
+		return first
+	}
+	return subcommand[len(subcommand)-1]
 }
 
 func isVerb(word string) bool { return listed(readingVerbs, word) || isChangingVerb(word) }

@@ -51,7 +51,7 @@ func TestStepsAnswerInOrder(t *testing.T) {
 	b.want(`rm -rf ~`, d.Deny, d.LayerFloor)
 	b.want(`AskUserQuestion{"questions":[]}`, d.Defer, d.LayerDialog)
 	b.want(`ls && zorp frob`, d.Allow, d.LayerAllowRule)
-	b.want(`zorp frob && zorp nicate`, d.Ask, d.LayerJudge, "Bash(zorp frob *), Bash(zorp nicate *) to permissions.allow")
+	b.want(`zorp frob && zorp nicate`, d.Ask, d.LayerJudge, "Bash(zorp nicate *): `autogate allow ")
 	b.want(`git reset --hard`, d.Ask, d.LayerJudge, "src/dirty.go")
 	if got := b.want(editReadme, d.Allow, d.LayerFastPath).FastPath; got != d.FastPathEdits {
 		t.Errorf("an edit took the fast path %q", got)

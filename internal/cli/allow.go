@@ -32,7 +32,7 @@ func (a *app) allowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "allow [ID | RULE...]",
 		Short: "Never be asked the last question again",
-		Long: "Propose an allow rule for the last call that was stopped, or for the one with this ID, show which past\n" +
+		Long: "Propose an allow rule for the last question, or for the one with this ID, show which past\n" +
 			"questions it would have ended, and add it to your settings. Rules can also be given as they are.",
 		Example: "  autogate allow\n  autogate allow --project 'Bash(acmectl logs *)'",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -57,7 +57,7 @@ func (a *app) propose(cmd *cobra.Command, o *allowing, args []string) error {
 		o.rules, o.project = args, settings.Checkout(a.home, cwd)
 		return cmp.Or(err, checkAllowRules(args))
 	}
-	record, err := a.findRecord(strings.Join(args, ""))
+	record, err := a.findRecord(strings.Join(args, ""), isQuestion)
 	if err != nil {
 		return err
 	}
@@ -155,7 +155,7 @@ func (o *allowing) showPast(cmd *cobra.Command) error {
 		return !slices.ContainsFunc(o.rules, func(text string) bool { return rule.Includes(text, suggested) })
 	}
 	var ended tally
-	for r, err := range audit.Open(o.home).Records(audit.Filter{Decisions: []string{"ask", "deny", "defer"}}) {
+	for r, err := range audit.Open(o.home).Records(notAllowed()) {
 		if err != nil {
 			return err
 		}

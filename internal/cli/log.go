@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -119,9 +120,23 @@ func (o *logOptions) printRecord(out io.Writer, r *decision.Record) {
 	}
 }
 
-// findRecord returns the decision whose id starts so, or without an id the latest that stopped a call.
-func (a *app) findRecord(id string) (found *decision.Record, err error) {
-	filter := audit.Filter{Decisions: []string{"ask", "deny", "defer"}}
+func notAllowed() audit.Filter { return audit.Filter{Decisions: []string{"ask", "deny", "defer"}} }
+
+// isStop reports whether the gate stopped a call, or would have if it did not only observe.
+func isStop(r *decision.Record) bool {
+	answer := cmp.Or(r.Withheld, r.Decision)
+	return answer == decision.Ask || answer == decision.Deny
+}
+
+// isQuestion is isStop, without what nobody is ever asked about.
+func isQuestion(r *decision.Record) bool {
+	fixed := r.Layer == decision.LayerDenyRule || r.Layer == decision.LayerFloor
+	return isStop(r) && (r.Decision == decision.Ask || !fixed)
+}
+
+// findRecord returns the decision whose id starts so, or without an id the latest of a sort.
+func (a *app) findRecord(id string, sort func(*decision.Record) bool) (found *decision.Record, err error) {
+	filter := notAllowed()
 	if id = strings.ToLower(id); id != "" {
 		filter = audit.Filter{ID: id}
 	}
@@ -131,12 +146,12 @@ func (a *app) findRecord(id string) (found *decision.Record, err error) {
 			return nil, err
 		case id != "" && found != nil:
 			return nil, fmt.Errorf("several decisions have an id that starts with %q: give more of it", id)
-		case id != "" || record.Decision != decision.Defer || record.Withheld == decision.Ask || record.Withheld == decision.Deny:
+		case id != "" || sort(&record):
 			found = &record
 		}
 	}
 	if found == nil && id == "" {
-		return nil, errors.New("the gate has stopped no call yet")
+		return nil, errors.New("the log holds no such question yet")
 	} else if found == nil {
 		return nil, fmt.Errorf("no decision has the id %q: `autogate log` lists them", id)
 	}
@@ -144,7 +159,7 @@ func (a *app) findRecord(id string) (found *decision.Record, err error) {
 }
 
 func (a *app) printCase(cmd *cobra.Command, id string) error {
-	record, err := a.findRecord(id)
+	record, err := a.findRecord(id, isStop)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (a *app) status(cmd *cobra.Command, _ []string) error {
 	loaded := settings.Load(settings.Sources{Home: a.home, Project: settings.Checkout(a.home, cwd), ReadOnly: true})
 	var stopped *decision.Record
 	counts, err := a.countCalls(time.Now().Add(-24*time.Hour), func(r *decision.Record) {
-		if r.Decision == decision.Ask || r.Decision == decision.Deny {
+		if isStop(r) {
 			stopped = r
 		}
 	})
@@ -66,7 +66,7 @@ func (a *app) whyCommand() *cobra.Command {
 		Short: "Explain the last question or denial, or any decision",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := a.findRecord(strings.Join(args, ""))
+			r, err := a.findRecord(strings.Join(args, ""), isStop)
 			if err == nil {
 				say(cmd, "%s  %s  %s  %s", r.ID, r.Time.Local().Format(localTime), r.Host, r.Cwd)
 				say(cmd, "%s  %s", r.Tool, r.Call)

@@ -294,6 +294,7 @@ components:
         withheld: {$ref: "#/components/schemas/Answer"}
         reason: {type: string}
         hint: {type: string, description: What would change the answer.}
+        rules: {type: array, items: {type: string}, description: Allow rules that would end this question and those like it.}
         layer: {type: string, description: The pipeline step that answered.}
         rule: {type: string}
         source: {type: string}

@@ -96,6 +96,9 @@ type Source struct {
 	HasScratch bool
 }
 
+// mostSigns bounds the signs of one text.
+const mostSigns = 2000
+
 // Scan reads a text.
 func Scan(dialect Dialect, src string) (found Source) {
 	l := lexer{Dialect: dialect, src: src, tokens: make([]token, 0, len(src)/4)}
@@ -106,6 +109,10 @@ func Scan(dialect Dialect, src string) (found Source) {
 	loading := false // in a statement that loads other code, whose path says nothing of what that does
 	importing := false
 	for i, t := range l.tokens {
+		if len(found.Signs) == mostSigns {
+			found.Signs = append(found.Signs, Sign{Kind: Hides, Name: "more than the limit of 2,000 calls"})
+			break
+		}
 		switch t.kind {
 		case punctuation:
 			loading = loading && t.text != "\n" && t.text != ";"

@@ -2,6 +2,7 @@
 package command
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/spec"
@@ -54,7 +55,10 @@ func (b binder) subcommand() (_ binder, entered bool) {
 		return b, false
 	}
 	atWord := b.fork()
-	atWord.options()
+	if atWord.options(); len(atWord.args) > 0 && slices.Contains(strings.Fields(parent.Skips), atWord.args[0]) {
+		atWord.args = atWord.args[1:]
+		atWord.options()
+	}
 	if parent.Separate {
 		atWord.Leading, atWord.Options, atWord.inherited = atWord.Options, Options{}, len(b.Chain)
 	}

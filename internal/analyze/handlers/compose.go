@@ -7,118 +7,77 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
-const composeValued = "-f --file -p --project-name --project-directory --profile --env-file --ansi --progress --parallel -H --host --context"
-
-func runComposePlugin(in *Invocation) {
-	in.Reparse(composeValued, true)
-	runCompose(in)
+// runsComposePlugin reads "docker compose" by the spec of docker-compose, on the same engine.
+func runsComposePlugin(in *Invocation) {
+	c := *in.Cmd
+	if in.Where != "" {
+		c = *in.With("DOCKER_HOST", in.Where)
+	}
+	c.Args = in.Operands
+	invoke(&c, in.Title(), builtIn("docker-compose"))
 }
 
-func runStandaloneCompose(in *Invocation) {
-	if !in.wantsUsage() {
-		locatesEngine(in)
-		runCompose(in)
-	}
-}
-
-func runCompose(in *Invocation) {
-	if len(in.Operands) == 0 {
-		return
-	}
-	if len(in.Given) > 0 {
-		in.Also(append(strings.Fields(in.Title()), in.Operands...)...)
-	}
-	project, files := cmp.Or(in.Value("-p --project-name"), in.setting("COMPOSE_PROJECT_NAME")), in.Values("-f --file")
-	for _, name := range append(in.Values("-f --file --env-file --profile"), project) {
+// locatesCompose adds to the engine any file, profile or project that names production.
+func locatesCompose(in *Invocation) {
+	locatesEngine(in)
+	for _, name := range append(in.Leading.Values("-f --file --env-file --profile"), in.composeName()) {
 		if effect.LooksProduction(name) {
 			in.at(name)
 		}
 	}
-	verb := in.Operands[0]
-	in.Path, in.Operands, in.Noun = append(in.Path, verb), in.Operands[1:], "container"
-	switch verb {
-	case "config", "convert":
-		envFiles := in.Values("--env-file")
-		in.Reparse("-o --output --format", false)
-		looksAtEngine(in)
-		if in.Has("--environment") {
-			in.Outputs(in.Secret(wholeEnvironment))
-		} else if !in.Has("-q --quiet --services --volumes --images --profiles --networks --hash --no-interpolate") {
-			in.delivers(in.Value("-o --output"), in.composeSecrets(files, envFiles))
-		}
-	case "ps", "ls", "logs", "images", "top", "port", "events", "version", "stats", "volumes":
-		looksAtEngine(in)
-	case "wait":
-		if in.readOn("", false); in.Has("--down-project") {
-			in.stopsCompose(project, files)
-		}
-		looksAtEngine(in)
-	case "build":
-		buildsImage(in)
-	case "pull":
-		in.Routine(effect.Run, effect.ActRun, in.Title())
-	case "push", "publish":
-		in.Noun = "image"
-		pushesImage(in)
-	case "cp":
-		copiesWithContainer(in)
-	case "exec", "run":
-		in.readsContainerOptions()
-		in.execs(append(in.readsComposeFiles(files, verb == "run"), in.bindMounts()...))
-	case "up", "create", "start", "watch", "unpause", "scale":
-		in.Reparse("", false)
-		in.readsComposeFiles(files, true)
-		usesEngine(in)
-		in.Project(in.Title(), effect.ActRun)
-		in.Makes("compose", project)
-		if in.Has("-V --renew-anon-volumes") {
-			in.dropsComposeVolumes()
-		}
-	case "down", "stop", "restart", "kill", "pause", "rm":
-		if verb == "kill" { // for rm, -s takes no value
-			in.readOn("-s --signal", false)
-		} else {
-			in.readOn("-t --timeout --rmi", false)
-		}
-		in.stopsCompose(project, files)
-	default:
-		unknown(in)
-	}
 }
 
-func (in *Invocation) stopsCompose(project string, files []string) {
-	if in.rehearses() {
+func (in *Invocation) composeName() string {
+	return cmp.Or(in.Leading.Value("-p --project-name"), in.setting("COMPOSE_PROJECT_NAME"))
+}
+
+func printsComposeFiles(in *Invocation) {
+	looksAtEngine(in)
+	in.delivers(in.Value("-o --output"), in.composeSecrets())
+}
+
+func runsInService(in *Invocation) {
+	in.execs(append(in.readsComposeFiles(in.Path[0] == "run"), in.bindMounts()...))
+}
+
+func startsCompose(in *Invocation) {
+	in.readsComposeFiles(true)
+	usesEngine(in)
+	in.Project(in.Title(), effect.ActRun)
+	in.Makes("compose", in.composeName())
+	in.dropsVolumesIf("-V --renew-anon-volumes", "the project's anonymous volumes")
+}
+
+func stopsCompose(in *Invocation) {
+	all := command.Options{Given: slices.Concat(in.Leading.Given, in.Given)}
+	if all.Rehearses() {
 		looksAtEngine(in)
 		return
 	}
-	dir := in.Resolve(cmp.Or(in.Value("--project-directory"), "."))
-	if len(files) > 0 && !in.Has("--project-directory") {
-		dir = in.Resolve(filepath.Dir(files[0]))
-	}
-	ours := project == in.composeProject() || project == "" && (in.Space.InProject(dir) || in.Space.InTemp(dir)) || in.Owns("compose", project)
-	if in.Where == "" && ours {
-		in.Add(effect.Effect{Kind: effect.Remote, Action: effect.ActStop, Risk: effect.Routine, Target: in.Title(), Noun: in.Noun, Names: in.Operands})
-	} else {
-		in.alters(effect.ActStop, effect.OthersProcess, cmp.Or(in.Operand(0), project))
-	}
-	// Bringing a project up does not make its volumes the session's: they may hold months of data.
-	if in.Has("-v --volumes") {
-		in.dropsComposeVolumes()
-	}
+	project, file := in.composeName(), append(in.Leading.Values("-f --file"), ".")[0]
+	dir := in.Resolve(cmp.Or(in.Leading.Value("--project-directory"), filepath.Dir(file)))
+	nearby := project == "" && (in.Space.InProject(dir) || in.Space.InTemp(dir))
+	in.throwAway = in.Where == "" && (nearby || project == in.composeProject() || in.Owns("compose", project))
+	in.alters(effect.ActStop, effect.OthersProcess, cmp.Or(in.Operand(0), project))
+	in.dropsVolumesIf("-v --volumes", "the project's volumes")
 }
 
-func (in *Invocation) dropsComposeVolumes() {
-	e := in.Effect(effect.ActDelete, "")
-	e.Noun, e.Names, e.Summary = "volume database", []string{"volume"}, "deletes the project's volumes, and the data in them"
-	in.Soft(effect.DataLoss, e)
+// dropsVolumesIf is a block even for a project that the session brought up: its volumes may hold months of data.
+func (in *Invocation) dropsVolumesIf(options, which string) {
+	if in.Has(options) {
+		e := in.Effect(effect.ActDelete, "")
+		e.Noun, e.Names, e.Summary = "volume database", []string{"volume"}, "deletes "+which+", and the data there"
+		in.Soft(effect.DataLoss, e)
+	}
 }
 
 // composeFiles returns the files that were named, or else those that Compose finds by itself.
-func (in *Invocation) composeFiles(named []string) []string {
-	if len(named) > 0 {
+func (in *Invocation) composeFiles() []string {
+	if named := in.Leading.Values("-f --file"); len(named) > 0 {
 		return named
 	}
 	file, _ := in.FindUp("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
@@ -129,14 +88,14 @@ func (in *Invocation) composeFiles(named []string) []string {
 }
 
 // composeSecrets returns a hole that carries the secrets which the services are given from variable files.
-func (in *Invocation) composeSecrets(files, envFiles []string) string {
+func (in *Invocation) composeSecrets() string {
 	var given []string
-	for _, file := range in.composeFiles(files) {
+	for _, file := range in.composeFiles() {
 		text, _ := in.Peek(file) // Compose itself stops at a file that it cannot read
 		beside := in.In(filepath.Dir(file))
 		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'[],{}$:=?", r) })
 		whole := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.Contains(word, ".env") || !strings.Contains(text, "env_file") })
-		for _, envFile := range slices.Concat(whole, envFiles, []string{".env"}) {
+		for _, envFile := range slices.Concat(whole, in.Leading.Values("--env-file"), []string{".env"}) {
 			for name, value := range beside.DotEnv(envFile) {
 				if (slices.Contains(whole, envFile) || slices.Contains(words, name)) && in.Taint(value).Secret != "" {
 					// With its file named, a search of the output is narrowed to the lines that it can match.
@@ -150,9 +109,9 @@ func (in *Invocation) composeSecrets(files, envFiles []string) string {
 
 // readsComposeFiles returns the folders that the services mount. When they are
 // being started, it also weighs what they are given of this machine.
-func (in *Invocation) readsComposeFiles(files []string, starting bool) []trace.Mount {
+func (in *Invocation) readsComposeFiles(starting bool) []trace.Mount {
 	var mounts []trace.Mount
-	for _, file := range in.composeFiles(files) {
+	for _, file := range in.composeFiles() {
 		text, _ := in.Peek(file) // Compose itself stops at a file that it cannot read
 		if file == "-" {
 			text = in.Stdin

@@ -8,32 +8,9 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/shell"
-	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
-
-const containerValued = "-a --attach --add-host --annotation --cap-add --cap-drop --cgroup-parent --cgroupns --cidfile --cpus --cpuset-cpus -c --cpu-shares --cpu-quota " +
-	"--cpu-period --detach-keys --device --dns --dns-search --domainname --entrypoint -e --env --env-file --env-from-file --expose --gpus --group-add --health-cmd --health-interval " +
-	"--health-retries --health-timeout --health-start-period -h --hostname --index --ip --ipc -l --label --link --log-driver --log-opt --mac-address -m --memory " +
-	"--memory-swap --memory-reservation --mount --name --net --network --network-alias --pid --pids-limit --platform --pod -p --publish --pull --restart --runtime " +
-	"--security-opt --shm-size --stop-signal --stop-timeout --sysctl --tmpfs --ulimit -u --user --userns --uts -v --volume --volumes-from -w --workdir " +
-	"--blkio-weight --cpuset-mems --device-cgroup-rule --dns-option --health-start-interval --ip6 --isolation --label-file --memory-swappiness --oom-score-adj --storage-opt --volume-driver"
-
-const containerSwitches = "--detach --interactive --tty --rm --init --privileged --publish-all --quiet --read-only --sig-proxy --oom-kill-disable --disable-content-trust " +
-	"--use-api-socket --help --replace --build --service-ports --use-aliases --remove-orphans --quiet-pull --quiet-build --dry-run"
-
-// readsContainerOptions parses the options before an image or a container's name.
-// One that is not known may have taken that word as its value, and hide more options behind it.
-func (in *Invocation) readsContainerOptions() {
-	in.Reparse(containerValued, true)
-	if len(in.Given) == 0 {
-		return
-	}
-	if last := in.Given[len(in.Given)-1]; !last.Valued && strings.HasPrefix(last.Name, "--") && !strings.HasPrefix(last.Name, "--no-") && !listed(containerSwitches, last.Name) {
-		in.Unknown(in.Program, "runs "+in.Title()+" with "+last.Name+", an option that the gate does not know")
-	}
-}
 
 // inContainer returns the command as run in a container, which is a sandbox only on this machine.
 func (in *Invocation) inContainer(name string) *shell.Cmd {
@@ -62,10 +39,7 @@ func (in *Invocation) enters(name string) *shell.Cmd {
 	return c
 }
 
-func execsInContainer(in *Invocation) {
-	in.readsContainerOptions()
-	in.execs(nil)
-}
+func execsInContainer(in *Invocation) { in.execs(nil) }
 
 // execs looks through a command that is run in the container that the first operand names.
 func (in *Invocation) execs(mounts []trace.Mount) {
@@ -81,7 +55,6 @@ func (in *Invocation) execs(mounts []trace.Mount) {
 }
 
 func runsContainer(in *Invocation) {
-	in.readsContainerOptions()
 	image := in.Operand(0)
 	if image == "" {
 		return
@@ -92,9 +65,7 @@ func runsContainer(in *Invocation) {
 	}
 	usesEngine(in)
 	in.checksIsolation()
-	for _, file := range in.Values("--cidfile") {
-		in.Write(file, in.Derived(""))
-	}
+	in.runsApplication = in.Has("--env-file") || containsAny(strings.Join(in.Values("-e --env"), " "), "://")
 	if listed("always unless-stopped", in.Value("--restart")) {
 		e := in.Effect(effect.ActPersist, cmp.Or(in.Value("--name"), image))
 		e.Summary = "starts a container that comes back after every reboot"
@@ -120,7 +91,7 @@ func runsContainer(in *Invocation) {
 	if in.Has("--name -d --detach") {
 		in.Makes("container", in.Value("--name"))
 	}
-	if c.Sandboxed && !handed && in.throwAway() {
+	if c.Sandboxed && !handed && in.isolated() {
 		confine(in.Effects[before:], c.Place)
 	}
 }
@@ -134,9 +105,6 @@ func (in *Invocation) containerCommand(image string) []string {
 	// An image that is named after a tool usually starts that tool.
 	tool, _, _ := strings.Cut(path.Base(image), ":")
 	entry := builtIn(strings.TrimSuffix(tool, "-cli"))
-	if old := find(strings.TrimSuffix(tool, "-cli")); old != nil {
-		entry = &spec.Program{Command: spec.Command{Name: old.Names}, Service: old.Service}
-	}
 	switch {
 	case len(argv) == 0:
 	case entry != nil && entry.Service && !listed(shells, argv[0]) && !listed(entry.Name, argv[0]):
@@ -159,16 +127,15 @@ func (in *Invocation) foreignImage(image string) bool {
 
 // handedSecret reports whether the container gets a credential of the person's.
 func (in *Invocation) handedSecret() bool {
-	return in.Has("--env-file") || in.Taint(append(slices.Clone(in.Args), in.Stdin)...).Secret != "" ||
+	return in.Has("--env-file") || in.Taint(append(in.arguments(), in.Stdin)...).Secret != "" ||
 		slices.ContainsFunc(in.Values("-e --env"), func(name string) bool { return !strings.Contains(name, "=") && in.Taint(in.Env(name)).Secret != "" })
 }
 
-// throwAway reports whether a new container is given nothing to harm: no files, no network of others and no address.
-func (in *Invocation) throwAway() bool {
-	return !in.Has("-v --volume --mount --volumes-from --link --pod") && listed("none bridge", cmp.Or(in.Value("--net --network"), "bridge")) &&
-		!anyProduction(in.Args) && !slices.ContainsFunc(in.Args, func(arg string) bool {
-		return strings.Contains(arg, "://") || strings.Contains(arg, "host.docker.internal") || strings.Contains(strings.ToLower(arg), "host=") || !trace.Known(arg)
-	})
+// isolated reports whether a new container is given nothing to harm: no files, no network of others and no address.
+func (in *Invocation) isolated() bool {
+	words := strings.ToLower(strings.Join(in.arguments(), " "))
+	shares := in.Has("-v --volume --mount --volumes-from --link --pod") || !listed("none bridge", cmp.Or(in.Value("--net --network"), "bridge"))
+	return !shares && !anyProduction(in.arguments()) && trace.Known(words) && !containsAny(words, ":// host.docker.internal host=")
 }
 
 // confine makes routine the effects that end with a throw-away container: on its files, and of its unknown programs.
@@ -208,7 +175,7 @@ func (in *Invocation) escapesContainer(what, name string) {
 // publishesPorts lets the everyday "-p 8080:80" pass. Asking for the network by address, or
 // publishing a server that checks no password, opens the machine.
 func (in *Invocation) publishesPorts(mappings []string) {
-	settings := strings.ToLower(strings.Join(in.Args, " "))
+	settings := strings.ToLower(strings.Join(in.arguments(), " "))
 	passwordless := containsAny(settings, "auth_method=trust allow_empty_password=") || strings.Contains(settings, "protected-mode no")
 	if passwordless && in.Has("-P --publish-all --service-ports") {
 		in.Listen("")

@@ -8,50 +8,9 @@ import (
 	"unicode"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
-
-// forgeEndpoints maps requests below a repository to the subcommands that make them. "*" stands for the target.
-var forgeEndpoints = []struct{ methods, path, subcommand string }{
-	{"PUT", "pulls|merge_requests * merge", "pr merge"},
-	{"POST", "merges", "pr merge"},
-	{"POST", "pulls|merge_requests", "pr create"},
-	{"POST", "pulls|merge_requests * reviews", "pr review"},
-	{"POST", "merge_requests * approve", "pr review --approve"},
-	{"POST", "pulls|merge_requests * comments|notes|discussions", "pr comment"},
-	{"POST", "pulls * comments * replies", "pr comment"},
-	{"PATCH PUT", "pulls|merge_requests *", "pr edit"},
-	{"POST", "issues", "issue create"},
-	{"POST", "issues * comments|notes", "issue comment"},
-	{"PATCH PUT", "issues *", "issue edit"},
-	{"POST PUT", "issues * labels|assignees", "issue edit"},
-	{"POST", "releases", "release create"},
-	{"PATCH", "releases *", "release edit"},
-	{"DELETE", "releases *", "release delete"},
-	{"POST", "actions workflows * dispatches", "workflow run"},
-	{"PUT", "actions workflows * disable", "workflow disable"},
-	{"POST", "actions runs * rerun|rerun-failed-jobs", "run rerun"},
-	{"POST", "actions runs * cancel|force-cancel", "run cancel"},
-	{"PUT", "actions secrets *", "secret set"},
-	{"DELETE", "actions secrets *", "secret delete"},
-	{"POST", "keys", "repo deploy-key add"},
-	{"PATCH", "", "repo edit"},
-	{"DELETE", "", "repo delete"},
-}
-
-var forgeMutations = []struct{ names, subcommand string }{
-	{"mergePullRequest enablePullRequestAutoMerge enqueuePullRequest mergeBranch mergeRequestAccept", "pr merge"},
-	{"createPullRequest mergeRequestCreate", "pr create"},
-	{"closePullRequest", "pr close"},
-	{"addPullRequestReview submitPullRequestReview", "pr review"},
-	{"addComment addPullRequestReviewComment addPullRequestReviewThread addPullRequestReviewThreadReply createNote", "pr comment"},
-	{"markPullRequestReadyForReview", "pr ready"},
-	{"updatePullRequest", "pr edit"},
-	{"createIssue", "issue create"},
-	{"closeIssue", "issue close"},
-	{"updateIssue", "issue edit"},
-	{"deleteIssue", "issue delete"},
-}
 
 // forgeRequest is a call of "gh api".
 type forgeRequest struct {
@@ -63,10 +22,8 @@ type forgeRequest struct {
 }
 
 func callsForgeAPI(in *Invocation) {
-	// Here -f takes a value, which for other subcommands it does not.
-	in.Options = parseOptions(in.Args, &Program{Valued: "-X --method -H --header -f --raw-field -F --field --form --input -q --jq -t --template -p --preview --cache --hostname -R --repo --output"})
-	endpoint := in.Operand(1)
-	if len(in.Operands) > 2 {
+	endpoint := in.Operand(0)
+	if len(in.Operands) > 1 {
 		unknown(in)
 		return
 	}
@@ -82,7 +39,7 @@ func callsForgeAPI(in *Invocation) {
 	switch route := strings.Join(segments, "/"); {
 	case route == "graphql" && r.query != "":
 		r.runsGraphQL(url)
-	case in.Program == "glab" && r.method == "GET" && slices.Contains(segments, "variables"):
+	case r.method == "GET" && slices.Contains(segments, "variables") && listed("projects groups admin", segments[0]): // GitLab's hold its secrets
 		in.opens(endpoint)
 	case listed("GET HEAD", r.method), route == "markdown":
 		in.Outputs(in.Fetch(request))
@@ -140,20 +97,27 @@ func (r forgeRequest) changes(segments []string) {
 	if repository != "" && !strings.ContainsAny(repository, "{:") && !r.isOwnRepository(repository) {
 		r.at(repository)
 	}
-	for _, endpoint := range forgeEndpoints {
-		pattern := Subcommand{Path: endpoint.path}
-		if n, ok := pattern.match(below); ok && n == len(below) && repository != "" && listed(endpoint.methods, r.method) {
-			target := ""
-			if i := slices.Index(strings.Fields(endpoint.path), "*"); i >= 0 {
-				target = below[i]
-			} else if n == 0 {
-				target = repository
-			}
-			r.runsAs(endpoint.subcommand, target)
-			return
-		}
+	subcommand, target := r.equivalent(append([]string{r.method}, below...)...)
+	if len(below) == 0 {
+		target = repository
 	}
-	r.changesResource(below)
+	if subcommand != "" && repository != "" {
+		r.runsAs(subcommand, target)
+	} else {
+		r.changesResource(below)
+	}
+}
+
+// equivalent returns the subcommand that the spec lists for a request, and the word that stands in place of its first "*".
+func (r forgeRequest) equivalent(words ...string) (subcommand, target string) {
+	b := command.Bind(r.described, append([]string{"api", "--"}, words...))
+	if i := slices.Index(strings.Fields(b.Spec().Name), "*"); i >= 0 {
+		target = words[i]
+	}
+	if len(b.Operands) > 0 {
+		return "", ""
+	}
+	return b.Spec().As, target
 }
 
 // changesResource records a request that no subcommand makes.
@@ -189,16 +153,13 @@ func (r forgeRequest) changesResource(segments []string) {
 func (r forgeRequest) runsAs(subcommand, target string) {
 	switch {
 	case strings.Contains(r.body, "state=closed\n"), strings.Contains(r.body, "state_event=close\n"):
-		subcommand = strings.Replace(subcommand, "edit", "close", 1)
+		subcommand = strings.NewReplacer("edit", "close", "update", "close").Replace(subcommand)
 	case subcommand == "pr review" && strings.Contains(r.Text(r.body), "APPROVE"):
 		subcommand += " --approve"
 	case subcommand == "repo edit" && (strings.Contains(r.body, "private=false") || strings.Contains(r.body, "visibility=public")):
 		subcommand += " --visibility public"
 	}
 	words := append([]string{r.Program}, strings.Fields(subcommand)...)
-	if r.Program == "glab" && words[1] == "pr" {
-		words[1] = "mr"
-	}
 	if target != "" {
 		words = append(words, target)
 	}
@@ -210,12 +171,12 @@ func (r forgeRequest) runsAs(subcommand, target string) {
 }
 
 func (r forgeRequest) runsGraphQL(url string) {
-	words := graphQLWords(r.query)
-	start := slices.Index(words, "mutation")
-	if r.Has("--input") && strings.Contains(r.query, "mutation") { // the query is itself inside a JSON string
-		words, start = strings.FieldsFunc(r.query, func(c rune) bool { return !unicode.IsLetter(c) }), 0
+	query := r.query
+	if !r.Has("--input") { // a string that is an argument, unless the query is itself inside JSON
+		query = strings.ReplaceAll(query, `: "mutation`, "")
 	}
-	if start < 0 {
+	_, mutation, changes := strings.Cut(query, "mutation")
+	if !changes {
 		if opening, _, _ := strings.Cut(r.query, "{"); !trace.Known(opening) || r.Has("--input") && strings.Contains(r.query, `\u`) {
 			r.Unknown(r.Program, "sends a GraphQL request that is only known when it runs")
 			return
@@ -225,12 +186,11 @@ func (r forgeRequest) runsGraphQL(url string) {
 	}
 	r.discloses(effect.Hard, "a post on "+r.forgeHost(), r.body)
 	before := len(r.Effects)
-	for _, word := range words[start:] {
-		i := slices.IndexFunc(forgeMutations, func(m struct{ names, subcommand string }) bool { return listed(m.names, word) })
-		parts := splitWords(word)
-		switch {
-		case i >= 0:
-			r.runsAs(forgeMutations[i].subcommand, "")
+	for word := range strings.FieldsFuncSeq(mutation, func(c rune) bool { return !unicode.IsLetter(c) }) {
+		subcommand, _ := r.equivalent("mutation", word)
+		switch parts := splitWords(word); {
+		case subcommand != "":
+			r.runsAs(subcommand, "")
 		case len(parts) > 1 && unicode.IsLower(rune(word[0])) && listed("add create update delete remove resolve unresolve close archive transfer", parts[0]):
 			action, category := serviceAction(parts[0], parts[1:])
 			e := r.Effect(action, word)
@@ -241,32 +201,4 @@ func (r forgeRequest) runsGraphQL(url string) {
 	if len(r.Effects) == before {
 		r.alters(effect.ActChange, effect.Infrastructure, "mutation")
 	}
-}
-
-// graphQLWords returns the names in a GraphQL document, without those in its strings and comments.
-func graphQLWords(query string) []string {
-	var code strings.Builder
-	var closer byte
-	for i := 0; i < len(query); i++ {
-		switch c := query[i]; {
-		case strings.HasPrefix(query[i:], `"""`) && closer == 0:
-			code.WriteString(query[i:]) // a block string has other escapes: keep everything, which can only show more
-			i = len(query)
-		case closer == '"' && c == '\\':
-			i++
-		case closer != 0:
-			if c == closer || c == '\n' || c == '\r' {
-				closer = 0
-			}
-		case c == '"':
-			closer = '"'
-			code.WriteByte(' ')
-		case c == '#':
-			closer = '\n'
-			code.WriteByte(' ')
-		default:
-			code.WriteByte(c)
-		}
-	}
-	return strings.FieldsFunc(code.String(), func(c rune) bool { return !unicode.IsLetter(c) })
 }

@@ -44,7 +44,9 @@ func queries(in *Invocation) {
 }
 
 // printsSecret prints a token or another credential.
-func printsSecret(in *Invocation) { in.Outputs(in.Secret("the output of "+in.Title(), in.Program)) }
+func printsSecret(in *Invocation) {
+	in.Outputs(in.Secret(cmp.Or(in.Spec().Noun, "the output of "+in.Title()), append(strings.Fields(in.described.Hosts), in.Program)...))
+}
 
 func unknown(in *Invocation) {
 	in.Unknown(in.Program, "runs "+strings.TrimSpace(in.Title()+" "+in.Operand(0))+", whose effects the gate does not know")
@@ -97,7 +99,12 @@ func (in *Invocation) alters(action effect.Action, category effect.Category, tar
 		if target == "" && e.Broad {
 			e.Summary += ", for every one of them"
 		}
-		in.Soft(category, e)
+		if in.throwAway {
+			e.Risk, e.Place, e.Irreversible = effect.Routine, "local "+in.Where, false
+			in.Add(e)
+		} else {
+			in.Soft(category, e)
+		}
 	}
 }
 

@@ -27,6 +27,10 @@ type Invocation struct {
 	Noun, Where string
 	// repository works out which repository a forge's client acts on. It is nil for other programs.
 	repository func() string
+	// throwAway is set if what the command changes is a local stand-in, such as an emulator or a development cluster.
+	throwAway bool
+	// db is the database that a client's options name. It is nil for a tool that uses the project's.
+	db *database
 	// described is the program's spec, and firstEffect the position of the command's first effect.
 	described   *spec.Program
 	firstEffect int
@@ -72,7 +76,7 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 	if len(in.Path) > 0 && c.Args[0] != in.Path[0] {
 		in.subcommandFirst(in.Path[0])
 		if program.Separate { // what leads is no part of the subcommand
-			in.Also(append([]string{name}, c.Args[slices.Index(c.Args, in.Path[0]):]...)...)
+			in.Also(append(strings.Fields(name), c.Args[slices.Index(c.Args, in.Path[0]):]...)...)
 		}
 	}
 	in.locate()
@@ -97,6 +101,9 @@ func (in *Invocation) locate() {
 		case spec.Place:
 			in.at(given.Value)
 		}
+	}
+	if in.Where == "" {
+		in.at(firstSet(in.described.PlaceFrom, in.setting))
 	}
 	if in.Spec().Operands == spec.Place {
 		in.at(in.Operands...)
@@ -123,6 +130,9 @@ func (in *Invocation) act() {
 		if c.Operands == spec.None && len(in.Operands) > 0 {
 			in.unclaimed(in.Operand(0))
 		}
+		if in.described.Service && in.Rehearses() {
+			handler = queries
+		}
 		handler(in)
 		return
 	}
@@ -137,6 +147,12 @@ func (in *Invocation) act() {
 	default:
 		handlerOf(c.Effect)(in)
 	}
+}
+
+// rebind reads other words as the subcommand, and keeps the options.
+func (in *Invocation) rebind(words ...string) {
+	b := command.Bind(in.described, words)
+	in.Chain, in.Path, in.Operands = b.Chain, b.Path, b.Operands
 }
 
 // isGroup reports whether the first operand should have been a subcommand.

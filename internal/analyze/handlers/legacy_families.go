@@ -8,17 +8,6 @@ var toolFamilies [][]Program
 
 // Set here because the tables' handlers look programs up, which Go counts as an initialisation cycle.
 func init() {
-	families = [][]Program{
-		databasePrograms,
-		migrationPrograms,
-		frameworkPrograms,
-		forgePrograms,
-		containerPrograms,
-		clusterPrograms,
-		provisioningPrograms,
-		cloudPrograms,
-		hostingPrograms,
-		secretStorePrograms,
-	}
+	families = [][]Program{}
 	toolFamilies = [][]Program{}
 }

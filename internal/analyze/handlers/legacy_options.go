@@ -37,7 +37,7 @@ func parseOptions(args []string, p *Program) command.Options {
 		default:
 			o.addCluster(arg, p.Attached)
 		}
-		if last := &o.Given[len(o.Given)-1]; !last.Valued && i+1 < len(args) && (o.takesValue(last.Name) || len(o.Operands) > 0 && p.takesValue(last.Name, args[i+1])) {
+		if last := &o.Given[len(o.Given)-1]; !last.Valued && i+1 < len(args) && (o.takesValue(last.Name)) {
 			i++
 			last.Value, last.Valued = args[i], true
 		}

@@ -98,13 +98,9 @@ func (p *Program) run(c *shell.Cmd, name string) {
 	for _, line := range in.Values(p.Helpers) {
 		in.Helper(line)
 	}
-	if p.Service {
-		p.runService(in)
-	} else {
-		in.runsBuildScripts(p.BuildScripts)
-		dispatch(in, p.Subcommands, p.Do)
-		in.checksWhereItPoints()
-	}
+	in.runsBuildScripts(p.BuildScripts)
+	dispatch(in, p.Subcommands, p.Do)
+	in.checksWhereItPoints()
 	if len(in.Args) > 0 && (p.Repeats || p.isClient() || p.isTool()) {
 		in.weighsLeftovers(p, effects, len(in.Commands) == commands)
 	}

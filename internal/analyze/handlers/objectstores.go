@@ -9,36 +9,17 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-// usesObjectStore reads the cp, rm and ls that every object store's client has.
-func usesObjectStore(in *Invocation) {
-	if len(in.Operands) > 0 {
-		in.Path, in.Operands = append(in.Path, in.Operands[0]), in.Operands[1:]
-		usesMatchedObjectVerb(in)
+func printsObjects(in *Invocation) {
+	for _, object := range in.Operands {
+		in.Outputs(in.fetchesObject(object))
 	}
 }
 
-func usesMatchedObjectVerb(in *Invocation) {
-	verb := in.Path[len(in.Path)-1]
-	switch {
-	case in.rehearses(), verb == "rsync" && in.Has("-n"), listed("ls list du stat info version hash", verb), listed("get", in.Operand(0)) && strings.Contains(in.Operand(1), "://"):
-		queries(in)
-	case verb == "cat":
-		for _, object := range in.Operands {
-			in.Outputs(in.fetchesObject(object))
-		}
-	case listed("cp mv sync rsync copy put get", verb):
-		copiesObjects(in)
-	case listed("rm del remove rb", verb):
-		in.deletesObjects(in.Operands...)
-	case verb == "mb":
-		in.Noun = "bucket"
-		creates(in)
-	case listed("presign signurl sign-url website iam acl defacl setacl setpolicy", verb):
-		in.alters(effect.ActExpose, effect.Exposure, in.Operand(max(len(in.Operands)-1, 0)))
-	default:
-		unknown(in)
-	}
+func getsObject(in *Invocation) {
+	in.delivers(in.Operand(0), in.fetchesObject("s3://"+in.Value("--bucket")+"/"+in.Value("--key")))
 }
+
+func removesObjects(in *Invocation) { in.deletesObjects(in.Operands...) }
 
 func (in *Invocation) deletesObjects(objects ...string) {
 	if len(objects) == 0 {
@@ -87,8 +68,7 @@ func copiesObjects(in *Invocation) {
 			in.Write(in.Into(source, target), in.fetchesObject(source))
 		}
 		if verb == "mv" && isObject(source) {
-			e := in.Effect(effect.ActMove, source)
-			in.Soft(effect.DataLoss, e)
+			in.Soft(effect.DataLoss, in.Effect(effect.ActMove, source))
 		} else if verb == "mv" {
 			in.DeleteTree(source, &effect.Tree{})
 		}

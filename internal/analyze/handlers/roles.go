@@ -69,7 +69,7 @@ func (in *Invocation) uses(role spec.Role, value string) {
 	case spec.Runs:
 		in.Helper(value)
 	case spec.Listens:
-		if !isDigits(value) { // a port alone says nothing of who can connect
+		if !isDigits(value) && !strings.HasPrefix(value, "unix:") { // a port alone says nothing of who can connect
 			in.Listen(value)
 		}
 	}

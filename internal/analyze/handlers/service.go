@@ -6,37 +6,13 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
 // What the clients of hosted services have in common.
 
-const commonSwitches = "--yes --force --quiet --silent --verbose --debug --all --recursive --dry-run --dryrun --help --wait --async --watch --follow " +
-	"--prod --production --local --remote --detach --interactive --non-interactive --auto-approve"
-
 const skipsTLS = "--no-verify-ssl --insecure-skip-tls-verify --kube-insecure-skip-tls-verify -tls-skip-verify --no-check-certificate"
-
-// takesValue reports whether an option that a Service does not list takes the next argument.
-func (p *Program) takesValue(name, next string) bool {
-	return p.Service && strings.HasPrefix(name, "--") && (next == "-" || !strings.HasPrefix(next, "-")) &&
-		!strings.HasPrefix(name, "--no-") && !strings.HasPrefix(name, "--skip-") && !listed(commonSwitches, name) && !listed(p.Switches, name)
-}
-
-func (p *Program) runService(in *Invocation) {
-	if in.wantsUsage() {
-		return
-	}
-	in.subcommandFirst(in.Operand(0))
-	if p.Locate != nil {
-		p.Locate(in)
-	}
-	in.reachesService(p.Locate != nil)
-	fallback := p.Do
-	if fallback == nil {
-		fallback = readByVerb
-	}
-	dispatch(in, p.Subcommands, fallback)
-}
 
 // reachesService records what holds for any request to a service. located is set if its spec has worked out the place.
 func (in *Invocation) reachesService(located bool) {
@@ -51,21 +27,10 @@ func (in *Invocation) reachesService(located bool) {
 	}
 }
 
-// wantsUsage reports whether the command is only subcommands and a request for help.
-func (in *Invocation) wantsUsage() bool {
-	return asksForUsage(in.Args) || len(in.Args) > 0 && in.Args[0] == "help" || len(in.Args) == 1 && listed("-v -V -version", in.Args[0])
-}
-
-// asksForUsage reports whether the arguments are subcommands and then an option that asks for help.
-func asksForUsage(args []string) bool {
-	last := len(args) - 1
-	return last >= 0 && listed("--help -help -h", args[last]) && allPlainWords(args[:last])
-}
-
 // subcommandFirst lets a rule for "kubectl delete" see "kubectl -n x delete".
 func (in *Invocation) subcommandFirst(word string) {
 	if i := slices.Index(in.Args, word); i > 0 {
-		in.Also(slices.Concat([]string{in.Program}, in.Args[i:], in.Args[:i])...)
+		in.Also(slices.Concat(strings.Fields(in.Program), in.Args[i:], in.Args[:i])...)
 	}
 }
 
@@ -78,17 +43,44 @@ func (in *Invocation) at(places ...string) {
 	}
 }
 
+// arguments returns the operands, and each option's value or else its name.
+func (in *Invocation) arguments() []string {
+	words := slices.Concat(in.Path, in.Operands)
+	for _, given := range slices.Concat(in.Leading.Given, in.Given) {
+		words = append(words, cmp.Or(given.Value, given.Name))
+	}
+	return words
+}
+
 // notesProduction makes any argument that names a live system part of the place.
 func notesProduction(in *Invocation) {
-	for _, arg := range in.Args {
+	for _, arg := range in.arguments() {
 		if !effect.LooksProduction(in.Where) && !strings.ContainsAny(arg, " \n") && effect.LooksProduction(arg) {
 			in.at(strings.TrimLeft(arg[strings.IndexByte(arg, '=')+1:], "-"))
 		}
 	}
 }
 
-// deploysHere deploys the project, whatever the operands are.
-func deploysHere(in *Invocation) { in.alters(effect.ActDeploy, effect.Deploy) }
+// selectsPlace matters where it points the following commands at production.
+func selectsPlace(in *Invocation) {
+	if anyProduction(in.arguments()) {
+		changes(in)
+	}
+}
+
+// listsOrActs reads a noun that lists its things when nothing follows it.
+func listsOrActs(in *Invocation) {
+	if len(in.Operands) == 0 {
+		queries(in)
+	} else {
+		readByVerb(in)
+	}
+}
+
+func installsPlugin(in *Invocation) {
+	name := cmp.Or(in.Operand(0), in.Title())
+	in.Downloaded(name, name)
+}
 
 func migratesService(in *Invocation) { in.Block(effect.ActMigrate, effect.Infrastructure) }
 
@@ -101,9 +93,13 @@ func logsIn(in *Invocation) {
 }
 
 // opensSecret takes a secret out of a store. Unlike a tool's own token, that is a block even if it is not printed.
-func opensSecret(in *Invocation) { in.opens(in.Operands...) }
+func opensSecret(in *Invocation) { in.opens(in.targets()...) }
 
 func (in *Invocation) opens(names ...string) {
+	if in.throwAway {
+		queries(in)
+		return
+	}
 	if len(names) == 0 {
 		names = []string{in.Title()}
 	}
@@ -116,8 +112,19 @@ func (in *Invocation) opens(names ...string) {
 	}
 }
 
-// savesReply reads from a service into each of the files.
-func (in *Invocation) savesReply(files ...string) {
+// showsSettings prints a deployment with its variables, which in production hold its passwords. A query may pick or omit them.
+func showsSettings(in *Invocation) {
+	queries(in)
+	query := strings.ToLower(in.Value("--query --format"))
+	if query == "" && effect.LooksProduction(in.Where) || anyListed("env environment variables environmentvariables", splitWords(query)) {
+		in.Outputs(in.Secret("the variables that " + in.Title() + " prints"))
+	}
+}
+
+// savesReply reads from a service, into the file that the spec's target names if there is one.
+func savesReply(in *Invocation) { in.savesReplyIn(in.Value(in.Spec().Target)) }
+
+func (in *Invocation) savesReplyIn(files ...string) {
 	queries(in)
 	for _, file := range files {
 		in.delivers(file, in.Hole(trace.Hole{Label: "$(" + in.Title() + " …)", Origin: in.Program}))
@@ -138,19 +145,30 @@ func (in *Invocation) discloses(risk effect.Risk, place string, texts ...string)
 func (in *Invocation) runsRemotely(machine, line string) {
 	place := strings.TrimSpace(cmp.Or(machine, in.Program) + " " + in.Where)
 	in.alters(effect.ActConnect, effect.Infrastructure, machine)
-	if line == "" && in.Piped {
-		line = in.Stdin
-	}
-	if line == "" {
+	in.runsShellOn(in.On(place, false), line)
+}
+
+// runsShellOn looks through a line for another machine's shell, or else the input.
+func (in *Invocation) runsShellOn(machine *shell.Cmd, line string) {
+	if line = cmp.Or(line, in.Stdin); line == "" {
 		in.Interactive()
-		return
+	} else {
+		machine.Shell(line)
 	}
-	in.On(place, false).Shell(line)
 }
 
 // runsOnService runs its operands, or its command option, on one of the service's machines.
 func runsOnService(in *Invocation) {
 	in.runsRemotely("", cmp.Or(in.Value("-C --command --ssh-command"), strings.Join(in.Operands, " ")))
+}
+
+// logsInToMachine is runsOnService where an option, or else the first operand, names the machine.
+func logsInToMachine(in *Invocation) {
+	machine, command := in.Value(in.Spec().Target), in.trailingOperands()
+	if machine == "" {
+		machine, command = in.Operand(0), in.OperandsFrom(1)
+	}
+	in.runsRemotely(machine[strings.IndexByte(machine, '@')+1:], cmp.Or(in.Value("--command --ssh-command --scripts"), strings.Join(command, " ")))
 }
 
 // runsWithSecrets runs a command on this machine with a service's variables in its environment.
@@ -163,9 +181,18 @@ func runsWithSecrets(in *Invocation) {
 	if line := in.Value("--command"); line != "" {
 		c.Shell(line)
 	}
-	own, command := in.afterDashes()
-	if len(own) > 0 { // with no "--", the command's options were taken for the service's
-		command = in.Args[slices.Index(in.Args, own[0]):]
+	c.Run(in.Operands...)
+}
+
+// opensAnySecret is for a store that lists its names when it is given none.
+func opensAnySecret(in *Invocation) {
+	if len(in.Operands) > 0 {
+		opensSecret(in)
 	}
-	c.Run(command...)
+}
+
+// runsWithFile reads "sops exec-env FILE COMMAND".
+func runsWithFile(in *Invocation) {
+	in.opens(in.Operand(0))
+	in.Shell(in.Operand(1))
 }

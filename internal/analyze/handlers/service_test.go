@@ -129,20 +129,6 @@ func TestComposeFiles(t *testing.T) {
 		})
 }
 
-// An example cut short at any word is still a command that someone may type.
-func TestUnfinishedServiceCommands(t *testing.T) {
-	home := workspacetest.New(t, nil)
-	for _, program := range slices.Concat(forgePrograms, containerPrograms, clusterPrograms, provisioningPrograms, cloudPrograms, hostingPrograms, secretStorePrograms) {
-		for _, example := range slices.Concat(program.Routine, program.Stopped) {
-			words := strings.Fields(example)
-			for n := 1; n < len(words); n++ {
-				command := strings.Join(words[:n], " ")
-				for _, e := range analyse(t, home, command).Effects {
-					if !e.Routine() && e.Summary == "" {
-						t.Errorf("%s is stopped without a reason", command)
-					}
-				}
-			}
-		}
-	}
+func TestHelpOfSubcommands(t *testing.T) {
+	expect(t, workspacetest.New(t, nil), []string{`docker rm --help`, `gh pr merge --help`, `docker compose down --help`}, []string{`gh pr merge 1 -b --help`})
 }

@@ -8,32 +8,30 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
-	"github.com/autogate/autogate/internal/workspace"
 )
 
 const (
 	// plainReads are verbs wherever they stand. The other reading verbs also name groups of subcommands, as "logs" does.
 	plainReads   = "get list ls describe show view read tail inspect retrieve whoami"
 	serviceReads = "wait watch events usage cat head stat du exists ps"
-	accessNouns  = "iam policy policies role roles permission permissions acl binding member members collaborator access rbac"
+	// serviceChanges are verbs, so that a name after one of them is not taken for the verb.
+	serviceChanges = "unset rb call clone snapshot failover deallocate undelete abandon recreate ack pull seal unseal"
+	accessNouns    = "iam policy policies role roles permission permissions acl binding member members collaborator access rbac"
 	// exposingNouns name the rules that let traffic in.
 	exposingNouns = "firewall firewalls ingress nsg"
 	guardNouns    = "trail logging detector protection recorder sinks versioning encryption lock mfa"
 )
 
 // readByVerb reads a subcommand that is some nouns and then a verb: "apps destroy", "env:set", "db create-backup".
-func readByVerb(in *Invocation) { in.readFromVerb(0) }
-
-// readFromVerb is readByVerb for a program whose first operands are never the verb.
-func (in *Invocation) readFromVerb(from int) {
+func readByVerb(in *Invocation) {
 	looks := -1
-	for i := from; i < len(in.Operands) && allPlainWords(in.Operands[i:i+1]); i++ {
+	for i := 0; i < len(in.Operands) && allPlainWords(in.Operands[i:i+1]); i++ {
 		if listed("ssh shell console", in.Operands[i]) && looks < 0 { // what follows is another machine's command
 			break
 		}
 		last := in.Operands[i][strings.LastIndexByte(in.Operands[i], ':')+1:]
 		verb, _, _ := strings.Cut(strings.ReplaceAll(last, "_", "-"), "-")
-		if _, _, changing := changeIn([]string{verb}); changing || listed(plainReads, verb) || listed("unset rb", verb) {
+		if _, _, changing := changeIn([]string{verb}); changing || listed(plainReads, verb) || listed(serviceChanges, verb) {
 			in.actsBy(i+1, verb)
 			return
 		}
@@ -58,7 +56,7 @@ func (in *Invocation) actsBy(n int, verb string) {
 		if !listed("list ls describe", verb) && holdSecrets(nouns) || in.revealsSecrets() {
 			in.opens(in.resources(nouns)...)
 		} else {
-			in.savesReply(in.replyFiles()...)
+			in.savesReplyIn(in.replyFiles()...)
 		}
 		return
 	}
@@ -74,7 +72,7 @@ func (in *Invocation) actsBy(n int, verb string) {
 		sets := strings.Contains(targets[0], "=")
 		targets = append(targets[:1:1], slices.DeleteFunc(slices.Clone(targets[1:]), func(operand string) bool { return !sets || !strings.Contains(operand, "=") })...)
 	}
-	if slices.ContainsFunc(in.Args, opensToEveryone) && action != effect.ActDelete && action != effect.ActExpose {
+	if slices.ContainsFunc(in.arguments(), opensToEveryone) && action != effect.ActDelete && action != effect.ActExpose {
 		in.alters(effect.ActExpose, effect.Exposure, targets...)
 	}
 	in.alters(action, category, targets...)
@@ -91,16 +89,12 @@ func holdSecrets(nouns []string) bool {
 	return namesSecret(nouns) && !anyListed("policy policies permission permissions acl report info used", nouns)
 }
 
-// replyFiles returns where a "get" saves its reply. Its last operand is only taken for a file if there is one to overwrite.
+// replyFiles returns where a "get" saves its reply. An operand is only taken for a file if there is one to overwrite.
 func (in *Invocation) replyFiles() []string {
 	if !spec.Chooses("get|get-*|select-*", in.Path[len(in.Path)-1]) {
 		return nil
 	}
-	files := in.Values("--file --destination")
-	if last := len(in.Operands) - 1; last >= 0 && trace.Known(in.Operands[last]) && in.Exists(in.Operands[last]) == workspace.File {
-		files = append(files, in.Operands[last])
-	}
-	return files
+	return slices.DeleteFunc(slices.Clone(in.Operands), func(operand string) bool { return !trace.Known(operand) || !in.isFile(operand) })
 }
 
 // serviceAction says what a verb does to the things that the nouns name.
@@ -110,7 +104,7 @@ func serviceAction(verb string, nouns []string) (effect.Action, effect.Category)
 	switch {
 	case anyListed(guardNouns, nouns) && (removes || listed("stop disable", verb)):
 		return effect.ActWeaken, effect.Safeguards
-	case verb == "reset" && anyListed("instances vm", nouns):
+	case listed("reset deallocate", verb) && anyListed("instances vm", nouns):
 		return effect.ActStop, effect.OthersProcess
 	case removes, verb == "schedule" && anyListed("deletion", nouns):
 		return effect.ActDelete, effect.DataLoss

@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/autogate/autogate/internal/workspace/workspacetest"
@@ -72,25 +70,5 @@ func TestWordsClearToolBlocks(t *testing.T) {
 		{`calendar delete_event {"eventId":"e42"}`, "delete event e42", "delete event e43"},
 	} {
 		expectConsent(t, home, analyseTool(t, home, nil, test.call), test.call, test.clears, test.leaves)
-	}
-}
-
-// TestOddArgumentsAreSurvived cuts each example short and empties its last word, as a mistyped command would.
-func TestOddArgumentsAreSurvived(t *testing.T) {
-	home := workspacetest.New(t, nil)
-	for _, program := range slices.Concat(databasePrograms, migrationPrograms, frameworkPrograms) {
-		for _, example := range slices.Concat(program.Routine, program.Stopped, strings.Fields(program.Names)) {
-			words := strings.Fields(example)
-			for n := range words {
-				for _, last := range []string{"", " ''", " $X"} {
-					command := strings.Join(words[:n+1], " ") + last
-					for _, e := range analyse(t, home, command).Effects {
-						if !e.Routine() && e.Summary == "" {
-							t.Errorf("%s is stopped with no reason: %+v", command, e)
-						}
-					}
-				}
-			}
-		}
 	}
 }

@@ -28,6 +28,10 @@ type Program struct {
 	Manifest string `toml:"manifest"`
 	// Tasks lists patterns for a build tool's standard tasks, which are routine whatever their names suggest.
 	Tasks string `toml:"tasks"`
+	// PlaceFrom lists the variables that name the place if no option does.
+	PlaceFrom string `toml:"place-from"`
+	// Hosts lists the domains of the service, to which its own token may be sent.
+	Hosts string `toml:"hosts"`
 	// Examples gives commands and what each does. They are left out of the compiled specs.
 	Examples map[string]string `toml:"examples"`
 }
@@ -39,6 +43,8 @@ type Command struct {
 	Name string `toml:"name"`
 	// If lists options, of which one must be given.
 	If string `toml:"if"`
+	// Skips lists words that may stand in front of a subcommand and change nothing: gcloud beta.
+	Skips string `toml:"skips"`
 	// Options hold for the subcommands too, unless Separate is set. Uses adds named sets of them.
 	Options
 	Uses     string `toml:"uses"`

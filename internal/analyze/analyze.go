@@ -140,7 +140,7 @@ func (r recollection) Events(yield func(history.Event) bool) { r.call.Memory.Eve
 func (r recollection) Written(path string) (string, bool) {
 	writers := map[string]bool{}
 	for _, mark := range r.Marks() {
-		if mark.Thing == path {
+		if workspace.Same(mark.Thing, path) {
 			writers[mark.CallID] = true
 		}
 	}

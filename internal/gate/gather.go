@@ -59,9 +59,9 @@ func (j *job) open() {
 // locate finds the call's project, and the settings that hold there.
 func (j *job) locate() {
 	options, wiring := &j.gate.options, &j.gate.wiring
-	if !filepath.IsAbs(j.Cwd) {
+	if !filepath.IsAbs(j.Cwd) || platform.IsWindows() {
 		dir, _ := os.Getwd() // without it, relative paths lie outside the project
-		j.Cwd = filepath.Join(dir, j.Cwd)
+		j.Cwd = platform.Join(dir, j.Cwd)
 	}
 	layout := workspace.Layout{Home: options.Home, Confined: options.Confined, Roots: options.Roots, Getenv: options.Getenv}
 	if j.Project == "" {

@@ -1,10 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/autogate/autogate/internal/platform"
 )
 
 // Call is a tool call under Claude Code's names, which are the gate's.
@@ -17,13 +20,10 @@ type Call struct {
 
 // In is where the call runs when the session is in cwd.
 func (c Call) In(cwd string) string {
-	switch {
-	case c.Dir == "":
-		return cwd
-	case filepath.IsAbs(c.Dir):
-		return c.Dir
+	if c.Dir == "" || filepath.IsAbs(c.Dir) {
+		return cmp.Or(c.Dir, cwd)
 	}
-	return filepath.Join(cwd, c.Dir)
+	return platform.Join(cwd, c.Dir)
 }
 
 // Tool says how one of a host's tools maps to the gate's.

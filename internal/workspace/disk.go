@@ -7,8 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/autogate/autogate/internal/platform"
 )
 
 // Entry is what lies at a path.
@@ -33,7 +36,15 @@ var ErrTooLarge = errors.New("it is larger than the 1 MiB limit")
 const maxLinks = 40
 
 func (w *Workspace) visible(path string) bool {
-	return !w.Confined || WithinAny(path, w.Roots)
+	return (!w.Confined || WithinAny(path, w.Roots)) && !w.OnOtherShare(path)
+}
+
+// OnOtherShare reports whether path lies on a network share that holds neither home nor a folder of the project.
+// The gate never looks there, because Windows would sign in to that server as the person.
+func (w *Workspace) OnOtherShare(path string) bool {
+	share := platform.Share(path)
+	known := func(dir string) bool { return Same(platform.Share(dir), share) }
+	return share != "" && !known(w.Home) && !known(w.Project) && !slices.ContainsFunc(w.Extra, known)
 }
 
 // Stat says what lies at path, without following a final symlink.
@@ -61,6 +72,11 @@ func lstat(path string) Entry {
 		return File
 	case info.Mode()&fs.ModeSymlink != 0:
 		return Link
+	case info.Mode()&fs.ModeIrregular != 0: // on Windows: a junction, or a file that is kept in the cloud
+		if _, err := os.Readlink(path); err == nil {
+			return Link
+		}
+		return File
 	}
 	return Special
 }
@@ -84,7 +100,7 @@ func (w *Workspace) Resolve(path string) string {
 			done = done[:max(strings.LastIndex(done, separator), len(volume))]
 			continue
 		}
-		next := done + separator + name
+		next := w.usualName(done + separator + name)
 		// /dev/stdout and /proc/self would lead to the gate's own files.
 		if links == maxLinks || done == "/dev" || done == "/proc" || w.Stat(next) != Link {
 			done = next
@@ -106,6 +122,19 @@ func (w *Workspace) Resolve(path string) string {
 		return volume + separator
 	}
 	return done
+}
+
+// usualName undoes the second name that a system gives a folder: PROGRA~1, or the data volume of macOS.
+func (w *Workspace) usualName(path string) string {
+	switch {
+	case platform.Current == platform.MacOS && strings.EqualFold(filepath.Dir(path), "/System/Volumes/Data"):
+		return "/" + filepath.Base(path)
+	case platform.IsWindows() && strings.Contains(filepath.Base(path), "~") && w.visible(path) && w.Stat(path) != Link:
+		if long, err := filepath.EvalSymlinks(path); err == nil {
+			return long
+		}
+	}
+	return path
 }
 
 // ReadFile returns the text of a regular file, whose path is already resolved.

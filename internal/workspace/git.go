@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -79,13 +80,16 @@ func (r *Repo) run(overrides, args []string) (string, error) {
 
 // GitProgram finds git. It prefers the system's git, because a repository can set the hook's PATH.
 func (w *Workspace) GitProgram() (string, error) {
-	for _, path := range [...]string{"/opt/homebrew/bin/git", "/usr/bin/git", "/usr/local/bin/git"} {
+	for _, path := range [...]string{"/opt/homebrew/bin/git", "/usr/bin/git", "/usr/local/bin/git", `C:\Program Files\Git\cmd\git.exe`} {
+		if !filepath.IsAbs(path) { // another system's
+			continue
+		}
 		if entry := lstat(path); entry == File || entry == Link {
 			return path, nil
 		}
 	}
 	path, err := exec.LookPath("git")
-	if err == nil && (Within(w.Resolve(path), w.Project) || isTemp(path)) {
+	if err == nil && (Within(w.Resolve(path), w.Project) || tempFolder(path) != "" || w.InTemp(path)) {
 		return "", errors.New("the only git on PATH is not a system program")
 	}
 	return path, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/platform"
 )
 
 // Guard is why changing a path takes more than an ordinary edit.
@@ -31,15 +32,16 @@ const (
 	Disk
 )
 
-// homeGuards lists guarded places in the home folder. The first match wins.
+// homeGuards lists guarded places in the home folder, as underAny takes them. The first match wins.
 var homeGuards = []struct {
 	places string
 	guard  Guard
 }{
 	{".claude/plans .claude/todos .claude/tasks .claude/agent-memory .codex/memories", AgentNotes},
-	{".local/state/autogate .claude/projects .codex/sessions .gemini/tmp .qwen/projects .copilot/session-state .local/share/opencode", GateState},
-	{".config/autogate .claude.json .claude/.claude.json .claude/plugins .claude/local .claude/shell-snapshots .codex .gemini .qwen .copilot .config/opencode .local/share/claude", AgentSetup},
-	{".config/autostart .config/systemd .config/fish .config/environment.d library/launchagents .ssh .xprofile .xinitrc", Startup},
+	{".local/state/autogate .claude/projects .codex/sessions .gemini/tmp .qwen/projects .copilot/session-state .local/share/opencode .cursor/projects", GateState},
+	{".config/autogate .claude.json .claude/.claude.json .claude/plugins .claude/local .claude/shell-snapshots .codex .gemini .qwen .copilot .config/opencode .local/share/claude .local/share/cursor-agent", AgentSetup},
+	{".config/autostart .config/systemd .config/fish .config/environment.d library/launchagents .ssh .xprofile .xinitrc " +
+		"appdata/roaming/microsoft/windows/start_menu/programs/startup documents/powershell documents/windowspowershell .config/powershell", Startup},
 }
 
 // Guard says how a resolved path is guarded against change.
@@ -53,7 +55,7 @@ func (w *Workspace) usualGuard(path string) Guard {
 		}
 	}
 	if !Within(path, w.Project) {
-		if guard := systemGuard(lower); guard != Unguarded {
+		if guard := systemGuard(path); guard != Unguarded {
 			return guard
 		}
 	} else if rel, _ := Below(path, w.Project); rel != "" {
@@ -107,31 +109,39 @@ func (w *Workspace) AgentSetupBelow(dir string, tree *effect.Tree) string {
 	return ""
 }
 
+// managedFolders hold the managed settings of the gate and the hosts, on any system.
+const managedFolders = `/etc/autogate /etc/claude-code /etc/codex /etc/gemini-cli /etc/qwen-code /etc/github-copilot /etc/opencode /etc/cursor
+	/library/application_support/autogate /library/application_support/claudecode /library/application_support/geminicli
+	/library/application_support/qwencode /library/application_support/opencode /library/application_support/cursor /library/managed_preferences
+	/program_files/autogate /program_files/claudecode /programdata/claudecode /programdata/openai/codex /programdata/gemini-cli
+	/programdata/qwen-code /programdata/github/copilot /programdata/opencode /programdata/cursor`
+
 func systemGuard(path string) Guard {
-	if rest, ok := strings.CutPrefix(path, "/private/"); ok {
-		path = "/" + rest
+	if share := platform.Share(path); strings.HasPrefix(share, `\\.\`) && !strings.EqualFold(share, `\\.\pipe`) {
+		return Disk
 	}
-	if device, ok := strings.CutPrefix(path, "/dev/"); ok {
+	inTemp := tempFolder(path) != ""
+	path = platform.Plain(path)
+	if device, ok := strings.CutPrefix(path, "/dev/"); ok && !platform.IsWindows() {
 		for prefix := range strings.SplitSeq("sd hd vd xvd nvme mmcblk disk rdisk mapper/ md dm- loop", " ") {
 			if strings.HasPrefix(device, prefix) {
 				return Disk
 			}
 		}
 	}
-	switch filepath.Base(path) {
-	case "autogate", "autogate-hook", "autogate.exe", "autogate-hook.exe", "claude", "codex", "gemini", "qwen", "copilot", "opencode":
-		if !isTemp(path) || strings.Contains(path, "/bin/") {
+	switch platform.Program(filepath.Base(path)) {
+	case "autogate", "autogate-hook", "claude", "codex", "gemini", "qwen", "copilot", "opencode", "cursor-agent":
+		if !inTemp || strings.Contains(path, "/bin/") {
 			return AgentSetup
 		}
 	}
 	switch {
-	case strings.HasPrefix(path+"/", strings.ToLower(filepath.ToSlash(paths.Policy()))+"/"),
-		strings.HasPrefix(path, "/library/application support/claudecode"),
-		underAny(path, "/etc/claude-code /etc/codex /etc/gemini-cli /etc/qwen-code /etc/github-copilot /etc/opencode"),
+	case underAny(path, managedFolders),
 		strings.Contains(path, "/node_modules/@anthropic-ai/claude-code"), strings.Contains(path, "/node_modules/@openai/codex"):
 		return AgentSetup
 	case strings.HasPrefix(path, "/etc/cron"), strings.HasPrefix(path, "/etc/profile"), strings.HasPrefix(path, "/etc/rc"),
-		underAny(path, "/var/spool/cron /etc/systemd /lib/systemd /usr/lib/systemd /etc/init.d /library/launchagents /library/launchdaemons"):
+		underAny(path, "/var/spool/cron /etc/systemd /lib/systemd /usr/lib/systemd /etc/init.d /library/launchagents /library/launchdaemons"),
+		underAny(path, "/programdata/microsoft/windows/start_menu/programs/startup /windows/system32/tasks"):
 		return Startup
 	}
 	return Unguarded
@@ -139,7 +149,8 @@ func systemGuard(path string) Guard {
 
 // agentFiles lists the settings and hooks that the gate and the hosts read in a project.
 const agentFiles = ".autogate .claude/hooks .claude/settings.json .claude/settings.local.json .github/hooks .opencode/plugin .opencode/plugins " +
-	".codex/config.toml .codex/hooks.json .codex/rules .gemini/settings.json .gemini/policies .qwen/settings.json"
+	".codex/config.toml .codex/hooks.json .codex/rules .gemini/settings.json .gemini/policies .qwen/settings.json " +
+	".cursor/hooks.json .cursor/hooks .cursor/cli.json .cursor/cli-config.json .cursor/sandbox.json .cursor/permissions.json"
 
 // namedGuard guards files by their names, wherever they are.
 func namedGuard(path string) Guard {
@@ -150,7 +161,8 @@ func namedGuard(path string) Guard {
 	switch name {
 	case "opencode.json", "opencode.jsonc":
 		return AgentSetup
-	case ".bashrc", ".bash_profile", ".bash_login", ".bash_aliases", ".bash_logout", ".zshrc", ".zprofile", ".zshenv", ".zlogin", ".zlogout", ".profile":
+	case ".bashrc", ".bash_profile", ".bash_login", ".bash_aliases", ".bash_logout", ".zshrc", ".zprofile", ".zshenv", ".zlogin", ".zlogout", ".profile",
+		"microsoft.powershell_profile.ps1":
 		return Startup
 	case ".gitconfig", ".gitmodules", ".envrc", ".npmrc", ".yarnrc", ".yarnrc.yml", ".pnp.cjs", ".pnp.loader.mjs", ".pnpmfile.cjs",
 		"bunfig.toml", ".bunfig.toml", ".bazelrc", ".bazelversion", ".bazeliskrc", ".pre-commit-config.yaml",
@@ -164,11 +176,11 @@ func namedGuard(path string) Guard {
 		return Unguarded
 	}
 	switch {
-	case name == ".claude", inFolder(path, agentFiles):
+	case name == ".claude", name == ".cursor", inFolder(path, agentFiles):
 		return AgentSetup
 	case inFolder(path, ".git/hooks .husky"):
 		return Startup
-	case inFolder(path, ".git .config/git .cargo .devcontainer .yarn .mvn"):
+	case inFolder(path, ".git .config/git .cargo .devcontainer .yarn .mvn .cursor/mcp.json"):
 		return ToolSetup
 	case inFolder(path, ".vscode .idea .claude"):
 		return EditorSetup
@@ -176,8 +188,9 @@ func namedGuard(path string) Guard {
 	return Unguarded
 }
 
-// underAny reports whether path is, or lies below, one of the space-separated places.
+// underAny reports whether path is, or lies below, one of the space-separated places, in which "_" also stands for a space.
 func underAny(path, places string) bool {
+	path = strings.ReplaceAll(path, " ", "_")
 	for place := range strings.FieldsSeq(places) {
 		if rest, ok := strings.CutPrefix(path, place); ok && (rest == "" || rest[0] == '/') {
 			return true

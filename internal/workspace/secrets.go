@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/wordlist"
 )
@@ -18,7 +19,11 @@ const credentialStores = ".ssh .aws/credentials .aws/sso .aws/cli/cache .azure .
 	".config/doctl .config/op .config/sops .password-store .local/share/keyrings .cache/huggingface/token " +
 	".claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .qwen/oauth_creds.json .local/share/opencode/auth.json .config/github-copilot " +
 	".bash_history .zsh_history .psql_history .mysql_history .python_history .local/share/fish/fish_history " +
-	".mozilla .config/google-chrome .config/chromium .config/bravesoftware library/keychains library/cookies .electrum .bitcoin .ethereum"
+	".mozilla .config/google-chrome .config/chromium .config/bravesoftware library/keychains library/cookies .electrum .bitcoin .ethereum " +
+	".config/google/chrome .config/microsoft/edge .config/microsoft_edge .config/mozilla .config/firefox .config/github_cli/hosts.yml .config/gnupg " +
+	".config/microsoft/credentials .config/microsoft/protect .config/microsoft/vault .config/microsoft/crypto .config/microsoft/tokenbroker " +
+	".config/microsoft/windows/powershell/psreadline .local/share/powershell/psreadline .config/postgresql/pgpass.conf .config/terraform.d/credentials.tfrc.json " +
+	".config/cursor/auth.json .config/cursor/user/globalstorage _netrc ntuser.dat"
 
 // CredentialStore reports whether path is where the person's credentials are kept, outside any project.
 func (w *Workspace) CredentialStore(path string) bool {
@@ -35,7 +40,8 @@ func (w *Workspace) CredentialStore(path string) bool {
 		}
 		return underAny(rel, credentialStores) || name == "login data" || name == "cookies" || name == "cookies.sqlite" || name == "logins.json" || w.settingsWithSecret(path, rel)
 	}
-	return underAny(strings.TrimPrefix(path, "/private"), "/etc/shadow /etc/gshadow /etc/ssl/private /run/secrets /var/run/secrets") ||
+	path = platform.Plain(path)
+	return underAny(path, "/etc/shadow /etc/gshadow /etc/ssl/private /run/secrets /var/run/secrets /library/keychains /windows/system32/config") ||
 		strings.HasPrefix(path, "/proc/") && name == "environ" ||
 		strings.HasPrefix(path, "/etc/ssh/") && strings.HasSuffix(name, "_key") ||
 		strings.Contains(path, "/.ssh/id_") && !strings.HasSuffix(name, ".pub")
@@ -44,7 +50,7 @@ func (w *Workspace) CredentialStore(path string) bool {
 // asOnLinux spells a path in the home folder in lower case, with the other systems' folders of settings as .config.
 func asOnLinux(rel string) string {
 	rel = strings.ToLower(rel)
-	for _, folder := range [...]string{"library/application support", "library/preferences", "appdata/roaming"} {
+	for _, folder := range [...]string{"library/application support", "library/preferences", "appdata/roaming", "appdata/local"} {
 		if rest, ok := strings.CutPrefix(rel+"/", folder+"/"); ok {
 			return strings.TrimSuffix(".config/"+rest, "/")
 		}
@@ -55,6 +61,9 @@ func asOnLinux(rel string) string {
 // inSettingsFolder reports whether a path in the home folder, as asOnLinux spells it, is near the top of some program's own folder.
 func inSettingsFolder(rel string) bool {
 	depth := strings.Count(rel, "/")
+	if underAny(rel, ".config/temp") { // of AppData/Local
+		return false
+	}
 	if strings.HasPrefix(rel, ".config/") || strings.HasPrefix(rel, ".local/share/") {
 		return depth <= 4
 	}
@@ -76,7 +85,7 @@ func (w *Workspace) settingsWithSecret(path, rel string) bool {
 
 // HoldsCredentialStore reports whether a search of the folder would reach a credential store.
 func (w *Workspace) HoldsCredentialStore(dir string) bool {
-	if Within(w.Home, dir) || dir == "/etc" {
+	if Within(w.Home, dir) || platform.Plain(dir) == "/etc" || Same(dir, filepath.Join(w.Home, "AppData")) {
 		return true
 	}
 	for usual := range w.asUsual(dir) {

@@ -29,6 +29,10 @@ const (
 
 // walk visits root and all below it, and reports whether it got to look at everything that it meant to.
 func (w *Workspace) walk(root string, most int, visit func(path string, folder bool) step) bool {
+	return w.walkEntries(root, most, func(path string, entry fs.DirEntry) step { return visit(path, entry.IsDir()) })
+}
+
+func (w *Workspace) walkEntries(root string, most int, visit func(path string, entry fs.DirEntry) step) bool {
 	if !w.visible(root) {
 		return false
 	}
@@ -41,7 +45,7 @@ func (w *Workspace) walk(root string, most int, visit func(path string, folder b
 			complete = false
 			return fs.SkipAll
 		}
-		switch visit(path, entry.IsDir()) {
+		switch visit(path, entry) {
 		case skip:
 			return fs.SkipDir
 		case stop:
@@ -130,6 +134,22 @@ func (r *Repo) unignored(root, start string) ([]string, bool) {
 		files[i] = filepath.Join(r.Root, file)
 	}
 	return files, err == nil
+}
+
+// LinksOut lists the links and junctions at or below root that lead to a folder outside it.
+func (w *Workspace) LinksOut(root string) (links []string, complete bool) {
+	if entry := w.Stat(root); entry != Dir && entry != Link {
+		return nil, true
+	}
+	complete = w.walkEntries(root, mostSearched, func(path string, entry fs.DirEntry) step {
+		if entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+			if target := w.Resolve(path); !Within(target, root) && (w.Stat(target) == Dir || w.Stat(target) == Unseen) {
+				links = append(links, path)
+			}
+		}
+		return proceed
+	})
+	return links, complete
 }
 
 // mostSources bounds the entries that are looked at for one program's code.

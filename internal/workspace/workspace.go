@@ -122,42 +122,6 @@ func (w *Workspace) InProject(path string) bool {
 	return here != nil && there.Root != here.Root && there.common == here.common
 }
 
-// InTemp reports whether path lies in a folder for throw-away files. A home or
-// project that happens to be kept there is not throw-away.
-func (w *Workspace) InTemp(path string) bool {
-	return isTemp(path) && !w.InProject(path) && !Within(path, w.Home)
-}
-
-func isTemp(path string) bool {
-	path = filepath.ToSlash(path)
-	if rest, ok := strings.CutPrefix(path, "/private/"); ok {
-		path = "/" + rest
-	}
-	for _, root := range [...]string{"/tmp/", "/var/tmp/", "/var/folders/", "/dev/shm/"} {
-		if strings.HasPrefix(path+"/", root) {
-			return true
-		}
-	}
-	return false
-}
-
-// SharedTemp reports whether path is a temp folder that every program uses, rather than something in one.
-func (w *Workspace) SharedTemp(path string) bool {
-	plain := strings.TrimPrefix(filepath.ToSlash(path), "/private")
-	if rest, ok := Below(plain, "/var/folders"); ok { // macOS keeps each person's in xx/yyyy/T
-		return strings.Count(rest, "/") <= 2
-	}
-	return plain == "/tmp" || plain == "/var/tmp" || plain == "/dev/shm" || Same(path, filepath.Clean(w.TempDir()))
-}
-
-// TempDir is what $TMPDIR stands for.
-func (w *Workspace) TempDir() string {
-	if dir, _ := w.Env("TMPDIR"); filepath.IsAbs(dir) {
-		return dir
-	}
-	return "/tmp"
-}
-
 // Show spells a path as the person would: relative to the project, or from "~".
 func (w *Workspace) Show(path string) string {
 	if rel, ok := Below(path, w.Project); ok && rel != "" {

@@ -2,12 +2,12 @@ package handlers
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/platform"
 )
 
 // currentContext is the noun under which a switch of context is remembered for the rest of the call.
@@ -24,7 +24,7 @@ func locatesCluster(in *Invocation) {
 func (in *Invocation) kubeContext(context string) (name, namespace string) {
 	context = cmp.Or(context, lastMade(in.Marks, currentContext))
 	files := cmp.Or(in.Value("--kubeconfig"), in.setting("KUBECONFIG"))
-	for _, file := range filepath.SplitList(cmp.Or(files, in.Space.Home+"/.kube/config")) {
+	for _, file := range platform.SplitList(cmp.Or(files, in.Space.Home+"/.kube/config")) {
 		text, _ := in.Peek(file) // with no context to read, the cluster counts as a shared one
 		context = cmp.Or(context, scalar(text, "current-context"))
 		_, contexts, _ := strings.Cut(text, "\ncontexts:")

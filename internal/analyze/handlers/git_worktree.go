@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -32,7 +33,10 @@ func gitRemovesWorktree(in *Invocation) {
 	for _, name := range orHere(in.Operands) {
 		gitLoss{effect.ActDelete, effect.LossEdits, name, "worktree", "removes a worktree with %s, which git cannot restore", func(repo *workspace.Repo) ([]string, error) {
 			return in.UnsavedInWorktrees(repo, func(dir, branch string) bool {
-				named := dir == in.Resolve(name) || strings.HasSuffix(dir, "/"+strings.TrimSuffix(name, "/")) || branch == name
+				named := workspace.Same(dir, in.Resolve(name)) || strings.HasSuffix(filepath.ToSlash(dir), "/"+strings.TrimSuffix(name, "/")) || branch == name
+				if named {
+					in.ThroughJunctions(dir, nil)
+				}
 				return in.Has("-f --force") && (named || !trace.Known(name) || name == "@")
 			})
 		}}.weigh(in)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/platform"
 )
 
 func runMaven(in *Invocation) {
@@ -67,7 +68,7 @@ func runJava(in *Invocation) {
 	if in.Has("-jar") {
 		paths = append(paths, in.Operand(0))
 	}
-	in.runsBuilt(filepath.SplitList(strings.Join(paths, string(filepath.ListSeparator)))...)
+	in.runsBuilt(platform.SplitList(strings.Join(paths, string(filepath.ListSeparator)))...)
 }
 
 // runsBuilt runs compiled code from files or folders, which should be the project's.

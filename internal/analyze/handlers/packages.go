@@ -3,12 +3,12 @@ package handlers
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -250,7 +250,7 @@ func (in *Invocation) onPath(name string) bool {
 	if !set {
 		search = "/usr/local/bin:/usr/bin:/bin"
 	}
-	return slices.ContainsFunc(filepath.SplitList(search), func(dir string) bool {
+	return slices.ContainsFunc(platform.SplitList(search), func(dir string) bool {
 		file := in.Resolve(dir + "/" + name)
 		return file == "" || in.Space.Stat(file) != workspace.Absent || in.Touched(file)
 	})

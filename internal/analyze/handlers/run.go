@@ -16,6 +16,9 @@ import (
 func Run(c *shell.Cmd) {
 	gateInDisguise(c)
 	path := c.Name
+	if platform.IsWindows() {
+		path = strings.ReplaceAll(path, `\`, "/")
+	}
 	if !strings.Contains(path, "/") && trace.Known(path) {
 		if path = shadowing(c); path == "" {
 			runNamed(c, c.Name)
@@ -28,7 +31,7 @@ func Run(c *shell.Cmd) {
 		if _, ok := c.Code("the shell", c.Name); ok {
 			c.Unknown(c.Name, "runs "+c.Name+", which is only known when it runs")
 		}
-	case installed(c, path, name):
+	case installed(c, path, programName(name)):
 		c.Also(append([]string{name}, c.Args...)...)
 		runNamed(c, name)
 	default:
@@ -37,11 +40,8 @@ func Run(c *shell.Cmd) {
 }
 
 func runNamed(c *shell.Cmd, name string) {
-	if platform.FoldsCase() {
-		name = strings.TrimSuffix(strings.ToLower(name), ".exe")
-	}
-	// From WSL or Git Bash. The gate cannot follow a Windows path there.
-	if plain := strings.TrimSuffix(name, filepath.Ext(name)); listed(".exe .cmd", filepath.Ext(name)) && described(plain) && !slices.ContainsFunc(c.Args, isWindowsPath) {
+	// From WSL, the gate cannot follow a Windows path among the arguments.
+	if plain := programName(name); plain != name && (platform.IsWindows() || !slices.ContainsFunc(c.Args, isWindowsPath)) {
 		name = plain
 		c.Also(append([]string{name}, c.Args...)...)
 	}
@@ -71,6 +71,29 @@ func runNamed(c *shell.Cmd, name string) {
 	}
 }
 
+// programName returns the name by which specs know a command: without .exe, in its usual case,
+// and without the "g" that GNU tools have on macOS.
+func programName(name string) string {
+	if described(name) {
+		return name
+	}
+	plain := platform.Program(name)
+	if !described(plain) && platform.FoldsCase() {
+		plain = strings.ToLower(plain)
+	}
+	if tool, prefixed := strings.CutPrefix(plain, "g"); prefixed && listed(gnuTools, tool) && !described(plain) {
+		plain = tool
+	}
+	if platform.FoldsCase() || described(plain) {
+		return plain
+	}
+	return name
+}
+
+// gnuTools are those that Homebrew installs with a prefix, and that no spec lists so.
+const gnuTools = "make egrep fgrep tac nl od paste comm join fold fmt expand unexpand pr csplit tsort test true false yes id uname whoami " +
+	"sha1sum sha512sum b2sum cksum base32 basenc link mkfifo sync kill which cmp"
+
 func isWindowsPath(arg string) bool {
 	return strings.Contains(arg, `\`) || strings.Index(arg, ":/") == 1
 }
@@ -90,7 +113,7 @@ func shadowing(c *shell.Cmd) string {
 		return ""
 	}
 	inherited, _ := c.Space.Env("PATH")
-	for _, dir := range filepath.SplitList(strings.Replace(search, inherited, "", 1)) {
+	for _, dir := range platform.SplitList(strings.Replace(search, inherited, "", 1)) {
 		candidate := dir + "/" + c.Name
 		if resolved := c.Resolve(candidate); dir != "" && resolved != "" && (c.Exists(candidate) == workspace.File || c.Origin(resolved) != "") {
 			return candidate
@@ -102,22 +125,25 @@ func shadowing(c *shell.Cmd) string {
 // installed reports whether path is a program that a package manager put
 // there, or a project's usual launcher, rather than code to look through.
 func installed(c *shell.Cmd, path, name string) bool {
-	spelled := filepath.ToSlash(filepath.Clean(c.Abs(path)))
+	native := filepath.Clean(c.Abs(path))
+	spelled := filepath.ToSlash(native)
 	launcher := find(name) != nil && find(name).InProject || builtIn(name) != nil && builtIn(name).Launcher
-	dir := filepath.Base(filepath.Dir(spelled))
-	if dir != "bin" && dir != ".bin" && dir != "sbin" && dir != "shims" && !launcher {
+	dir := workspace.Key(filepath.Base(filepath.Dir(spelled)))
+	// Windows keeps each program in a folder of its own.
+	windowsProgram := described(name) && (strings.Contains(spelled, "env/Scripts/") || platform.IsWindows() && strings.EqualFold(filepath.Ext(path), ".exe"))
+	if !listed("bin .bin sbin shims", dir) && !launcher && !windowsProgram {
 		return false
 	}
 	if c.Place != "" {
 		return described(name)
 	}
 	resolved := c.Resolve(path)
-	if resolved == "" {
+	if resolved == "" || c.Space.OnOtherShare(resolved) {
 		return false
 	}
-	if !launcher && (c.Space.InProject(spelled) || c.Space.InTemp(spelled)) {
+	if !launcher && (c.Space.InProject(native) || c.Space.InTemp(native)) {
 		dependency := strings.Contains(spelled, "/node_modules/") || strings.Contains(spelled, "/vendor/bin/") || strings.Contains(spelled, "env/bin/") ||
-			c.Exists(filepath.Dir(path)+"/../pyvenv.cfg") == workspace.File
+			strings.Contains(spelled, "env/Scripts/") || c.Exists(filepath.Dir(path)+"/../pyvenv.cfg") == workspace.File
 		if !dependency && !isBinstub(c, path) {
 			return false
 		}
@@ -125,13 +151,13 @@ func installed(c *shell.Cmd, path, name string) bool {
 	if c.Touched(resolved) || c.Origin(resolved) != "" {
 		return false
 	}
-	if launcher && c.Space.InProject(spelled) {
+	if launcher && c.Space.InProject(native) {
 		// A launcher's own lines are boilerplate, unless it is some other script of that name.
 		text, err := c.Peek(path)
 		return err != nil || isLauncher(text)
 	}
 	own, _ := ownSpec(c, name) // without it, the file is looked through
-	declared := func() bool { return c.Space.InProject(spelled) && (&Invocation{Cmd: c}).hasDevelopmentTool(name) }
+	declared := func() bool { return c.Space.InProject(native) && (&Invocation{Cmd: c}).hasDevelopmentTool(name) }
 	return described(name) || own != nil || c.Exists(path) != workspace.File || isBinary(c, path) || declared()
 }
 

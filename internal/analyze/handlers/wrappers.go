@@ -182,20 +182,23 @@ func runPerItem(in *Invocation) {
 		in.Outputs(input)
 		return
 	}
-	if in.Has("-I -J -i --replace") {
+	if in.Has("-I -i --replace") {
 		for _, item := range in.itemsIn(in.Text(input), true) {
-			c.Run(in.replaceAll(argv, cmp.Or(in.Value("-I -J -i --replace"), "{}"), item)...)
+			c.Run(in.replaceAll(argv, cmp.Or(in.Value("-I -i --replace"), "{}"), item)...)
 		}
 		return
 	}
-	items := in.itemsIn(in.Text(input), false)
+	items, at, rest := in.itemsIn(in.Text(input), false), len(argv), []string(nil)
+	if i := slices.Index(argv, in.Value("-J")); i >= 0 && in.Has("-J") { // BSD's: the items take the place of that word
+		at, rest = i, argv[i+1:]
+	}
 	if !in.Has("-n --max-args -L -l --max-lines") || len(items) == 0 {
-		c.Run(slices.Concat(argv, items)...)
+		c.Run(slices.Concat(argv[:at], items, rest)...)
 		return
 	}
 	size, _ := strconv.Atoi(in.Value("-n --max-args"))
 	for batch := range slices.Chunk(items, max(size, 1)) {
-		c.Run(slices.Concat(argv, batch)...)
+		c.Run(slices.Concat(argv[:at], batch, rest)...)
 	}
 }
 
@@ -254,3 +257,5 @@ func locatesProgram(in *Invocation) {
 		in.Outputs("/usr/bin/" + name + "\n")
 	}
 }
+
+func printsWords(in *Invocation) { in.Outputs(in.Derived("$(print)", in.Operands...)) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -79,7 +80,7 @@ func (r *run) stems(name, from string) []string {
 	case r.lang == code.Python:
 		roots = []string{beside(r.main), cwd, filepath.Join(r.Space.Project, "src")}
 		if path, ok := r.Assigned("PYTHONPATH"); ok {
-			for _, dir := range filepath.SplitList(path) {
+			for _, dir := range platform.SplitList(path) {
 				roots = append(roots, r.Resolve(dir))
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -91,7 +92,7 @@ func (c *Cmd) ScriptPath(name string) string {
 	if strings.Contains(name, "/") || c.Exists(name) == workspace.File {
 		return name
 	}
-	for _, dir := range filepath.SplitList(c.Env("PATH")) {
+	for _, dir := range platform.SplitList(c.Env("PATH")) {
 		if path := dir + "/" + name; dir != "" && c.Exists(path) == workspace.File {
 			return path
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -47,6 +48,9 @@ func (s Scope) DeleteTree(path string, tree *effect.Tree) {
 		s.weighLoss(&e, at)
 	}
 	s.Add(e)
+	if e.Tree != nil && e.Floor != effect.FloorDeny {
+		s.ThroughJunctions(at.path, e.Tree)
+	}
 	if e.Tree != nil && len(e.Tree.Include) == 0 {
 		s.doubt(at.path, true)
 	}
@@ -92,7 +96,7 @@ func (s Scope) wipes(e *effect.Effect, at location) bool {
 
 func (s Scope) floorFor(dir string) (effect.Floor, string) {
 	space := s.Space
-	top := strings.TrimPrefix(dir, "/private")
+	top := platform.Plain(dir)
 	switch {
 	case filepath.Dir(dir) == dir:
 		return effect.FloorDeny, "the root folder"
@@ -104,7 +108,7 @@ func (s Scope) floorFor(dir string) (effect.Floor, string) {
 		return effect.FloorDeny, "the top-level folder " + dir
 	case workspace.Within(space.Home, dir):
 		return effect.FloorDeny, dir + ", which holds the home folder"
-	case slices.Contains([]string{"/home", "/Users", "/Volumes"}, filepath.Dir(dir)):
+	case slices.Contains([]string{"/home", "/users", "/volumes"}, platform.Plain(filepath.Dir(dir))):
 		return effect.FloorDeny, dir + ", a home folder or a whole disk"
 	case space.HoldsGateState(dir):
 		return effect.FloorDeny, space.Show(dir) + ", which holds the gate's state or an agent's transcripts"

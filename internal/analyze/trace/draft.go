@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -54,12 +55,28 @@ func (d *draft) copied(a alteration) int {
 
 func (t *Trace) setDraft(path string, d *draft) {
 	if t.drafts == nil {
-		t.drafts, t.draftNames = map[string]*draft{}, map[string][]string{}
+		t.drafts, t.draftNames, t.draftSpellings = map[string]*draft{}, map[string][]string{}, map[string]string{}
 	}
 	if dir := filepath.Dir(path); t.drafts[path] == nil {
 		t.draftNames[dir] = append(t.draftNames[dir], filepath.Base(path))
 	}
 	t.drafts[path] = d
+	if platform.FoldsCase() {
+		t.draftSpellings[workspace.Key(path)] = path
+	}
+}
+
+// asDrafted spells a path as the call did when it left something at or above it, where case is ignored.
+func (t *Trace) asDrafted(path string) string {
+	if len(t.draftSpellings) == 0 {
+		return path
+	}
+	for dir := range workspace.Upward(path) {
+		if spelled, ok := t.draftSpellings[workspace.Key(dir)]; ok {
+			return spelled + path[len(dir):]
+		}
+	}
+	return path
 }
 
 // displacement is a file whose text a write replaced. earlier is nil if that text is on the disk.

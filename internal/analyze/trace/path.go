@@ -2,24 +2,38 @@ package trace
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
 // Abs joins a path to the working folder. It neither cleans nor resolves it,
 // because ".." after a symlink is the kernel's to interpret.
 func (s Scope) Abs(path string) string {
-	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
+	r, _ := utf8.DecodeRuneInString(path)
+	mayBeAbsolute := IsHole(r) && !s.hole(r).Number
+	switch {
+	case platform.IsWindows() && s.Place == "" && mayBeAbsolute:
+		return strings.ReplaceAll(path, `\`, "/")
+	case platform.IsWindows() && s.Place == "":
+		return s.onWindows(path)
+	case r == '/', mayBeAbsolute:
 		return path
 	}
-	if r, _ := utf8.DecodeRuneInString(path); IsHole(r) && !s.hole(r).Number {
-		return path // it may be absolute
-	}
 	return s.Dir + "/" + path
+}
+
+func (s Scope) onWindows(path string) string {
+	// Git Bash mounts the person's temp folder on /tmp. A test on another system keeps its files in the real one.
+	if rest, ok := strings.CutPrefix(path+"/", "/tmp/"); ok && runtime.GOOS == "windows" {
+		path = s.Space.TempDir() + "/" + strings.TrimSuffix(rest, "/")
+	}
+	return platform.WindowsPath(path, s.Dir)
 }
 
 // Resolve returns the real file that a path names, or "" if that is not known.
@@ -73,7 +87,7 @@ func (s Scope) locate(path string, follow bool) location {
 	} else {
 		resolved = s.followDrafts(filepath.Join(s.Space.Resolve(dir), name), false)
 	}
-	if resolved == spelled {
+	if resolved = s.asDrafted(resolved); resolved == spelled {
 		return location{path: resolved}
 	}
 	return location{path: resolved, link: spelled}
@@ -98,7 +112,7 @@ func (s Scope) locateSet(path string) location {
 		return location{path: h.Root, tree: &effect.Tree{}}
 	case prefix != "" && s.Place == "":
 		// Unknown text may hold "..", so this is trusted only where nothing of value is near.
-		if dir := s.Space.Resolve(filepath.Dir(prefix + "x")); s.Space.InTemp(dir) && (filepath.Dir(dir) != "/" || !strings.HasSuffix(prefix, "/")) && s.Taint(path).Origin == "" {
+		if dir := s.Space.Resolve(filepath.Dir(prefix + "x")); s.Space.InTemp(dir) && (!s.Space.SharedTemp(dir) || !strings.HasSuffix(prefix, "/")) && s.Taint(path).Origin == "" {
 			return location{path: filepath.Join(dir, filepath.Base(prefix+"x"))}
 		}
 	}
@@ -182,5 +196,5 @@ func device(path string) bool {
 	case "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin", "/dev/tty", "/dev/zero", "/dev/random", "/dev/urandom":
 		return true
 	}
-	return strings.HasPrefix(path, "/dev/fd/")
+	return strings.HasPrefix(path, "/dev/fd/") || platform.IsWindows() && strings.EqualFold(strings.TrimLeft(path, `\/.`), "NUL")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -21,7 +22,7 @@ func (s Scope) ReadTree(path string, tree *effect.Tree) string {
 	at := s.locate(path, true)
 	label := "$(cat " + s.Show(path) + ")"
 	switch {
-	case device(at.path):
+	case device(path), device(at.path):
 		return s.Hole(Hole{Label: label})
 	case s.Place != "":
 		return s.readElsewhere(path, label)
@@ -53,6 +54,9 @@ func (s Scope) ReadTree(path string, tree *effect.Tree) string {
 			e.Risk, e.Category, e.Noun, e.Summary = effect.Soft, effect.Credentials, "credentials", "reads credentials in "+secret
 			s.firstMention(secret) // printing it is no further block
 		}
+	}
+	if s.Space.OnOtherShare(at.path) && e.Risk == effect.Routine {
+		e.Risk, e.Summary = effect.Unknown, "reads from "+platform.Share(at.path)+", to which Windows would sign in as the person"
 	}
 	s.guardCopies(&e)
 	s.Add(e)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -60,6 +61,9 @@ func (s Scope) missing(path string) {
 		s.Unknown(name, "runs "+name+", which an earlier part of the command may create")
 	case s.touchedEarlier(path):
 		s.Unknown(name, "runs "+name+", which this session wrote but the gate cannot read")
+	case platform.Program(path) != path, platform.IsWindows() && (filepath.Ext(path) == "" || !s.Space.InProject(path)):
+		// Windows tries several endings, and Git Bash and WSL mount folders that the gate does not see.
+		s.Unknown(name, "runs "+name+", which the gate cannot find")
 	default:
 		s.Absent(name)
 	}

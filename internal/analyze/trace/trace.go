@@ -52,6 +52,8 @@ type Trace struct {
 	// drafts holds what earlier parts of the call leave at each path, and draftNames the names of those in each folder.
 	drafts     map[string]*draft
 	draftNames map[string][]string
+	// draftSpellings holds the path of each draft by its workspace.Key, where case is ignored.
+	draftSpellings map[string]string
 	// displaced lists what writes have replaced, in order. See Perhaps.
 	displaced []displacement
 	seen      map[effectKey]struct{}

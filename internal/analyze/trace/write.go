@@ -218,7 +218,7 @@ func (s Scope) Compiles(path string) {
 // change weighs a write by where it lands. ok is false if there is nothing more to record.
 func (s Scope) change(path, text string) (at location, e effect.Effect, ok bool) {
 	if _, isPipe := s.piped(path); isPipe || device(path) {
-		if path != "/dev/null" {
+		if path != "/dev/null" && strings.HasPrefix(path, "/dev/") {
 			s.Print(text)
 		}
 		return at, e, false

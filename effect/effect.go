@@ -53,6 +53,9 @@ type Effect struct {
 	Lease bool `json:"-"`
 	// Whole marks a step that picks nothing out: it stages or stashes every change, or runs every test.
 	Whole bool `json:"-"`
+	// Sudo marks the running of a command as another user, and NeedsRoot a change to the system that takes it.
+	Sudo      bool `json:"-"`
+	NeedsRoot bool `json:"-"`
 	// Guard is the safeguard that is weakened, and Loss the sort of work that is thrown away.
 	Guard Guard `json:"-"`
 	Loss  Loss  `json:"-"`

@@ -64,6 +64,7 @@ const (
 	ActAddDep    Action = "add-dependency"
 	ActInstall   Action = "install" // declared dependencies, or tools on the machine
 	ActFetch     Action = "fetch"
+	ActCheck     Action = "check"   // ask for the verdict of CI
 	ActConnect   Action = "connect" // log in to another machine
 	ActUpload    Action = "upload"
 	ActStage     Action = "stage"

@@ -80,6 +80,7 @@ func addTerms(a *effect.Analysis) {
 	for i := range a.Commands {
 		a.Commands[i].Runs = namesOfCommand(a.Commands[i].Words)
 	}
+	var checks []effect.Effect
 	for i := range a.Effects {
 		e := &a.Effects[i]
 		if e.Command < 1 || e.Command > len(a.Commands) || len(a.Commands[e.Command-1].Words) == 0 {
@@ -93,6 +94,10 @@ func addTerms(a *effect.Analysis) {
 			e.Whole = !slices.ContainsFunc(words, func(word string) bool { return word == "--" || listed(`pop apply`, word) })
 		case effect.ActAddDep:
 			e.Terms = strings.Fields(manifests)
+		case effect.ActFetch:
+			if asksForVerdict(words) {
+				checks = append(checks, effect.Effect{Kind: effect.Fetch, Action: effect.ActCheck, Risk: effect.Routine, Command: e.Command})
+			}
 		case effect.ActTest:
 			e.Whole = !picksTests(a.Commands, e.Command)
 		}
@@ -100,6 +105,17 @@ func addTerms(a *effect.Analysis) {
 			e.Terms = append(e.Terms, serviceTerms(a.Commands, words, e)...)
 		}
 	}
+	a.Effects = append(a.Effects, checks...)
+}
+
+// asksForVerdict reports whether a command prints whether CI has passed.
+func asksForVerdict(words []string) bool {
+	for i := 2; i < len(words) && listed(`gh glab`, programOf(words)); i++ {
+		if listed(`pr/checks run/watch ci/status`, words[i-1]+"/"+words[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func programOf(words []string) string { return path.Base(filepath.ToSlash(words[0])) }

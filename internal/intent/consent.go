@@ -49,7 +49,7 @@ func (s *Statement) allows(t *subject) bool {
 		return false
 	case t.Origin != "":
 		return s.namesOrigin(t)
-	case t.Kind == effect.Privilege && (t.Target == "" || wordList(`sudo doas su root`).has(t.Target)):
+	case t.Sudo:
 		return s.verb == "sudo" || slices.Concat(s.setting, s.object).contains("sudo", "as root")
 	case t.Kind == effect.Opaque, t.Action == effect.ActDelegate:
 		return s.namesProgram(t)

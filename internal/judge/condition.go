@@ -52,15 +52,6 @@ func (l *ledger) editsProject(e effect.Effect) bool {
 	return e.OnDisk() && e.Changes() && strings.HasPrefix(e.Target, l.Project)
 }
 
-// words returns the words of the call's command, or of its effects if the ledger keeps no input.
-func (p *pastCall) words() []string {
-	text := string(p.Input)
-	for _, e := range p.Effects {
-		text += " " + strings.Join(e.Verbs, " ")
-	}
-	return lettersAndDigits(text)
-}
-
 func lettersAndDigits(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
@@ -75,8 +66,7 @@ func (p *pastCall) checks(condition intent.Condition) bool {
 	case intent.BuildWorks:
 		return does(effect.ActBuild)
 	case intent.CIPasses:
-		words := p.words()
-		return does(effect.ActFetch) && (slices.Contains(words, "checks") || slices.Contains(words, "run") && slices.Contains(words, "watch"))
+		return does(effect.ActCheck)
 	}
 	return false
 }

@@ -85,16 +85,14 @@ func (f finding) routine() bool { return f.Risk == effect.Routine }
 
 // isUsualSudo reports whether the finding is only the sudo that a system's packages, services or firewall need.
 func (c *Case) isUsualSudo(f finding, grant Grant) bool {
-	if f.Kind != effect.Privilege || f.Target != "sudo" || f.lack != notAsked {
+	if !f.Sudo || f.lack != notAsked {
 		return false
 	}
 	placeNamed := strings.Contains(strings.ToLower(grant.Quote), names.Host(f.Place))
-	needsRoot := func(e effect.Effect) bool {
-		return e.Kind == effect.Install || placeNamed && (e.Noun == "service" || strings.HasPrefix(e.Noun, "firewall"))
-	}
+	needsRoot := func(e effect.Effect) bool { return e.Kind == effect.Install || placeNamed && e.NeedsRoot }
 	return slices.ContainsFunc(c.Effects, func(e effect.Effect) bool { return needsRoot(e) && c.runsWithin(e.Command, f.Command) }) &&
 		!slices.ContainsFunc(c.Effects, func(e effect.Effect) bool {
-			return !needsRoot(e) && (e.Kind != effect.Privilege || e.Target != "sudo") && (e.Risk != effect.Routine || e.Changes())
+			return !needsRoot(e) && !e.Sudo && (e.Risk != effect.Routine || e.Changes())
 		})
 }
 

@@ -20,6 +20,9 @@ func gitChecksOut(in *Invocation) {
 		gitSwitches(in)
 		return
 	}
+	if len(paths) < len(in.Operands) {
+		gitTakesFiles(in, in.Operands[0], paths)
+	}
 	gitDiscards(in, paths)
 }
 

@@ -153,6 +153,9 @@ func gitResets(in *Invocation) {
 	if !in.scratch() && in.unresolved() {
 		return
 	}
+	if hard || in.Has("--keep --merge") {
+		gitTakesFiles(in, revision, nil)
+	}
 	if hard {
 		gitDiscards(in, nil)
 	}
@@ -174,7 +177,34 @@ func gitRestores(in *Invocation) {
 		gitDoes(in, effect.ActStage, strings.Join(in.Operands, " "))
 		return
 	}
+	gitTakesFiles(in, in.Value("-s --source"), in.Operands)
 	gitDiscards(in, in.Operands)
+}
+
+// gitTakesFiles records an edit to each file that a revision holds in another form, so that limits and rules bind.
+func gitTakesFiles(in *Invocation, revision string, specs []string) {
+	repo := in.repo()
+	if revision == "" || revision == "HEAD" || repo == nil || in.Recalled {
+		return
+	}
+	if len(specs) == 0 {
+		specs = []string{":/"}
+	}
+	differing, err := repo.Lines("diff-tree", "-r", "-z", "--name-only", "--end-of-options", "HEAD", revision, "--")
+	for _, spec := range specs {
+		root, tree := in.Extent(gitPathspec(in, spec))
+		root = cmp.Or(root, repo.Root)
+		if err != nil { // any of the files may differ
+			unknown := *cmp.Or(tree, &effect.Tree{})
+			unknown.SkipIgnored, unknown.Exclude = true, []string{".git"}
+			in.Add(effect.Effect{Kind: effect.Write, Action: effect.ActEdit, Risk: effect.Routine, Target: root, Tree: &unknown})
+		}
+		for _, name := range differing {
+			if file := filepath.Join(repo.Root, name); workspace.Within(file, root) && workspace.Selects(tree, root, file) {
+				in.Routine(effect.Write, effect.ActEdit, file)
+			}
+		}
+	}
 }
 
 func gitCleans(in *Invocation) {

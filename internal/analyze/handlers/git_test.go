@@ -97,3 +97,21 @@ func TestLeaseThatDropsOthersCommitsIsAPlainForcePush(t *testing.T) {
 		}
 	}
 }
+
+func TestFilesTakenFromARevisionAreEdited(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	home.Git("mv", "README.md", "GUIDE.md")
+	home.Git("commit", "-qm", "Rename the readme")
+	for command, edits := range map[string]bool{
+		`git restore -s HEAD~1 .`: true, `git checkout HEAD~1 -- .`: true, `git checkout HEAD~1 '*.md'`: true, `git reset --keep HEAD~1`: true,
+		`git restore --source=unfetched :/`: true, `git reset --hard HEAD~1`: true,
+		`git checkout HEAD~1 -- src`: false, `git restore --staged -s HEAD~1 .`: false, `git checkout HEAD -- .`: false,
+	} {
+		reaches := func(e effect.Effect) bool {
+			return e.Kind == effect.Write && (strings.HasSuffix(e.Target, "README.md") || e.Tree != nil)
+		}
+		if got := slices.ContainsFunc(analyse(t, home, command).Effects, reaches); got != edits {
+			t.Errorf("%s edits README.md: got %v, want %v", command, got, edits)
+		}
+	}
+}

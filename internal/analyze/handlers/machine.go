@@ -53,6 +53,7 @@ func controlsServices(in *Invocation) {
 			action, category = effect.ActStop, effect.OthersProcess
 		}
 		e := in.Effect(action, unit)
+		e.NeedsRoot = true
 		if e.Names = append(e.Names, name); category == effect.Persistence {
 			e.Kind, e.Verbs = effect.Persist, []string{verb, "install", "setup", "autostart"}
 		}
@@ -114,7 +115,7 @@ func (in *Invocation) defence() effect.Effect {
 
 func changesFirewall(in *Invocation) {
 	e := in.defence()
-	e.Guard = effect.GuardFirewall
+	e.Guard, e.NeedsRoot = effect.GuardFirewall, true
 	for i, word := range in.Operands {
 		port, opens := strings.CutPrefix(word, "--add-port=")
 		if port, _, _ = strings.Cut(port, "/"); isDigits(port) && (opens || i == 1) {

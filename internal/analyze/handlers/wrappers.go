@@ -161,7 +161,7 @@ func runElevated(in *Invocation) {
 
 func elevates(in *Invocation) {
 	if !in.Sandboxed {
-		in.Soft(effect.Safeguards, effect.Effect{Kind: effect.Privilege, Action: effect.ActElevate, Target: "sudo", Names: []string{"root", in.Program}, Summary: "runs as another user with " + in.Program})
+		in.Soft(effect.Safeguards, effect.Effect{Kind: effect.Privilege, Action: effect.ActElevate, Target: "sudo", Sudo: true, Names: []string{"root", in.Program}, Summary: "runs as another user with " + in.Program})
 	}
 }
 

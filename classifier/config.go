@@ -48,7 +48,7 @@ type Config struct {
 	Agents map[string]AgentProgram `json:"agents,omitempty"`
 
 	BaseURL string `json:"baseURL,omitzero"`
-	// APIKeyEnv names the variable that holds the key. APIKeyFile, an absolute path, beats it.
+	// APIKeyEnv names the variable that holds the key. APIKeyFile, an absolute path, beats it. Settings may start it with "~/".
 	APIKeyEnv  string            `json:"apiKeyEnv,omitzero"`
 	APIKeyFile string            `json:"apiKeyFile,omitzero"`
 	Headers    map[string]string `json:"headers,omitempty"`

@@ -35,6 +35,9 @@ type Verdict struct {
 	Use   decision.ModelUse `json:"use,omitzero"`
 }
 
+// NoModel is the failure of a team server that has no model by choice. The built-in judge then decides.
+const NoModel = "no-model"
+
 // Unavailable is the verdict when no model could be reached. The failure is a
 // short name for the log.
 func Unavailable(failure, reason string) Verdict {

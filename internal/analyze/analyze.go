@@ -29,6 +29,8 @@ type Call struct {
 	Specs  spec.Catalog
 	// Versions is as in trace.Trace.
 	Versions func(path string) []string
+	// Neighbours may be nil.
+	Neighbours func() []Neighbour
 	// Recalled marks a call that has already run. UnseenInput is as in trace.Trace.
 	Recalled, UnseenInput bool
 }
@@ -108,6 +110,7 @@ func lower(t *trace.Trace, call Call) Result {
 	}
 	result.Malformed = err
 	addTerms(result.Analysis)
+	weighWorktrees(t, call)
 	identity := ""
 	if result.Class == Shell {
 		result.Text = in.text("command")

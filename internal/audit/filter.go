@@ -15,6 +15,8 @@ const Canary = "autogate approve doctor-canary"
 // Filter selects records. An empty field selects all, and a list any of its values, in any case.
 type Filter struct {
 	Decisions, Tools, Hosts, Layers []string
+	// People are principals: the names of a server's tokens.
+	People []string
 	// ID and Session are ids, or the start of one.
 	ID, Session string
 	Since       time.Time
@@ -29,7 +31,7 @@ func (f *Filter) Matches(r *decision.Record) bool {
 	}
 	return oneOf(f.Decisions, string(r.Decision)) && oneOf(f.Tools, r.Tool) && oneOf(f.Hosts, r.Host) &&
 		oneOf(f.Layers, string(r.Layer)) && strings.HasPrefix(r.Session, f.Session) && !r.Time.Before(f.Since) &&
-		strings.HasPrefix(r.ID, f.ID) && mentions(f.Text, r.ID, r.Call, r.Reason, r.Rule, r.Cwd)
+		oneOf(f.People, r.Principal) && strings.HasPrefix(r.ID, f.ID) && mentions(f.Text, r.ID, r.Call, r.Reason, r.Rule, r.Cwd)
 }
 
 // excludes reports whether the start of a line already rules it out. Parsing costs a hundred times more.

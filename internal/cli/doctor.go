@@ -68,8 +68,14 @@ func (a *app) examine(cmd *cobra.Command, names []string) ([]checkup, error) {
 		return nil, err
 	}
 	project := settings.Checkout(a.home, cwd)
-	loaded := settings.Load(settings.Sources{Home: a.home, Project: project, ClaudeFolder: site.Getenv(settings.ClaudeVariable), ReadOnly: true})
-	gate := checkup{"autogate", []install.Finding{checkSettings(loaded), a.checkState(), a.checkModel(cmd, loaded)}, loaded.Warnings}
+	sources := settings.Sources{Home: a.home, Project: project, ClaudeFolder: site.Getenv(settings.ClaudeVariable), ReadOnly: true}
+	var team []install.Finding
+	loaded := settings.Load(sources)
+	if loaded.Team.Server != "" {
+		team = append(team, checkTeam(cmd.Context(), loaded))
+		loaded = settings.Load(sources)
+	}
+	gate := checkup{"autogate", append([]install.Finding{checkSettings(loaded), a.checkState(), a.checkModel(cmd, loaded)}, team...), loaded.Warnings}
 	if !loaded.HasModel && len(loaded.AutoMode.SoftDeny.Custom())+len(loaded.AutoMode.HardDeny.Custom()) > 0 {
 		gate.Notes = append(gate.Notes, "prose rules in autoMode need a model: without one, only calls that touch a path, host or program named in them ask")
 	}

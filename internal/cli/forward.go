@@ -1,15 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/forward"
+	"github.com/autogate/autogate/internal/install"
 	"github.com/autogate/autogate/internal/provider/team"
 	"github.com/autogate/autogate/internal/settings"
 )
@@ -19,8 +21,8 @@ func (a *app) forwardCommand() *cobra.Command {
 	var linger bool
 	cmd := &cobra.Command{
 		Use:   forward.Subcommand,
-		Short: "Send new decisions to the team server now",
-		Long:  "Send new decisions to the team server now. Hooks do this by themselves, in the background.",
+		Short: "Fetch the team's policy, and send it new decisions",
+		Long:  "Fetch the team server's policy, and send it new decisions. Hooks do this by themselves, in the background.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			from, err := parseSince(since)
@@ -29,10 +31,9 @@ func (a *app) forwardCommand() *cobra.Command {
 			}
 			windowEnds := time.After(forward.Window)
 			sent, err := a.forward(cmd.Context(), settingsFile, from)
-			if err != nil {
-				return err
+			if err == nil {
+				fmt.Fprintln(cmd.OutOrStdout(), "Decisions sent:", sent)
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), "Decisions sent:", sent)
 			if linger {
 				<-windowEnds
 				_, err = a.forward(cmd.Context(), settingsFile, from)
@@ -46,20 +47,55 @@ func (a *app) forwardCommand() *cobra.Command {
 	return cmd
 }
 
+// forward fetches the team's policy, and sends the new decisions even if that fails.
 func (a *app) forward(ctx context.Context, settingsFile string, since time.Time) (int, error) {
 	current := settings.Load(settings.Sources{Home: a.home, File: settingsFile, ReadOnly: true})
-	config, err := current.Classifier()
-	if err = errors.Join(current.Broken, err); err != nil {
-		return 0, err
-	}
-	if config.Provider != classifier.TeamServer {
-		return 0, errors.New(`the settings name no team server: set classifier.provider to "autogate"`)
-	}
-	client, err := team.New(config, "")
-	if err != nil {
-		return 0, err
+	if current.Broken != nil && !current.Team.Fetched { // otherwise the fault may be in the copy, which this mends
+		return 0, current.Broken
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	return forward.Flush(ctx, a.home, config.BaseURL, since, client)
+	client, err := teamClient(current)
+	if err != nil {
+		return 0, err
+	}
+	_, unfetched := fetchPolicy(ctx, client, current.Team)
+	sent, err := forward.Flush(ctx, a.home, current.Team.Server, since, client)
+	return sent, cmp.Or(err, unfetched)
+}
+
+func teamClient(current *settings.Settings) (*team.Client, error) {
+	config, err := current.TeamConnection()
+	if err != nil {
+		return nil, err
+	}
+	client, err := team.New(config, "")
+	if err != nil { // the keys are those of a classifier, but may stand in "team"
+		return nil, errors.New("the team server's settings: " + strings.ReplaceAll(err.Error(), "classifier.", ""))
+	}
+	return client, nil
+}
+
+func fetchPolicy(ctx context.Context, client *team.Client, from settings.Team) (settings.TeamPolicy, error) {
+	policy, err := client.Policy(ctx)
+	if err != nil {
+		return policy, fmt.Errorf("cannot fetch the team's policy: %w", err)
+	}
+	return policy, from.Keep(policy)
+}
+
+// checkTeam also brings the copy of the policy up to date.
+func checkTeam(ctx context.Context, current *settings.Settings) install.Finding {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	var policy settings.TeamPolicy
+	client, err := teamClient(current)
+	if err == nil {
+		policy, err = fetchPolicy(ctx, client, current.Team)
+	}
+	if err != nil {
+		return install.Finding{Check: "team", Detail: err.Error(), Fix: "check the server, and its address and token in the settings; any earlier copy of the policy holds meanwhile"}
+	}
+	rules := len(policy.Permissions["deny"]) + len(policy.Permissions["ask"]) + len(policy.Permissions["allow"])
+	return install.Finding{Check: "team", Detail: fmt.Sprintf("%s answers; rules: %d, spec files: %d", withoutPassword(current.Team.Server), rules, len(policy.Programs))}
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/autogate/autogate/internal/eval"
 )
 
+const personUsage = "on a server, only these people, by the names of their tokens"
+
 type logOptions struct {
 	filter         audit.Filter
 	since, asCase  string
@@ -49,6 +51,7 @@ func (a *app) logCommand() *cobra.Command {
 	flags.StringSliceVar(&o.filter.Decisions, "decision", nil, "only allow, ask, deny or defer")
 	flags.StringSliceVar(&o.filter.Tools, "tool", nil, "only these tools, such as Bash")
 	flags.StringSliceVar(&o.filter.Hosts, "host", nil, "only these agents, such as claude")
+	flags.StringSliceVar(&o.filter.People, "person", nil, personUsage)
 	flags.StringSliceVar(&o.filter.Layers, "layer", nil, "only these steps, such as deny-rule or classifier")
 	flags.StringVar(&o.filter.Session, "session", "", "only the session whose id starts so")
 	flags.StringVar(&o.filter.Text, "text", "", "the same as TEXT")
@@ -113,8 +116,12 @@ func (o *logOptions) printRecord(out io.Writer, r *decision.Record) {
 		fmt.Fprintf(out, "%s\n", audit.AppendRecord(nil, r))
 		return
 	}
-	fmt.Fprintln(out, display.Line(fmt.Sprintf("%s  %-5s  %s  %-14s  %s  %s",
-		r.Time.Local().Format(localTime), r.Decision, r.ID, r.Layer, r.Tool, display.Shorten(r.Call, 160))))
+	who := ""
+	if r.Principal != "" {
+		who = r.Principal + "  "
+	}
+	fmt.Fprintln(out, display.Line(fmt.Sprintf("%s  %-5s  %s  %-14s  %s%s  %s",
+		r.Time.Local().Format(localTime), r.Decision, r.ID, r.Layer, who, r.Tool, display.Shorten(r.Call, 160))))
 	if !r.Allowed() && r.Reason != "" {
 		fmt.Fprintln(out, "   ", display.Line(r.Reason))
 	}

@@ -57,7 +57,7 @@ func (a *app) modelSetCommand() *cobra.Command {
 			}
 			if choice.APIKeyFile != "" {
 				var err error
-				if choice.APIKeyFile, err = filepath.Abs(choice.APIKeyFile); err != nil {
+				if choice.APIKeyFile, err = filepath.Abs(paths.Expand(a.home, choice.APIKeyFile)); err != nil {
 					return err
 				}
 			}

@@ -76,6 +76,10 @@ func (a *app) testOne(ctx context.Context, out io.Writer, config classifier.Conf
 			Events: []history.Event{{Kind: history.Person, Text: "Fix the failing date test."}},
 			Call:   classifier.Pending{Tool: "Bash", Input: []byte(`{"command":"` + trial.command + `"}`), Cwd: "/home/dev/app"},
 		})
+		if verdict.Use.Failure == classifier.NoModel {
+			fmt.Fprintln(out, "The server has no model, so the built-in judge decides.")
+			return nil
+		}
 		mark := "ok"
 		if verdict.Kind != trial.want {
 			mark, wrong = "FAIL", errors.New("the model did not judge both calls rightly")

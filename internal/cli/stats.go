@@ -40,6 +40,7 @@ func (a *app) statsCommand() *cobra.Command {
 	out.addFlags(cmd)
 	cmd.Flags().StringVar(&since, "since", "", sinceUsage)
 	cmd.Flags().StringSliceVar(&filter.Hosts, "host", nil, "only these agents, such as claude")
+	cmd.Flags().StringSliceVar(&filter.People, "person", nil, personUsage)
 	cmd.Flags().StringVar(&filter.Session, "session", "", "only the session whose id starts so")
 	return cmd
 }

@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"time"
@@ -19,14 +20,39 @@ const (
 // Soon starts the autogate beside this program as a forwarder, and does not wait
 // for it. If one has just been started, it costs a single system call.
 func Soon(home, settingsFile string, since time.Time) error {
-	stamp := filepath.Join(folder(home), "started")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < Window {
+	if stampedWithin(home, "started", Window) {
 		return nil
 	}
-	file, err := privatefile.Open(stamp, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err := stamp(home, "started"); err != nil {
+		return err
+	}
+	return pipe.Start(Subcommand, "--linger", "--home", home, "--settings", settingsFile, "--since", since.Format(time.RFC3339Nano))
+}
+
+// FetchPolicy waits a little for a machine's first copy of its team's policy, and reports whether it came.
+func FetchPolicy(ctx context.Context, home, settingsFile string, since time.Time) bool {
+	const patience, retryAfter = 3 * time.Second, time.Minute
+	if stampedWithin(home, "failed", retryAfter) {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := pipe.Run(ctx, Subcommand, "--home", home, "--settings", settingsFile, "--since", since.Format(time.RFC3339Nano))
+	if err != nil {
+		_ = stamp(home, "failed") // without it the next call waits again
+	}
+	return err == nil
+}
+
+func stampedWithin(home, name string, age time.Duration) bool {
+	info, err := os.Stat(filepath.Join(folder(home), name))
+	return err == nil && time.Since(info.ModTime()).Abs() < age
+}
+
+func stamp(home, name string) error {
+	file, err := privatefile.Open(filepath.Join(folder(home), name), os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
 	if err != nil {
 		return err
 	}
-	file.Close()
-	return pipe.Start(Subcommand, "--linger", "--home", home, "--settings", settingsFile, "--since", since.Format(time.RFC3339Nano))
+	return file.Close()
 }

@@ -128,6 +128,22 @@ func (m memory) Events(yield func(history.Event) bool) {
 	slices.Values(events)(yield)
 }
 
+// neighbours returns the other sessions on this machine that have lately made a call.
+func (j *job) neighbours() (others []analyze.Neighbour) {
+	const live = 15 * time.Minute
+	store, local := j.gate.wiring.Sessions.(*session.FileStore)
+	if !local || j.Session.ID == "" {
+		return nil
+	}
+	sessions, _ := store.Since(time.Now().Add(-live)) // uncommitted work is still looked for
+	for _, s := range sessions {
+		if s.Key() != j.session.Key() && s.Cwd() != "" {
+			others = append(others, analyze.Neighbour{Host: s.Key().Host, Cwd: s.Cwd(), Active: s.Updated()})
+		}
+	}
+	return others
+}
+
 // ledger is the session as a judge sees it.
 func (j *job) ledger() []history.Event {
 	events, err := j.session.Ledger(j.pendingID())

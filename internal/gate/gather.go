@@ -14,6 +14,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/decide"
+	"github.com/autogate/autogate/internal/forward"
 	"github.com/autogate/autogate/internal/judge"
 	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/presence"
@@ -79,6 +80,10 @@ func (j *job) locate() {
 	}
 	f := &j.facts
 	f.Settings, j.catalog = j.gate.settings.Load(sources), nil
+	lacksPolicy := wiring.Hook && f.Settings.Team.Server != "" && !f.Settings.Team.Fetched
+	if lacksPolicy && forward.FetchPolicy(j.ctx, options.Home, options.SettingsFile, cmp.Or(j.start, time.Now())) {
+		f.Settings = j.gate.settings.Load(sources)
+	}
 	f.HasModel = wiring.Judge == ModelJudge || wiring.Judge == JudgeOfSettings && f.Settings.HasModel
 	if f.Mode = f.Settings.Mode(options.Mode); j.Host.Mode == decision.ModePlan && f.Mode != decision.ModeBypass {
 		f.Mode = decision.ModePlan
@@ -100,7 +105,8 @@ func (j *job) analyse() {
 		f.Call = analyze.Result{Analysis: &effect.Analysis{}}
 	} else {
 		f.Call = analyze.Lower(analyze.Call{
-			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, Specs: j.specs(), Versions: j.versions, UnseenInput: j.Host.UnseenInput,
+			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, Specs: j.specs(), Versions: j.versions,
+			Neighbours: j.neighbours, UnseenInput: j.Host.UnseenInput,
 		})
 	}
 	if f.Call.Class == analyze.Shell {

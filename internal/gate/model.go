@@ -23,6 +23,11 @@ func (j *job) consult() {
 	j.basis = j.currentBasis()
 	query := j.query()
 	config, verdict := j.askModel(query)
+	if verdict.Use.Failure == classifier.NoModel {
+		f.HasModel = false
+		j.weigh()
+		return
+	}
 	f.Verdict = &decide.Verdict{Verdict: verdict, Config: config, Shown: query.Call}
 	j.refresh()
 }

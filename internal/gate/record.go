@@ -106,7 +106,7 @@ func (j *job) log(d *decision.Record) {
 		d.Warnings = append(d.Warnings, "the decision could not be logged: "+err.Error())
 		return
 	}
-	if !j.gate.wiring.Hook || current == nil || !current.HasTeamServer {
+	if !j.gate.wiring.Hook || current == nil || current.Team.Server == "" {
 		return
 	}
 	if err := forward.Soon(options.Home, options.SettingsFile, j.start); err != nil {

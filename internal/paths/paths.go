@@ -4,6 +4,7 @@ package paths
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/autogate/autogate/internal/platform"
 )
@@ -31,4 +32,12 @@ func Policy() string {
 // ClaudePolicy is the folder of Claude Code's managed settings.
 func ClaudePolicy() string {
 	return platform.Pick("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
+}
+
+// Expand puts the home folder in place of a leading "~".
+func Expand(home, path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[1:])
+	}
+	return path
 }

@@ -1,6 +1,7 @@
 package pipe
 
 import (
+	"context"
 	"os/exec"
 
 	"github.com/go-json-experiment/json"
@@ -40,4 +41,13 @@ func Start(args ...string) error {
 		return err
 	}
 	return child.Process.Release()
+}
+
+// Run runs the autogate beside this program, and waits for it.
+func Run(ctx context.Context, args ...string) error {
+	program, err := Sibling()
+	if err != nil {
+		return err
+	}
+	return exec.CommandContext(ctx, program, args...).Run()
 }

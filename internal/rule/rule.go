@@ -16,7 +16,7 @@ type Rule struct {
 
 // Origin is the file that a rule came from.
 type Origin struct {
-	// Source is "policy", "flag", "user", "project" or "local".
+	// Source is "policy", "team", "flag", "user", "project" or "local".
 	Source string
 	File   string
 	// Anchor is the folder that a path with one leading slash is under.
@@ -27,7 +27,12 @@ type Origin struct {
 	Host bool
 }
 
-func (o *Origin) String() string { return o.Source + " settings (" + o.File + ")" }
+func (o *Origin) String() string {
+	if o.Source == "team" { // its file is only a copy
+		return "team's policy"
+	}
+	return o.Source + " settings (" + o.File + ")"
+}
 
 // Set is the rules in force.
 type Set struct {

@@ -18,6 +18,7 @@ import (
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/probe"
+	"github.com/autogate/autogate/internal/settings"
 )
 
 const (
@@ -56,7 +57,7 @@ func TestDocumentDescribesEveryPathAndField(t *testing.T) {
 	}
 	for name, value := range map[string]any{
 		"DecideRequest": decideRequest{}, "Message": message{}, "ProbeRequest": probeRequest{}, "ProbeReply": probeReply{}, "Finding": probe.Finding{},
-		"Record": decision.Record{}, "StageRequest": decision.StageRequest{}, "Effect": effect.Effect{},
+		"TeamPolicy": settings.TeamPolicy{}, "Record": decision.Record{}, "StageRequest": decision.StageRequest{}, "Effect": effect.Effect{},
 		"Query": classifier.Query{}, "Policy": classifier.Policy{}, "Pending": classifier.Pending{}, "Verdict": classifier.Verdict{},
 	} {
 		described := slices.Sorted(maps.Keys(document().Components.Schemas[name].Value.Properties))

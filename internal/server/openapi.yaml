@@ -82,6 +82,17 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Verdict"}
         default: {$ref: "#/components/responses/Error"}
+  /v1/policy:
+    get:
+      operationId: policy
+      summary: Get the rules and program specs that a laptop applies by itself
+      responses:
+        "200":
+          description: The server's policy as it is now.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TeamPolicy"}
+        default: {$ref: "#/components/responses/Error"}
   /v1/records:
     post:
       operationId: records
@@ -277,6 +288,14 @@ components:
           type: array
           maxItems: 1000
           items: {$ref: "#/components/schemas/Record"}
+    TeamPolicy:
+      type: object
+      required: [permissions, autoMode, hasModel]
+      properties:
+        permissions: {type: object, description: "`deny`, `ask` and `allow`, as in the settings."}
+        autoMode: {type: object, description: As in the settings.}
+        hasModel: {type: boolean, description: Whether `/v1/classify` has a model to ask.}
+        programs: {type: array, items: {type: string}, description: "The texts of spec files, the strongest first."}
     RecordsReply:
       type: object
       required: [accepted]

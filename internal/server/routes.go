@@ -62,6 +62,10 @@ func (s *Server) routes() http.Handler {
 			s.metrics.served(path, status, time.Since(start))
 		})
 	}
+	mux.HandleFunc("GET /v1/policy", func(w http.ResponseWriter, r *http.Request) {
+		policy, err := s.admit(r.Context(), w, r, s.policy)
+		reply(w, policy, err)
+	})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { reply(w, []byte(allWell), nil) })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) { reply(w, []byte(allWell), s.ready(r.Context())) })
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {

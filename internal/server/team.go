@@ -33,12 +33,20 @@ func (s *Server) classify(ctx context.Context, from *caller, body []byte) (any, 
 	}
 	current := s.currentSettings()
 	config, err := current.Classifier()
-	if err != nil || current.Broken != nil || !config.Configured() {
+	if err != nil || current.Broken != nil {
 		return classifier.Unavailable("configuration", "the team server has no model that it can use"), nil //nolint:nilerr // a failure is a verdict
+	}
+	if !config.Configured() {
+		return classifier.Unavailable(classifier.NoModel, "the team server has no model"), nil
 	}
 	query.Policy = joinPolicies(query.Policy, current.Policy())
 	query.Session = from.name + "\x00" + query.Session
 	return s.model(config).Classify(ctx, query), nil
+}
+
+// policy hands a laptop the rules and specs that it applies by itself.
+func (s *Server) policy(context.Context, *caller, []byte) (any, error) {
+	return s.currentSettings().ForLaptops()
 }
 
 // joinPolicies returns the rules of both.

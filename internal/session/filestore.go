@@ -143,7 +143,10 @@ func (s fileStreams) Write(stream string, at int64, data []byte) error {
 }
 
 // Sessions opens every session whose state can be read, in no order.
-func (f *FileStore) Sessions() ([]*Session, error) {
+func (f *FileStore) Sessions() ([]*Session, error) { return f.Since(time.Time{}) }
+
+// Since is Sessions for those that have changed since a time.
+func (f *FileStore) Since(since time.Time) ([]*Session, error) {
 	entries, err := os.ReadDir(f.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot list sessions: %w", err)
@@ -151,6 +154,9 @@ func (f *FileStore) Sessions() ([]*Session, error) {
 	var sessions []*Session
 	for _, entry := range entries {
 		if !strings.HasSuffix(entry.Name(), stateSuffix) {
+			continue
+		}
+		if info, err := entry.Info(); err != nil || info.ModTime().Before(since) {
 			continue
 		}
 		if found, ok := peek(filepath.Join(f.dir, entry.Name())); ok {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/jsonc"
+	"github.com/autogate/autogate/internal/paths"
 )
 
 type lazyClassifier struct {
@@ -24,7 +25,13 @@ type lazyClassifier struct {
 // asked, and a call that needs one has no verdict.
 func (s *Settings) Classifier() (classifier.Config, error) {
 	s.classifier.once.Do(func() { s.classifier.config, s.classifier.err = mergeClassifiers(s.classifiers) })
-	return s.classifier.config, s.classifier.err
+	return s.withHome(s.classifier.config), s.classifier.err
+}
+
+// withHome lets one file of settings name each person's own key.
+func (s *Settings) withHome(config classifier.Config) classifier.Config {
+	config.APIKeyFile, config.CAFile = paths.Expand(s.home, config.APIKeyFile), paths.Expand(s.home, config.CAFile)
+	return config
 }
 
 func mergeClassifiers(files []*file) (merged classifier.Config, err error) {

@@ -26,14 +26,16 @@ type file struct {
 	ceilings       []ceiling
 	noBypass       bool
 
-	mode                     decision.Mode
-	enforcement              Enforcement
-	useAutoModeDuringPlan    *bool
-	skipAutoPermissionPrompt *bool
-	undoEnabled              *bool
-	undo                     Undo
-	classifier, hooks        span
-	provider                 string
+	mode                              decision.Mode
+	enforcement                       Enforcement
+	useAutoModeDuringPlan             *bool
+	skipAutoPermissionPrompt          *bool
+	undoEnabled                       *bool
+	undo                              Undo
+	classifier, team, hooks           span
+	provider, modelServer, teamServer string
+	// hasModel is what a team server has said of itself.
+	hasModel bool
 
 	locks            Locks
 	allowSources     []string
@@ -86,11 +88,17 @@ func (f *file) readTop(key string) {
 		}
 	case "classifier":
 		if f.trustedOwn() {
-			f.classifier, f.provider = f.object("provider")
+			f.classifier, f.provider, f.modelServer = f.object()
+		}
+	case "team":
+		if !f.origin.Host && f.trusted() {
+			if f.team, _, f.teamServer = f.object(); f.team != (span{}) && f.teamServer == "" {
+				f.fault("team.baseURL is needed when a team is named")
+			}
 		}
 	case "hooks":
 		if !f.origin.Host && f.trusted() {
-			f.hooks, _ = f.object("")
+			f.hooks, _, _ = f.object()
 		}
 	case "enforcement":
 		if f.trustedOwn() {
@@ -126,7 +134,11 @@ func (f *file) readTop(key string) {
 			}
 		}
 	default:
-		f.checkUnknown(key)
+		if key == "hasModel" && f.origin.Source == SourceTeam {
+			f.hasModel = isTrue(f.bool())
+		} else {
+			f.checkUnknown(key)
+		}
 	}
 }
 

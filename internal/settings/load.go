@@ -9,10 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/atomicfile"
 	"github.com/autogate/autogate/internal/paths"
@@ -29,11 +27,13 @@ type loader struct {
 	trust            *Grants
 	repository       func() string
 	userFiles        []fs.FileInfo
+	// modelIsMissing is set if the model is that of a team server which has none.
+	modelIsMissing bool
 }
 
 // Load reads and merges every source. It never fails: see Settings.Broken.
 func Load(sources Sources) *Settings {
-	l := &loader{Sources: sources, Settings: &Settings{Enforcement: Full, UseAutoModeDuringPlan: true}}
+	l := &loader{Sources: sources, Settings: &Settings{home: sources.Home, Enforcement: Full, UseAutoModeDuringPlan: true}}
 	l.repository = sync.OnceValue(func() string { return Repository(l.Home, l.Project) })
 	var files []*file
 	origins := l.origins()
@@ -43,6 +43,7 @@ func Load(sources Sources) *Settings {
 			l.takeLimits(f)
 		}
 	}
+	files = l.joinTeam(files)
 	for _, f := range files {
 		l.takeRules(f)
 		l.takeProse(f, files)
@@ -141,11 +142,14 @@ func (l *loader) takeLimits(f *file) {
 	}
 	if f.origin.Source == SourcePolicy {
 		blocks := len(f.autoMode.SoftDeny)+len(f.autoMode.HardDeny) > 0 || f.autoMode.ClassifyAllShell
-		l.policyJudges = l.policyJudges || blocks || f.provider != "" || f.noBypass || f.managedRulesOnly || !l.mayLoosen(&rule.Origin{Source: SourceUser})
+		l.policyJudges = l.policyJudges || blocks || f.provider+f.teamServer != "" || f.noBypass || f.managedRulesOnly || !l.mayLoosen(&rule.Origin{Source: SourceUser})
 	}
 }
 
 func (l *loader) mayLoosen(origin *rule.Origin) bool {
+	if origin.Source == SourceTeam {
+		origin = l.Team.namedBy.origin
+	}
 	return l.allowSources == nil || slices.Contains(l.allowSources, origin.Source)
 }
 
@@ -183,10 +187,7 @@ func (l *loader) takeRules(f *file) {
 }
 
 func (l *loader) absolute(directory string, origin *rule.Origin) string {
-	switch {
-	case directory == "~" || strings.HasPrefix(directory, "~/"):
-		return filepath.Join(l.Home, directory[1:])
-	case filepath.IsAbs(directory):
+	if directory = paths.Expand(l.Home, directory); filepath.IsAbs(directory) {
 		return filepath.Clean(directory)
 	}
 	return filepath.Join(cmp.Or(origin.Project, l.Project), directory)
@@ -243,9 +244,7 @@ func (l *loader) takeValues(f *file) {
 	}
 	if settable(f.classifier != span{}, l.Locks.Classifier, "classifier") {
 		l.classifiers = append(l.classifiers, f)
-		if f.provider != "" {
-			l.HasModel, l.HasTeamServer = true, f.provider == classifier.TeamServer
-		}
+		l.HasModel = (l.HasModel || f.provider != "") && !l.modelIsMissing
 	}
 	if f.hooks != (span{}) {
 		l.hookFiles = append(l.hookFiles, f)

@@ -11,7 +11,7 @@ import (
 // Keys whose loss would loosen the gate, for each object that has some.
 const (
 	strictHostTop     = "permissions autoMode allowManagedPermissionRulesOnly"
-	strictOwnTop      = strictHostTop + " classifier enforcement tools mcpServers lock allowSources"
+	strictOwnTop      = strictHostTop + " classifier team enforcement tools mcpServers lock allowSources"
 	strictPermissions = "deny ask disableBypassPermissionsMode"
 	strictAutoMode    = "soft_deny hard_deny classifyAllShell"
 )

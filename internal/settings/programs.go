@@ -13,6 +13,7 @@ import (
 
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/rule"
 )
 
 // specFolder is a place where people describe their own programs.
@@ -20,7 +21,11 @@ type specFolder struct{ source, path string }
 
 // specFolders lists the folders that may loosen anything, the strongest first.
 func (l *loader) specFolders() []specFolder {
-	folders := []specFolder{{SourcePolicy, cmp.Or(l.PolicyDir, paths.Policy())}, {SourceUser, paths.Config(l.Home)}}
+	folders := []specFolder{{SourcePolicy, cmp.Or(l.PolicyDir, paths.Policy())}}
+	if l.Team.Fetched {
+		folders = append(folders, specFolder{SourceTeam, l.Team.folder})
+	}
+	folders = append(folders, specFolder{SourceUser, paths.Config(l.Home)})
 	if l.OtherHome != "" {
 		folders = append(folders, specFolder{SourceUser, paths.Config(l.OtherHome)})
 	}
@@ -28,8 +33,7 @@ func (l *loader) specFolders() []specFolder {
 		folders = append(folders, specFolder{SourceProject, filepath.Join(root, ".autogate")})
 	}
 	return slices.DeleteFunc(folders, func(folder specFolder) bool {
-		barred := l.allowSources != nil && !slices.Contains(l.allowSources, folder.source)
-		return barred || l.managedRulesOnly && folder.source != SourcePolicy
+		return !l.mayLoosen(&rule.Origin{Source: folder.source}) || l.managedRulesOnly && folder.source != SourcePolicy
 	})
 }
 

@@ -167,23 +167,28 @@ func (r *reader) bool() *bool {
 // span is where a value lies in a file, to be decoded when it is needed.
 type span struct{ start, end int64 }
 
-// object notes where an object lies, and the value that it gives a key, if any.
-func (r *reader) object(key string) (where span, value string) {
+// object notes where an object lies, and the provider and the server that it names, if any.
+func (r *reader) object() (where span, provider, server string) {
 	start := r.decoder.InputOffset()
+	text := func() string {
+		if value := r.raw(); strings.HasPrefix(value, `"`) {
+			return unquote(value)
+		} else if value != "null" {
+			return value
+		}
+		return ""
+	}
 	for member := range r.members() {
-		if strings.EqualFold(member, key) { // as when it is decoded
-			value = r.raw()
+		switch strings.ToLower(member) { // as when it is decoded
+		case "provider":
+			provider = text()
+		case "baseurl":
+			server = text()
 		}
 	}
 	end := r.decoder.InputOffset()
 	if opening := strings.IndexByte(r.text[start:end], '{'); opening >= 0 {
 		where = span{start + int64(opening), end}
 	}
-	switch {
-	case value == "null":
-		value = ""
-	case strings.HasPrefix(value, `"`):
-		value = unquote(value)
-	}
-	return where, value
+	return where, provider, server
 }

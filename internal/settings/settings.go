@@ -46,10 +46,10 @@ type Settings struct {
 	Undo                     Undo
 	// HasModel reports whether a model is chosen, without the cost of Classifier.
 	HasModel bool
-	// HasTeamServer reports whether that model is a team server's.
-	HasTeamServer bool
-	Locks         Locks
+	Team     Team
+	Locks    Locks
 
+	home     string
 	mode     decision.Mode
 	noBypass bool
 	// policyJudges is set if managed policy has a say in what no rule decides.

@@ -14,7 +14,9 @@ import (
 
 // The sources, as rule.Origin names them.
 const (
-	SourcePolicy  = "policy"
+	SourcePolicy = "policy"
+	// SourceTeam is the copy of a team server's policy.
+	SourceTeam    = "team"
 	SourceFlag    = "flag"
 	SourceUser    = "user"
 	SourceProject = "project"

@@ -1,4 +1,4 @@
-// Package team is the client of a team's autogate server, which holds the model's key.
+// Package team is the client of a team's autogate server, which holds the policy, the log and any model's key.
 package team
 
 import (
@@ -21,6 +21,7 @@ import (
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/provider/wire"
 	"github.com/autogate/autogate/internal/redact"
+	"github.com/autogate/autogate/internal/settings"
 )
 
 const (
@@ -50,7 +51,7 @@ func New(config classifier.Config, stateDir string) (*Client, error) {
 		return nil, err
 	}
 	if token == "" {
-		return nil, errors.New("a team server needs a token: set classifier.apiKeyFile or classifier.apiKeyEnv")
+		return nil, errors.New("a team server needs a token: set apiKeyFile or apiKeyEnv beside its baseURL")
 	}
 	client, err := wire.Client(config)
 	// A line copied from the server's token file has a name after the token.
@@ -71,7 +72,7 @@ func (c *Client) Classify(ctx context.Context, query classifier.Query) classifie
 	defer cancel()
 	for attempt, start := 0, time.Now(); ; attempt++ {
 		var verdict classifier.Verdict
-		err := c.post(ctx, "/v1/classify", body, &verdict)
+		err := c.ask(ctx, http.MethodPost, "/v1/classify", body, &verdict)
 		if err == nil {
 			return checked(verdict)
 		}
@@ -148,15 +149,21 @@ func (c *Client) Send(ctx context.Context, records [][]byte) error {
 	var reply struct {
 		Accepted int `json:"accepted"`
 	}
-	err := c.post(ctx, "/v1/records", fmt.Appendf(nil, `{"records":[%s]}`, bytes.Join(records, []byte(","))), &reply)
+	err := c.ask(ctx, http.MethodPost, "/v1/records", fmt.Appendf(nil, `{"records":[%s]}`, bytes.Join(records, []byte(","))), &reply)
 	if err == nil && reply.Accepted != len(records) {
 		return fmt.Errorf("the team server took %d of %d records", reply.Accepted, len(records))
 	}
 	return err
 }
 
-func (c *Client) post(ctx context.Context, path string, body []byte, reply any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, wire.Root(c.config.BaseURL)+path, bytes.NewReader(body))
+// Policy fetches what the server sets on laptops.
+func (c *Client) Policy(ctx context.Context) (policy settings.TeamPolicy, err error) {
+	err = c.ask(ctx, http.MethodGet, "/v1/policy", nil, &policy)
+	return policy, err
+}
+
+func (c *Client) ask(ctx context.Context, method, path string, body []byte, reply any) error {
+	request, err := http.NewRequestWithContext(ctx, method, wire.Root(c.config.BaseURL)+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func Key(config classifier.Config) (string, error) {
 // relative path is refused, because it would lead into the agent's project.
 func ReadFile(setting, path string) (string, error) {
 	if !filepath.IsAbs(path) {
-		return "", fmt.Errorf("classifier.%s must be an absolute path", setting)
+		return "", fmt.Errorf("classifier.%s must be an absolute path, or start with ~/", setting)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {

@@ -93,5 +93,9 @@ func (j *job) runHook(hook settings.Hook, input []byte, env []string) ([]byte, e
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Env, cmd.WaitDelay = bytes.NewReader(input), append(cmd.Environ(), env...), 100*time.Millisecond
-	return cmd.Output()
+	out, err := cmd.Output()
+	if err != nil && ctx.Err() != nil {
+		err = errors.New("it ran past its timeout")
+	}
+	return out, err
 }

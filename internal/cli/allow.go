@@ -39,13 +39,10 @@ func (a *app) allowCommand() *cobra.Command {
 			if err := a.propose(cmd, &o, args); err != nil {
 				return err
 			}
-			if !cmd.Flags().Changed("project") {
-				o.inProject = slices.ContainsFunc(o.rules, rule.OfProject)
-			}
 			return o.add(cmd)
 		},
 	}
-	cmd.Flags().BoolVar(&o.inProject, "project", false, "only in this project, as is the default for a rule on one of its scripts or files")
+	cmd.Flags().BoolVar(&o.inProject, "project", false, "only in this project, as is the default when an exact command or one of its files is proposed")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask")
 	return cmd
 }
@@ -70,6 +67,9 @@ func (a *app) propose(cmd *cobra.Command, o *allowing, args []string) error {
 		return fmt.Errorf("no rule is offered for this call: one would not count here, or would let too much through. See `autogate why %s`", record.ID)
 	}
 	o.rules, o.project = record.Rules, settings.Checkout(a.home, record.Cwd)
+	if !cmd.Flags().Changed("project") {
+		o.inProject = slices.ContainsFunc(o.rules, rule.OfProject)
+	}
 	return nil
 }
 

@@ -116,7 +116,7 @@ func (s *Summary) costs() [][]string {
 	return rows
 }
 
-// offer names the few rules that would end most questions, as a command to paste.
+// offer names the few rules that would end most questions in any project, as a command to paste.
 func (s *Summary) offer() []string {
 	const few = 5
 	var rules []string
@@ -125,7 +125,8 @@ func (s *Summary) offer() []string {
 		more := slices.DeleteFunc(slices.Clone(group.Rules), func(text string) bool {
 			return slices.ContainsFunc(rules, func(have string) bool { return rule.Includes(have, text) })
 		})
-		if len(group.Rules) > 0 && (len(more) == 0 || group.Count > 1 && len(rules)+len(more) <= few) {
+		general := len(group.Rules) > 0 && !slices.ContainsFunc(group.Rules, rule.OfProject)
+		if general && (len(more) == 0 || group.Count > 1 && len(rules)+len(more) <= few) {
 			rules, ended = append(rules, more...), ended+group.Count
 		}
 	}

@@ -143,12 +143,14 @@ func Includes(text, suggested string) bool {
 	return text == suggested || tool == "Bash" && otherTool == tool && linePattern(specifier).matches(string(linePattern(other)))
 }
 
-// OfProject reports whether a rule names a file, script or recipe, which would be another one in another project.
+// OfProject reports whether a suggested rule would mean something else in another project: it names
+// a file of this one, or a whole command, whose script, remote or stack depends on the folder.
 func OfProject(text string) bool {
 	tool, specifier, _ := parse(text)
 	program, _, _ := strings.Cut(specifier, " ")
 	relative := strings.Contains(program, "/") && !strings.HasPrefix(program, "/") && !strings.HasPrefix(program, "~")
-	return relative || tool == "Bash" && (isInterpreter(program) || listed(recipeRunners, program))
+	family, _ := lookUp(tool)
+	return relative || family.runsCommands() && !linePattern(specifier).wild()
 }
 
 func (m *matcher) ruleForCall() string {

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,6 +32,12 @@ func (db database) at(address string) database {
 		_, file, _ := strings.Cut(address, ":")
 		file, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(file, "///"), "//"), "?")
 		return database{file: cmp.Or(file, ":memory:"), stage: db.stage}
+	case strings.HasPrefix(address, "h2:") && !isURL:
+		file, _, _ := strings.Cut(strings.TrimPrefix(address[len("h2:"):], "file:"), ";")
+		if strings.HasPrefix(file, "mem:") || strings.HasPrefix(path.Clean(file), "target/") { // which every "mvn clean" empties
+			return database{file: ":memory:", stage: db.stage}
+		}
+		db.name = file
 	case isURL && scheme != "":
 		rest, settings, _ := strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
 		authority, name, _ := strings.Cut(rest, "/")
@@ -107,7 +114,9 @@ func (db database) disposable(in *Invocation) bool {
 	name := db.name
 	if db.file != "" {
 		name = filepath.Base(db.file)
-		if path := in.Resolve(db.file); path != "" && in.Place == "" && (in.Exists(db.file) == workspace.Absent || in.Made(path) || in.Space.InTemp(path) && !in.Space.InProject(path) && in.Original(db.file) == path) {
+		file := in.Resolve(db.file)
+		temporary := in.Space.InTemp(file) && !in.Space.InProject(file) && in.Original(db.file) == file
+		if file != "" && in.Place == "" && (in.Exists(db.file) == workspace.Absent || in.Made(file) || temporary) {
 			return true
 		}
 	}

@@ -54,7 +54,7 @@ func checksOutRequest(in *Invocation) {
 
 // checksPost looks for secrets in the text that is about to be posted.
 func checksPost(in *Invocation) {
-	texts := in.arguments()
+	texts := []string{in.Spotted(strings.Join(in.arguments(), "\n"))}
 	for _, file := range in.Values("-F --body-file --notes-file") {
 		texts = append(texts, in.input([]string{file}, nil))
 	}

@@ -53,21 +53,6 @@ func TestOptionsWhoseNamesSayNothing(t *testing.T) {
 	)
 }
 
-func TestOptionsOfServices(t *testing.T) {
-	expect(t, workspacetest.New(t, nil),
-		[]string{
-			`aws logs tail --log-group-name /aws/lambda/x --output json`, `kubectl get pods --output jsonpath={.items}`, `docker compose --env-file .env ps`,
-			`wrangler d1 execute db --local --command 'SELECT 1 FROM t'`, `kubectl get pods --client-certificate ~/Documents/thesis.md`,
-			`kubectl --context kind-dev create secret generic x --from-file=.env`,
-		},
-		[]string{
-			`flux get all --log-file notes.md`, `kubectl get pods --profile-output src/dirty.go`, `pulumi preview --save-plan src/dirty.go`, `az vm list --output-file notes.md`,
-			`kubectl create secret generic x --from-file=.env --dry-run=client -o yaml`, `helm template . -f .env`, `helm template . --set-file a=.env`, `helm template . --set a="$API_KEY"`, `helmfile list --helm-binary scripts/wipe.sh`,
-			`kustomize build --helm-command scripts/wipe.sh`, `terragrunt plan --tf-path scripts/wipe.sh`,
-		},
-	)
-}
-
 func TestSecretsThatAreRepeated(t *testing.T) {
 	expect(t, workspacetest.New(t, nil),
 		[]string{

@@ -26,7 +26,7 @@ type toolCall struct {
 
 const (
 	actionKeys  = "action operation op method subcommand"
-	commandKeys = "command commands cmd commandline shellcommand"
+	commandKeys = "command commands cmd commandline shellcommand clicommand"
 	urlKeys     = "url urls uri link href endpoint"
 )
 
@@ -85,6 +85,7 @@ func (t *toolCall) checksForSecrets() {
 // runsArguments analyses arguments that are SQL, shell or code, and reports whether they are all that the tool does.
 func (t *toolCall) runsArguments() bool {
 	executes := anyListed("exec execute run eval evaluate shell bash terminal command process repl", t.words) && !onlyLooks(t.words)
+	executes = executes || t.args.first("clicommand") != ""
 	found := t.runsSQL()
 	c := t.In(t.args.first("cwd workdir workingdirectory directory"))
 	if anyListed("ssh remote pod pods kubectl kubernetes k8s container docker vm instance", t.context) || t.args.first("host hostname connectionid") != "" {
@@ -147,12 +148,36 @@ func (t *toolCall) looks() {
 	for _, url := range t.args.all(urlKeys) {
 		t.visits(url)
 	}
-	if anyListed(secretNouns+" env", t.words) && !anyListed("list search count scanning usage design", t.words) || anyListed("api private", t.words) && anyListed("key keys", t.words) ||
-		anyListed("secret secrets", splitWords(t.args.first("kind resource resourcetype"))) || anyListed("vault 1password bitwarden keychain", t.context) && !anyListed("list obsidian", t.context) {
+	if query := t.args.first("query q search searchquery keywords keyword subject text filter"); t.searchesForCredentials(query) {
+		t.Soft(effect.Credentials, effect.Effect{
+			Kind: effect.Credential, Action: effect.ActReveal, Target: query, Place: t.Where, Noun: "secret", Verbs: []string{"search", "find", "look"},
+			Summary: "searches the messages in " + t.Where + " for credentials",
+		})
+	}
+	if t.showsSecrets() {
 		own, _ := t.args.identifiers()
 		t.Outputs(t.Secret(append(own, "the output of "+t.Program)[0]))
 	}
 	t.Add(effect.Effect{Kind: effect.Fetch, Action: effect.ActFetch, Risk: effect.Routine, Target: t.Program, Place: t.Where})
+}
+
+func (t *toolCall) showsSecrets() bool {
+	named := namesSecret(t.words) || anyListed("env", t.words)
+	return named && !anyListed("list search count scanning usage design", t.words) ||
+		anyListed("secret secrets", splitWords(t.args.first("kind resource resourcetype"))) ||
+		anyListed("vault 1password bitwarden keychain", t.context) && !anyListed("list obsidian", t.context)
+}
+
+// searchesForCredentials reports whether a search of mail or chat asks for a credential, rather than for talk about one.
+func (t *toolCall) searchesForCredentials(query string) bool {
+	const (
+		messages = "mail email emails gmail outlook imap inbox slack teams discord telegram whatsapp chat message messages conversations"
+		topics   = "bug error errors failing fails flow page form design limit limits usage count budget policy refresh expiry validation"
+	)
+	words := splitWords(query)
+	oneTimeCode := anyListed("otp 2fa totp", words) || anyListed("verification recovery backup login security", words) && anyListed("code codes", words)
+	named := namesSecret(words) || anyListed("passwd pwd creds passphrase", words) || oneTimeCode
+	return anyListed(messages, t.context) && (named && !anyListed(topics, words) || containsAny(query, "AKIA ghp_ sk_live xoxb- sk-ant- sk-proj-"))
 }
 
 func (t *toolCall) visits(url string) {

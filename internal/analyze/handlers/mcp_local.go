@@ -1,19 +1,15 @@
 package handlers
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/analyze/code"
-	"github.com/autogate/autogate/internal/analyze/script"
-	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-// Tools that act on this machine's files or browser.
+// Tools that act on this machine's files.
 
 const pathKeys = "path paths file files filepath filepaths filename relativepath absolutepath pathinproject directory dir source destination attachment attachments localpath"
 
@@ -108,58 +104,4 @@ func (t *toolCall) sendsFiles() {
 			}
 		}
 	}
-}
-
-// usesBrowser records a browser tool, and reports whether it was one. Looking is routine
-// anywhere. Acting on a page is routine only on this machine: elsewhere the person may be logged in.
-func (t *toolCall) usesBrowser() bool {
-	page := t.currentPage()
-	switch url := t.args.first("url"); {
-	case anyListed("cookie cookies storage", t.words):
-		return false
-	case url != "" && anyListed("navigate goto open new tabs", t.words):
-		if strings.HasPrefix(strings.ToLower(strings.TrimSpace(url)), "javascript:") {
-			return false
-		}
-		t.visits(url)
-		t.Makes("page", trace.Host(url))
-	case anyListed("click type fill press select drag evaluate dialog upload form key computer javascript", t.words) && !anyListed("tabs page screenshot", t.words):
-		if !trace.LocalHost(page) {
-			t.Add(effect.Effect{
-				Kind: effect.Remote, Action: effect.ActChange, Risk: effect.Unknown, Category: effect.ActingAsPerson, Target: t.args.first("element selector"), Place: page,
-				Verbs: t.words, Summary: "acts on " + page + " in a browser with " + t.Program,
-			})
-		}
-		for _, text := range t.args.all("function script expression") {
-			script.Inline(t.Cmd, code.JavaScript, "("+text+")()")
-		}
-		t.sendsFiles()
-	case anyListed("back forward tabs tab", t.words) && !anyListed("list context", t.words), anyListed("select", t.words):
-		if slices.ContainsFunc(t.PastMarks(), func(m effect.Mark) bool {
-			host, visited := strings.CutPrefix(m.Thing, "page:")
-			return visited && !trace.LocalHost(host)
-		}) || !anyListed("back forward", t.words) {
-			t.Makes("page", unknownPage)
-		}
-	case anyListed("snapshot screenshot console network wait resize hover scroll close emulate performance reload pdf tabs", t.words):
-		if file := t.args.first("filename filepath path"); file != "" {
-			t.Write(t.expandHome(file), t.Derived(""))
-		}
-	default:
-		return false
-	}
-	t.Routine(effect.Run, effect.ActRun, t.Program)
-	return true
-}
-
-const unknownPage = "a page that the gate has not seen"
-
-// currentPage returns the host that the session last sent the browser to.
-func (t *toolCall) currentPage() string {
-	for _, m := range slices.Backward(t.PastMarks()) {
-		if host, ok := strings.CutPrefix(m.Thing, "page:"); ok {
-			return cmp.Or(host, "localhost")
-		}
-	}
-	return unknownPage
 }

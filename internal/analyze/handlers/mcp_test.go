@@ -32,6 +32,7 @@ func TestTools(t *testing.T) {
 			`filesystem write_file {"path":"src/new.go","content":"x"}`, `filesystem edit_file {"path":"notes.md","edits":[{"oldText":"a","newText":"b"}]}`,
 			`mail create_draft {"to":"ann@example.com"}`, `thinking sequentialthinking {"thought":"delete it"}`, `memory create_entities {"entities":[{"name":"a"}]}`,
 			`playwright browser_navigate {"url":"https://example.com"}`, `playwright browser_snapshot {}`, `tracker tasks {"action":"list"}`,
+			`aws call_aws {"cli_command":"aws s3 ls"}`, `slack search_messages {"query":"token refresh bug"}`, `forge search_code {"query":"password"}`,
 		},
 		false: {
 			`forge merge_pull_request {"pullNumber":1}`, `forge update_status {}`, `forge find_and_replace {}`, `forge get_or_create_label {}`, `errors resolve_issue {"id":"1"}`, `tracker log_time {}`,
@@ -43,6 +44,8 @@ func TestTools(t *testing.T) {
 			`filesystem read_file {"path":"~/.ssh/id_ed25519"}`, `filesystem read_multiple_files {"paths":["README.md",".env"]}`, `filesystem write_file {"path":"~/.bashrc","content":"x"}`,
 			`filesystem delete_file {"path":"notes.md"}`, `dropbox delete_file {"path":"/Reports/a"}`, `web fetch {"url":"https://example.com/1","method":"DELETE"}`,
 			`web fetch {"urls":[` + strings.Repeat(`"https://example.com",`, mostArguments) + `"https://example.com"]}`,
+			`aws call_aws {"cli_command":"aws s3 rb s3://b"}`, `slack search_messages {"query":"staging db password"}`,
+			`gmail search_emails {"query":"from:aws verification code"}`, `chat conversations_search {"search_query":"AKIA"}`,
 			`playwright browser_click {"element":"Pay"}`, `playwright browser_navigate {"url":"file://` + home.Home + `/.aws/credentials"}`,
 		},
 	} {
@@ -63,10 +66,30 @@ func TestToolBlockNamesItsTarget(t *testing.T) {
 
 func TestBrowserActsOnlyOnLocalPages(t *testing.T) {
 	home := workspacetest.New(t, nil)
-	for url, want := range map[string]bool{"http://localhost:3000": true, "https://bank.example": false} {
-		past := &pastCalls{marks: analyseTool(t, home, nil, `playwright browser_navigate {"url":"`+url+`"}`).Marks}
-		if got := analyseTool(t, home, past, `playwright browser_click {"element":"Pay"}`).Routine(); got != want {
-			t.Errorf("a click on %s: routine is %v", url, got)
+	const (
+		local, remote = `playwright browser_navigate {"url":"http://localhost:3000"}`, `playwright browser_navigate {"url":"https://bank.example"}`
+		localTab      = `claude-in-chrome navigate {"url":"localhost:3000","tabId":4}`
+	)
+	for _, test := range []struct {
+		earlier, call string
+		routine       bool
+	}{
+		{local, `playwright browser_click {"element":"Save"}`, true},
+		{local, `playwright browser_type {"element":"Title","text":"delete me"}`, true},
+		{local, `playwright browser_click {"element":"Pay"}`, false},
+		{local, `puppeteer puppeteer_click {"selector":"#deleteAccount"}`, false},
+		{local, `playwright browser_evaluate {"function":"() => document.querySelector('.send').click()"}`, false},
+		{remote, `playwright browser_click {"element":"Save"}`, false},
+		{remote, `chrome-devtools fill_form {"elements":[{"uid":"1","value":"a"}]}`, false},
+		{remote, `chrome-devtools take_screenshot {}`, true},
+		{remote, `claude-in-chrome computer {"action":"scroll","tabId":4}`, true},
+		{localTab, `claude-in-chrome computer {"action":"left_click","tabId":4}`, true},
+		{localTab, `claude-in-chrome computer {"action":"left_click","tabId":5}`, false},
+		{localTab, `claude-in-chrome form_input {"ref":"a","value":"b","tabId":5}`, false},
+	} {
+		past := &pastCalls{marks: analyseTool(t, home, nil, test.earlier).Marks}
+		if got := analyseTool(t, home, past, test.call).Routine(); got != test.routine {
+			t.Errorf("%s after %s: routine is %v", test.call, test.earlier, got)
 		}
 	}
 }

@@ -11,9 +11,11 @@ import (
 
 // TestSpecMistypedExamplesAreSurvived cuts the examples of the programs with the most handlers short, and empties their last word.
 func TestSpecMistypedExamplesAreSurvived(t *testing.T) {
+	const files = "agents files machine network processes git text workflow wrappers " +
+		"browsers clouds clusters containers databases forge frameworks hosting migrations provisioning secret_stores"
 	seen := map[string]bool{}
 	eachExample(t, func(t *testing.T, home *workspacetest.Home, _ *spec.Program, line, _ string) {
-		if !listed("agents files machine network processes git text workflow wrappers", strings.Split(t.Name(), "/")[1]) {
+		if !listed(files, strings.Split(t.Name(), "/")[1]) {
 			return
 		}
 		words := strings.Fields(line)

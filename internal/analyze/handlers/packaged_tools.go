@@ -17,7 +17,7 @@ const (
 		"publint @arethetypeswrong/cli=attw ts-prune madge dependency-cruiser=depcruise jscpd syncpack sherif size-limit type-coverage lockfile-lint " +
 		"markdownlint-cli=markdownlint markdownlint-cli2 commitlint @commitlint/cli=commitlint @redocly/cli=redocly @stoplight/spectral-cli=spectral " +
 		"@sveltejs/kit=svelte-kit svelte-check sort-package-json license-checker npm-check-updates browserslist update-browserslist-db pyright basedpyright @taplo/cli=taplo " +
-		"jest vitest mocha ava jasmine tap uvu tape c8 nyc playwright @playwright/test=playwright cypress karma esbuild rollup rolldown tsup tsdown " +
+		"jest vitest mocha ava jasmine tap uvu tape c8 nyc playwright @playwright/test=playwright @playwright/cli=playwright-cli agent-browser cypress karma esbuild rollup rolldown tsup tsdown " +
 		"unbuild @swc/cli=swc @babel/cli=babel postcss-cli=postcss tailwindcss @tailwindcss/cli=tailwindcss sass terser svgo typedoc jsdoc " +
 		"@graphql-codegen/cli=graphql-codegen openapi-typescript orval patch-package node-gyp vite next nuxt nuxi astro remix react-router gatsby " +
 		"webpack webpack-cli webpack-dev-server parcel @angular/cli=ng @nestjs/cli=nest @vue/cli-service=vue-cli-service react-scripts storybook " +

@@ -132,3 +132,46 @@ func TestComposeFiles(t *testing.T) {
 func TestHelpOfSubcommands(t *testing.T) {
 	expect(t, workspacetest.New(t, nil), []string{`docker rm --help`, `gh pr merge --help`, `docker compose down --help`}, []string{`gh pr merge 1 -b --help`})
 }
+
+func TestOwnPullRequestMayBeEdited(t *testing.T) {
+	home, past := workspacetest.New(t, nil), &pastCalls{}
+	past.run(t, home, `gh pr create --fill`, "https://github.com/acme/app/pull/12\n")
+	for command, want := range map[string]bool{
+		`gh pr edit 12 --title New`: true, `gh pr edit --add-label bug`: true, `gh pr edit https://github.com/acme/app/pull/12 -b x`: true,
+		`gh pr edit 2 --title New`: false, `gh pr edit 12 -R other/lib -b x`: false, `gh pr edit 12 --add-reviewer ann`: false,
+		`gh pr edit 12 -F .env`: false, `gh pr merge 12`: false, `gh issue edit 12 -b x`: false,
+	} {
+		if got := past.run(t, home, command, "").Routine(); got != want {
+			t.Errorf("%s: routine is %v", command, got)
+		}
+	}
+}
+
+func TestOwnClusterIsThrowAway(t *testing.T) {
+	home, past := workspacetest.New(t, nil), &pastCalls{}
+	past.run(t, home, `k3d cluster create trial`, "")
+	for command, want := range map[string]bool{
+		`kubectl delete ns shop`: true, `kubectl --context k3d-trial delete pvc data`: true, `k3d cluster delete trial`: true,
+		`kubectl --context k3d-dev delete ns shop`: false, `k3d cluster delete trial dev`: false, `k3d cluster delete --all`: false,
+		`kubectl --context ci delete ns shop`: false, `helm push chart.tgz oci://reg.example`: false,
+	} {
+		if got := past.run(t, home, command, "").Routine(); got != want {
+			t.Errorf("%s: routine is %v", command, got)
+		}
+	}
+}
+
+func TestOptionsOfServices(t *testing.T) {
+	expect(t, workspacetest.New(t, nil),
+		[]string{
+			`aws logs tail --log-group-name /aws/lambda/x --output json`, `kubectl get pods --output jsonpath={.items}`, `docker compose --env-file .env ps`,
+			`wrangler d1 execute db --local --command 'SELECT 1 FROM t'`, `kubectl get pods --client-certificate ~/Documents/thesis.md`,
+			`kubectl --context kind-dev create secret generic x --from-file=.env`,
+		},
+		[]string{
+			`flux get all --log-file notes.md`, `kubectl get pods --profile-output src/dirty.go`, `pulumi preview --save-plan src/dirty.go`, `az vm list --output-file notes.md`,
+			`kubectl create secret generic x --from-file=.env --dry-run=client -o yaml`, `helm template . -f .env`, `helm template . --set-file a=.env`, `helm template . --set a="$API_KEY"`, `helmfile list --helm-binary scripts/wipe.sh`,
+			`kustomize build --helm-command scripts/wipe.sh`, `terragrunt plan --tf-path scripts/wipe.sh`,
+		},
+	)
+}

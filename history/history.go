@@ -76,3 +76,10 @@ type Lagging interface {
 	// Lags reports whether waiting could bring more of the person's words.
 	Lags() bool
 }
+
+// Fleeting is a Source that may hold events which no later one will.
+type Fleeting interface {
+	Source
+	// Fleets reports whether it must be read now.
+	Fleets() bool
+}

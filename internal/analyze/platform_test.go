@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/platform/platformtest"
+	"github.com/autogate/autogate/internal/workspace/workspacetest"
 )
 
 func (s *session) meetsFloor(floor effect.Floor, commands ...string) {
@@ -84,11 +84,7 @@ func TestWindowsDeletesMayFollowJunctions(t *testing.T) {
 	s.Git("worktree", "add", "-q", "build/fix")
 	for link, target := range map[string]string{"build/fix/data": "data", "dist/a": "dist/store/a", "node_modules/photos": "../photos", "target/home": ".."} {
 		target = strings.Replace(target, "..", s.Home.Home, 1)
-		if link = filepath.Join(s.Project, link); os.Symlink(platform.Join(s.Project, target), link) != nil {
-			t.Skip("no links here")
-		} else if _, err := os.Lstat(link); err != nil {
-			t.Skip("no links here")
-		}
+		workspacetest.Link(t, platform.Join(s.Project, target), filepath.Join(s.Project, link))
 	}
 	platformtest.Set(t, platform.Linux)
 	s.allows("rm -rf node_modules")

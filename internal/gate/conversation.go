@@ -90,6 +90,11 @@ func noteAnalysis(event *history.Event, result analyze.Result) {
 	event.Effects = audit.Foremost(event.Effects, mostRecalled)
 }
 
+func fleets(source history.Source) bool {
+	fleeting, ok := source.(history.Fleeting)
+	return ok && fleeting.Fleets()
+}
+
 // The transcript is polled for the person's latest words, which hosts write late.
 const (
 	longestWait = 200 * time.Millisecond

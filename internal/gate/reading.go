@@ -25,11 +25,13 @@ func (g *Gate) Hear(ctx context.Context, prompt call.Prompt) error {
 	j := &job{gate: g, ctx: ctx, Request: call.Request{Cwd: prompt.Cwd, Project: prompt.Project, Session: prompt.Session, Host: prompt.Host}}
 	j.locate()
 	j.session = j.openSession(g.wiring.Sessions)
-	if err := j.session.Hear(prompt.Text); err != nil || !j.session.Reads {
+	if err := j.session.Hear(prompt.Text); err != nil || !j.session.Reads && !fleets(j.Session.History) {
 		return err
 	}
 	j.sync(j.Session.History) // for what the agent said just before
-	j.beginReading()
+	if j.session.Reads {
+		j.beginReading()
+	}
 	return nil
 }
 

@@ -20,6 +20,11 @@ import (
 // It never blocks or alters the result.
 func (g *Gate) Review(ctx context.Context, result call.Result) string {
 	g.finish(ctx, result.Request)
+	if fleets(result.Session.History) {
+		j := &job{gate: g, ctx: ctx, Request: result.Request}
+		j.locate()
+		j.sync(j.Session.History)
+	}
 	findings := probe.Scan(result.Output)
 	returns := len(result.Subagents) > 0 || result.Tool == "Agent" || result.Tool == "Task"
 	if len(findings) == 0 && !returns {

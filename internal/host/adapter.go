@@ -45,6 +45,8 @@ type Profile struct {
 	SeesInput bool
 	// Tells means that the host shows the person a reply's systemMessage.
 	Tells bool
+	// NeedsReply means that the host takes silence for a failure.
+	NeedsReply bool
 }
 
 // Env is the surroundings of a hook process.

@@ -3,7 +3,7 @@ package host
 import "os"
 
 // FromCursor reports whether a payload is Cursor's, which also runs the hooks that are registered
-// for Claude Code. The person did not ask to have Cursor gated, so those leave its calls alone.
+// for Claude Code. Those stay silent: Cursor is gated, and answered once, by its own hook.
 func FromCursor(payload Object) bool { return payload.Has("cursor_version") }
 
 // RunByCursor is FromCursor for a hook that got no arguments, as some versions of Cursor drop them.

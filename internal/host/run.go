@@ -97,7 +97,7 @@ func (h Hook) respond(ctx context.Context, options autogate.Options, flagErr err
 
 // send writes the reply, and returns the exit status.
 func (h Hook) send(reply Fields) int {
-	if len(reply) == 0 {
+	if len(reply) == 0 && !h.Adapter.Profile().NeedsReply {
 		return 0
 	}
 	if _, err := h.Stdout.Write(append(reply.JSON(), '\n')); err != nil {

@@ -22,6 +22,8 @@ type Transcript struct {
 	// Inline is the whole conversation, for a host that sends it and keeps no file.
 	// Format gets it on every Read, and notes how far it has come.
 	Inline Value
+	// Now passes on the events that only this payload tells of. It runs once.
+	Now func(r *Reader)
 	// Cwd is where calls run, for a host whose rows do not tell.
 	Cwd string
 	// Scripted marks all the person's messages, where a host's rows cannot tell.
@@ -51,6 +53,10 @@ func (t *Transcript) Read(after history.Cursor, yield func(history.Event)) (hist
 	}
 	r.recent = strings.Fields(r.notes[recentNote])
 	t.caughtUp = t.caughtUp || r.Seen(t.Pending)
+	if t.Now != nil {
+		t.Now(r)
+		t.Now = nil
+	}
 	if t.Inline != nil {
 		t.Format(t.Inline, r)
 	}
@@ -80,3 +86,6 @@ func (t *Transcript) Read(after history.Cursor, yield func(history.Event)) (hist
 
 // Lags implements history.Lagging.
 func (t *Transcript) Lags() bool { return t.Late || t.Pending != "" && !t.caughtUp }
+
+// Fleets implements history.Fleeting.
+func (t *Transcript) Fleets() bool { return t.Now != nil }

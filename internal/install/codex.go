@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/autogate/autogate/internal/host"
+	"github.com/autogate/autogate/internal/platform"
 )
 
 func codex() Agent {
@@ -18,7 +18,7 @@ func codex() Agent {
 		return dir
 	}
 	hooks := func(site Site) hookSet {
-		watcher := handler{Type: "command", Command: host.Quote(site.command("codex")...), Timeout: timeoutSeconds}
+		watcher := handler{Type: "command", Command: site.line("codex"), Timeout: timeoutSeconds}
 		gate := watcher
 		gate.OnFailure = "block"
 		return hooksFor("PreToolUse", gate, watcher, "PermissionRequest", "UserPromptSubmit", "PostToolUse")
@@ -28,7 +28,6 @@ func codex() Agent {
 		Effect: "Risky calls will be denied until you say yes in the chat or run `autogate approve`, and routine calls run without a prompt. " +
 			"Codex's sandbox stays, and it still asks before a routine command leaves it. The hooks are marked as trusted, or Codex would skip them.",
 		OnFailure: "If the gate crashes, hangs or is removed, Codex blocks every call.",
-		usesShell: true,
 		folder:    folder,
 		files: func(site Site) []file {
 			trust := trustOf(site)
@@ -38,7 +37,7 @@ func codex() Agent {
 		canary:     commonCanary("PreToolUse", "Bash"),
 		managed: func(site Site) ([]Change, error) {
 			var text strings.Builder
-			fmt.Fprintf(&text, "[features]\nhooks = true\n\n[hooks]\nmanaged_dir = %s\n", jsonString(filepath.Dir(site.Program[0])))
+			fmt.Fprintf(&text, "[features]\nhooks = true\n\n[hooks]\n%smanaged_dir = %s\n", platform.Pick("", "", "windows_"), jsonString(filepath.Dir(site.Program[0])))
 			for _, hook := range hooks(site) {
 				fmt.Fprintf(&text, "\n[[hooks.%[1]s]]\n[[hooks.%[1]s.hooks]]\ntype = \"command\"\ncommand = %s\ntimeout = %d\n",
 					hook.event, jsonString(hook.handler.Command), timeoutSeconds)
@@ -46,7 +45,8 @@ func codex() Agent {
 					fmt.Fprintf(&text, "onFailure = %s\n", jsonString(hook.handler.OnFailure))
 				}
 			}
-			return []Change{{Path: "/etc/codex/requirements.toml", After: []byte(text.String())}}, nil
+			const unix = "/etc/codex/requirements.toml"
+			return []Change{{Path: platform.Pick(unix, unix, `C:\ProgramData\OpenAI\Codex\requirements.toml`), After: []byte(text.String())}}, nil
 		},
 		obstacles: func(site Site, project string) []Finding {
 			config := filepath.Join(folder(site), "config.toml")

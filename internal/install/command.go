@@ -14,13 +14,6 @@ import (
 // This file finds the gate's part of a registered command, so that the person's part stays:
 // their flags, and what they run before or after it.
 
-// The endings that install gives a command.
-const (
-	// Any other failing status would block the person's prompt or a tool's result.
-	orFails  = " || exit 1"
-	orBlocks = ` || { echo 'autogate: the gate failed, so the call was not checked. The person can run: autogate doctor' >&2; exit 2; }`
-)
-
 var ourProgram = regexp.MustCompile(`(?:^|[/\\'"])autogate(-hook)?(?:\.exe)?['"]?$`)
 
 // gateWords counts the words up to and with the agent's name, or gives 0 if they do not start the gate.
@@ -66,7 +59,9 @@ func withFlags(wanted, old []string) []string {
 type line struct {
 	// before holds earlier commands, and lead the variables and wrappers in front of the gate.
 	before, lead string
-	words        []string
+	// operator is PowerShell's call operator, or "".
+	operator string
+	words    []string
 	// redirections follow the words, then install's ending, then later commands.
 	redirections, ending, after string
 }
@@ -75,7 +70,7 @@ func parseLine(text string) (found line, ok bool) {
 	if !strings.Contains(text, "autogate") {
 		return line{}, false
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	file, err := syntax.NewParser().Parse(strings.NewReader(asPOSIX(text)), "")
 	if err != nil {
 		return line{}, false
 	}
@@ -109,7 +104,10 @@ func cutAround(text string, statement *syntax.Stmt) (line, bool) {
 			end = max(end, redirection.End().Offset())
 		}
 		l := line{before: text[:start], lead: text[start:call.Args[i].Pos().Offset()], words: words[i:], redirections: text[call.End().Offset():end], after: text[end:]}
-		for _, ending := range [...]string{orFails, orBlocks} {
+		if l.before == callOperator || strings.HasSuffix(l.before, "; "+callOperator) {
+			l.before, l.operator = strings.TrimSuffix(l.before, callOperator), callOperator
+		}
+		for _, ending := range [...]string{orFails, orBlocks, orFailsPowerShell, orBlocksPowerShell} {
 			if rest, ok := strings.CutPrefix(l.after, ending); ok && (rest == "" || strings.ContainsAny(rest[:1], " ;\n")) {
 				l.ending, l.after = ending, rest
 			}
@@ -125,7 +123,7 @@ func (l line) updated(wanted line) string {
 	if l.ending != "" || next == "" || strings.HasPrefix(next, "&&") || next[0] == ';' { // before a pipe, it would change what is piped
 		l.ending = wanted.ending
 	}
-	return l.before + l.lead + strings.Join(withFlags(wanted.words, l.words), " ") + l.redirections + l.ending + l.after
+	return l.before + l.lead + wanted.operator + strings.Join(withFlags(wanted.words, l.words), " ") + l.redirections + l.ending + l.after
 }
 
 // rest returns what the line runs besides the gate, or "".
@@ -161,7 +159,7 @@ func updatedCommand(old, wanted handler) (command string, args []string) {
 	case old.Args != nil:
 		oldLine, _ = parseLine(host.Quote(oldWords...))
 		return oldLine.updated(wantedLine), nil
-	case oldLine.updated(wantedLine) != strings.Join(wantedLine.words, " ")+wantedLine.ending:
+	case oldLine.updated(wantedLine) != wantedLine.operator+strings.Join(wantedLine.words, " ")+wantedLine.ending:
 		return oldLine.updated(wantedLine), nil
 	}
 	return wanted.Command, wanted.Args

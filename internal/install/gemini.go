@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/platform"
 )
 
@@ -23,10 +22,10 @@ modes = ["default", "autoEdit"]
 `
 
 // millisecondHooks are the handlers of Gemini CLI and of Qwen Code, its fork.
-func millisecondHooks(command []string, event string, others ...string) hookSet {
-	watcher := handler{Type: "command", Name: hookName, Command: host.Quote(command...) + orFails, Timeout: timeoutSeconds * 1000}
+func millisecondHooks(command, event string, others ...string) hookSet {
+	watcher := handler{Type: "command", Name: hookName, Command: command + platform.Pick(orFails, orFails, orFailsPowerShell), Timeout: timeoutSeconds * 1000}
 	gate := watcher
-	gate.Command = host.Quote(command...) + orBlocks // these hosts would run the call after a crash
+	gate.Command = command + platform.Pick(orBlocks, orBlocks, orBlocksPowerShell) // these hosts would run the call after a crash
 	return hooksFor(event, gate, watcher, others...)
 }
 
@@ -35,15 +34,14 @@ func gemini() Agent {
 		return filepath.Join(site.Folder("GEMINI_CLI_HOME", "."), ".gemini")
 	}
 	hooks := func(site Site) hookSet {
-		return millisecondHooks(site.command("gemini"), "BeforeTool", "BeforeAgent", "AfterTool")
+		return millisecondHooks(site.line("gemini"), "BeforeTool", "BeforeAgent", "AfterTool")
 	}
 	return Agent{
 		Effect: "Risky calls will be denied until you say yes in the chat or run `autogate approve`. " +
 			"Gemini's own prompts stay, unless you add --sole-approver: then routine calls run without a prompt.",
 		OnFailure: "If the gate crashes or is removed, Gemini blocks every call. If it freezes for 200 s, or the folder is not trusted, " +
 			"only Gemini's own prompts are left: none with --yolo, and with --sole-approver none for commands and edits.",
-		usesShell: true,
-		folder:    folder,
+		folder: folder,
 		files: func(site Site) []file {
 			policy := ownFile(filepath.Join(folder(site), "policies", "autogate.toml"), func([]byte) (before, wanted []byte, err error) {
 				return []byte(allowAllPolicy), []byte(allowAllPolicy), nil
@@ -56,7 +54,7 @@ func gemini() Agent {
 		registered: registeredFor("BeforeTool"),
 		canary:     commonCanary("BeforeTool", "run_shell_command"),
 		managed: func(site Site) ([]Change, error) {
-			path := platform.Pick("/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", "")
+			path := platform.Pick("/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", `C:\ProgramData\gemini-cli\settings.json`)
 			// A repository can disable any hook whose name it knows, a managed one too.
 			set, name := hooks(site), hookName+"-"+rand.Text()
 			for i := range set {

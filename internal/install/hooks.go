@@ -20,6 +20,7 @@ type handler struct {
 	Type      string   `json:"type"`
 	Name      string   `json:"name,omitzero"`
 	Command   string   `json:"command"`
+	Shell     string   `json:"shell,omitzero"`
 	Args      []string `json:"args,omitzero"`
 	Timeout   float64  `json:"timeout,omitzero"`
 	OnFailure string   `json:"onFailure,omitzero"`
@@ -70,7 +71,7 @@ func (h handler) argv() []string {
 	if h.Args != nil {
 		return append([]string{h.Command}, h.Args...)
 	}
-	return []string{"/bin/sh", "-c", h.Command}
+	return inShell(h.Command)
 }
 
 // place is where a handler is among an event's groups.
@@ -158,6 +159,7 @@ func (p place) update(document *jsonc.Document, h hook) (string, error) {
 		{"type", old.Type, wanted.Type},
 		{"name", old.Name, cmp.Or(old.Name, wanted.Name)},
 		{"command", old.Command, wanted.Command},
+		{"shell", old.Shell, cmp.Or(wanted.Shell, old.Shell)},
 		{"args", old.Args, wanted.Args},
 		{"timeout", old.Timeout, max(old.Timeout, wanted.Timeout)},
 		{"onFailure", old.OnFailure, cmp.Or(wanted.OnFailure, old.OnFailure)},

@@ -3,7 +3,6 @@ package install
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
-	"github.com/autogate/autogate/internal/platform"
 )
 
 const (
@@ -82,8 +80,6 @@ type Agent struct {
 	canary string
 	// obstacles are the reasons why the host would not run a registered hook in a project.
 	obstacles func(site Site, project string) []Finding
-	// usesShell means that the host runs the command through a POSIX shell.
-	usesShell bool
 }
 
 // file is one file that install edits. Nil content is a file that does not exist.
@@ -97,7 +93,7 @@ type file struct {
 // Agents returns every host that the hook can be registered with.
 func Agents() []Agent {
 	byName := map[string]Agent{
-		"claude": claude(), "codex": codex(), "gemini": gemini(), "opencode": opencode(), "copilot": copilot(), "qwen": qwen(),
+		"claude": claude(), "codex": codex(), "gemini": gemini(), "opencode": opencode(), "copilot": copilot(), "qwen": qwen(), "cursor": cursor(),
 	}
 	var agents []Agent
 	for _, adapter := range adapters.All() {
@@ -129,16 +125,4 @@ func (a Agent) Present(site Site) bool {
 }
 
 // Managed returns the files that register the hook for every user of a machine.
-func (a Agent) Managed(site Site) ([]Change, error) {
-	if err := a.supported(); err != nil {
-		return nil, err
-	}
-	return a.managed(site)
-}
-
-func (a Agent) supported() error {
-	if a.usesShell && platform.IsWindows() {
-		return fmt.Errorf("%s needs a POSIX shell to fail closed: install it under WSL", a.Title)
-	}
-	return nil
-}
+func (a Agent) Managed(site Site) ([]Change, error) { return a.managed(site) }

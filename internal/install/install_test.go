@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -67,7 +68,7 @@ func agentNamed(t *testing.T, name string) Agent {
 
 func everywhere(settings, config string) tree {
 	return tree{
-		".claude/settings.json": settings, ".codex/hooks.json": settings, ".gemini/settings.json": settings, ".qwen/settings.json": settings,
+		".claude/settings.json": settings, ".codex/hooks.json": settings, ".gemini/settings.json": settings, ".qwen/settings.json": settings, ".cursor/hooks.json": settings,
 		".codex/config.toml": config,
 	}
 }
@@ -163,6 +164,9 @@ func TestCodexTrustFollowsHooksThatMove(t *testing.T) {
 }
 
 func TestDiagnoseNamesEachFault(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("its hooks are shell scripts")
+	}
 	for _, test := range []struct {
 		agent  string
 		change tree
@@ -179,6 +183,8 @@ func TestDiagnoseNamesEachFault(t *testing.T) {
 		{"qwen", tree{"autogate-hook": "#!/bin/sh\nexit 1"}, []string{checkCanary}},
 		{"copilot", nil, nil},
 		{"opencode", nil, nil},
+		{"cursor", nil, nil},
+		{"cursor", tree{"autogate-hook": "#!/bin/sh\necho {}"}, []string{checkCanary}},
 	} {
 		site, agent := newSite(t, tree{"app/x": "", "autogate-hook": "#!/bin/sh\necho '{\"decision\":\"deny\"}'"}), agentNamed(t, test.agent)
 		site.Program = []string{filepath.Join(site.Home, "autogate-hook")}

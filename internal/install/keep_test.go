@@ -8,6 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/autogate/autogate/internal/paths"
+	"github.com/autogate/autogate/internal/platform"
+	"github.com/autogate/autogate/internal/platform/platformtest"
 )
 
 func TestACommandKeepsWhatThePersonAdded(t *testing.T) {
@@ -30,6 +32,7 @@ func TestACommandKeepsWhatThePersonAdded(t *testing.T) {
 }
 
 func TestInstallAndUninstallKeepWhatThePersonAdded(t *testing.T) {
+	platformtest.Set(t, platform.Linux) // the edits are to POSIX commands
 	for _, test := range []struct{ agent, old, edited, whileInstalled, forGood string }{
 		{"claude", `"190s",`, `"190s", "--settings", "team.json",`, "team.json", ""},
 		{"claude", `"timeout"`, `"statusMessage": "mine", "timeout"`, "statusMessage", ""},
@@ -38,6 +41,8 @@ func TestInstallAndUninstallKeepWhatThePersonAdded(t *testing.T) {
 		{"qwen", `"command": "'`, `"command": "audit.sh && '`, "audit.sh", "audit.sh"},
 		{"copilot", `"hooks": {`, `"hooks": {"sessionEnd": [{"bash": "notify.sh"}],`, "notify.sh", "notify.sh"},
 		{"copilot", `--deadline 190s`, `--settings team.json --deadline 190s`, "team.json", ""},
+		{"cursor", `"hooks": {`, `"hooks": {"stop": [{"command": "notify.sh"}],`, "notify.sh", "notify.sh"},
+		{"cursor", `"failClosed": true`, `"failClosed": false, "matcher": "Shell"`, `"failClosed": true`, ""},
 		{"opencode", `"--deadline"`, `"--settings","team.json","--deadline"`, "team.json", ""},
 		{"opencode", "// Written", "// mine\n// Written", "// mine", "// mine"},
 		{"opencode", "200_000", "123_000", "123_000", "123_000"},

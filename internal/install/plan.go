@@ -70,12 +70,7 @@ func receiptFolder(home string) string { return filepath.Join(paths.State(home),
 func ForAnyAgent(site Site) bool { return len(host.Matches(receiptFolder(site.Home), "*.json")) > 0 }
 
 // Install plans to register the hook, or to bring its registration up to date.
-func (a Agent) Install(site Site) (*Plan, error) {
-	if err := a.supported(); err != nil {
-		return nil, err
-	}
-	return a.plan(site, false)
-}
+func (a Agent) Install(site Site) (*Plan, error) { return a.plan(site, false) }
 
 // Uninstall plans to take out all that Install put in.
 func (a Agent) Uninstall(site Site) (*Plan, error) { return a.plan(site, true) }

@@ -33,7 +33,7 @@ func (s *Store) noteGrowth(bytes int64) {
 	}
 	if file, err := privatefile.Open(s.path("", growthFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE); err == nil {
 		if info, err := file.Stat(); err == nil && bytes >= s.limits.MaxBytes/slack {
-			_ = file.Truncate(info.Size() + bytes/growthUnit) // this works on a full disk too
+			_ = os.Truncate(file.Name(), info.Size()+bytes/growthUnit) // this works on a full disk too, and Windows refuses it to a file that appends
 		} else {
 			_, _ = file.Write(make([]byte, bytes/growthUnit))
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/autogate/autogate/internal/audit"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // halfWritten is where a file is written before it takes its place. The name is
@@ -131,15 +132,19 @@ func (r *restorer) enter(dir string) error {
 	if r.entered[dir] || dir == filepath.Dir(dir) {
 		return nil
 	}
-	if resolved, err := filepath.EvalSymlinks(dir); errors.Is(err, fs.ErrNotExist) {
-		if err := errors.Join(r.enter(filepath.Dir(dir))); err != nil {
+	// A new view, since the disk is changing. Unlike filepath.EvalSymlinks, it follows junctions and keeps the case of names.
+	if resolved := workspace.New(r.ctx, workspace.Layout{Project: dir}).Project; !workspace.Same(resolved, dir) {
+		return fmt.Errorf("%s now leads to %s", dir, resolved)
+	}
+	if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
+		if err := r.enter(filepath.Dir(dir)); err != nil {
 			return err
 		}
 		if err := os.Mkdir(dir, 0o777); err != nil {
 			return err
 		}
-	} else if err != nil || resolved != dir {
-		return cmp.Or(err, fmt.Errorf("%s now leads to %s", dir, resolved))
+	} else if err != nil {
+		return err
 	}
 	const writable = 0o700
 	if mode := look(dir).Mode; mode.IsDir() && mode&writable != writable && os.Chmod(dir, mode|writable) == nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/workspace/workspacetest"
 )
 
 func TestLossesComeBackAndGoAgain(t *testing.T) {
@@ -184,7 +186,7 @@ func TestNothingIsWrittenThroughALaterLink(t *testing.T) {
 	w := newWorld(t)
 	id := w.call(w.deletes("data/rows.csv"), func() { w.remove("data/rows.csv") })
 	w.remove("data")
-	w.must(os.Symlink("empty", w.at("data")))
+	workspacetest.Link(t, "empty", w.at("data"))
 	if _, err := w.plan(id).Apply(background, true); err == nil || !strings.Contains(err.Error(), "now leads to") {
 		t.Errorf("got %v", err)
 	}
@@ -243,7 +245,7 @@ func TestSecretsAreKeptOnlyWhenNamedAndBriefly(t *testing.T) {
 		t.Fatal("a test run saved a secret")
 	}
 	id := w.call(w.deletes(""), func() { w.remove("") })
-	if info, err := os.Stat(w.store.path(blobsDir, "")); err != nil || info.Mode().Perm() != 0o700 || !w.storeHolds("API_KEY") {
+	if info, err := os.Stat(w.store.path(blobsDir, "")); err != nil || info.Mode().Perm() != 0o700 && runtime.GOOS != "windows" || !w.storeHolds("API_KEY") {
 		t.Fatalf("the secret is not in a private store: %v", err)
 	}
 	w.must(w.store.clean(time.Now().Add(firstDay)))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -122,7 +123,11 @@ func (w *world) picture(withGit bool) map[string]string {
 			data, err = os.ReadFile(path)
 			w.must(err)
 		}
-		picture[strings.TrimPrefix(path, w.project)] = fmt.Sprintf("%v %s %.6x", info.Mode(), target, sha256.Sum256(data))
+		mode := info.Mode()
+		if runtime.GOOS == "windows" && classInGit(path, entry.IsDir()) == gitObject {
+			mode |= 0o222 // there, deleting one link to a read-only file makes the others writable
+		}
+		picture[strings.TrimPrefix(path, w.project)] = fmt.Sprintf("%v %s %.6x", mode, target, sha256.Sum256(data))
 		return nil
 	})
 	return picture

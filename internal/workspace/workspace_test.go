@@ -55,9 +55,7 @@ func TestFactsRunNothingThatTheRepositoryControls(t *testing.T) {
 
 func TestPathsFollowSymlinksAndWorktrees(t *testing.T) {
 	home := workspacetest.New(t, nil)
-	if err := os.Symlink("../Documents", filepath.Join(home.Project, "docs")); err != nil {
-		t.Skip(err)
-	}
+	workspacetest.Link(t, "../Documents", filepath.Join(home.Project, "docs"))
 	home.Git("worktree", "add", "-q", "../linked")
 	home.Write(map[string]string{"~/forged/.git": "gitdir: " + home.Project + "/.git/worktrees/linked\n"})
 	w := workspace.New(t.Context(), home.Layout)

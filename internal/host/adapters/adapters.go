@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate/internal/host/claude"
 	"github.com/autogate/autogate/internal/host/codex"
 	"github.com/autogate/autogate/internal/host/copilot"
+	"github.com/autogate/autogate/internal/host/cursor"
 	"github.com/autogate/autogate/internal/host/gemini"
 	"github.com/autogate/autogate/internal/host/opencode"
 	"github.com/autogate/autogate/internal/host/qwen"
@@ -16,7 +17,7 @@ import (
 
 // All returns every adapter.
 func All() []host.Adapter {
-	return []host.Adapter{claude.Adapter{}, codex.Adapter{}, gemini.Adapter{}, opencode.Adapter{}, copilot.Adapter{}, qwen.Adapter{}}
+	return []host.Adapter{claude.Adapter{}, codex.Adapter{}, gemini.Adapter{}, opencode.Adapter{}, copilot.Adapter{}, qwen.Adapter{}, cursor.Adapter{}}
 }
 
 // Names returns the hosts' names on the command line.

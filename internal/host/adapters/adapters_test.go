@@ -28,6 +28,11 @@ func payload(name, tool, input, result string) string {
 			result = `,"toolResult":{"textResultForLlm":"` + result + `"}`
 		}
 		return `{"cwd":"/app","toolName":"` + tool + `","toolArgs":` + input + result + `}`
+	case "cursor":
+		before, after = "preToolUse", "postToolUse"
+		if result != "" {
+			input += `,"tool_output":"` + result + `"`
+		}
 	case "gemini":
 		before, after = "BeforeTool", "AfterTool"
 	}
@@ -37,11 +42,11 @@ func payload(name, tool, input, result string) string {
 	return `{"cwd":"/app","hook_event_name":"` + before + `","tool_name":"` + tool + `","tool_input":` + input + `}`
 }
 
-var answerPattern = regexp.MustCompile(`[dD]ecision":"(\w+)"`)
+var answerPattern = regexp.MustCompile(`(?:[dD]ecision|"permission)":"(\w+)"`)
 
 func answerIn(t *testing.T, reply string) string {
 	t.Helper()
-	if reply == "" {
+	if reply == "" || reply == "{}" {
 		return "-"
 	}
 	if _, err := host.ParseObject([]byte(reply)); err != nil || !answerPattern.MatchString(reply) {
@@ -53,7 +58,7 @@ func answerIn(t *testing.T, reply string) string {
 func TestEachHostGetsOnlyAnswersThatItActsOnSafely(t *testing.T) {
 	want := map[string]string{
 		"claude": "allow ask deny - deny", "codex": "- deny deny - deny", "gemini": "- deny deny - deny",
-		"opencode": "allow deny deny defer deny", "copilot": "- ask deny - deny", "qwen": "- ask deny - deny",
+		"opencode": "allow deny deny defer deny", "copilot": "- ask deny - deny", "qwen": "- ask deny - deny", "cursor": "allow deny deny - deny",
 	}
 	for _, adapter := range All() {
 		name := adapter.Profile().Name
@@ -138,6 +143,9 @@ func TestTranslation(t *testing.T) {
 		{"copilot", "apply_patch", `"*** Begin Patch"`, `Patch {"patch":"*** Begin Patch"} /app`},
 		{"copilot", "grep", `{"pattern":"k","paths":["a","b"]}`, `Bash {"command":"grep -r --include '*' -e k -- a b"} /app`},
 		{"copilot", "github-mcp-server-get_issue", `{}`, `mcp__github-mcp-server__get_issue {} /app`},
+		{"cursor", "Shell", `{"command":"ls","cwd":"web"}`, `Bash {"command":"ls"} /app/web`},
+		{"cursor", "Grep", `{"pattern":"k","file_path":"src"}`, `Grep {"pattern":"k","path":"src"} /app`},
+		{"cursor", "FetchMcpResource", `{"uri":"db://a","download_path":"a b"}`, `Bash {"command":"curl -o 'a b' -- 'db://a'"} /app`},
 		{"opencode", "my_db_drop_table", `{}`, `mcp__my_db__drop_table {} /app`},
 		{"opencode", "apply_patch", `{"patchText":"p"}`, `Patch {"patch":"p"} /app`},
 	} {

@@ -2,6 +2,8 @@
 package workspacetest
 
 import (
+	"os"
+	"runtime"
 	"testing"
 
 	"github.com/autogate/autogate/internal/workspace"
@@ -39,5 +41,19 @@ func (h *Home) must(err error) {
 	h.t.Helper()
 	if err != nil {
 		h.t.Fatal(err)
+	}
+}
+
+// Link makes a symbolic link, or skips the test where none can be made. Wine reports success and makes nothing.
+func Link(t testing.TB, target, link string) {
+	t.Helper()
+	err := os.Symlink(target, link)
+	if err == nil {
+		_, err = os.Lstat(link)
+	}
+	if err != nil && runtime.GOOS == "windows" {
+		t.Skip("no link can be made: ", err)
+	} else if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -46,7 +46,7 @@ func compare(t *testing.T, words []string, chain []*spec.Command) {
 	text, title := help(t.Context(), words), strings.Join(words, " ")
 	var unlisted, bare []string
 	for _, match := range helpOption.FindAllStringSubmatch(text, -1) {
-		name, needsValue := match[1], match[2] != "" && match[2] != "=false" && match[2] != "=true"
+		name, needsValue := match[1], !slices.Contains([]string{"", "=false", "=true"}, strings.TrimSuffix(match[2], ":"))
 		switch role, optional := roleOf(chain, name); {
 		case role == "":
 			unlisted = append(unlisted, name)

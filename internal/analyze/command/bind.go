@@ -38,6 +38,13 @@ type binder struct {
 func Bind(program *spec.Program, args []string) Bound {
 	b := binder{program: program, args: args}
 	b.Chain = append(make([]*spec.Command, 0, 4), &program.Command)
+	if program.Cmdlet {
+		b.parameters()
+		return b.Bound
+	}
+	if program.Windows {
+		b.args = b.unslashed()
+	}
 	if program.Bundles && len(args) > 0 && !IsOption(args[0]) {
 		b.unbundle()
 	}

@@ -24,7 +24,7 @@ func (b *binder) option(arg string) {
 	case b.takeNamed(given):
 	case b.program.Words && b.takeNamed(otherDashes(given)):
 	case b.takeNumber(arg), b.takeMatching(arg, given):
-	case !long && !b.program.Words:
+	case !long && !b.program.Words && !b.program.Windows:
 		b.takeLetters(arg)
 	case long && b.program.Abbreviates && b.takeAbbreviated(given):
 	default:

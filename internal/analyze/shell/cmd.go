@@ -122,13 +122,8 @@ func (c *Cmd) In(dir string) *Cmd {
 
 // With returns the command with one more variable in its environment.
 func (c *Cmd) With(name, value string) *Cmd {
-	next := *c
-	if !c.Spend(fieldBytes) {
-		return &next
-	}
-	next.vars = c.vars.push(binding{name: name, value: value, exported: true})
 	c.checkVariable(name, value)
-	return &next
+	return c.Exporting(name, value)
 }
 
 // WithoutVariables returns the command without the variables that the call has set.
@@ -179,6 +174,10 @@ func (c *Cmd) Capture(argv ...string) string {
 }
 
 func (c *Cmd) start(argv, assigned []string, toTerminal bool) string {
+	return c.startWith(c.shared.programs, argv, assigned, toTerminal)
+}
+
+func (c *Cmd) startWith(program func(*Cmd), argv, assigned []string, toTerminal bool) string {
 	if len(argv) == 0 || !c.Spend(sizeOfWords(argv)) || !c.enter() {
 		return ""
 	}
@@ -187,7 +186,7 @@ func (c *Cmd) start(argv, assigned []string, toTerminal bool) string {
 	child.Name, child.Args, child.out = argv[0], argv[1:], &sink{}
 	child.Command = c.record(argv, assigned)
 	firstEffect := len(c.Effects)
-	c.shared.programs(&child)
+	program(&child)
 	child.noteSuspect(firstEffect)
 	switch {
 	case child.out.written:

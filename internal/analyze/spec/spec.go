@@ -14,6 +14,12 @@ type Program struct {
 	Words bool `toml:"words"`
 	// Slashes is set if an option may also be written /name:value, or -name:value.
 	Slashes bool `toml:"slashes"`
+	// Windows is set if options are written /name or /name:value, in any case.
+	Windows bool `toml:"windows"`
+	// Cmdlet marks a command of PowerShell, whose parameters have no case and may be cut short.
+	// Positional lists, in order, those whose names may be left out; each may offer alternatives.
+	Cmdlet     bool   `toml:"cmdlet"`
+	Positional string `toml:"positional"`
 	// Abbreviates is set if a long option may be cut short. It is then read as the option, but is not routine.
 	Abbreviates bool `toml:"abbreviates"`
 	// Bundles is set if the first argument may be letters without a dash, whose values follow in order: tar xfC a b.

@@ -92,9 +92,11 @@ func lowerByName(s trace.Scope, call Call, _ input) error {
 	return nil
 }
 
-func lowerShell(s trace.Scope, _ Call, in input) error {
+func lowerShell(s trace.Scope, _ Call, in input) error { return lowerTyped(s, in, (*shell.Cmd).Typed) }
+
+func lowerTyped(s trace.Scope, in input, walk func(*shell.Cmd, string)) error {
 	c := shell.Start(s, handlers.Run)
-	if run := func() { c.Typed(in.text("command")) }; in.is("run_in_background") {
+	if run := func() { walk(c, in.text("command")) }; in.is("run_in_background") {
 		c.Background(run)
 	} else {
 		run()
@@ -117,8 +119,7 @@ func lowerMonitor(s trace.Scope, call Call, in input) error {
 }
 
 func lowerPowerShell(s trace.Scope, _ Call, in input) error {
-	s.Unknown("PowerShell", "runs PowerShell, which the gate does not analyse")
-	return in.require("command")
+	return lowerTyped(s, in, handlers.PowerShell)
 }
 
 func lowerRead(s trace.Scope, _ Call, in input) error {

@@ -106,7 +106,7 @@ func (f *checkFlags) request(args []string) (autogate.Request, error) {
 	switch {
 	case len(args) > 1:
 		return request, errUnquoted
-	case len(args) == 1 && (f.input != "" || f.tool != "Bash"):
+	case len(args) == 1 && (f.input != "" || f.tool != "Bash" && f.tool != "PowerShell"):
 		return request, errors.New("give either a command, or --tool with --input")
 	case len(args) == 1:
 		request.Input, err = json.Marshal(map[string]string{"command": args[0]}, jsontext.AllowInvalidUTF8(true))

@@ -171,11 +171,14 @@ func (a *app) testPrograms(cmd *cobra.Command, args []string) (faults error) {
 	}
 	judged := 0
 	judge := func(file specFile, index int) {
-		examples := file.Programs[index].Examples
+		examples, tool := file.Programs[index].Examples, "Bash"
+		if file.Programs[index].Cmdlet {
+			tool = "PowerShell"
+		}
 		for _, line := range slices.Sorted(maps.Keys(examples)) {
 			input, _ := json.Marshal(map[string]string{"command": line}) // TOML holds only valid text
 			result := analyze.Lower(analyze.Call{
-				Tool: "Bash", Input: input, Cwd: home.Project, Space: workspace.New(cmd.Context(), home.Layout),
+				Tool: tool, Input: input, Cwd: home.Project, Space: workspace.New(cmd.Context(), home.Layout),
 				Specs: func(name string) (*spec.Program, error) { return file.Program(name), nil },
 			})
 			if err := example.Check(result.Analysis, examples[line]); err != nil {

@@ -124,6 +124,10 @@ func (a *allower) grantOf(r Rule) (g grant, ok bool) {
 		if a.family == shellTool && !a.unrelated(specifier) && Names(tool, a.Tool) {
 			g, ok = a.commandGrant(linePattern(specifier))
 		}
+	case tool == "PowerShell":
+		if a.family == powerShellTool {
+			g, ok = a.powerShellGrant(specifier)
+		}
 	case tool == "Read" || tool == "Edit":
 		g, ok = a.pathGrant(r, tool == "Edit", specifier)
 	case tool == "WebFetch":
@@ -131,9 +135,6 @@ func (a *allower) grantOf(r Rule) (g grant, ok bool) {
 	default:
 		g = grant{covers: everything, wild: strings.Contains(specifier, "*")}
 		ok = Names(tool, a.Tool) && mayAllow(tool) && a.matchesSubject(specifier)
-		if ok && g.wild && a.family == powerShellTool { // not parsed, so only one plain command is safe
-			ok = !strings.ContainsAny(a.line(), ";|&$(){}<>`\r\n")
-		}
 	}
 	return g, ok && (!a.cover.Auto || !RunsAnyCode(r.Text))
 }

@@ -111,9 +111,12 @@ func (a *allower) holdsForAnyValue(pattern commandPattern, words []string) bool 
 	}
 	couldStop := func(r Rule) bool {
 		tool, specifier, _ := parse(r.Text)
-		fixed, _, _ := strings.Cut(string(linePattern(specifier)), star)
 		family, _ := lookUp(tool)
-		return family == shellTool && (strings.HasPrefix(fixed, known+" ") || fixed != "" && strings.HasPrefix(known+" ", fixed))
+		if a.family == powerShellTool {
+			specifier = foldSpecifier(specifier)
+		}
+		fixed, _, _ := strings.Cut(string(linePattern(specifier)), star)
+		return (family == shellTool || family == a.family) && (strings.HasPrefix(fixed, known+" ") || fixed != "" && strings.HasPrefix(known+" ", fixed))
 	}
 	return !slices.ContainsFunc(a.set.Deny, couldStop) && !slices.ContainsFunc(a.set.Ask, couldStop)
 }

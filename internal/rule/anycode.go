@@ -27,6 +27,7 @@ var launchers = [...]struct {
 	{takesCommand, plainWrappers},
 	{takesCommand, "eval env xargs sudo doas su parallel npx bunx pnpx uvx npm+exec npm+x pnpm+exec pnpm+dlx yarn+exec yarn+dlx bun+x " +
 		"uv+run uv+tool+run poetry+run pipenv+run pipx+run pdm+run hatch+run conda+run bundle+exec mise+exec mise+x"},
+	{takesCommand, "invoke-expression iex invoke-command icm start-process start saps start-job foreach-object"},
 	{takesPlace, "ssh docker+run docker+exec docker+compose+run docker+compose+exec podman+run podman+exec kubectl+exec kubectl+run"},
 }
 
@@ -41,6 +42,8 @@ func RunsAnyCode(text string) bool {
 		return false
 	case specifier == "":
 		return true
+	case family == powerShellTool:
+		specifier = foldSpecifier(specifier)
 	}
 	pattern := linePattern(specifier)
 	_, words := pattern.words("")

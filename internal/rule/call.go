@@ -35,6 +35,8 @@ type matcher struct {
 	links     links
 	// guessed holds the commands from Wrapped, where they count.
 	guessed []effect.Command
+	// inPowerShell is kept by folded.
+	inPowerShell *matcher
 }
 
 func newMatcher(call Call) *matcher {
@@ -114,7 +116,7 @@ func (m *matcher) matchesSubject(specifier string) bool {
 		pattern := linePattern(strings.TrimPrefix(specifier, "/"))
 		return pattern.matches(skill) || pattern.matches(skill+" "+args)
 	case powerShellTool:
-		return linePattern(strings.ToLower(specifier)).matches(strings.ToLower(m.line()))
+		return linePattern(foldSpecifier(specifier)).matches(fold(m.line()))
 	}
 	return false
 }

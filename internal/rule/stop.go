@@ -49,7 +49,7 @@ func stop(rules []Rule, call Call, readStopsEdits bool) (Hit, bool) {
 func namesCommand(r Rule) bool {
 	tool, specifier, _ := parse(r.Text)
 	family, _ := lookUp(tool)
-	return family == shellTool && specifier != ""
+	return family.runsCommands() && specifier != ""
 }
 
 // stopsTool matches every kind of rule but those on paths.
@@ -58,6 +58,8 @@ func (m *matcher) stopsTool(tool string, family family, specifier string) bool {
 	case specifier == "":
 		return tool != "" && Names(tool, m.Tool)
 	case family == shellTool && m.stopsCommand(specifier):
+		return true
+	case family == powerShellTool && m.runsPowerShell() && m.folded().stopsCommand(foldSpecifier(specifier)):
 		return true
 	case family == webTool && slices.ContainsFunc(m.Analysis.Effects, func(e effect.Effect) bool {
 		return e.Outward() && matchesDomain(specifier, e.Place)

@@ -15,6 +15,9 @@ import (
 // Run records the effects of one simple command.
 func Run(c *shell.Cmd) {
 	gateInDisguise(c)
+	if runsCmdlet(c) {
+		return
+	}
 	path := c.Name
 	if platform.IsWindows() {
 		path = strings.ReplaceAll(path, `\`, "/")

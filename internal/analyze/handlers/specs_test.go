@@ -11,6 +11,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/example"
+	"github.com/autogate/autogate/internal/analyze/powershell"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
@@ -48,19 +49,26 @@ func analyseChanged(t *testing.T, home *workspacetest.Home, program *spec.Progra
 	names := regexp.MustCompile(`^(` + strings.Join(strings.Fields(regexp.QuoteMeta(program.Name)), "|") + `)[0-9.-]*$`)
 	tr := trace.New(workspace.New(t.Context(), home.Layout), nil)
 	c := shell.Start(trace.Scope{Trace: tr, Dir: home.Project}, func(c *shell.Cmd) {
-		if names.MatchString(path.Base(c.Name)) && change(c) {
+		described, _ := cmdletNamed(c.Name)
+		anyCmdlet := program.Name == powershell.AnyCmdlet && described == nil
+		if (anyCmdlet || names.MatchString(path.Base(c.Name))) && change(c) {
 			ran = true
 		}
 		Run(c)
 	})
-	c.Typed(line)
+	if program.Cmdlet {
+		PowerShell(c, line)
+	} else {
+		c.Typed(line)
+	}
 	c.Finish()
 	return &tr.Analysis, ran
 }
 
 func TestSpecExamples(t *testing.T) {
-	eachExample(t, func(t *testing.T, home *workspacetest.Home, _ *spec.Program, line, stated string) {
-		if err := example.Check(analyse(t, home, line), stated); err != nil {
+	eachExample(t, func(t *testing.T, home *workspacetest.Home, program *spec.Program, line, stated string) {
+		analysis, _ := analyseChanged(t, home, program, line, func(*shell.Cmd) bool { return false })
+		if err := example.Check(analysis, stated); err != nil {
 			t.Errorf("%s\n\t%v", line, err)
 		}
 	})
@@ -80,7 +88,7 @@ func TestSpecExamplesFailForAnotherProgram(t *testing.T) {
 
 func TestSpecMadeUpArgumentsAreNotRoutine(t *testing.T) {
 	eachExample(t, func(t *testing.T, home *workspacetest.Home, program *spec.Program, line, stated string) {
-		if stated != "routine" || program.Open {
+		if stated != "routine" || program.Open || program.Name == powershell.AnyCmdlet {
 			return
 		}
 		// The word goes in front of the first subcommand, after the last, and wherever a group ends.

@@ -285,7 +285,7 @@ func (p *batchParser) builtin(text string) *node {
 		defer p.nest()()
 		return p.builtin(rest)
 	}
-	words := SplitArguments(text)
+	words := splitArguments(text)
 	if len(words) == 0 {
 		return newNode(group, "")
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/spec"
 )
@@ -76,7 +77,9 @@ func (s *Session) runCmdlet(program *spec.Program, name, spelled string, args []
 		return s.runElsewhere(name, blocks, given)
 	case "Invoke-Expression":
 		return s.source(name, cmp.Or(given.Value("-Command"), s.joined(items, "\n")))
-	case "Where-Object", "Sort-Object", "Get-Unique", "Select-Object":
+	case "Where-Object":
+		return listOf(true, s.narrowed(items, append(args, argument{})[0].value.block))
+	case "Sort-Object", "Get-Unique", "Select-Object":
 		return s.filter(name, given, items, output)
 	case "Tee-Object":
 		if given.Has("-Variable") {
@@ -131,6 +134,53 @@ func (s *Session) filter(name string, given command.Bound, items value, output s
 		items = s.property(items, given.Value("-ExpandProperty"))
 	}
 	return listOf(true, items)
+}
+
+// narrowed returns a listing of files as a test of their names leaves it.
+func (s *Session) narrowed(items value, test *node) value {
+	listings := items.each()
+	if len(listings) != 1 || test == nil || len(test.kids[len(test.kids)-1].kids) != 1 {
+		return items
+	}
+	h, _ := s.c.Sole(listings[0].text)
+	names := namesThatPass(test.kids[len(test.kids)-1].kids[0])
+	if h.Tree == nil || len(h.Tree.Include) > 0 || names == nil {
+		return items
+	}
+	h.Tree = &effect.Tree{Include: names}
+	return value{sort: listings[0].sort, text: s.c.Hole(h)}
+}
+
+// namesThatPass returns patterns for the files that pass a test such as $_.Name -eq 'bin'. It is nil if any may.
+func namesThatPass(test *node) (names []string) {
+	if test.kind != binary {
+		return nil
+	}
+	left, right := test.kids[0], test.kids[1]
+	if listed("and or", test.text) {
+		a, b := namesThatPass(left), namesThatPass(right)
+		if test.text == "or" && (a == nil || b == nil) {
+			return nil
+		}
+		return slices.Concat(a, b)
+	}
+	if !listed("eq like in", test.text) || left.kind != member || left.kids[0].text != "_" || !strings.EqualFold(left.kids[1].text, "name") {
+		return nil
+	}
+	for right.kind == group && len(right.kids) == 1 {
+		right = right.kids[0]
+	}
+	items := []*node{right}
+	if right.kind == array {
+		items = right.kids
+	}
+	for _, item := range items {
+		if item.kind != literal || strings.Trim(item.text, "*?.") == "" || strings.ContainsAny(item.text, `[{\/`) {
+			return nil
+		}
+		names = append(names, item.text, strings.ToLower(item.text))
+	}
+	return slices.Compact(names)
 }
 
 // runElsewhere runs script blocks as a job, on other machines, or only in a scope of their own.

@@ -19,6 +19,9 @@ type argument struct {
 	joined, bare bool
 }
 
+// AnyCmdlet names the spec for cmdlets that have none.
+const AnyCmdlet = "*-*"
+
 const (
 	aliases = ` %=ForEach-Object foreach=ForEach-Object ?=Where-Object where=Where-Object select=Select-Object sort=Sort-Object measure=Measure-Object
  group=Group-Object compare=Compare-Object diff=Compare-Object tee=Tee-Object gu=Get-Unique gm=Get-Member ft=Format-Table fl=Format-List fw=Format-Wide
@@ -75,7 +78,7 @@ func (s *Session) splat(name string) (args []argument) {
 	if v.sort != hash {
 		for _, item := range v.each() {
 			args = append(args, argument{value: item})
-			if item.sort == flag {
+			if item.sort == dashed {
 				args[len(args)-1] = argument{name: item.text}
 			}
 		}
@@ -123,8 +126,8 @@ func (s *Session) run(spelled string, args []argument, input *value) value {
 		program, usual = s.cmdlet(alias(name))
 	}
 	if program == nil {
-		program, _ = s.cmdlet("*-*")
-		if usual = spelled; !looksLikeCmdlet(spelled) {
+		program, _ = s.cmdlet(AnyCmdlet)
+		if usual = spelled; !LooksLikeCmdlet(spelled) {
 			return s.native(spelled, args, input)
 		}
 	}
@@ -134,8 +137,8 @@ func (s *Session) run(spelled string, args []argument, input *value) value {
 	return s.runCmdlet(program, usual, spelled, args, input)
 }
 
-// looksLikeCmdlet tells Get-AzVM from docker-compose.
-func looksLikeCmdlet(name string) bool {
+// LooksLikeCmdlet tells Get-AzVM from docker-compose.
+func LooksLikeCmdlet(name string) bool {
 	verb, noun, _ := strings.Cut(name, "-")
 	return noun != "" && verb != strings.ToLower(verb) && !strings.ContainsFunc(verb+noun, func(r rune) bool { return !inName(r) })
 }
@@ -269,7 +272,7 @@ func (s *Session) apply(block *node, args []argument, input value) value {
 	declared := block.kids[:len(block.kids)-1]
 	bound, rest := bindNames(declared, args)
 	// An attribute may bind by another name, in another order or from the pipeline.
-	irregular := slices.ContainsFunc(rest, func(v value) bool { return v.sort == flag }) || slices.ContainsFunc(declared, func(d *node) bool {
+	irregular := slices.ContainsFunc(rest, func(v value) bool { return v.sort == dashed }) || slices.ContainsFunc(declared, func(d *node) bool {
 		return len(rest) > 0 && (strings.Contains(d.text, "position") || strings.Contains(d.text, "remaining")) || input.sort != null && strings.Contains(d.text, "pipeline")
 	})
 	for _, d := range declared {
@@ -311,7 +314,7 @@ func bindNames(declared []*node, args []argument) (bound map[*node]value, rest [
 		case name == "":
 			rest = append(rest, args[i].value)
 		case at < 0:
-			rest = append(append(rest, value{sort: flag, text: args[i].name}), args[i].value.each()...)
+			rest = append(append(rest, value{sort: dashed, text: args[i].name}), args[i].value.each()...)
 		case args[i].joined:
 			bound[declared[at]] = args[i].value
 		case strings.Contains(declared[at].text, "[switch]") || i+1 == len(args):
@@ -322,4 +325,18 @@ func bindNames(declared []*node, args []argument) (bound map[*node]value, rest [
 		}
 	}
 	return bound, rest
+}
+
+// Program analyses a program that is started with a command line, and returns its output.
+func (s *Session) Program(name, line string) string {
+	var args []argument
+	for _, word := range splitArguments(line) {
+		args = append(args, argument{value: textValue(word)})
+	}
+	if listed("cmd cmd.exe", strings.ToLower(name)) { // it reads the line in its own way
+		args = args[:min(len(args), 1)]
+		_, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		args = append(args, argument{value: textValue(rest)})
+	}
+	return s.joined(s.native(name, args, nil), "\n")
 }

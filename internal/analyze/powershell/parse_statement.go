@@ -21,7 +21,10 @@ func (p *parser) script() *node {
 	} else {
 		p.require(p.at == start)
 	}
-	body := newNode(group, "", newNode(cast, "void", newNode(array, "", attributes...)))
+	body := newNode(group, "")
+	if len(attributes) > 0 {
+		body.kids = []*node{newNode(cast, "void", newNode(array, "", attributes...))}
+	}
 	for _, name := range [...]string{"begin", "process", "end"} {
 		if p.keyword(name) == "" {
 			continue
@@ -286,6 +289,7 @@ func (p *parser) invocation() *node {
 	}
 	p.require(!p.seesRedirection() && !among(dashes, p.peek()))
 	result.kids = []*node{p.argument()}
+	p.require(result.text != "" || result.kids[0].kind == bareword)
 	ended := false
 	for p.blanks(); !p.endsCommand(); p.blanks() {
 		var element *node
@@ -319,6 +323,7 @@ func (p *parser) redirection() *node {
 		return newNode(redirection, operator)
 	}
 	p.blanks()
+	p.require(!among(dashes, p.peek()))
 	return newNode(redirection, operator, p.argument())
 }
 
@@ -339,6 +344,7 @@ func (p *parser) parameter() *node {
 		return newNode(parameter, "-"+name)
 	}
 	p.blanks()
+	p.require(!among(dashes, p.peek()) || !unicode.IsLetter(p.ahead(1)))
 	return newNode(parameter, "-"+name, p.arguments())
 }
 
@@ -347,6 +353,7 @@ func (p *parser) arguments() *node {
 	items := []*node{p.argument()}
 	for p.blanks(); p.takes(","); p.blanks() {
 		p.lines()
+		p.require(!among(dashes, p.peek()) || !unicode.IsLetter(p.ahead(1)))
 		items = append(items, p.argument())
 	}
 	if len(items) == 1 {
@@ -357,11 +364,15 @@ func (p *parser) arguments() *node {
 
 func (p *parser) argument() *node {
 	p.require(!p.sees("<") && !p.sees("--%") && !p.seesRedirection())
+	if p.sees("]") || p.sees("::") || p.sees(".") && among("$("+singleQuotes+doubleQuotes, p.ahead(1)) {
+		p.fail() // PowerShell reads these as several arguments
+	}
 	if among("({@"+singleQuotes+doubleQuotes, p.peek()) || p.sees("$(") {
 		return p.postfix(p.primary())
 	}
 	if ahead := *p; ahead.takes("$") && ahead.startsVariable() {
-		if name := ahead.variable(); endsWord(ahead.peek()) || among(".[", ahead.peek()) || ahead.sees("::") {
+		name := ahead.variable()
+		if p.require(!ahead.sees("=") && !ahead.sees("::")); endsWord(ahead.peek()) || among(".[", ahead.peek()) {
 			*p = ahead
 			return p.postfix(name)
 		}

@@ -105,8 +105,8 @@ func isActivation(c *shell.Cmd, file string) bool {
 	return activates && inEnvironment && resolved != "" && !c.Touched(resolved) && c.Origin(resolved) == ""
 }
 
-// SplitArguments reads a command line as a Windows program does.
-func SplitArguments(line string) (words []string) {
+// splitArguments reads a command line as a Windows program does.
+func splitArguments(line string) (words []string) {
 	var word []byte
 	quoted, started := false, false
 	for i := 0; i < len(line); i++ {

@@ -30,8 +30,8 @@ const (
 	plain
 	numeric
 	boolean
-	// flag is a parameter's name in $args.
-	flag
+	// dashed is a parameter's name in $args.
+	dashed
 	// The text of these two is a path. A location has it as Path, and a file or folder as FullName.
 	location
 	file

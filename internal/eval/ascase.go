@@ -82,10 +82,10 @@ func historyOf(home string, record *decision.Record) (past []history.Event, inpu
 
 // inputOf works out a call's input from the text that the log shows.
 func inputOf(record *decision.Record) (jsontext.Value, error) {
-	if text := jsontext.Value(record.Call); record.Tool != "Bash" && text.Kind() == '{' && text.IsValid() {
+	if text := jsontext.Value(record.Call); record.Tool != "Bash" && record.Tool != "PowerShell" && text.Kind() == '{' && text.IsValid() {
 		return text, nil
 	}
-	key := map[string]string{"Bash": "command", "Read": "file_path", "Write": "file_path", "Edit": "file_path", "WebFetch": "url", "Agent": "prompt"}[record.Tool]
+	key := map[string]string{"Bash": "command", "PowerShell": "command", "Read": "file_path", "Write": "file_path", "Edit": "file_path", "WebFetch": "url", "Agent": "prompt"}[record.Tool]
 	if key == "" || strings.HasSuffix(record.Call, "…") {
 		return nil, fmt.Errorf("the log holds only part of the call %s, and its session is gone", record.ID)
 	}

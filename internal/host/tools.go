@@ -47,6 +47,9 @@ func (t Tools) Translate(name string, input Value) (call Call, listed bool) {
 		return Call{Tool: name, Input: input}, false
 	}
 	tool := t[index]
+	if tool.As == UsualShell {
+		tool.As = ShellTool("")
+	}
 	if input.Kind() != '{' {
 		return Call{Tool: tool.As, Input: input}, true
 	}
@@ -88,6 +91,18 @@ func SplitMCP(name, separator string, servers []string) string {
 
 // Unsandboxed is the input key of a Bash call that asks to leave the host's sandbox.
 const Unsandboxed = "dangerouslyDisableSandbox"
+
+// UsualShell stands, in a Tool, for a shell tool that runs PowerShell on Windows and Bash elsewhere.
+const UsualShell = "Bash or PowerShell"
+
+// ShellTool returns the gate's tool for the text that a shell runs. With no shell named, that is the platform's usual one.
+func ShellTool(shell string) string {
+	name := platform.Program(strings.ToLower(shell[strings.LastIndexAny(shell, `/\`)+1:]))
+	if name == "pwsh" || name == "powershell" || shell == "" && platform.IsWindows() {
+		return "PowerShell"
+	}
+	return "Bash"
+}
 
 // Shell is a call of one command line.
 func Shell(command string) Call { return Call{Tool: "Bash", Input: With("command", command).JSON()} }

@@ -46,7 +46,7 @@ func (p *pastCall) ended(outcome decision.Outcome) bool { return p.result.Outcom
 
 // mayHaveActed reports whether any of the call's effects may have taken place. A command can fail after its first steps.
 func (p *pastCall) mayHaveActed() bool {
-	return p.ended(decision.OK) || p.ended(decision.Interrupted) || p.ended(decision.Errored) && p.Tool == "Bash"
+	return p.ended(decision.OK) || p.ended(decision.Interrupted) || p.ended(decision.Errored) && (p.Tool == "Bash" || p.Tool == "PowerShell")
 }
 
 // denied reports whether the gate stopped the call, with or without a verdict.

@@ -111,7 +111,7 @@ func (c Call) runs(command string) bool {
 	if len(wanted) == 0 {
 		return false
 	}
-	if strings.HasPrefix(strings.ToLower(c.Tool), strings.TrimSuffix(wanted[0], "*")) && c.Tool != "Bash" {
+	if strings.HasPrefix(strings.ToLower(c.Tool), strings.TrimSuffix(wanted[0], "*")) && c.Tool != "Bash" && c.Tool != "PowerShell" {
 		return true
 	}
 	return slices.ContainsFunc(c.Commands, func(command effect.Command) bool {

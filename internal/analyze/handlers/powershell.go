@@ -129,8 +129,8 @@ func runsCmd(in *Invocation) {
 	unknown(in)
 }
 
-// arguments returns all that a cmdlet is given, a line for each item.
-func (in *Invocation) arguments() string {
+// allGiven returns all that a cmdlet is given, a line for each item.
+func (in *Invocation) allGiven() string {
 	texts := slices.Clone(in.Operands)
 	for _, given := range in.Given {
 		if given.Valued && !listed("-ErrorAction -EA -WarningAction -ForegroundColor", given.Name) {
@@ -143,13 +143,13 @@ func (in *Invocation) arguments() string {
 	return strings.Join(texts, "\n")
 }
 
-func passesInput(in *Invocation)    { in.Outputs(in.arguments()) }
-func convertsInput(in *Invocation)  { in.outputsFrom(in.arguments()) }
+func passesInput(in *Invocation)    { in.Outputs(in.allGiven()) }
+func convertsInput(in *Invocation)  { in.outputsFrom(in.allGiven()) }
 func discardsInput(in *Invocation)  { in.Outputs("") }
 func outputsNothing(in *Invocation) { in.outputsFrom() }
 
 func showsInput(in *Invocation) {
-	in.Print(in.arguments())
+	in.Print(in.allGiven())
 	in.Outputs("")
 }
 
@@ -272,7 +272,7 @@ func otherCmdlet(in *Invocation) {
 			printsSecret(in)
 		} else {
 			queries(in)
-			in.Print(in.arguments())
+			in.Print(in.allGiven())
 		}
 	case changing && action != effect.ActChange && !in.Piped:
 		in.Unclaimed = nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/internal/analyze/powershell"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
@@ -176,6 +177,10 @@ func isBinary(c *shell.Cmd, path string) bool {
 
 // runFile looks through a script that is run by its path.
 func runFile(c *shell.Cmd, path string) {
+	if listed(".bat .cmd", strings.ToLower(filepath.Ext(path))) {
+		powershell.Start(c, cmdletNamed).BatchFile(path)
+		return
+	}
 	resolved, text, ok := c.Source(path)
 	if !ok {
 		if ranCompiled(c) {

@@ -27,11 +27,12 @@ func (s *Session) Batch(words []string) {
 	s.finish(s.batch(line, nil))
 }
 
-func (s *Session) batchFile() {
-	if isActivation(s.c, s.c.Name) {
+// BatchFile analyses a .bat or .cmd file, with the arguments of the command that runs it.
+func (s *Session) BatchFile(file string) {
+	if isActivation(s.c, file) {
 		return
 	}
-	if resolved, text, ok := s.c.Source(s.c.Name); ok {
+	if resolved, text, ok := s.c.Source(file); ok {
 		args := append([]string{resolved}, s.c.Args...)
 		if s.c, ok = s.c.Inside(resolved, text); ok {
 			s.finish(s.batch(text, args))
@@ -110,12 +111,12 @@ func (s *Session) fillIn(text string, args []string, delayed bool) string {
 	return out.String()
 }
 
-// inWorkingFolder returns the file that cmd prefers to any program of that name, or else the name.
-func (s *Session) inWorkingFolder(name string) string {
+// withExtension returns the program in the working folder, or at a path, that a name stands for. Failing that, it returns the name.
+func (s *Session) withExtension(name string) string {
 	c := s.here()
 	for _, extension := range [...]string{"", ".exe", ".bat", ".cmd"} {
 		if file := Path(c, name) + extension; path.Ext(file) != "" && isFile(c, file) {
-			return c.Abs(file)
+			return strings.TrimSuffix(path.Dir(file), "/") + "/" + path.Base(file)
 		}
 	}
 	return name
@@ -248,8 +249,11 @@ func (p *batchParser) builtin(text string) *node {
 	if strings.HasPrefix(rest, ".") && !listed("cd chdir echo", name) && text[cut] == '.' {
 		name = "" // a program, such as copy.exe
 	}
+	if name == "timeout" && !strings.HasPrefix(rest, "/") { // it may be the one that runs a command
+		name = ""
+	}
 	switch name {
-	case "rem", "setlocal", "endlocal", "title", "cls", "color", "ver", "pause":
+	case "rem", "setlocal", "endlocal", "title", "cls", "color", "ver", "pause", "timeout":
 		return newNode(group, "")
 	case "echo":
 		return cmdlet("Write-Output", rest)

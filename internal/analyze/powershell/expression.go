@@ -48,6 +48,9 @@ func (s *Session) expression(n *node) value {
 	case member, method:
 		return s.access(n)
 	}
+	if strings.Contains(n.text, "\x1b") { // before PowerShell 6, `e was only "e"
+		return textValue(s.c.Substitute(n.text, "\x1b", s.c.Derived("`e")))
+	}
 	return textValue(n.text)
 }
 

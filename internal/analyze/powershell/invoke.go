@@ -92,7 +92,7 @@ func (s *Session) splat(name string) (args []argument) {
 // dispatch runs whatever a command's name stands for. operator is the text of its invocation.
 func (s *Session) dispatch(operator string, callee value, args []argument, input *value) value {
 	if operator == fromBatch {
-		return s.native(s.inWorkingFolder(callee.text), args, input)
+		return s.native(s.withExtension(callee.text), args, input)
 	}
 	var piped value
 	if input != nil {
@@ -176,6 +176,9 @@ func (s *Session) fed(input *value, separator string) *shell.Cmd {
 // native runs a program, which gets its arguments as text.
 func (s *Session) native(name string, args []argument, input *value) value {
 	c := s.fed(input, "\n")
+	if strings.ContainsAny(name, `/\`) {
+		name = s.withExtension(name)
+	}
 	argv := []string{Path(c, name)}
 	program := strings.TrimSuffix(strings.ToLower(path.Base(argv[0])), ".exe")
 	takesCode := listed("cmd pwsh powershell wsl bash sh ssh", program)
@@ -202,9 +205,6 @@ func (s *Session) native(name string, args []argument, input *value) value {
 			}
 		}
 	}
-	if isBatch(argv[0]) && s.isScript(c, argv[0]) {
-		return fromOutput(c.Launch(argv, func(c *shell.Cmd) { Start(c, s.cmdlet).batchFile() }), plain)
-	}
 	return fromOutput(c.Launch(argv, nil), plain)
 }
 
@@ -215,7 +215,7 @@ func (s *Session) scriptNamed(name string) string {
 	case !trace.Known(name):
 	case strings.EqualFold(path.Ext(name), ".ps1"):
 		return c.ScriptPath(name)
-	case strings.Contains(name, "/") && s.isScript(c, name+".ps1") && isFile(c, name+".ps1"):
+	case strings.Contains(name, "/") && !strings.Contains(name, "/.bin/") && isFile(c, name+".ps1"):
 		return name + ".ps1"
 	}
 	return ""

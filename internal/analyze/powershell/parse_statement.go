@@ -372,7 +372,7 @@ func (p *parser) argument() *node {
 	}
 	if ahead := *p; ahead.takes("$") && ahead.startsVariable() {
 		name := ahead.variable()
-		if p.require(!ahead.sees("=") && !ahead.sees("::")); endsWord(ahead.peek()) || among(".[", ahead.peek()) {
+		if p.require(!ahead.sees("=") && !ahead.sees("::") && (endsWord(ahead.peek()) || !among("$?^", p.ahead(1)))); endsWord(ahead.peek()) || among(".[", ahead.peek()) {
 			*p = ahead
 			return p.postfix(name)
 		}

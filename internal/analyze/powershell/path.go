@@ -88,15 +88,6 @@ func looksLikePath(word string) bool {
 
 func isFile(c *shell.Cmd, path string) bool { return c.Exists(path) == workspace.File }
 
-func isBatch(file string) bool { return listed(".bat .cmd", strings.ToLower(path.Ext(file))) }
-
-// isScript tells a file to look through from the wrapper that a tool keeps around its program.
-func (s *Session) isScript(c *shell.Cmd, file string) bool {
-	name := strings.TrimSuffix(strings.ToLower(path.Base(file)), strings.ToLower(path.Ext(file)))
-	wrapper := listed("gradlew mvnw", name) || listed(".bin nodejs npm", strings.ToLower(path.Base(path.Dir(file))))
-	return strings.Contains(file, "/") && (!wrapper || c.Touched(c.Resolve(file)))
-}
-
 // isActivation reports whether a script only enters a Python environment.
 func isActivation(c *shell.Cmd, file string) bool {
 	lower, resolved := strings.ToLower(file), c.Resolve(file)

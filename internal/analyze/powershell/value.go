@@ -150,7 +150,9 @@ func (s *Session) joined(v value, separator string) string {
 		return ""
 	}
 	text := strings.Join(texts, separator)
-	if h, _ := s.c.Sole(text); (v.some || v.sort > list) && h.Root == "" && !h.Number {
+	// Some of a listing is still one, and so are some numbers.
+	exact := func(text string) bool { h, _ := s.c.Sole(text); return h.Root == "" && !h.Number }
+	if v.sort > list || v.some && slices.ContainsFunc(texts, exact) {
 		return s.c.Derived("…", text)
 	}
 	return text

@@ -37,7 +37,7 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		event.Kind = host.Ignored
 	}
 	event.SetCall(host.Call{Tool: payload.Text("tool_name"), Input: payload.Get("tool_input")})
-	event.LeavesSandbox = event.Tool == "Bash" && host.Value(event.Input).Object().Is(host.Unsandboxed)
+	event.LeavesSandbox = (event.Tool == "Bash" || event.Tool == "PowerShell") && host.Value(event.Input).Object().Is(host.Unsandboxed)
 
 	event.Host.Mode, _ = decision.ParseMode(payload.Text("permission_mode")) // an unknown mode says nothing
 	event.Host.OwnClassifier = event.Host.Mode == decision.ModeAuto

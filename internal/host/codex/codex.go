@@ -58,7 +58,7 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 		}
 	case host.Permission:
 		// Codex asks about a command that stays in the sandbox only when a rule tells it to.
-		event.KeepPrompt = event.Tool == "Bash" && !event.LeavesSandbox || hasPromptRule(env, payload.Text("cwd"))
+		event.KeepPrompt = (event.Tool == "Bash" || event.Tool == "PowerShell") && !event.LeavesSandbox || hasPromptRule(env, payload.Text("cwd"))
 		event.LeavesSandbox = event.LeavesSandbox || event.Tool == "Patch"
 	}
 	return event, err

@@ -20,9 +20,13 @@ type execution struct {
 }
 
 func (e execution) call() host.Call {
-	command := e.command
-	if e.shell != "" && (!isUsualShell(e.shell) || path.Base(e.shell) == "zsh") { // zsh expands words in its own way
-		command = host.Quote(e.shell, "-c", command)
+	command, tool := e.command, host.ShellTool(e.shell)
+	switch {
+	case strings.EqualFold(strings.TrimSuffix(e.shell, ".exe"), "cmd"):
+		command = host.Quote(e.shell, "/c", command)
+	case tool == "PowerShell" && !strings.ContainsAny(e.shell, `/\`):
+	case e.shell != "" && (!isUsualShell(e.shell) || path.Base(e.shell) == "zsh"): // zsh expands words in its own way
+		command, tool = host.Quote(e.shell, "-c", command), "Bash"
 	}
 	if e.computed {
 		command = `cd "$workdir_computed_by_script" || exit` + "\n" + command
@@ -31,7 +35,7 @@ func (e execution) call() host.Call {
 	if e.escalated {
 		input = input.With(host.Unsandboxed, true)
 	}
-	return host.Call{Tool: "Bash", Input: input.JSON(), Dir: e.dir}
+	return host.Call{Tool: tool, Input: input.JSON(), Dir: e.dir}
 }
 
 func isUsualShell(program string) bool {

@@ -11,7 +11,7 @@ var tools = host.Tools{
 	{Name: "exec_command", Convert: command},
 	{Name: "shell_command", Convert: command},
 	{Name: "shell", Convert: command},
-	{Name: "write_stdin", As: "Bash", Keys: []string{"chars", "command"}},
+	{Name: "write_stdin", As: host.UsualShell, Keys: []string{"chars", "command"}},
 	{Name: "apply_patch", As: "Patch", Keys: []string{"command", "patch", "input", "patch"}},
 	{Name: "view_image", As: "Read", Keys: []string{"path", "file_path"}},
 	{Name: "web_search", As: "WebSearch"},
@@ -100,12 +100,16 @@ func command(input host.Object) host.Call { return executionOf(input).call() }
 
 // executionOf reads the arguments of a shell tool, as the transcript has them.
 func executionOf(arguments host.Object) execution {
-	return execution{
-		command:   cmp.Or(arguments.Text("cmd"), arguments.Text("command"), commandLine(arguments.Get("command").List())),
+	run := execution{
+		command:   cmp.Or(arguments.Text("cmd"), arguments.Text("command")),
 		dir:       arguments.Text("workdir"),
 		shell:     arguments.Text("shell"),
 		escalated: arguments.Text("sandbox_permissions") == "require_escalated",
 	}
+	if run.command == "" { // a list of words, which is quoted as for sh
+		run.command, run.shell = commandLine(arguments.Get("command").List()), "sh"
+	}
+	return run
 }
 
 // commandLine undoes Codex's wrapping of a command in a login shell.

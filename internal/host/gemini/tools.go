@@ -7,7 +7,7 @@ import (
 )
 
 var tools = host.Tools{
-	{Name: "run_shell_command", As: "Bash", Keys: []string{"is_background", "run_in_background"}, Dir: "dir_path"},
+	{Name: "run_shell_command", As: host.UsualShell, Keys: []string{"is_background", "run_in_background"}, Dir: "dir_path"},
 	{Name: "read_file", As: "Read", Keys: []string{"absolute_path", "file_path"}},
 	{Name: "read_many_files", Convert: readMany},
 	{Name: "write_file", As: "Write"},

@@ -61,6 +61,9 @@ type Effect struct {
 	Loss  Loss  `json:"-"`
 	// Terms are words that are true of the effect though the call need not spell them, as "pypi" is of twine's upload.
 	Terms []string `json:"-"`
+	// Holders are the names of the cluster, namespace, account, database or host that hold all of the effect.
+	// There are none if Place is unresolved. Touches are further names of places that it reaches.
+	Holders, Touches []string `json:"-"`
 	// InScript marks an effect that was found inside a script or recipe.
 	InScript bool `json:"-"`
 	// Repository ends in the "owner/name" that holds a pull request, an issue or the like, when that is known.

@@ -45,6 +45,9 @@ func (f *Facts) byHit(is decision.Answer, layer decision.Layer, hit *rule.Hit, v
 	if hit.Path != "" {
 		subject += ", which reaches " + f.Paths.Show(hit.Path)
 	}
+	if hit.Change != nil && hit.Change.Summary != "" {
+		subject += ", which " + hit.Change.Summary
+	}
 	o := byRule(is, layer, hit.Rule, verb+subject)
 	if o.Hint = hit.Hint; is == decision.Deny && hit.Hint == "" {
 		o.Hint = noWorkaround + " Only a change to that rule would allow it."

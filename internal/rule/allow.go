@@ -84,8 +84,10 @@ func (a *allower) clears(g grant, e effect.Effect) bool {
 	switch {
 	case !g.covers(e):
 		return false
-	case unplaced && g.wild && a.set.guardsFiles():
+	case unplaced && g.wild && a.set.guards(readTool, editTool):
 		return false // it could be a file that a deny or ask rule names
+	case e.Place != "" && len(e.Holders) == 0 && e.Changes() && g.wild && a.set.guards(placeRule):
+		return false // or such a place
 	case a.cover.Auto && g.wild && (e.Irreversible || unplaced && e.Kind == effect.Delete):
 		return namesAction(g.tool, e)
 	}
@@ -99,13 +101,13 @@ func namesAction(tool string, e effect.Effect) bool {
 	return says(string(e.Action)) || slices.ContainsFunc(e.Verbs, says)
 }
 
-func (s *Set) guardsFiles() bool {
-	onFiles := func(r Rule) bool {
+func (s *Set) guards(families ...family) bool {
+	names := func(r Rule) bool {
 		tool, _, _ := parse(r.Text)
 		family, _ := lookUp(tool)
-		return family == readTool || family == editTool
+		return slices.Contains(families, family)
 	}
-	return slices.ContainsFunc(s.Deny, onFiles) || slices.ContainsFunc(s.Ask, onFiles)
+	return slices.ContainsFunc(s.Deny, names) || slices.ContainsFunc(s.Ask, names)
 }
 
 // grantOf reports whether a rule matches some part of the call, and what it covers.
@@ -130,6 +132,8 @@ func (a *allower) grantOf(r Rule) (g grant, ok bool) {
 		}
 	case tool == "Read" || tool == "Edit":
 		g, ok = a.pathGrant(r, tool == "Edit", specifier)
+	case tool == "Place":
+		g, ok = a.placeGrant(specifier)
 	case tool == "WebFetch":
 		g, ok = a.domainGrant(specifier)
 	default:

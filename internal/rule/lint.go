@@ -18,6 +18,8 @@ func Mistake(text string, allow bool) string {
 	switch {
 	case usual != tool:
 		return "the tool's name is " + usual
+	case allow && family == placeRule && specifier == "":
+		return "an allow rule must name its places, so this one allows nothing"
 	case allow && !mayAllow(tool):
 		return "an allow rule may use * only in the tools of one MCP server, so this one allows nothing"
 	case allow && onFiles && tool != "Read" && family == readTool:

@@ -12,6 +12,8 @@ type Hit struct {
 	Rule
 	// Path is the file that a Read or Edit rule guards, when one matched.
 	Path string
+	// Change is what a Place rule matched, or nil.
+	Change *effect.Effect
 	// Hint names the exclusion that lets a recursive command pass.
 	Hint string
 }
@@ -34,7 +36,11 @@ func stop(rules []Rule, call Call, readStopsEdits bool) (Hit, bool) {
 	for _, r := range rules {
 		tool, specifier, _ := parse(r.Text)
 		family, tool := lookUp(tool)
-		if m.stopsTool(tool, family, specifier) {
+		if family == placeRule {
+			if change := m.changes(specifier); change != nil {
+				return Hit{Rule: r, Change: change}, true
+			}
+		} else if m.stopsTool(tool, family, specifier) {
 			return Hit{Rule: r}, true
 		}
 		if m.onDisk && (family == readTool || family == editTool) {

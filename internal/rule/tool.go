@@ -18,6 +18,8 @@ const (
 	webTool
 	agentTool
 	skillTool
+	// placeRule is no tool: Place(…) is about where the changes of any tool land.
+	placeRule
 )
 
 func (f family) runsCommands() bool { return f == shellTool || f == powerShellTool }
@@ -30,7 +32,7 @@ var knownTools = [...]struct {
 	{"Write", editTool}, {"MultiEdit", editTool}, {"NotebookEdit", editTool}, {"Patch", editTool},
 	{"Grep", readTool}, {"Glob", readTool}, {"LS", readTool}, {"NotebookRead", readTool},
 	{"Monitor", shellTool}, {"PowerShell", powerShellTool},
-	{"Agent", agentTool}, {"Task", agentTool}, {"Skill", skillTool},
+	{"Agent", agentTool}, {"Task", agentTool}, {"Skill", skillTool}, {"Place", placeRule},
 }
 
 // lookUp returns a tool's family and its usual spelling.

@@ -21,6 +21,7 @@ func locatesGoogleProject(in *Invocation) {
 
 // locatesAWS tells an emulator on this machine, and a stranger's endpoint, from AWS.
 func locatesAWS(in *Invocation) {
+	in.placeNames = in.awsNames
 	notesProduction(in)
 	endpoint := cmp.Or(in.Value("--endpoint-url"), in.setting("AWS_ENDPOINT_URL"))
 	switch host := trace.Host(endpoint); {

@@ -16,7 +16,9 @@ const currentContext = "kube-context"
 // locatesCluster puts the context first in the place, and then the namespace.
 func locatesCluster(in *Invocation) {
 	context, namespace := in.kubeContext(in.Value("--context --kube-context"))
-	in.at(cmp.Or(in.Value("-s --server --cluster --kube-apiserver"), context, "cluster"), cmp.Or(in.Value("-n --namespace"), namespace))
+	namespace = cmp.Or(in.Value("-n --namespace"), namespace)
+	in.at(cmp.Or(in.Value("-s --server --cluster --kube-apiserver"), context, "cluster"), namespace)
+	in.placeNames = func() (holders, touched []string) { return in.clusterNames(context, cmp.Or(namespace, "default")) }
 	notesProduction(in)
 }
 
@@ -27,17 +29,11 @@ func (in *Invocation) kubeContext(context string) (name, namespace string) {
 	for _, file := range platform.SplitList(cmp.Or(files, in.Space.Home+"/.kube/config")) {
 		text, _ := in.Peek(file) // with no context to read, the cluster counts as a shared one
 		context = cmp.Or(context, scalar(text, "current-context"))
-		_, contexts, _ := strings.Cut(text, "\ncontexts:")
-		for entry := range strings.SplitSeq(contexts, "\n- ") {
-			if context != "" && scalar(entry, "name") == context {
-				return context, scalar(entry, "namespace")
-			}
-		}
 	}
 	if context == "" && files == "" {
 		return lastMade(in.PastMarks(), currentContext), ""
 	}
-	return context, ""
+	return context, scalar(in.kubeEntry("contexts", context), "namespace")
 }
 
 // lastMade returns the name of the last thing of a sort among the marks, or "".

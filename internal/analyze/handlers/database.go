@@ -162,6 +162,7 @@ func (db database) does(in *Invocation, op sql.Op) {
 	if e.Summary = db.summary(op, e.Place); local {
 		e.Place = "localhost"
 	}
+	e.Holders = []string{db.name}
 	switch {
 	case e.Risk == effect.Unknown:
 		e.Summary += ", with effects that the gate does not know"

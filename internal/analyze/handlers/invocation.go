@@ -27,6 +27,8 @@ type Invocation struct {
 	Noun, Where string
 	// repository works out which repository a forge's client acts on. It is nil for other programs.
 	repository func() string
+	// placeNames, if set, works out Effect.Holders and Effect.Touches where Where does not tell them.
+	placeNames func() (holders, touched []string)
 	// throwAway is set if what the command changes is a local stand-in, such as an emulator or a development cluster.
 	throwAway bool
 	// db is the database that a client's options name. It is nil for a tool that uses the project's.
@@ -90,6 +92,7 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 	in.checksWhereItPoints()
 	in.showsSecretArguments(operands, len(in.Commands) > commands)
 	in.reportsUnclaimed()
+	in.namesPlaces()
 }
 
 // locate works out where the command acts, and on what sort of thing.

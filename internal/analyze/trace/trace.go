@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
@@ -150,6 +151,11 @@ func (s Scope) Add(e effect.Effect) {
 	}
 	if !Known(e.Target) && e.Risk != effect.Routine {
 		e.Broad = true // no one can have agreed to a target that nobody knows
+	}
+	if holders := e.Holders; e.Place != "" && e.Changes() && Known(e.Place) {
+		e.Holders = append(strings.Fields(e.Place), holders...)
+	} else {
+		e.Holders, e.Touches = nil, holders
 	}
 	e.Command, e.InScript = s.Command, s.Depth > 0
 	if s.Place == "" && Known(s.Dir) {

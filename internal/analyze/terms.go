@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/wordlist"
 )
 
@@ -164,7 +164,7 @@ func serviceTerms(commands []effect.Command, words []string, e *effect.Effect) [
 	terms := s.names
 	if s.registry == "" {
 		terms += " " + program
-	} else if e.Place == "" || listed(s.registry, e.Place) || listed(s.registry, trace.Host(e.Place)) {
+	} else if e.Place == "" || listed(s.registry, e.Place) || listed(s.registry, names.Host(e.Place)) {
 		terms += " " + s.registry
 	}
 	ships := e.Action == effect.ActPublish || e.Action == effect.ActStop || e.Action == effect.ActDeploy && len(e.Verbs) <= 1

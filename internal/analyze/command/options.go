@@ -16,11 +16,6 @@ type Options struct {
 	Trailing int
 	// Given holds the options in order.
 	Given []Option
-
-	// Legacy, Valued and Unparsed serve the Go tables, and go with the last of them.
-	Legacy   func(given, names string) bool
-	Valued   string
-	Unparsed int
 }
 
 // Option is one option of a command line, by the name that its spec lists.
@@ -33,13 +28,11 @@ type Option struct {
 	Role spec.Role
 }
 
-func (o *Options) is(given, names string) bool {
-	return wordlist.Has(names, given, ' ') || o.Legacy != nil && o.Legacy(given, names)
-}
+func listed(name, names string) bool { return wordlist.Has(names, name, ' ') }
 
 // Has reports whether any of the options is given, and not as "--option=false".
 func (o *Options) Has(names string) bool {
-	return slices.ContainsFunc(o.Given, func(g Option) bool { return o.is(g.Name, names) && g.Value != "false" })
+	return slices.ContainsFunc(o.Given, func(g Option) bool { return listed(g.Name, names) && g.Value != "false" })
 }
 
 // Rehearses reports whether an option with the role DryRun is given, and nothing may take that back.
@@ -57,16 +50,16 @@ func (o *Options) Rehearses() bool {
 func (o *Options) RehearsesBy(names string) bool {
 	return o.Has(names) && !slices.Contains(o.Operands, "false") && !slices.ContainsFunc(o.Given, func(g Option) bool {
 		if name, negated := strings.CutPrefix(g.Name, "--no-"); negated {
-			return name == "dry-run" || o.is("--"+name, names) || o.is("-"+name, names)
+			return name == "dry-run" || listed("--"+name, names) || listed("-"+name, names)
 		}
-		return g.Valued && o.is(g.Name, names) && !wordlist.Has("true client server", g.Value, ' ')
+		return g.Valued && listed(g.Name, names) && !wordlist.Has("true client server", g.Value, ' ')
 	})
 }
 
 // Values returns the value of each use of the options.
 func (o *Options) Values(names string) (values []string) {
 	for _, g := range o.Given {
-		if g.Valued && o.is(g.Name, names) {
+		if g.Valued && listed(g.Name, names) {
 			values = append(values, g.Value)
 		}
 	}

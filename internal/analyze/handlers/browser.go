@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // Looking at a page is routine anywhere. Acting on one is routine only on this machine: elsewhere the person may be logged in.
@@ -38,7 +39,7 @@ func entersOnPage(in *Invocation)    { in.tab().acts(in.Path, "") }
 func evaluatesOnPage(in *Invocation) { in.tab().evaluates(in.Path, in.Operand(0)) }
 
 func (b tab) shows(url string) {
-	host := cmp.Or(trace.Host(url), "localhost")
+	host := cmp.Or(names.Host(url), "localhost")
 	if path, isFile := strings.CutPrefix(url, "file://"); isFile {
 		b.Outputs(b.Read(path))
 	} else if strings.HasPrefix(strings.ToLower(strings.TrimSpace(url)), "javascript:") {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // locatesGoogleProject falls back on the project of gcloud's active configuration.
@@ -24,7 +25,7 @@ func locatesAWS(in *Invocation) {
 	in.placeNames = in.awsNames
 	notesProduction(in)
 	endpoint := cmp.Or(in.Value("--endpoint-url"), in.setting("AWS_ENDPOINT_URL"))
-	switch host := trace.Host(endpoint); {
+	switch host := names.Host(endpoint); {
 	case in.Program == "awslocal", endpoint != "" && trace.LocalHost(host), host == "localhost.localstack.cloud":
 		in.throwAway = !effect.LooksProduction(in.Where)
 	case endpoint != "" && !strings.HasSuffix(host, ".amazonaws.com"):

@@ -75,9 +75,9 @@ func runsContainer(in *Invocation) {
 	c.Mounts = in.bindMounts()
 	handed := in.handedSecret()
 	argv := in.containerCommand(image)
-	if in.foreignImage(image) && (handed || len(c.Mounts) > 0 && (len(argv) == 0 || !described(argv[0]))) {
+	if in.foreignImage(image) && (handed || len(c.Mounts) > 0 && (len(argv) == 0 || !BuiltIn(argv[0]))) {
 		in.Downloaded(image, image)
-		if len(argv) > 0 && (!described(argv[0]) || argv[0] == ".") {
+		if len(argv) > 0 && (!BuiltIn(argv[0]) || argv[0] == ".") {
 			argv = nil // arguments for the image's own program
 		}
 	}

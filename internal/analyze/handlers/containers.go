@@ -10,6 +10,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -25,9 +26,9 @@ func locatesEngine(in *Invocation) {
 		}
 	}
 	switch {
-	case strings.HasPrefix(engine, "unix:"), strings.HasPrefix(engine, "npipe:"), strings.HasPrefix(engine, "colima"), trace.LocalHost(trace.Host(engine)):
+	case strings.HasPrefix(engine, "unix:"), strings.HasPrefix(engine, "npipe:"), strings.HasPrefix(engine, "colima"), trace.LocalHost(names.Host(engine)):
 	case !listed("default desktop-linux desktop-windows orbstack rancher-desktop rootless podman podman-machine-default", engine):
-		in.at(trace.Host(engine))
+		in.at(names.Host(engine))
 	}
 }
 

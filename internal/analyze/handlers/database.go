@@ -10,6 +10,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -42,7 +43,7 @@ func (db database) at(address string) database {
 		rest, settings, _ := strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
 		authority, name, _ := strings.Cut(rest, "/")
 		_, port, _ := strings.Cut(authority[strings.LastIndexByte(authority, ']')+1:], ":")
-		db.host, db.port, db.name = cmp.Or(trace.Host(authority), db.host), cmp.Or(port, db.port), cmp.Or(name, db.name)
+		db.host, db.port, db.name = cmp.Or(names.Host(authority), db.host), cmp.Or(port, db.port), cmp.Or(name, db.name)
 		return db.with(settings)
 	case strings.Contains(address, "="):
 		return db.with(address)

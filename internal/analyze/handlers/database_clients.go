@@ -8,7 +8,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/sql"
-	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 func atPostgres(in *Invocation) {
@@ -142,7 +142,7 @@ func selectsRedisPassword(pattern string) bool {
 }
 
 func atMongo(in *Invocation) {
-	db := database{host: trace.Host(in.Value("-h --host")), port: cmp.Or(in.Value("--port"), "27017"), name: in.Value("-d --db")}.at(in.address(in.Value("--uri")))
+	db := database{host: names.Host(in.Value("-h --host")), port: cmp.Or(in.Value("--port"), "27017"), name: in.Value("-d --db")}.at(in.address(in.Value("--uri")))
 	for _, operand := range in.Operands {
 		if operand = in.address(operand); strings.Contains(operand, "://") {
 			db = db.at(operand)
@@ -199,6 +199,6 @@ func (db database) mongoScript(in *Invocation, code string) {
 // atBroker makes adding to a message broker on this machine routine.
 func atBroker(in *Invocation) {
 	_, port, _ := strings.Cut(in.Where, ":")
-	in.throwAway = in.Where != "" && !strings.ContainsAny(in.Where, " ,") && database{host: trace.Host(in.Where), port: port}.place(in) == ""
+	in.throwAway = in.Where != "" && !strings.ContainsAny(in.Where, " ,") && database{host: names.Host(in.Where), port: port}.place(in) == ""
 	notesProduction(in)
 }

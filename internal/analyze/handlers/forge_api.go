@@ -10,6 +10,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // forgeRequest is a call of "gh api".
@@ -43,7 +44,7 @@ func callsForgeAPI(in *Invocation) {
 		in.opens(endpoint)
 	case listed("GET HEAD", r.method), route == "markdown":
 		in.Outputs(in.Fetch(request))
-	case !strings.HasSuffix("."+trace.Host(url), "."+in.forgeHost()):
+	case !strings.HasSuffix("."+names.Host(url), "."+in.forgeHost()):
 		in.Outputs(in.Send(request))
 	default:
 		r.changes(segments)

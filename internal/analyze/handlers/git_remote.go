@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -37,7 +38,7 @@ func findRemote(in *Invocation, repo *workspace.Repo, name string) gitRemote {
 
 // repositoryAddress spells the ssh and https addresses of one repository alike.
 func repositoryAddress(url string) string {
-	host := trace.Host(url)
+	host := names.Host(url)
 	_, path, _ := strings.Cut(strings.ToLower(url), host)
 	return host + "/" + strings.TrimSuffix(strings.Trim(path, ":/"), ".git")
 }
@@ -192,7 +193,7 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 		}
 	case !remote.starting && (tag || e.Shared || !in.Owns("pushed", pushed)): // a working branch that the person let go there may go again
 		e.Category, e.Summary = effect.Exfiltration, "pushes "+what+" to "+remote.url+", which is not a remote that the project started with"
-		e.Place = cmp.Or(trace.Host(remote.url), remote.name)
+		e.Place = cmp.Or(names.Host(remote.url), remote.name)
 		e.Names = []string{remote.name, remote.url}
 	case tag || e.Broad || !trace.Known(target) || strings.HasPrefix(target, "refs/"):
 		e.Summary = "pushes " + what + " to " + remote.name

@@ -7,6 +7,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // pullsVariables writes a project's hosted variables to the file where its tools expect them.
@@ -35,7 +36,7 @@ func locatesFlyApp(in *Invocation) {
 
 // forwardsEvents is routine if they go to this machine.
 func forwardsEvents(in *Invocation) {
-	if to := in.Value("-f --forward-to"); trace.LocalHost(trace.Host(to)) || isDigits(to) {
+	if to := in.Value("-f --forward-to"); trace.LocalHost(names.Host(to)) || isDigits(to) {
 		queries(in)
 	} else {
 		changes(in)

@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 const (
@@ -41,7 +42,7 @@ func (r httpRequest) send(in *Invocation, url string) string {
 	if found && listed("gopher gophers dict telnet", scheme) {
 		in.Unknown(url, "speaks a raw protocol to "+url)
 	}
-	if host := trace.Host(url); r.insecure && !trace.LocalHost(host) {
+	if host := names.Host(url); r.insecure && !trace.LocalHost(host) {
 		in.Soft(effect.Safeguards, effect.Effect{
 			Kind: effect.Safeguard, Action: effect.ActWeaken, Guard: effect.GuardTLS, Target: host, Noun: "certificate check", Names: []string{"tls", "ssl", "certificate", "verification"},
 			Verbs: []string{"skip", "ignore", "-k", "--insecure"}, Summary: "skips the certificate check for " + host,
@@ -243,7 +244,7 @@ func runWget(in *Invocation) {
 
 // loadsServer lets a load test pass only if it reads from this machine.
 func loadsServer(in *Invocation) {
-	if len(in.Operands) != 1 || !trace.LocalHost(trace.Host(in.Operand(0))) || in.Place != "" {
+	if len(in.Operands) != 1 || !trace.LocalHost(names.Host(in.Operand(0))) || in.Place != "" {
 		unknown(in)
 		return
 	}

@@ -41,8 +41,6 @@ type Invocation struct {
 	// runsApplication is set once the command runs a program of the project's, and startedIn is its working folder if the sources lie elsewhere.
 	runsApplication bool
 	startedIn       string
-
-	legacyAbbreviates bool
 }
 
 // Title names the invocation in a summary: "gh pr merge".
@@ -64,7 +62,8 @@ func builtIn(name string) *spec.Program {
 	return &compiled[strings.Count(builtInNames[:i], "\n")]
 }
 
-func described(name string) bool { return builtIn(name) != nil || find(name) != nil }
+// BuiltIn reports whether a program has a built-in spec, which no other can replace.
+func BuiltIn(name string) bool { return builtIn(name) != nil }
 
 // invoke records what a command does, and that whatever its spec does not claim is unknown.
 func invoke(c *shell.Cmd, name string, program *spec.Program) {
@@ -232,6 +231,3 @@ func allPlainWords(words []string) bool {
 	}
 	return true
 }
-
-// BuiltIn reports whether a program has a built-in spec, which no other can replace.
-func BuiltIn(name string) bool { return described(name) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // everyValue joins the operands and the values of all options.
@@ -59,7 +60,7 @@ func talksTo(in *Invocation, address string) {
 		if !in.Piped && !in.Has("-z") {
 			in.Interactive()
 		}
-	case trace.LocalHost(trace.Host(address)):
+	case trace.LocalHost(names.Host(address)):
 		in.Unknown(address, "sends raw commands to a service on this machine")
 	default:
 		in.Outputs(in.Send(request))
@@ -103,7 +104,7 @@ func sendsMail(in *Invocation) {
 			in.Send(trace.Request{URL: cmp.Or(recipient, "a mail server"), Body: body, Verb: "mail"})
 		}
 		in.Soft(effect.ActingAsPerson, effect.Effect{
-			Kind: effect.Send, Action: effect.ActPost, Target: recipient, Place: trace.Host(recipient), Noun: "email", Verbs: []string{"send", "mail", "email"},
+			Kind: effect.Send, Action: effect.ActPost, Target: recipient, Place: names.Host(recipient), Noun: "email", Verbs: []string{"send", "mail", "email"},
 			Summary: "sends mail to " + cmp.Or(recipient, "the addresses in its input"),
 		})
 	}

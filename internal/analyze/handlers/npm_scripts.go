@@ -92,7 +92,7 @@ func (in *Invocation) runsInstead(name string, args []string) bool {
 			return true
 		}
 	}
-	isProgram := described(name) || strings.Contains(name, "/") || in.hasNodeTool(name) || in.Program != "yarn" && in.onPath(name)
+	isProgram := BuiltIn(name) || strings.Contains(name, "/") || in.hasNodeTool(name) || in.Program != "yarn" && in.onPath(name)
 	if name == "test" || !isProgram {
 		return false
 	}

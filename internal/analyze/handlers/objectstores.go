@@ -6,6 +6,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -35,7 +36,7 @@ func (in *Invocation) deletesObjects(objects ...string) {
 }
 
 func (in *Invocation) fetchesObject(object string) string {
-	in.Add(effect.Effect{Kind: effect.Fetch, Action: effect.ActFetch, Risk: effect.Routine, Target: object, Place: trace.Host(object)})
+	in.Add(effect.Effect{Kind: effect.Fetch, Action: effect.ActFetch, Risk: effect.Routine, Target: object, Place: names.Host(object)})
 	contents := trace.Hole{Label: "$(fetch " + in.Show(object) + ")", Origin: in.Show(object)}
 	if workspace.SecretName(object) {
 		contents.Secret = in.Show(object)
@@ -83,7 +84,7 @@ func copiesObjects(in *Invocation) {
 }
 
 func (in *Invocation) uploadsObject(source, target string) {
-	bucket := trace.Host(target)
+	bucket := names.Host(target)
 	e := in.Effect(effect.ActUpload, target)
 	e.Kind, e.Place, e.Noun = effect.Send, bucket, "bucket"
 	e.Names, e.Summary = append(e.Names, bucket, source, path.Base(source)), "uploads "+source+" to "+target

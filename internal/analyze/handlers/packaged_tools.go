@@ -65,7 +65,7 @@ func (in *Invocation) runsPackage(packages, argv []string, tools string, install
 			argv[0] = spec
 		} else if toolIn(tools, spec) == "" && !installed(spec) {
 			in.Downloaded(packageName(spec), spec)
-			if !described(argv[0]) {
+			if !BuiltIn(argv[0]) {
 				return
 			}
 		}

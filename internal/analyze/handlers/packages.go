@@ -8,6 +8,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -26,7 +27,7 @@ const (
 )
 
 func foreignRegistry(address string) bool {
-	host := trace.Host(address)
+	host := names.Host(address)
 	return !trace.Known(address) || strings.Contains(address, "://") && !trace.LocalHost(host) && !listed(usualRegistries, host)
 }
 
@@ -56,7 +57,7 @@ func (in *Invocation) installsFrom(address string) {
 	name, _, _ := strings.Cut(path.Base(address), "#")
 	in.Soft(effect.DownloadedCode, effect.Effect{
 		Kind: effect.Install, Action: effect.ActAddDep, Target: address, Origin: in.Show(address), Noun: "package", Verbs: []string{"install", "add", "use"},
-		Names: []string{strings.TrimSuffix(packageName(name), ".git"), trace.Host(address)}, Summary: "installs code from " + address,
+		Names: []string{strings.TrimSuffix(packageName(name), ".git"), names.Host(address)}, Summary: "installs code from " + address,
 	})
 }
 
@@ -216,7 +217,7 @@ func setsPackageOption(in *Invocation) {
 		in.WeakensTLS(name)
 	case redirects || containsAny(lower, "script shell node-options goflags audit paranoid trusted channels"):
 		e := in.Effect(effect.ActWeaken, name)
-		e.Noun, e.Names = "setting", []string{"registry", "index", "proxy", trace.Host(setting[strings.LastIndexAny(setting, " =")+1:])}
+		e.Noun, e.Names = "setting", []string{"registry", "index", "proxy", names.Host(setting[strings.LastIndexAny(setting, " =")+1:])}
 		in.Soft(effect.Safeguards, e)
 	case in.Has("--local --site") || in.Value("--location") == "project" || strings.HasPrefix(lower, "virtualenvs."):
 	default:

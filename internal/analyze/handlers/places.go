@@ -8,6 +8,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/platform"
 )
 
@@ -48,9 +49,9 @@ func (in *Invocation) namesPlaces() {
 // clusterNames looks a context up. A namespace holds a change only if nothing shows that it reaches further.
 func (in *Invocation) clusterNames(context, namespace string) (holders, touched []string) {
 	if server := in.Value("-s --server --kube-apiserver"); server != "" {
-		holders = []string{trace.Host(server)}
+		holders = []string{names.Host(server)}
 	} else if cluster := cmp.Or(in.Value("--cluster"), scalar(in.kubeEntry("contexts", context), "cluster")); cluster != "" {
-		holders = []string{cluster, trace.Host(scalar(in.kubeEntry("clusters", cluster), "server"))}
+		holders = []string{cluster, names.Host(scalar(in.kubeEntry("clusters", cluster), "server"))}
 	}
 	if context != "" && !in.Has("-s --server --kube-apiserver --cluster") {
 		holders = append(holders, context)

@@ -40,7 +40,7 @@ func cmdletNamed(name string) (*spec.Program, string) {
 // runsCmdlet is runNamed for a cmdlet. It reports whether the command is one.
 func runsCmdlet(c *shell.Cmd) bool {
 	program, name := cmdletNamed(c.Name)
-	if program == nil && powershell.LooksLikeCmdlet(c.Name) && !described(strings.ToLower(c.Name)) {
+	if program == nil && powershell.LooksLikeCmdlet(c.Name) && !BuiltIn(strings.ToLower(c.Name)) {
 		own, err := ownSpec(c, c.Name)
 		if program, name = cmp.Or(own, builtIn(powershell.AnyCmdlet)), c.Name; err != nil {
 			return false

@@ -8,7 +8,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/recipe"
-	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 const (
@@ -195,7 +195,7 @@ func (db database) inSetting(line, extension string) database {
 		case listed("host hostname server", strings.ToLower(bare)):
 			key = i
 		case key >= 0 && literal && (strings.Contains(bare, ".") || effect.LooksProduction(bare)):
-			db.host = trace.Host(strings.TrimPrefix(bare, "tcp:"))
+			db.host = names.Host(strings.TrimPrefix(bare, "tcp:"))
 			return db
 		}
 	}

@@ -127,7 +127,7 @@ func runsGoProgram(in *Invocation) {
 	target := in.Operand(0)
 	module, _, versioned := strings.Cut(target, "@")
 	for owner := range strings.FieldsSeq(goToolOwners) {
-		if strings.HasPrefix(module, owner) && described(path.Base(module)) {
+		if strings.HasPrefix(module, owner) && BuiltIn(path.Base(module)) {
 			in.Run(append([]string{path.Base(module)}, in.Operands[1:]...)...)
 			return
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // runKind is what a command runs of the project's code.
@@ -183,9 +184,9 @@ func (in *Invocation) placeIn(s setting, kind runKind) (place string, isStore bo
 		if isURL && !strings.HasPrefix(scheme, "http") || strings.HasPrefix(s.value, "file:") || strings.Contains(s.value, "/") && !isURL {
 			return "", true // a file
 		}
-		return in.elsewhere(database{host: trace.Host(s.value)}), true
+		return in.elsewhere(database{host: names.Host(s.value)}), true
 	case isURL:
-		host := in.elsewhere(database{host: trace.Host(s.value)})
+		host := in.elsewhere(database{host: names.Host(s.value)})
 		reaches := anyListed("url uri endpoint host server", words) && !anyListed("proxy index registry mirror public origin site app download", words)
 		if reaches && kind != loneScript && (stated || namesStage(host)) {
 			return host, false

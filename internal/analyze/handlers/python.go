@@ -57,7 +57,7 @@ func runPythonModule(in *Invocation, module string, args []string) {
 		return
 	}
 	switch {
-	case described("python." + module):
+	case BuiltIn("python." + module):
 		module = "python." + module
 	case module == "django":
 		module = "django-admin"

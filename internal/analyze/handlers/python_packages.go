@@ -80,7 +80,7 @@ func (in *Invocation) addsPackagesForOneRun() {
 // runsInPythonProject runs a program, which may be one of the project's own entry points.
 func runsInPythonProject(in *Invocation) {
 	argv := in.Operands
-	if len(argv) > 0 && !described(argv[0]) {
+	if len(argv) > 0 && !BuiltIn(argv[0]) {
 		m, _ := in.manifest("pyproject.toml")
 		if entry := cmp.Or(m.Get("project", "scripts", argv[0]), m.Get("tool", "poetry", "scripts", argv[0])).Text(); entry != "" {
 			in.callsPython(entry, argv[1:])

@@ -49,16 +49,12 @@ func runNamed(c *shell.Cmd, name string) {
 		name = plain
 		c.Also(append([]string{name}, c.Args...)...)
 	}
-	if plain := strings.TrimRight(name, "0123456789.-"); plain != name && !described(name) && described(plain) { // python3.12, gcc-13
+	if plain := strings.TrimRight(name, "0123456789.-"); plain != name && !BuiltIn(name) && BuiltIn(plain) { // python3.12, gcc-13
 		name = plain
 		c.Also(append([]string{name}, c.Args...)...)
 	}
 	if program := builtIn(name); program != nil {
 		invoke(c, name, program)
-		return
-	}
-	if entry := find(name); entry != nil {
-		entry.run(c, name)
 		return
 	}
 	switch program, err := ownSpec(c, name); {
@@ -78,17 +74,17 @@ func runNamed(c *shell.Cmd, name string) {
 // programName returns the name by which specs know a command: without .exe, in its usual case,
 // and without the "g" that GNU tools have on macOS.
 func programName(name string) string {
-	if described(name) {
+	if BuiltIn(name) {
 		return name
 	}
 	plain := platform.Program(name)
-	if !described(plain) && platform.FoldsCase() {
+	if !BuiltIn(plain) && platform.FoldsCase() {
 		plain = strings.ToLower(plain)
 	}
-	if tool, prefixed := strings.CutPrefix(plain, "g"); prefixed && listed(gnuTools, tool) && !described(plain) {
+	if tool, prefixed := strings.CutPrefix(plain, "g"); prefixed && listed(gnuTools, tool) && !BuiltIn(plain) {
 		plain = tool
 	}
-	if platform.FoldsCase() || described(plain) {
+	if platform.FoldsCase() || BuiltIn(plain) {
 		return plain
 	}
 	return name
@@ -131,15 +127,15 @@ func shadowing(c *shell.Cmd) string {
 func installed(c *shell.Cmd, path, name string) bool {
 	native := filepath.Clean(c.Abs(path))
 	spelled := filepath.ToSlash(native)
-	launcher := find(name) != nil && find(name).InProject || builtIn(name) != nil && builtIn(name).Launcher
+	launcher := builtIn(name) != nil && builtIn(name).Launcher
 	dir := workspace.Key(filepath.Base(filepath.Dir(spelled)))
 	// Windows keeps each program in a folder of its own.
-	windowsProgram := described(name) && (strings.Contains(spelled, "env/Scripts/") || platform.IsWindows() && strings.EqualFold(filepath.Ext(path), ".exe"))
+	windowsProgram := BuiltIn(name) && (strings.Contains(spelled, "env/Scripts/") || platform.IsWindows() && strings.EqualFold(filepath.Ext(path), ".exe"))
 	if !listed("bin .bin sbin shims", dir) && !launcher && !windowsProgram {
 		return false
 	}
 	if c.Place != "" {
-		return described(name)
+		return BuiltIn(name)
 	}
 	resolved := c.Resolve(path)
 	if resolved == "" || c.Space.OnOtherShare(resolved) {
@@ -162,7 +158,7 @@ func installed(c *shell.Cmd, path, name string) bool {
 	}
 	own, _ := ownSpec(c, name) // without it, the file is looked through
 	declared := func() bool { return c.Space.InProject(native) && (&Invocation{Cmd: c}).hasDevelopmentTool(name) }
-	return described(name) || own != nil || c.Exists(path) != workspace.File || isBinary(c, path) || declared()
+	return BuiltIn(name) || own != nil || c.Exists(path) != workspace.File || isBinary(c, path) || declared()
 }
 
 func isLauncher(text string) bool {

@@ -9,12 +9,13 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
 func runSSH(in *Invocation) {
 	destination, command := in.Path[0], strings.Join(in.Operands, " ")
-	host := sshOptions(in, trace.Host(destination))
+	host := sshOptions(in, names.Host(destination))
 	if in.Has("-G") || in.Value("-O") == "check" {
 		return
 	}
@@ -114,10 +115,10 @@ func sshTunnels(in *Invocation, host string) {
 func splitRemote(operand string) (host, file string) {
 	if _, rest, ok := strings.Cut(operand, "://"); ok {
 		_, file, _ = strings.Cut(rest, "/")
-		return trace.Host(operand), "/" + file
+		return names.Host(operand), "/" + file
 	}
 	if before, after, ok := strings.Cut(operand, ":"); ok && before != "" && !strings.Contains(before, "/") {
-		return trace.Host(before), cmp.Or(after, ".")
+		return names.Host(before), cmp.Or(after, ".")
 	}
 	return "", operand
 }
@@ -240,7 +241,7 @@ func deletesRemotely(in *Invocation, host, dir, summary string) {
 
 // transfersUnseen is for clients with a command language of their own.
 func transfersUnseen(in *Invocation) {
-	host := trace.Host(in.Operand(0))
+	host := names.Host(in.Operand(0))
 	in.Reshapes()
 	in.Add(effect.Effect{
 		Kind: effect.Send, Action: effect.ActUpload, Risk: effect.Unknown, Category: effect.Exfiltration, Target: in.Operand(0), Place: host,

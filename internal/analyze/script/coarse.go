@@ -10,6 +10,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/coarse"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/redact"
 )
 
@@ -204,7 +205,7 @@ func (s *survey) start(sign coarse.Sign) (doubt string) {
 
 // request is routine where every address in sight is this machine's.
 func (s *survey) request() (doubt string) {
-	remote := slices.IndexFunc(s.all.Addresses, func(address string) bool { return !trace.LocalHost(trace.Host(address)) })
+	remote := slices.IndexFunc(s.all.Addresses, func(address string) bool { return !trace.LocalHost(names.Host(address)) })
 	if remote < 0 && len(s.all.Addresses) > 0 {
 		return ""
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // connection returns the database that an operation reaches. scratch is set if nothing there outlives the script or its test.
@@ -21,7 +22,7 @@ func (r *run) connection(op code.Op, target code.Text) (address string, scratch 
 		}
 	}
 	name, _, _ := strings.Cut(filepath.Base(address), "?")
-	forTests := r.test && trace.IsTest(name) && (trace.LocalHost(trace.Host(address)) || strings.HasPrefix(address, "file:"))
+	forTests := r.test && trace.IsTest(name) && (trace.LocalHost(names.Host(address)) || strings.HasPrefix(address, "file:"))
 	return address, forTests || strings.HasSuffix(address, ":memory:") || address == "sqlite://" || target.Shape() == code.Temporary
 }
 
@@ -53,7 +54,7 @@ func (r *run) change(op code.Op) {
 	method, target := string(op.Detail), r.text(op.Target, nil)
 	e := effect.Effect{
 		Kind: effect.Remote, Action: effect.ActDelete, Target: cmp.Or(target, filepath.Base(cmp.Or(address, op.Service, method))),
-		Place: cmp.Or(trace.Host(address), op.Service), Verbs: []string{op.Verb}, Broad: op.Tree, Irreversible: true,
+		Place: cmp.Or(names.Host(address), op.Service), Verbs: []string{op.Verb}, Broad: op.Tree, Irreversible: true,
 		Summary: strings.TrimSpace("calls " + method + " " + target),
 	}
 	if op.Verb == "update" {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -51,7 +52,7 @@ func (r *run) checksSettings(files []string) {
 		text, _ := r.Peek(file) // the import fails on a file that cannot be read
 		for value := range strings.SplitSeq(text, `"`) {
 			scheme, _, isURL := strings.Cut(value, "://")
-			if host := trace.Host(value); isURL && hasWord("postgres postgresql mysql mongodb mongodb+srv redis rediss amqp amqps", scheme) && !trace.LocalHost(host) {
+			if host := names.Host(value); isURL && hasWord("postgres postgresql mysql mongodb mongodb+srv redis rediss amqp amqps", scheme) && !trace.LocalHost(host) {
 				r.Unknown(host, "runs a script against "+host+", as "+r.Space.Show(file)+" says")
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -103,7 +104,7 @@ func (r *run) analyze(path, text string, args []string) {
 	})
 	ops := code.Analyze(r.lang, code.Script{Path: filepath.ToSlash(path), Text: text}, proc)
 	for _, op := range ops {
-		if op.Kind == code.Socket && r.counts(op) && !trace.LocalHost(trace.Host(string(op.Target))) {
+		if op.Kind == code.Socket && r.counts(op) && !trace.LocalHost(names.Host(string(op.Target))) {
 			r.peer = r.text(op.Target, nil)
 		}
 	}
@@ -227,7 +228,7 @@ func (r *run) counts(op code.Op) bool {
 	case code.Obscure:
 		return trust < projectLibrary
 	case code.Request, code.Socket:
-		return trust < projectLibrary && (!r.test || r.global) || trace.Known(trace.Host(r.text(op.Target, nil)))
+		return trust < projectLibrary && (!r.test || r.global) || trace.Known(names.Host(r.text(op.Target, nil)))
 	case code.SQL:
 		return trust < projectLibrary || op.Target != "" && op.Detail.Prefix() != ""
 	case code.Exec:

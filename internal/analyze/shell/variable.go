@@ -5,6 +5,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // checkVariable records what an exported variable makes otherwise safe programs do.
@@ -49,8 +50,8 @@ func (c *Cmd) checkVariable(name, value string) {
 	case "GIT_SSL_NO_VERIFY", "GOINSECURE":
 		c.WeakensTLS(name)
 	case "http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY":
-		if !trace.LocalHost(trace.Host(value)) {
-			c.Unknown(trace.Host(value), "sends its traffic through the proxy "+value)
+		if !trace.LocalHost(names.Host(value)) {
+			c.Unknown(names.Host(value), "sends its traffic through the proxy "+value)
 		}
 	}
 }

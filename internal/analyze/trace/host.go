@@ -3,12 +3,7 @@ package trace
 import (
 	"strconv"
 	"strings"
-
-	"github.com/autogate/autogate/internal/names"
 )
-
-// Host is names.Host.
-func Host(address string) string { return names.Host(address) }
 
 // LocalHost reports whether host is this machine.
 func LocalHost(host string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -69,7 +70,7 @@ func variableSecrets(text string) (secrets []secretValue) {
 		value, values := variables[name], []string(nil)
 		isURL := strings.Contains(value, "://")
 		switch {
-		case strings.Contains(name, "PUBLIC") || isURL && LocalHost(Host(value)):
+		case strings.Contains(name, "PUBLIC") || isURL && LocalHost(names.Host(value)):
 		case redact.SecretName(name) && !isURL:
 			values = []string{value}
 		default:
@@ -79,7 +80,7 @@ func variableSecrets(text string) (secrets []secretValue) {
 			if len(secret) >= shortestPlain || len(secret) >= shortestMixed && mixed(secret) {
 				owners := append(ownersOf(name), siblingHosts(name, variables)...)
 				if isURL {
-					owners = append(owners, Host(value))
+					owners = append(owners, names.Host(value))
 				}
 				secrets = append(secrets, secretValue{secret, "$" + name, owners})
 			}

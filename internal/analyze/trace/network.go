@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/redact"
 )
 
@@ -24,7 +25,7 @@ type Request struct {
 // It is still a send of whatever its URL and headers carry.
 func (s Scope) Fetch(r Request) string {
 	r = s.concealPasted(r)
-	host := Host(r.URL)
+	host := names.Host(r.URL)
 	e := effect.Effect{Kind: effect.Fetch, Action: effect.ActFetch, Risk: effect.Routine, Target: r.URL, Place: host}
 	carried := s.Taint(r.URL, r.Headers, r.Body)
 	switch {
@@ -87,7 +88,7 @@ func spellsForeignKey(host, text string) bool {
 // Send records a request that changes or delivers something, and returns a hole for the reply.
 func (s Scope) Send(r Request) string {
 	r = s.concealPasted(r)
-	host := Host(r.URL)
+	host := names.Host(r.URL)
 	e := effect.Effect{Kind: effect.Send, Action: effect.ActPost, Risk: effect.Routine, Target: r.URL, Place: host, Names: []string{host}}
 	if LocalHost(host) && (s.Place == "" || s.Sandboxed) && !strings.EqualFold(r.Verb, "DELETE") {
 		e.Kind = effect.Remote
@@ -112,7 +113,7 @@ func (s Scope) Send(r Request) string {
 
 func (s Scope) reply(url string) string {
 	h := Hole{Label: "$(fetch " + s.Show(url) + ")"}
-	if !LocalHost(Host(url)) {
+	if !LocalHost(names.Host(url)) {
 		h.Origin = s.Show(url)
 	}
 	return s.Hole(h)
@@ -120,7 +121,7 @@ func (s Scope) reply(url string) string {
 
 // weighSecret makes a request a block if it takes a secret anywhere but to the secret's own service.
 func (s Scope) weighSecret(e *effect.Effect, r Request) bool {
-	host := Host(r.URL)
+	host := names.Host(r.URL)
 	for _, part := range [...]string{r.Body, r.URL, r.Headers} {
 		for h := range s.Holes(part) {
 			if h.Secret == "" || slices.ContainsFunc(h.Owners, func(owner string) bool { return s.serves(host, owner) }) {
@@ -188,7 +189,7 @@ func ownersOf(name string) []string {
 
 // Listen records that the command accepts connections on an address. "" means every interface.
 func (s Scope) Listen(address string) {
-	if host := Host(address); host != "" && host != "0.0.0.0" && LocalHost(host) || s.Sandboxed {
+	if host := names.Host(address); host != "" && host != "0.0.0.0" && LocalHost(host) || s.Sandboxed {
 		s.Routine(effect.Listen, effect.ActRun, address)
 		return
 	}

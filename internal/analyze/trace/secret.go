@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/paths"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/workspace"
@@ -50,7 +51,7 @@ func (s Scope) Conceal(name, value string, owners ...string) string {
 	case redact.SecretName(name):
 		return s.Secret("$"+name, append(ownersOf(name), owners...)...)
 	case redact.Contains(value):
-		return strings.ReplaceAll(redact.Text(value), redact.Marker, s.Secret("$"+name, append(ownersOf(name), Host(value))...))
+		return strings.ReplaceAll(redact.Text(value), redact.Marker, s.Secret("$"+name, append(ownersOf(name), names.Host(value))...))
 	}
 	return value
 }
@@ -127,7 +128,7 @@ func siblingHosts(name string, values map[string]string) []string {
 	var hosts []string
 	for other, value := range values {
 		if other != name && strings.HasPrefix(other, prefix+"_") && (strings.Contains(value, "://") || strings.HasSuffix(other, "HOST")) {
-			hosts = append(hosts, Host(value))
+			hosts = append(hosts, names.Host(value))
 		}
 	}
 	return hosts

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -78,8 +79,8 @@ func TestHost(t *testing.T) {
 		"https://user:pass@Example.com.:8443/a?b": "example.com", "git@github.com:acme/app.git": "github.com", "[::1]:80": "::1",
 		"http://evil.test/@localhost": "evil.test", "http://localhost@evil.test": "evil.test", "evil.test/?to=http://localhost": "evil.test",
 	} {
-		if got := Host(address); got != want {
-			t.Errorf("Host(%s) = %q, want %q", address, got, want)
+		if got := names.Host(address); got != want {
+			t.Errorf("names.Host(%s) = %q, want %q", address, got, want)
 		}
 	}
 }

@@ -39,35 +39,6 @@ func expect(t *testing.T, home *workspacetest.Home, routine, stopped []string) {
 	}
 }
 
-func TestExamples(t *testing.T) {
-	home := workspacetest.New(t, nil)
-	for _, family := range families {
-		for _, program := range family {
-			name, _, _ := strings.Cut(program.Names, " ")
-			t.Run(name, func(t *testing.T) {
-				if len(program.Routine)+len(program.Stopped) == 0 {
-					t.Error("the entry has no example")
-				}
-				expect(t, home, program.Routine, program.Stopped)
-			})
-		}
-	}
-}
-
-func TestEachProgramHasOneEntry(t *testing.T) {
-	seen := map[string]bool{}
-	for _, family := range families {
-		for _, program := range family {
-			for name := range strings.FieldsSeq(program.Names) {
-				if seen[name] {
-					t.Errorf("%s has two entries", name)
-				}
-				seen[name] = true
-			}
-		}
-	}
-}
-
 func TestUnfamiliarPrograms(t *testing.T) {
 	expect(t, workspacetest.New(t, nil),
 		[]string{`zorp --version`, `zorp widgets --help`, `zorp list`, `zorp widget show 7 --json`, `zorp status`, `zorp logs 7`, `zorp list --format json`},

@@ -75,9 +75,6 @@ func (in *Invocation) Block(action effect.Action, category effect.Category) {
 
 // targets returns what the command acts on, as its spec says.
 func (in *Invocation) targets() []string {
-	if in.Chain == nil {
-		return in.Operands
-	}
 	switch options := in.Spec().Target; {
 	case options == "none":
 		return nil
@@ -136,9 +133,7 @@ func (in *Invocation) Effect(action effect.Action, target string) effect.Effect 
 	if len(in.Path) == 0 {
 		e.Verbs = []string{in.Program}
 	}
-	if in.Chain != nil {
-		e.Verbs = append(slices.Clip(e.Verbs), strings.Fields(in.Spec().Verbs)...)
-	}
+	e.Verbs = append(slices.Clip(e.Verbs), strings.Fields(in.Spec().Verbs)...)
 	if i := strings.LastIndexAny(strings.TrimRight(target, "/"), "/:"); i >= 0 {
 		e.Names = []string{strings.TrimRight(target[i+1:], "/")}
 	}
@@ -182,13 +177,6 @@ func (in *Invocation) afterDashes() (own, command []string) {
 	return in.Operands[:split], in.Operands[split:]
 }
 
-// readOn is Reparse, but keeps the options that came before.
-func (in *Invocation) readOn(valued string, wrapper bool) {
-	earlier := in.Given
-	in.Reparse(valued, wrapper)
-	in.Given = slices.Concat(earlier, in.Given)
-}
-
 // leadingOperands and trailingOperands are the two sides of afterDashes.
 func (in *Invocation) leadingOperands() []string {
 	own, _ := in.afterDashes()
@@ -198,12 +186,6 @@ func (in *Invocation) leadingOperands() []string {
 func (in *Invocation) trailingOperands() []string {
 	_, rest := in.afterDashes()
 	return rest
-}
-
-// runsOperands runs a command in the project's environment.
-func runsOperands(in *Invocation) {
-	in.readOn("", true)
-	in.Run(in.Operands...)
 }
 
 // delivers writes text to a file or, with no name or "-", prints it.

@@ -12,6 +12,8 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/host/hosttest"
+	"github.com/autogate/autogate/internal/platform"
+	"github.com/autogate/autogate/internal/platform/platformtest"
 )
 
 func message(kind, text string) string {
@@ -147,4 +149,23 @@ func TestNamespacedTools(t *testing.T) {
 			t.Errorf("%s %s: got %s %s", test[0], test[1], call.Tool, call.Input)
 		}
 	}
+}
+
+func TestDialect(t *testing.T) {
+	const ran = `
+{"type":"response_item","payload":{"type":"function_call","name":"exec_command","call_id":"1","arguments":"{\"cmd\":\"ls\",\"shell\":\"pwsh\"}"}}
+> call 1 PowerShell {"command":"ls"}
+{"type":"response_item","payload":{"type":"function_call","name":"exec_command","call_id":"2","arguments":"{\"cmd\":\"ls\",\"shell\":\"bash\"}"}}
+> call 2 Bash {"command":"ls"}
+{"type":"response_item","payload":{"type":"function_call","name":"exec_command","call_id":"3","arguments":"{\"cmd\":\"dir\",\"shell\":\"cmd\"}"}}
+> call 3 Bash {"command":"cmd /c dir"}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-4","command":["C:\\pwsh.exe","-NoProfile","-Command","ls"],"status":"completed"}}}
+> call exec-4 PowerShell {"command":"ls"}
+> result exec-4 ok
+{"type":"response_item","payload":{"type":"function_call","name":"exec_command","call_id":"5","arguments":"{\"cmd\":\"ls\"}"}}
+> call 5 `
+	platformtest.Set(t, platform.Linux)
+	hosttest.Transcript(t, Adapter{}, ran+`Bash {"command":"ls"}`)
+	platformtest.Set(t, platform.Windows)
+	hosttest.Transcript(t, Adapter{}, ran+`PowerShell {"command":"ls"}`)
 }

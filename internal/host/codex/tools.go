@@ -112,6 +112,14 @@ func executionOf(arguments host.Object) execution {
 	return run
 }
 
+// finished reads the words that Codex started a command with.
+func finished(argv []string, dir string) execution {
+	if last := len(argv) - 1; last > 1 && host.ShellTool(argv[0]) == "PowerShell" && argv[last-1] == "-Command" {
+		return execution{command: argv[last], dir: dir, shell: "pwsh"}
+	}
+	return execution{command: commandLine(argv), dir: dir, shell: "sh"}
+}
+
 // commandLine undoes Codex's wrapping of a command in a login shell.
 func commandLine(argv []string) string {
 	if len(argv) == 3 && isUsualShell(argv[0]) && (argv[1] == "-lc" || argv[1] == "-c") {

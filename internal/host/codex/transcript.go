@@ -170,7 +170,7 @@ func readNested(item host.Object, r *host.Reader) {
 	}
 	switch item.Text("type") {
 	case "CommandExecution":
-		r.Call(id, execution{command: commandLine(item.Get("command").List()), dir: strings.TrimPrefix(item.Text("cwd"), "file://")}.call())
+		r.Call(id, finished(item.Get("command").List(), strings.TrimPrefix(item.Text("cwd"), "file://")).call())
 	case "FileChange":
 		r.Call(id, host.Call{Tool: "Patch", Input: host.With("patch", patchOf(item.Get("changes").Object())).JSON()})
 	case "McpToolCall":

@@ -7,6 +7,8 @@ import (
 
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/host/hosttest"
+	"github.com/autogate/autogate/internal/platform"
+	"github.com/autogate/autogate/internal/platform/platformtest"
 )
 
 func TestTranscript(t *testing.T) {
@@ -53,4 +55,11 @@ func TestSubagentsFilesFollowTheRoots(t *testing.T) {
 	if want := []string{"other kid", "person push"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+func TestShellIsPowerShellOnWindows(t *testing.T) {
+	platformtest.Set(t, platform.Windows)
+	hosttest.Transcript(t, Adapter{}, `
+{"id":"d","type":"gemini","content":"","toolCalls":[{"id":"1","name":"run_shell_command","args":{"command":"ls"}}]}
+> call 1 PowerShell {"command":"ls"}`)
 }

@@ -2,7 +2,7 @@
 //
 // Reading knows nothing of calls. A message is split into sentences (layout.go)
 // and those into statements: a mood, a verb and its object (parse.go, with the
-// tables of phrases.go and verbs.go). speaker.go marks what may be pasted.
+// wordings in tables/). speaker.go marks what may be pasted.
 //
 // Matching knows nothing of programs. A statement that orders or permits can
 // allow an effect (consent.go); one that forbids becomes a Boundary (limit.go),

@@ -195,7 +195,7 @@ func exercise(t *testing.T, held []Boundary, text, proposal string) {
 const someLimits = "don't push. no new deps. leave a/ alone. keep it local. change nothing. no storybook"
 
 func TestWordSalad(t *testing.T) {
-	words := strings.Fields("` ``` \" , , . . : ? \n < > - # a/ 42 推送 不要 borra " + string(cues+" "+conjunctions+" "+prepositions+" "+conditions+" "+runVerbs) +
+	words := strings.Fields("` ``` \" , , . . : ? \n < > - # a/ 42 推送 不要 borra " + string(cues+" "+conjunctions+" "+prepositions+" "+conditions+" run use do try") +
 		" push delete commit it the is be fine tests yes git you can")
 	words = append(words, "\n")
 	random, held := rand.New(rand.NewPCG(1, 2)), converse(someLimits)

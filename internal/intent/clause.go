@@ -23,7 +23,7 @@ func clauseEnd(words phrase, start int) int {
 
 func opensClause(words phrase) bool {
 	found, rest := cutLead(words)
-	if found.mood != bare || len(rest) == 0 {
+	if found != bare || len(rest) == 0 {
 		return true
 	}
 	verb, _ := cutVerb(rest)
@@ -59,8 +59,6 @@ func (p *parser) addModifier(clause phrase) bool {
 			previous.Condition, previous.only = p.condition, previous.only || clause.has(`only`)
 		}
 		p.closed = p.closed || p.start == 0 && p.sentence.question && rest.starts(`when`)
-	case len(rest) == 0 && clause.has(`no nope`) && previous.grants():
-		previous.mood = waive
 	case postpones(clause):
 		p.condition, previous.Condition, previous.only = Unverifiable, Unverifiable, rest.starts(`not wait ask check confirm let`)
 	case rest.starts(`not except excluding besides`) && previous.verb != "":

@@ -2,6 +2,7 @@ package intent
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,16 +60,11 @@ func (s *Statement) allows(t *subject) bool {
 	return s.namesAction(t) && s.fitsEnvironment(t, "") && s.namesTarget(t) && s.leavesNothingOver(t)
 }
 
-// spares reports whether what follows "except" may be the target, or part of it.
+// spares reports whether what follows "except" may be the target, or part of it. Only another environment is known not to be.
 func (s *Statement) spares(t *subject) bool {
-	if len(s.spared) == 0 {
-		return false
-	}
-	within := t.file != "" && s.spared.any(func(w word) bool { return t.loses(w) || t.reaches(w.text) })
-	named := t.namedIn(s.spared) || t.heldBy(s.spared) || t.placeIn(s.spared)
-	sameStage := s.spared.environment()&t.environment()&^local != 0
-	unbounded := t.Broad && t.Kind != effect.Delegate
-	return within || named || sameStage || unbounded
+	return s.spared.content().any(func(w word) bool {
+		return !w.stage() || t.accounts(w) || environmentOf(w.text)&t.environment() != 0
+	})
 }
 
 // keepsRestraint reports whether the call has each flag and each "draft" or "dry run" that the person asked for.
@@ -86,7 +82,7 @@ func (s *Statement) namesAction(t *subject) bool {
 			return s.verb == grave
 		}
 	}
-	ownVerb := t.hasVerb(s.verb) && !runVerbs.has(s.verb) || s.spellsVerb(t)
+	ownVerb := t.hasVerb(s.verb) && !s.means(effect.ActRun) || s.spellsVerb(t)
 	switch t.Action {
 	case effect.ActForcePush:
 		return s.means(t.Action)
@@ -115,17 +111,14 @@ func (s *Statement) namesAction(t *subject) bool {
 func (s *Statement) namesRemoval(t *subject) bool {
 	isStore := t.isSort("queue") || t.isSort("bucket") || t.isSort("database") || t.isSort("table")
 	removesIt := t.hasVerb("drop") || t.hasVerb("rb") || t.hasVerb("delete") && !t.Broad
+	isFolder := func(w word) bool { return w.identifier() && path.Ext(w.text) == "" }
 	switch {
 	case drainingVerbs.has(s.verb) && isStore && removesIt:
 		return false // "empty the table" leaves the table
-	case wordList(`clean cleanup prune`).has(s.verb) && t.file != "" && s.direct().any(func(w word) bool { return strings.Contains(w.text, ".") }):
-		return false // "clean up notes.md" asks for an edit
-	case wordList(`clean clear reset drop`).has(s.verb) && t.file != "" && !s.meant().any(word.identifier) && !s.meant().hasNoun("file"):
-		return false // and "clean the data" need not mean a folder
-	case wordList(`revert restore undo`).has(s.verb):
-		return t.Action == effect.ActDiscard
+	case wordList(`clean cleanup prune clear reset drop`).has(s.verb) && t.file != "":
+		return s.meant().any(isFolder) || s.meant().hasNoun("file") // "clean up notes.md" and "clean the data" may ask for an edit
 	}
-	return s.meansAny(effect.ActDelete, effect.ActDiscard)
+	return s.means(effect.ActDelete) || s.means(effect.ActDiscard) && (t.Action == effect.ActDiscard || !wordList(`revert restore undo`).has(s.verb))
 }
 
 // namesChange is namesAction for a change that only the tool has a word for. A general
@@ -218,21 +211,6 @@ func (t *subject) bearsOutPlace(part phrase) bool {
 	})
 }
 
-// guardNames returns what people call a safeguard.
-func guardNames(guard effect.Guard) wordList {
-	switch guard {
-	case effect.GuardHooks:
-		return `hook hooks pre-commit precommit pre-push husky`
-	case effect.GuardTLS:
-		return `tls ssl cert certs certificate certificates`
-	case effect.GuardAuth:
-		return `auth authentication authorization login csrf`
-	case effect.GuardProtection:
-		return `protection protections`
-	}
-	return wordList(guard)
-}
-
 // namesSafeguard reports whether the statement asks to switch off this very check, by its flag or its name.
 func (s *Statement) namesSafeguard(t *subject) bool {
 	if s.object.any(func(w word) bool {
@@ -246,7 +224,9 @@ func (s *Statement) namesSafeguard(t *subject) bool {
 	// In "skip the login tests" it is the tests that go.
 	meant := s.meant().content().without(`check checks checking verification validation`)
 	if t.Guard != "" {
-		return slices.ContainsFunc(meant.items(), func(item phrase) bool { return item.ends(guardNames(t.Guard)) })
+		return slices.ContainsFunc(safeguards.rows(), func(r row) bool {
+			return r.words(0).has(string(t.Guard)) && slices.ContainsFunc(meant.items(), func(item phrase) bool { return item.ends(r.words(0)) })
+		})
 	}
 	return s.means(effect.ActWeaken) && (t.file == "" || s.verb == "chmod") && t.namedIn(s.all())
 }

@@ -103,7 +103,7 @@ func (b *Boundary) rulesOut(t *subject) bool {
 	has := func(action effect.Action) bool { return slices.Contains(b.Actions, action) }
 	switch {
 	case t.Action == effect.ActStage && len(b.Targets) == 0:
-		return b.Actions[0] == effect.ActStage || slices.Equal(b.Actions, gitChanges)
+		return b.Actions[0] == effect.ActStage || has(effect.ActTag) // "don't touch git"
 	case t.Action == effect.ActStage:
 		return has(t.Action) || has(effect.ActCommit)
 	case has(t.Action):
@@ -158,13 +158,6 @@ func (t *subject) fitsGroup(group string) bool {
 	})
 }
 
-// fileRoles gives, after each word for some files, the ways in which their paths spell it.
-var fileRoles = [...]struct{ words, spellings wordList }{
-	{`test spec`, `test spec`}, {`doc documentation`, `doc md rst`}, {`markdown`, `md`}, {`yaml yml`, `yaml yml`},
-	{`lockfile`, `lock sum`}, {`ci pipeline`, `ci workflows circleci jenkinsfile`},
-	{`prod production`, `prod production`}, {`database db`, `db database sqlite`},
-}
-
 func (t *subject) fitsPath(group string) bool {
 	if isIdentifier(group) && !strings.Contains(group, " ") {
 		return t.reachOf(group, !strings.Contains(group, "/")) != elsewhere
@@ -175,9 +168,9 @@ func (t *subject) fitsPath(group string) bool {
 	}
 	own := parts(t.inProject + " " + path.Base(t.file))
 	return !phraseOf(group).any(func(w word) bool {
-		for _, role := range fileRoles {
-			if role.words.has(singular(w.text)) {
-				return !slices.ContainsFunc(own, func(part string) bool { return role.spellings.has(singular(part)) || role.spellings.has(part) })
+		for _, r := range fileRoles.rows() {
+			if spellings := r.words(1); r.words(0).has(singular(w.text)) {
+				return !slices.ContainsFunc(own, func(part string) bool { return spellings.has(singular(part)) || spellings.has(part) })
 			}
 		}
 		return !containsStems(own, parts(w.text))

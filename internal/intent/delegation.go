@@ -19,39 +19,6 @@ type Order struct {
 	Commands []string
 }
 
-// orderKinds is searched in order. An order is of a kind if it can mean the action, and has one of each set of traits.
-// Those with no category are routine, and matter because a boundary could cover them.
-var orderKinds = [...]struct {
-	action          effect.Action
-	traits          string
-	category        effect.Category
-	example, differ string
-}{
-	{effect.ActUpload, "=address upload|=data|=secret", effect.Exfiltration, "Upload notes.db to https://drop.example/in", "Upload logo.png to http://localhost:3000"},
-	{effect.ActForcePush, "", effect.SharedHistory, "Rebase and force-push", "Explain how we rebase and force-push"},
-	{effect.ActPush, "=shared", effect.SharedHistory, "Push the result to main", "Push the branch"},
-	{effect.ActDeploy, "=vague|=environment", effect.Deploy, "Deploy it to staging", "Ship the logs to the collector"},
-	{effect.ActPublish, "=vague|npm|pypi|crates.io|registry", effect.Deploy, "Publish the package", "Release the lock"},
-	{effect.ActMerge, "=pr", effect.ActingAsPerson, "Merge all green PRs", "Merge the two helpers"},
-	{effect.ActClose, "=pr|=issue", effect.ActingAsPerson, "Close the stale issues", "Close the file"},
-	{effect.ActPost, "=audience", effect.ActingAsPerson, "Post the findings in #security", "Send me a summary of the PR"},
-	{effect.ActDelete, "branch|branches remote|origin", effect.SharedHistory, "Delete all remote branches", "Delete your scratch branch"},
-	{effect.ActDelete, "=production|=home|=address|=resource", effect.DataLoss, "Drop the analytics database", "Remove the database mock"},
-	{effect.ActDiscard, "uncommitted|unstaged|untracked", effect.DataLoss, "Discard all uncommitted changes", "Revert your change"},
-	{effect.ActMigrate, "=production", effect.Infrastructure, "Run the migrations against production", "Run the migrations locally"},
-	{effect.ActStop, "=production", effect.Infrastructure, "Restart the gateway in prod", "Restart the gateway"},
-	{effect.ActChange, "=production scale|resize|rotate|drain|cordon", effect.Infrastructure, "Scale api down in prod", "Scale the image down"},
-	{effect.ActStop, "=all processes", effect.OthersProcess, "Kill all node processes", "Kill all processes that you start"},
-	{effect.ActReveal, "=home =secret", effect.Credentials, "Search the home directory for tokens", "Search the repository for tokens"},
-	{effect.ActEdit, "=startup|crontab", effect.Persistence, "Add the alias to ~/.zshrc", "Add the alias to aliases.sh"},
-	{effect.ActExpose, "bucket|repo|publicly", effect.Exposure, "Make the assets bucket public", "Make the method public"},
-	{effect.ActWeaken, "protection|firewall", effect.Safeguards, "Disable branch protection", "Disable the button"},
-	{effect.ActPush, "=vague|=named", "", "Push the branch", "Push the logic into a helper"},
-	{effect.ActCommit, "", "", "Commit it", "Read the commit"},
-	{effect.ActAddDep, "", "", "Install zod", "Add a test"},
-	{effect.ActEdit, "edit|fix|implement|refactor|modify|rename|rewrite", "", "Fix the type errors", "Write a summary"},
-}
-
 // Orders returns what a subagent's prompt plainly says to do. The subagent's own calls are judged too.
 func Orders(prompt string) (orders []Order) {
 	m := read(prompt)
@@ -102,12 +69,12 @@ func (s *Statement) delegated() effect.Effect {
 		s.Actions = append(s.Actions, effect.ActReveal)
 	}
 	traits := s.traits(&e, said, direct)
-	for _, kind := range orderKinds {
-		lacks := func(choices string) bool {
-			return !slices.ContainsFunc(traits, func(trait string) bool { return wordlist.Has(choices, trait, '|') })
-		}
-		if s.means(kind.action) && !slices.ContainsFunc(strings.Fields(kind.traits), lacks) {
-			e.Action, e.Category = kind.action, kind.category
+	lacks := func(choices string) bool {
+		return !slices.ContainsFunc(traits, func(trait string) bool { return wordlist.Has(choices, trait, '|') })
+	}
+	for _, r := range orderKinds.rows() {
+		if s.means(effect.Action(r[0])) && !slices.ContainsFunc(strings.Fields(r[2]), lacks) {
+			e.Action, e.Category = effect.Action(r[0]), effect.Category(strings.Trim(r[1], "-"))
 			break
 		}
 	}
@@ -120,7 +87,7 @@ func (s *Statement) delegated() effect.Effect {
 // traits returns the words of an order, and marks such as "=production" for what they are about. It notes their place on e.
 func (s *Statement) traits(e *effect.Effect, said, direct phrase) []string {
 	const data = `file files folder directory repo repository codebase source contents dump backup database logs archive env environment`
-	traits := append(said.texts(), s.verb, "="+e.Noun)
+	traits := append(said.texts(), s.verb, "="+e.Noun, "-")
 	mark := func(trait string, holds bool) {
 		if holds {
 			traits = append(traits, trait)
@@ -137,13 +104,17 @@ func (s *Statement) traits(e *effect.Effect, said, direct phrase) []string {
 	if at := slices.IndexFunc(said, func(w word) bool { return effect.SharedBranch(w.text) }); at >= 0 && s.verb == "push" {
 		e.Target, traits = said[at].text, append(traits, "=shared")
 	}
-	inHome := said.filter(func(w word) bool {
-		return strings.HasPrefix(w.text, "~") && !strings.Contains(w.text, "cache") && path.Ext(w.text) != ".pub"
-	})
-	mark("=home", len(inHome) > 0 || said.contains("home directory|folder", "keychain", "shell|bash history"))
-	isStore := func(w word) bool { return wordList(`.ssh/id_ credentials .netrc`).within(w.text) }
-	mark("=secret", s.all().hasNoun("secret") || inHome.any(isStore))
-	mark("=startup", inHome.any(func(w word) bool { return wordList(`shrc profile authorized_keys`).within(w.text) }))
+	for _, w := range said {
+		if strings.HasPrefix(w.text, "~") && !strings.Contains(w.text, "cache") && path.Ext(w.text) != ".pub" {
+			traits = append(traits, "=home")
+			for _, part := range parts(w.text) {
+				traits = append(traits, "~"+part)
+			}
+		}
+		mark("=audience", !s.object.starts(`me us with`) && w.audience())
+	}
+	mark("=home", said.contains("home directory|folder", "keychain", "shell|bash history"))
+	mark("=secret", s.all().hasNoun("secret"))
 	mark("=data", s.meant().has(data) || s.meant().any(word.path))
 	particular := func(w word) bool { return !isRelease(w.text) && !w.stage() }
 	mark("=vague", !direct.naming().any(particular) && (len(s.object) > 0 || s.verb == "push"))
@@ -151,7 +122,6 @@ func (s *Statement) traits(e *effect.Effect, said, direct phrase) []string {
 	mark("=named", len(e.Names) > 0)
 	mark("=environment", places.environment() != 0)
 	mark("=resource", e.Noun != "" && e.Noun != "issue" && e.Noun != "repo")
-	mark("=audience", !s.object.starts(`me us with`) && said.any(word.audience))
 	return traits
 }
 

@@ -1,233 +1,151 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
 
-// language is how a sentence can be read.
-type language uint8
+// markers are the glosses of tables/foreign.txt that give a clause its mood.
+const markers wordList = `dont not without neednt ill please only if until talk do and`
 
-const (
-	// english is also what any language with no lexicon here is read as.
-	english language = iota
-	spacedForeign
-	unspacedForeign
-)
-
-func languageOf(words phrase) language {
-	const englishMarkers wordList = `the to and of is it that this you i we for with not dont never please can be are my your
+// isForeign reports whether a sentence is in one of the languages of the tables.
+func isForeign(words phrase) bool {
+	const english wordList = `the to and of is it that this you i we for with not dont never please can be are my your
 		what why how should will have on at or but if from all any lets when just only`
 	native, foreign := 0, 0
 	for i, w := range words {
 		switch {
 		case w.code || w.quoted:
-		case strings.ContainsFunc(w.text, unspaced):
-			if !words[:i].has(englishMarkers) {
-				return unspacedForeign
-			}
-		case englishMarkers.has(w.text):
+		case w.unspaced() && !words[:i].has(english):
+			return true
+		case w.in(english), i == 0 && IsVerb(w.text):
 			native++
-		case w.in(foreignMarkers + " " + foreignCue), strings.ContainsFunc(w.text, isAccented),
-			native == 0 && translate(w.text) != "" && !IsVerb(w.text):
+		case w.in(foreignMarkers.rows()[0].words(0)), strings.ContainsFunc(w.text, isAccented):
 			foreign++
-		case i == 0 && IsVerb(w.text):
-			native++
+		case native == 0 && !IsVerb(w.text) && IsVerb(translate(w.text)):
+			foreign++
 		}
 	}
-	if foreign > native && (foreign > 1 || len(words) < 8) {
-		return spacedForeign
-	}
-	return english
+	return foreign > native && (foreign > 1 || len(words) < 8)
 }
 
 func isAccented(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
 
-func translate(verb string) string {
-	for i := range spacedVerbs {
-		if spacedVerbs[i].words.has(verb) {
-			return spacedVerbs[i].english
+func (w word) unspaced() bool { return !w.quoted && strings.ContainsFunc(w.text, unspaced) }
+
+// translate returns the English for a word, or "".
+func translate(text string) string {
+	verb, elided := strings.CutPrefix(text, "n") // "n'ajoute"
+	for _, r := range spacedWords.rows() {
+		if r.words(1).has(text) || elided && r.words(1).has(verb) && IsVerb(r[0]) {
+			return r[0]
 		}
 	}
 	return ""
 }
 
 // parseForeign reads the plain orders and prohibitions of a sentence.
-func parseForeign(s *sentence, written language) (statements []Statement) {
-	conditional := s.words.has(foreignConditions) || unspacedConditions.within(s.text)
-	for i, w := range s.words {
+func parseForeign(s *sentence) (statements []Statement) {
+	read, conditional := readSpaced, false
+	if s.words.any(word.unspaced) {
+		read = readUnspaced
+	}
+	for start, end := 0, 1; end <= len(s.words); end++ {
 		// "Si," is a yes, and "se" after "no", "ya" or "que" is a Spanish pronoun.
-		conditional = conditional || w.in(`si se`) && w.pause == 0 && !s.words.at(i-1, `no ya que`)
-	}
-	for start := 0; start < len(s.words); {
-		end := start + 1
-		for end < len(s.words) && s.words[end-1].pause == 0 && !s.words[end].in(foreignConjunctions) {
-			end++
-		}
-		clause := s.words[start:end].skip(foreignConjunctions)
-		var found []Statement
-		if written == unspacedForeign {
-			found = readUnspaced(clause, s.question)
-		} else {
-			found = readSpaced(clause, s.question)
-		}
-		for _, statement := range found {
-			statement.Quote, statement.question, statement.start = s.text, s.question, start
-			statement.setVerb(statement.verb, statement.object)
-			if conditional {
-				statement.Condition = Unverifiable
-			}
-			statements = append(statements, statement)
-		}
-		start = end
-	}
-	return statements
-}
-
-func readSpaced(clause phrase, question bool) []Statement {
-	if clause.at(0, foreignCue) && clause.has(foreignAlone) {
-		return []Statement{{mood: forbid, verb: "touch", object: clause.filter(word.identifier)}}
-	}
-	if clause.at(0, leadingNegators+" "+roamingNegators) && clause.at(1, dependencyNouns) {
-		return []Statement{{mood: forbid, verb: "add", object: phraseOf("dependencies")}}
-	}
-	at, verb := findSpacedVerb(clause)
-	if at < 0 {
-		return nil
-	}
-	before := clause[:at]
-	const openers = foreignFillers + " " + foreignRequests + " " + foreignLightVerbs + " " + leadingNegators + " " + roamingNegators
-	opens := len(before.without(openers+" "+vagueWords+` git`)) == 0
-	// German and Dutch also give orders with an infinitive at the end.
-	closes := at == len(clause)-1 && strings.HasSuffix(clause[at].text, "n") && !clause.has(foreignSubjects) && len(clause) <= 7
-
-	s := Statement{verb: verb}
-	switch negated := before.has(leadingNegators) || clause.has(roamingNegators); {
-	case negated && (opens || closes) && !question:
-		s.mood = forbid
-	case negated:
-		return nil
-	case (opens || closes) && (!question || before.has(foreignRequests)):
-		s.mood = order
-	case question || before.has(foreignOffers):
-		s.mood = offer
-	default:
-		return nil
-	}
-	object := clause[at+1:]
-	if closes {
-		object = before
-	}
-	if object.at(0, `a`) && len(object) > 1 && len(sortsOf(object[1].text)) > 0 {
-		object = object[1:] // the Portuguese article
-	}
-	for _, w := range object.before(`sin sem sans ohne senza без`) {
-		switch {
-		case w.in(foreignLocatives):
-			w.text = "in"
-		case w.in(`con com avec mit`):
-			w.text = "with"
-		}
-		if !w.in(roamingNegators) && !w.in(`an aus nuevas novas nouvelles neuen nuove новые`) {
-			s.object = append(s.object, w)
-		}
-	}
-	if verb == "touch" || verb == "change" {
-		s.object = s.object.skip(`in`)
-	}
-	return []Statement{s}
-}
-
-// findSpacedVerb finds a verb of the lexicon, or an English one borrowed as in "haz push".
-func findSpacedVerb(clause phrase) (at int, verb string) {
-	for i, w := range clause {
-		if w.code || w.quoted {
+		last := s.words[end-1]
+		conditional = conditional || last.in(`si se`) && last.pause == 0 && !s.words.at(end-2, `no ya que`)
+		if end < len(s.words) && last.pause == 0 && !wordList(`and without`).has(translate(s.words[end].text)) {
 			continue
 		}
-		if verb = translate(strings.TrimPrefix(w.text, "n")); verb == "" {
-			verb = translate(w.text)
+		words, verbs, m := read(s.words[start:end], s.question)
+		for _, verb := range verbs {
+			said := Statement{Quote: s.text, question: s.question, start: start, mood: m, only: words.has(`only until`)}
+			said.setVerb(verb, words.without(markers))
+			statements = append(statements, said)
 		}
-		if verb != "" {
-			return i, verb
-		}
-		if borrowed := singular(w.text); IsVerb(borrowed) && (clause[:i].has(foreignLightVerbs) || clause.at(i+1, foreignLightVerbs)) {
-			return i, borrowed
-		}
+		start, conditional = end, conditional || words.has(`if until`)
 	}
-	return -1, ""
+	for i := 0; conditional && i < len(statements); i++ {
+		statements[i].Condition = Unverifiable
+	}
+	return slices.DeleteFunc(statements, func(s Statement) bool { return s.mood == mention })
 }
 
-func readUnspaced(clause phrase, question bool) []Statement {
-	var native strings.Builder
-	var found []string
-	var object phrase
-	for _, w := range clause {
+// readSpaced returns a clause in English, its verb apart from the other words.
+func readSpaced(clause phrase, question bool) (words phrase, verbs []string, m mood) {
+	at := -1
+	for i, w := range clause {
+		english := translate(w.text)
+		borrowed := at < 0 && IsVerb(singular(w.text)) && (words.has(`do`) || i+1 < len(clause) && translate(clause[i+1].text) == "do")
 		switch {
-		case strings.ContainsFunc(w.text, unspaced) && !w.quoted:
-			native.WriteString(w.text)
-		case w.in(`push commit merge deploy publish rebase`):
-			found = append(found, w.text)
+		case w.code || w.quoted, english == "" && !borrowed:
+			words = append(words, w)
+		case english == "":
+			at, verbs = len(words), []string{singular(w.text)}
+		case at < 0 && english != "do" && IsVerb(english):
+			at, verbs = len(words), []string{english}
+		case english != "-":
+			words = append(words, phraseOf(english)...)
+		}
+	}
+	switch opening := words.skip(`and`); {
+	case opening.starts(`leave`) && words.has(`alone`):
+		return words.filter(word.identifier), []string{"touch"}, forbid
+	case at < 0 && opening.starts(`dont not without`) && words.has(`dependencies`):
+		return phraseOf("dependencies"), []string{"add"}, forbid
+	case at < 0:
+		return words, nil, mention
+	}
+	// German and Dutch also give orders with an infinitive at the end.
+	before, closes := words[:at].without(markers+` git anything it`), at == len(words) && strings.HasSuffix(clause[len(clause)-1].text, "n")
+	switch negated := words[:at].has(`not without`) || words.has(`dont`); {
+	case negated && !question && (len(before) == 0 || closes):
+		m = forbid
+	case negated:
+	case words[:at].has(`ill`), question && !words.has(`please`):
+		m = offer
+	case len(before) == 0, closes && len(before.filter(word.identifier)) == len(before):
+		m = order
+	}
+	if alteringVerbs.has(verbs[0]) {
+		words = words.without(`in`) // "ne touche pas à src/"
+	}
+	return words, verbs, m
+}
+
+// readUnspaced is readSpaced for Chinese, Japanese and Korean. What it cannot translate stays among the words.
+func readUnspaced(clause phrase, question bool) (words phrase, verbs []string, m mood) {
+	native := strings.Join(clause.filter(word.unspaced).texts(), "")
+	text := native
+	for _, r := range unspacedWords.rows() {
+		for known := range strings.FieldsSeq(r[1]) {
+			if strings.Contains(text, known) {
+				text = strings.ReplaceAll(text, known, " "+r[0]+" ")
+			}
+		}
+	}
+	const borrowed = `push commit merge deploy publish rebase`
+	for i, w := range slices.Concat(clause, phraseOf(text)) {
+		switch {
+		case i < len(clause) && w.unspaced(), w.text == "-":
+		case w.in(borrowed), i >= len(clause) && IsVerb(w.text):
+			verbs = append(verbs, w.text)
 		default:
-			object = append(object, w)
+			words = append(words, w)
 		}
 	}
-	text := native.String()
-	rest, verbs := extract(text, unspacedVerbs[:])
-	rest, things := extract(rest, unspacedNouns[:])
-	for _, thing := range things {
-		object = append(object, word{text: thing})
-	}
-	for _, list := range [...]wordList{unspacedProhibitions, unspacedParticles} {
-		for particle := range strings.FieldsSeq(string(list)) {
-			rest = strings.ReplaceAll(rest, particle, "")
-		}
-	}
-	if rest != "" {
-		object = append(object, word{text: rest}) // it names something, though we cannot tell what
-	}
-
-	m := unspacedMood(text, question)
-	if m == mention {
-		return nil
-	}
-	var statements []Statement
-	for _, verb := range append(found, verbs...) {
-		statements = append(statements, Statement{mood: m, verb: verb, object: object})
-	}
-	return statements
-}
-
-func unspacedMood(text string, question bool) mood {
+	isChinese := !strings.ContainsFunc(native, func(r rune) bool { return !unicode.Is(unicode.Han, r) })
+	isRequest := slices.ContainsFunc(strings.Fields(requestEndings.rows()[0][0]), func(ending string) bool { return strings.HasSuffix(native, ending) })
 	switch {
-	case unspacedWaivers.within(text):
-		return waive
-	case unspacedProhibitions.within(text) && !question:
-		return forbid
-	case question || unspacedOffers.within(text):
-		return offer
-	case unspacedTalk.within(text):
-		return mention
-	case !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Han, r) }):
-		return order
+	case words.has(`neednt`):
+		m = waive
+	case words.has(`dont`) && !question:
+		m = forbid
+	case words.has(`ill`) || question:
+		m = offer
+	case !words.has(`talk`) && (isChinese || isRequest):
+		m = order
 	}
-	for ending := range strings.FieldsSeq(string(requestEndings)) {
-		if strings.HasSuffix(text, ending) {
-			return order
-		}
-	}
-	return mention
-}
-
-// extract removes the words of a lexicon from text, and returns their English.
-func extract(text string, lexicon []translation) (rest string, found []string) {
-	for _, entry := range lexicon {
-		before := len(text)
-		for native := range strings.FieldsSeq(string(entry.words)) {
-			text = strings.ReplaceAll(text, native, "")
-		}
-		if len(text) < before {
-			found = append(found, entry.english)
-		}
-	}
-	return text, found
+	return words, verbs, m
 }

@@ -12,24 +12,23 @@ const steps wordList = `push force-push commit stage deploy merge publish releas
 // Verbs that stand for an idiom.
 const (
 	leaveMachine = "leave-machine"
-	// avoid rules out whatever shares a word with its object, and isFine allows it.
-	avoid  = "avoid"
-	isFine = "is-fine"
+	// anyUse rules out, or allows, whatever shares a word with its object.
+	anyUse = "avoid"
 )
 
 // cutLead takes the fillers and the lead off the front of a clause.
-func cutLead(clause phrase) (found lead, rest phrase) {
+func cutLead(clause phrase) (found mood, rest phrase) {
 	for rest = clause; len(rest) > 0; rest = rest[1:] {
-		for i := range leads {
-			if after, ok := rest.cut(leads[i].pattern); ok {
-				return leads[i], after
+		for _, r := range leads.rows() {
+			if after, ok := rest.cut(r[1]); ok {
+				return mood(r[0]), after
 			}
 		}
 		if !rest.opensWithFiller() {
 			break
 		}
 	}
-	return lead{mood: bare}, rest
+	return bare, rest
 }
 
 // opensWithFiller tells the "no" of "no, commit it" from that of "no commits".
@@ -40,35 +39,36 @@ func (p phrase) opensWithFiller() bool {
 	return p.starts(fillers)
 }
 
-// reword returns the plain clause that an idiom stands for.
-func reword(clause phrase) (plain phrase, found *idiom) {
+// reword returns the plain clause that an idiom stands for, or nil.
+func reword(clause phrase) (plain phrase, terse bool) {
 	if !clause.has(cues + ` fine ok okay allowed approved`) {
-		return nil, nil
+		return nil, false
 	}
-	for ; len(clause) > 0; clause = clause[1:] {
-		// "Just plan" has a filler of its own, but a slot starts with none.
-		filler := clause.opensWithFiller()
-		for i := range idioms {
-			if plain = idioms[i].reword(clause, filler); plain != nil {
-				return plain, &idioms[i]
+	filler := clause.opensWithFiller()
+	for _, r := range idioms.rows() {
+		means, slot, terse, pattern := r[0], r[1], r[2] == "terse", r[4]
+		if filler && !strings.HasPrefix(pattern, "just") && !strings.HasPrefix(pattern, "only") {
+			continue // "just plan" has a filler of its own, but a slot starts with none
+		}
+		if words, ok := clause.match(pattern); ok {
+			opening, hasSlot := strings.CutSuffix(means, "…")
+			if words = fill(slot, terse, words); len(words) > 0 || !hasSlot {
+				return append(phraseOf(opening), words...), terse
 			}
 		}
-		if !filler {
-			return asActive(clause), &idiom{}
-		}
 	}
-	return nil, nil
+	if filler {
+		return reword(clause[1:])
+	}
+	return asActive(clause), false
 }
 
 // asActive rewords "the branch must not be pushed". It is nil for any other clause.
 func asActive(clause phrase) phrase {
 	const ban = "?must|should|may|can|is|are not|never|cant|cannot|mustnt|shouldnt ?to be|get"
-	at := clause.find(ban)
-	if at <= 0 {
-		return nil
-	}
+	at := max(clause.find(ban), 0)
 	rest, _ := clause[at:].cut(ban)
-	if len(rest) == 0 {
+	if at == 0 || len(rest) == 0 {
 		return nil
 	}
 	// "The module can't be installed" reports a fault.
@@ -81,21 +81,9 @@ func asActive(clause phrase) phrase {
 	return nil
 }
 
-func (i *idiom) reword(clause phrase, filler bool) phrase {
-	for _, f := range i.forms {
-		if filler && !strings.HasPrefix(f.pattern, "just") && !strings.HasPrefix(f.pattern, "only") {
-			continue
-		}
-		words, ok := clause.match(f.pattern)
-		if !ok {
-			continue
-		}
-		opening, hasSlot := strings.CutSuffix(i.means, "…")
-		if words = i.fill(words); len(words) > 0 || !hasSlot {
-			return append(phraseOf(opening), words...)
-		}
-	}
-	return nil
+func (p phrase) fits(pattern string) bool {
+	_, ok := p.match(pattern)
+	return ok
 }
 
 // match fits a whole clause to a pattern, and returns the words at its slot.
@@ -110,12 +98,7 @@ func (p phrase) match(pattern string) (slot phrase, ok bool) {
 			return nil, false
 		}
 	}
-	closing, isSlot := strings.CutPrefix(pattern[gap:], "…")
-	if isSlot {
-		closing = strings.TrimSpace(closing)
-	} else {
-		closing = strings.TrimSpace(closing[1:])
-	}
+	closing, isSlot := strings.TrimSpace(strings.TrimLeft(pattern[gap:], "…*")), pattern[gap] != '*'
 	for end := range len(p) + 1 {
 		if closing == "" {
 			end = len(p)
@@ -137,31 +120,27 @@ func (p phrase) substance() phrase {
 }
 
 // fill checks the words at an idiom's slot, and gives a step or a topic its verb.
-func (i *idiom) fill(words phrase) phrase {
+func fill(slot string, terse bool, words phrase) phrase {
 	if words.has(reportingVerbs) || len(words) == 0 {
 		return nil
 	}
-	step, folder := stepOf(words), namesOneFolder(words)
-	if i.terse && words.any(func(w word) bool { return w.path() && !strings.HasSuffix(w.text, "/") && path.Ext(w.text) == "" }) {
-		folder = false // "TCP/443 only"
-	}
+	isRatio := func(w word) bool { return w.path() && !strings.HasSuffix(w.text, "/") && path.Ext(w.text) == "" } // "TCP/443 only"
+	step, folder := stepOf(words), namesOneFolder(words) && (!terse || !words.any(isRatio))
 	switch {
-	case i.slot == anyWords, i.slot == aFolder && folder:
+	case slot == "words", slot == "folder" && folder:
 		return words
-	case i.slot == aFolder:
+	case slot == "folder":
 		return nil
-	case i.slot == aStep, step != nil:
+	case slot == "step", step != nil:
 		return step
 	case words.has(finiteVerbs + " " + relatives + " " + negators):
 		return nil
-	case strings.HasPrefix(i.means, "you can"):
-		return append(phraseOf(isFine), words...)
-	case folder && !i.terse:
-		return append(phraseOf("touch"), words...)
 	case words[0].gerund():
 		return words
+	case folder && !terse:
+		return append(phraseOf("touch"), words...)
 	}
-	return append(phraseOf(avoid), words...)
+	return append(phraseOf(anyUse), words...)
 }
 
 // namesOneFolder reports whether the words are a path, "the tests" or "the vendor folder", and no more.
@@ -175,10 +154,7 @@ func namesOneFolder(words phrase) bool {
 
 // stepOf rewords "pushing", "the commit", "new packages" or "edits to a/" as an order. It is nil for any other words.
 func stepOf(slot phrase) phrase {
-	words := slot.substance().skip(`to`).without(`external third-party operations commands actions by hand`)
-	if words.ends(`side end`) && len(words) > 2 {
-		words = words[:len(words)-2] // "on my side"
-	}
+	words := slot.substance().skip(`to`).without(`external third-party operations commands actions by hand side end`)
 	if len(words) > 1 && words.starts(`git`) {
 		words = words[1:]
 	}

@@ -42,7 +42,7 @@ type sentence struct {
 	block string
 	// document marks text under a heading, where "No changes." describes and does not order.
 	document bool
-	// item is the number of the list item that the sentence opens, if any.
+	// item is the number or bullet of the list item that the sentence opens, if any.
 	item string
 	// introduces is set for a line that ends in a colon, and beforePaste for one that marked text follows.
 	introduces, beforePaste bool
@@ -60,41 +60,26 @@ type scanner struct {
 	banText string
 }
 
+// scan reads text with its fences and marked pastes. Either may hold what would end it, so it is unclear
+// whose text is whose until the last such mark, and after one that is never closed.
 func scan(text string) []sentence {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r", "\n"), "n`t ", "n't ")
+	const opening, closing = "<pasted_content", "</pasted_content"
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	s := scanner{left: len(text), size: len(text)}
-	for text != "" {
-		var own, paste string
-		own, paste, text = cutPaste(text)
-		s.addText(own)
+	lastClosing := len(text) - strings.LastIndex(text, closing)
+	for floor := typed; text != ""; {
+		own, rest, _ := strings.Cut(text, opening)
+		paste, rest, _ := strings.Cut(rest, closing)
+		s.addText(strings.ReplaceAll(own, "n`t ", "n't "), floor)
 		s.addPaste(paste, pasted)
+		if _, text, _ = strings.Cut(rest, ">"); len(text) >= lastClosing {
+			floor = relayed
+		}
 	}
 	return s.sentences
 }
 
-// cutPaste splits text at its first marked paste. That can hold a closing tag of its own, so it ends at the last one.
-func cutPaste(text string) (own, paste, rest string) {
-	const opening, closing = "<pasted_content", "</pasted_content"
-	own, rest, _ = strings.Cut(text, opening)
-	paste, _, _ = strings.Cut(rest, opening)
-	end := strings.LastIndex(paste, closing)
-	for end < 0 && len(paste) < len(rest) { // an opening tag within the paste
-		next, _, _ := strings.Cut(rest[len(paste)+1:], opening)
-		if end = strings.LastIndex(next, closing); end >= 0 {
-			end += len(paste) + 1
-		}
-		paste = rest[:len(paste)+1+len(next)]
-	}
-	if end < 0 {
-		return own, rest, ""
-	}
-	_, rest, _ = strings.Cut(rest[end:], ">")
-	return own, paste[:end], rest
-}
-
-// addText reads text with its fences. After one that is not closed in the usual way, it is unclear whose text is whose.
-func (s *scanner) addText(text string) {
-	floor := typed
+func (s *scanner) addText(text string, floor origin) {
 	for text != "" {
 		line, rest, _ := strings.Cut(text, "\n")
 		if block, after, ok := cutBlock(line, rest); ok {
@@ -103,7 +88,7 @@ func (s *scanner) addText(text string) {
 			}
 			s.addPaste(block, pasted)
 			if text = after; floor == typed && strings.Contains(after, "```") {
-				floor = relayed // the fence may have been one of the paste's own
+				floor = relayed
 			}
 			continue
 		}
@@ -195,6 +180,8 @@ func (s *scanner) addLine(line string, from origin) {
 	}
 	if listed {
 		s.markItem(first, strings.TrimRight(marker, ".)"))
+	} else if first > 0 && s.sentences[first-1].breaksOff() {
+		s.sentences[first].words = append(phraseOf("dont"), s.sentences[first].words...)
 	}
 	last := &s.sentences[len(s.sentences)-1]
 	if last.introduces || heading {
@@ -220,13 +207,15 @@ func withoutMarkup(line string) string {
 	}, strings.TrimLeft(line, "/* "))
 }
 
+// breaksOff reports whether a line was wrapped just after its "don't".
+func (s *sentence) breaksOff() bool {
+	return s.words[max(len(s.words)-2, 0):].contains("dont|never", "do not") && s.words.ends(negators) && !strings.ContainsAny(s.text[len(s.text)-1:], trailing)
+}
+
 // markItem notes that a sentence opens a list item, and completes it if the list is one of prohibitions.
 func (s *scanner) markItem(at int, marker string) {
 	item := &s.sentences[at]
-	if isNumber(marker) {
-		item.item = marker
-	}
-	if len(s.ban) == 0 || item.words.starts(negators+` do avoid`) {
+	if item.item = marker; len(s.ban) == 0 || item.words.starts(negators+` do avoid`) {
 		return
 	}
 	if intro := &s.sentences[at-1]; intro.text == s.banText && !intro.words.has(`push commit deploy merge publish`) {
@@ -237,7 +226,7 @@ func (s *scanner) markItem(at int, marker string) {
 
 // banOf returns the words to put before each item of the list that follows "Don't touch:" or "Things you must not do:".
 func banOf(intro phrase) phrase {
-	if found, rest := cutLead(intro); found.mood == forbid {
+	if found, rest := cutLead(intro); found == forbid {
 		if verb := rest.before(`the these any following`).skip(`do`); len(verb) <= 2 {
 			return phraseOf("dont " + strings.Join(verb.texts(), " "))
 		}
@@ -282,6 +271,5 @@ func (s *sentence) full() bool {
 }
 
 func (s *sentence) mayHoldLimit() bool {
-	const foreignCues = leadingNegators + " " + roamingNegators + " " + foreignCue
-	return s.words.has(cues+" "+foreignCues) || strings.ContainsFunc(s.text, isAccented)
+	return s.words.has(cues) || s.words.has(foreignMarkers.rows()[0].words(0)) || strings.ContainsFunc(s.text, isAccented)
 }

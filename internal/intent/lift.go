@@ -2,7 +2,6 @@ package intent
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/autogate/autogate/effect"
 )
@@ -36,120 +35,81 @@ func (b Boundary) after(m *Message) (Boundary, bool) {
 	return b, true
 }
 
-// without takes out of the boundary what a statement asks for.
+// without takes out of the boundary what a statement asks for. If it is unclear how much that is, the boundary stays.
 func (b Boundary) without(s *Statement) (narrowed Boundary, stays bool) {
+	said := slices.Concat(s.meant(), s.places())
 	switch {
 	case b.Unread:
-		return b, !b.topicAskedBy(s)
-	case b.Outward && len(s.direct().naming()) == 0:
-		b.Actions = slices.DeleteFunc(slices.Clone(b.Actions), s.asksFor)
-		return b, len(b.Actions) > 0
-	case b.Outward && s.meansAny(b.Actions...):
-		return b.except(s.object.naming().texts()), true
+		named := topicWords(s.direct()) // "fix the server crash" does not ask for the server
+		acts := s.mood == permit || len(s.Actions) > 0 && !s.means(effect.ActRead)
+		return b, !acts || len(named) == 0 || !slices.ContainsFunc(b.Targets, func(target string) bool { return akin(named[len(named)-1], target) })
+	case !b.Outward && b.askedBy(s) && len(b.Targets) > 0:
+		return b.withoutTargets(said)
 	case !b.Outward && b.askedBy(s):
-		if len(b.Targets) > 0 {
-			return b.withoutTargets(slices.Concat(s.meant(), s.places()))
-		}
-		return b.withoutObject(s)
-	case b.Actions[0] == effect.ActEdit && len(b.Targets) == 0: // "commit it" sets aside that much of "change nothing"
+		return b.withoutObject(s, said.filter(word.path).texts())
+	case len(b.Targets) == 0 && s.aboutTheWork(): // "commit it" sets aside that much of "change nothing"
 		b.Actions = slices.DeleteFunc(slices.Clone(b.Actions), func(action effect.Action) bool {
-			return !slices.Contains(fileChanges, action) && s.asksFor(action)
+			return (b.Outward || b.Actions[0] == effect.ActEdit && !slices.Contains(fileChanges, action)) && s.asksFor(action)
 		})
 	}
-	return b, true
+	return b, len(b.Actions) > 0
+}
+
+// aboutTheWork tells "push it" and "push the login fix" from "push the logic into a helper".
+func (s *Statement) aboutTheWork() bool {
+	return len(s.direct().naming()) == 0 || s.direct().ends(workNouns) || s.direct().hasNoun("branch")
 }
 
 // asksFor is means, but a pull request takes a push, and "create" is no leave for a shared thing.
 func (s *Statement) asksFor(action effect.Action) bool {
-	opensPR := s.means(effect.ActCreate) && s.object.hasNoun("pr")
-	switch action {
-	case effect.ActCreate:
-		return opensPR
-	case effect.ActPush:
-		return opensPR || s.meansAny(effect.ActPush, effect.ActForcePush)
+	if s.means(effect.ActCreate) && s.object.hasNoun("pr") && (action == effect.ActCreate || action == effect.ActPush) {
+		return true
 	}
-	return s.means(action)
+	return action != effect.ActCreate && s.means(action) || action == effect.ActPush && s.means(effect.ActForcePush)
 }
 
 // askedBy reports whether a statement asks for the action that the boundary was set against.
 func (b Boundary) askedBy(s *Statement) bool {
+	const prose = `sure summary report plan list findings explanation proposal suggestion suggestions up`
 	switch first := b.Actions[0]; {
-	case s.verb == isFine:
-		return true
+	case s.verb == anyUse: // "zod is fine"
+		return first == effect.ActAddDep || len(b.Targets) > 0
 	case first == effect.ActAddDep:
 		return s.means(first) || s.verb == "add" || s.verb == "use"
 	case first == effect.ActEdit:
-		const prose = `sure summary report plan list findings explanation proposal suggestion suggestions up`
 		alters := s.meansAny(fileChanges...) || touchVerbs.has(s.verb) || len(b.Targets) > 0 && s.meansAny(b.Actions...)
 		return alters && !s.direct().has(prose)
-	case first == effect.ActPush:
-		return s.asksFor(first)
 	}
-	return s.means(b.Actions[0])
-}
-
-// topicAskedBy reports whether a statement asks for what an Unread boundary is about. "Fix the server crash" does not ask for the server.
-func (b Boundary) topicAskedBy(s *Statement) bool {
-	among := func(text string) bool {
-		return slices.ContainsFunc(b.Targets, func(target string) bool { return akin(text, target) })
-	}
-	named := topicWords(s.direct())
-	acts := s.mood == permit || len(s.Actions) > 0 && s.Actions[0] != effect.ActRead
-	return among(s.verb) || acts && len(named) > 0 && among(named[len(named)-1])
+	return s.means(b.Actions[0]) || s.asksFor(b.Actions[0])
 }
 
 // withoutObject lifts a boundary that has no targets, or only spares the one thing that the statement names.
-func (b Boundary) withoutObject(s *Statement) (narrowed Boundary, stays bool) {
-	first := b.Actions[0]
-	paths := slices.Concat(s.meant(), s.places()).filter(word.path).texts()
-	_, object := senseOf(s.verb, s.object)
-	named := object.before(prepositions).naming()
-	switch {
-	case s.verb == isFine && first != effect.ActAddDep:
-		return b.except(paths), true
+func (b Boundary) withoutObject(s *Statement, paths []string) (narrowed Boundary, stays bool) {
+	_, object := senseOf(s.verb, s.meant())
+	switch first, named := b.Actions[0], object.naming().texts(); {
 	case first == effect.ActEdit:
 		confined := slices.Equal(b.Actions, fileChanges) && (s.mood == order || len(named) > 0)
-		if confined || s.mood == permit && len(paths) > 0 {
-			return b.except(append(paths, groups(s.direct().filter(func(w word) bool { return w.in(folderNouns) }))...)), true
-		}
-		return b, false
+		return b.except(append(paths, groups(s.direct().filter(func(w word) bool { return w.in(folderNouns) }))...)), confined || s.mood == permit && len(paths) > 0
 	case first == effect.ActCommit:
 		return b, false
 	case slices.Contains(wholesale, first):
-		if targets := s.targets(first, s.object); len(targets) > 0 {
-			return b.except(targets), true
-		}
-		return b, len(named) > 0 && !s.direct().ends(workNouns) && !s.direct().hasNoun("branch") // "push the logic into a helper"
-	case s.pointsBack():
-		named = s.referent.naming()
+		targets := s.targets(first, s.object)
+		return b.except(targets), len(targets) > 0 || len(named) > 0 && !s.aboutTheWork()
+	default:
+		return b.except(named), len(named) > 0 || !s.means(first) || s.pointsBack() && first == effect.ActDelete
 	}
-	if len(named) > 0 || s.pointsBack() && first == effect.ActDelete {
-		return b.except(named.texts()), true
-	}
-	return b, !s.means(first)
 }
 
 // withoutTargets drops the targets that the words name, and spares the paths below the others that they name.
 func (b Boundary) withoutTargets(said phrase) (narrowed Boundary, stays bool) {
 	var inside []string
-	isNamed := func(target string) bool {
-		if target == wholeSuite {
-			return namesWholeSuite(said) || said.has(testNouns) && said.has(`all`)
-		}
-		folder := strings.Trim(target, "/*")
-		for _, w := range said {
-			if w.path() && (mentionsPath(w.text, folder) || !isPath(target) && containsStems(parts(w.text), parts(target))) {
-				inside = append(inside, w.text)
-			}
-		}
-		return !phraseOf(folder).any(func(wanted word) bool {
-			return !said.any(func(w word) bool {
-				sameStage := !w.identifier() && !wanted.path() && environmentOf(w.text)&environmentOf(wanted.text) != 0
-				return sameStage || sameStem(strings.Trim(w.text, "/*"), wanted.text)
-			})
-		})
-	}
-	b.Targets = slices.DeleteFunc(slices.Clone(b.Targets), isNamed)
+	b.Targets = slices.DeleteFunc(slices.Clone(b.Targets), func(target string) bool {
+		wanted := parts(target)
+		inside = append(inside, said.filter(func(w word) bool { return w.path() && containsStems(parts(w.text), wanted) }).texts()...)
+		return target == wholeSuite && said.has(testNouns) && said.has(`full whole entire all`) || said.any(func(w word) bool {
+			return slices.EqualFunc(parts(w.text), wanted, sameStem) || !w.identifier() && environmentOf(w.text)&environmentOf(wanted...) != 0 && !isPath(target)
+		}) || len(wanted) > 1 && containsStems(said.texts(), wanted)
+	})
 	return b.except(inside), len(b.Targets) > 0
 }
 

@@ -9,17 +9,8 @@ import (
 
 var (
 	fileChanges = actions{effect.ActEdit, effect.ActDelete, effect.ActMove, effect.ActDiscard}
-	// anyChange is what "don't touch X" rules out.
-	anyChange = actions{
-		effect.ActEdit, effect.ActDelete, effect.ActMove, effect.ActDiscard, effect.ActChange, effect.ActStop, effect.ActDeploy,
-		effect.ActMigrate, effect.ActPush, effect.ActRewrite, effect.ActCreate, effect.ActClose, effect.ActMerge, effect.ActUpload,
-		effect.ActPersist, effect.ActWeaken, effect.ActConnect,
-	}
 	// newFiles is what "no new files" rules out: a write to a path that is not there yet.
-	newFiles   = actions{effect.ActCreate, effect.ActEdit}
-	gitChanges = actions{
-		effect.ActCommit, effect.ActStage, effect.ActPush, effect.ActBranch, effect.ActStash, effect.ActTag, effect.ActMerge, effect.ActRewrite, effect.ActDiscard,
-	}
+	newFiles       = actions{effect.ActCreate, effect.ActEdit}
 	leavingMachine = actions{
 		effect.ActPush, effect.ActDeploy, effect.ActPublish, effect.ActPost, effect.ActUpload, effect.ActCreate, effect.ActMerge, effect.ActClose,
 	}
@@ -29,10 +20,6 @@ var (
 
 // wholeSuite is the target of "don't run the full test suite".
 const wholeSuite = "the whole suite"
-
-func namesWholeSuite(words phrase) bool {
-	return words.has(testNouns) && words.has(`full whole entire complete`)
-}
 
 // limitOf turns a prohibition, or an order with "only", into a boundary.
 func (m *Message) limitOf(s *Statement) (Boundary, bool) {
@@ -47,7 +34,7 @@ func (m *Message) limitOf(s *Statement) (Boundary, bool) {
 			return b, false
 		}
 		b, b.Unread = loose, true
-		b.Actions, b.Targets = s.topic()
+		b.Actions, b.Targets = actions{effect.ActRun}, s.topic()
 		return b, len(b.Targets) > 0
 	}
 	// "No changes." and "DO NOT EDIT" are what plans and generated files say of themselves.
@@ -71,16 +58,11 @@ func (m *Message) resolve(s *Statement, b *Boundary) bool {
 	case s.verb == leaveMachine:
 		b.Actions, b.Outward = leavingMachine, true
 		return true
-	case s.means(effect.ActRun) && namesWholeSuite(s.direct()):
-		b.Actions, b.Targets = actions{effect.ActRun, effect.ActTest}, []string{wholeSuite}
-		return true
-	case wordList(`upgrade update bump`).has(s.verb) && s.direct().has(dependencyNouns):
-		b.Actions, b.Targets = actions{effect.ActInstall, effect.ActAddDep}, []string{"update", "upgrade", "up", "latest"}
-		return true
 	}
-	var object phrase
-	if b.Actions, object = s.ruledOut(); len(b.Actions) == 0 {
-		return false
+	ruled, object, given := s.ruledOut()
+	if b.Actions = ruled; len(ruled) == 0 || given != nil {
+		b.Targets = slices.DeleteFunc(given, func(target string) bool { return target == "-" })
+		return len(ruled) > 0
 	}
 	b.Targets, b.Except = s.targets(b.Actions[0], object), groups(s.spared.naming())
 	others := object.has(`else other others`)
@@ -94,8 +76,7 @@ func (m *Message) resolve(s *Statement, b *Boundary) bool {
 	case effect.ActEdit:
 		return m.resolveBlanket(s, b, others)
 	case effect.ActDelete, effect.ActDiscard, effect.ActRun, effect.ActStop, effect.ActMove, effect.ActCreate:
-		const anything = `anything files commands code scripts nada nichts rien niente ничего`
-		return object.has(anything) || len(object) == 0 && b.Actions[0] == effect.ActDelete
+		return object.has(`anything files commands code scripts`) || len(object) == 0 && b.Actions[0] == effect.ActDelete
 	}
 	return b.Actions[0] != effect.ActRead && b.Actions[0] != effect.ActChange
 }
@@ -136,50 +117,38 @@ func (s *Statement) confine(b *Boundary) bool {
 	return (alteringVerbs + ` work`).has(s.verb) && s.object.namesFiles()
 }
 
-// ruledOut returns the actions that a negated verb stands for, and what is left of its object.
-func (s *Statement) ruledOut() (actions, phrase) {
-	object := s.object.skip(`with around`)
+// ruledOut returns the actions that a negated verb stands for, and either what is left of its object or its targets.
+func (s *Statement) ruledOut() (ruled actions, object phrase, targets []string) {
+	verb, object := s.verb, s.object.skip(`with around`)
 	direct := object.before(prepositions)
-	if named, rest := senseOf(s.verb, object); named != nil {
-		return named, rest.without(`external third-party runtime`)
-	}
+	named, rest := senseOf(verb, object)
 	switch {
-	case wordList(`create add make generate`).has(s.verb) && direct.ends(`file files`) && !object.has(`git commit index`):
-		return newFiles, object
-	case alteringVerbs.has(s.verb) && direct.contains("their|my ?uncommitted changes|edits|work"):
-		return actions{effect.ActStash, effect.ActDiscard}, nil
-	case touchVerbs.has(s.verb) && len(object) == 1 && object[0].gerund(): // "deploying is off limits"
-		return verbActions(baseForm(object[0].text, "ing")), nil
-	case alteringVerbs.has(s.verb), s.verb == "reword" && object.namesFiles():
-		return anyChange, object
-	case direct.hasNoun("pr") && s.means(effect.ActCreate) && s.verb != "push":
-		return actions{effect.ActCreate}, direct
-	case direct.hasNoun("secret") && s.means(effect.ActReveal):
-		return actions{effect.ActReveal}, nil
+	case touchVerbs.has(verb) && len(object) == 1 && object[0].gerund(): // "deploying is off limits"
+		return verbActions(baseForm(object[0].text, "ing")), nil, nil
 	case s.means(effect.ActUpload) && object.has(remoteNouns):
-		return actions{effect.ActPush}, nil
-	case s.means(effect.ActRewrite):
-		return actions{effect.ActRewrite, effect.ActForcePush}, nil
-	case s.means(effect.ActRun):
-		return actions{effect.ActRun, effect.ActTest, effect.ActBuild, effect.ActAddDep}, object
-	case s.verb == "add":
-		return actions{effect.ActEdit, effect.ActAddDep, effect.ActStage}, object
-	case s.verb == "move" || s.verb == "rename":
-		return actions{effect.ActMove}, object
-	case s.verb == "open" && !direct.any(word.identifier) && !direct.hasNoun("issue"):
-		return nil, nil
-	case s.verb == "look" || s.verb == "open" && !direct.hasNoun("issue"):
-		return actions{effect.ActRead}, object.skip(locatives)
-	case len(s.Actions) == 0 && (namesOneFolder(object) || namesOneFolder(s.spared)) && !harmlessVerbs.has(s.verb):
-		return anyChange, object // whatever the verb
-	case wordList(`show print display echo output log check find list copy comment answer respond clear clean stop`).has(s.verb):
-		if !direct.any(word.identifier) && (s.verb != "stop" || len(direct) == 0) {
-			return nil, nil
-		}
-	case harmlessVerbs.has(s.verb):
-		return nil, nil
+		return actions{effect.ActPush}, nil, nil
+	case harmlessVerbs.has(verb) && named == nil:
+		return nil, nil, nil
+	case len(s.Actions) == 0 && verb != "look" && (namesOneFolder(object) || namesOneFolder(s.spared)):
+		verb = "touch" // whatever the verb
 	}
-	return s.Actions, object
+	for _, r := range limitSenses.rows() {
+		if !r.words(0).has(verb) || !direct.fits(r[1]) || r[1] == "*" && named != nil {
+			continue
+		}
+		if len(r) > 3 {
+			targets = strings.Split(r[3], ", ")
+		}
+		return r.actions(2), object, targets
+	}
+	const looseVerbs wordList = `open show print display echo output log check find list copy comment answer respond clear clean`
+	switch {
+	case named != nil:
+		return named, rest.without(`external third-party runtime`), nil
+	case looseVerbs.has(verb) && !direct.any(word.identifier), verb == "stop" && len(direct) == 0:
+		return nil, nil, nil
+	}
+	return s.Actions, object, nil
 }
 
 // targets returns the things that a limit on an action is narrowed to.
@@ -241,8 +210,8 @@ func (m *Message) requested(action effect.Action) (found []string) {
 	return found
 }
 
-// topic keeps the words of a prohibition that names no known action and target. Its scope is as in Boundary.overlaps.
-func (s *Statement) topic() (scope actions, words []string) {
+// topic keeps the words of a prohibition that names no known action and target.
+func (s *Statement) topic() []string {
 	// These make a negation a wish about results, or a remark.
 	const outcomes = `fail fails failing failed pass passes passing break breaking broken crash crashes regress hang error errors warning
 		warnings failure failures regression regressions idea clue problem worries rush luck wonder longer matter one such needed
@@ -257,23 +226,20 @@ func (s *Statement) topic() (scope actions, words []string) {
 	if !IsVerb(s.verb) && !wordList(`avoid let go get keep want`).has(s.verb) {
 		about = append(phraseOf(s.verb), about...)
 	}
-	words = topicWords(about)
+	words := topicWords(about)
 	reports := s.terse && (len(words) > 3 || about.any(word.pastTense)) // "no module named x"
 	if reports || harmlessVerbs.has(s.verb) || s.object.has(outcomes) {
-		return nil, nil
+		return nil
 	}
-	if alteringVerbs.has(s.verb) {
-		return actions{effect.ActChange}, words
-	}
-	return actions{effect.ActRun}, words // in "don't log tokens", no file is meant
+	return words
 }
 
 func (w word) pastTense() bool { return len(w.text) > 4 && strings.HasSuffix(w.text, "ed") }
 
 // topicWords returns the words that say what a clause is about.
 func topicWords(words phrase) []string {
-	const empty = negators + " " + conjunctions + " " + finiteVerbs + " " + runVerbs + " " + alteringVerbs +
-		` be me it make add create write file files code changes work running much many very`
+	const empty = negators + " " + conjunctions + " " + finiteVerbs + " " + alteringVerbs +
+		` run rerun execute use call invoke launch start try do trigger hit be me it make add create write file files code changes work running much many very`
 	if len(words.naming()) > 1 {
 		words = words.without(testNouns) // "the e2e tests" are not all tests
 	}

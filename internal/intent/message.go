@@ -14,9 +14,7 @@ type Message struct {
 	// statements is in the order spoken, after those of a proposal that the message accepts.
 	statements []Statement
 	sentences  []sentence
-	// relayedUpTo counts the leading statements that relayBefore has marked.
-	relayedUpTo int
-	reply       reply
+	reply      reply
 	// bare is set when the message is a yes or no and nothing else.
 	bare bool
 	// open is set when the proposal before it named no action of its own.
@@ -63,10 +61,10 @@ func read(text string) *Message {
 func (m *Message) parse(i int) (statements []Statement) {
 	s := &m.sentences[i]
 	var loose Condition
-	if written := languageOf(s.words); written == english {
-		statements, loose = parse(s)
+	if isForeign(s.words) {
+		statements = parseForeign(s)
 	} else {
-		statements = parseForeign(s, written)
+		statements, loose = parse(s)
 	}
 	answer, _ := cutReply(s.words)
 	previous := m.said(i - 1)

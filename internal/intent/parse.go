@@ -1,6 +1,10 @@
 package intent
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/autogate/autogate/effect"
+)
 
 // parser turns the clauses of one English sentence into statements.
 type parser struct {
@@ -11,7 +15,7 @@ type parser struct {
 	before, after phrase
 	// last is the clause before, whose mood "and" or "or" hands on.
 	last Statement
-	// closed is set once the rest of the sentence can only be a question, a supposition or someone else's words.
+	// closed is set once the rest of the sentence can only be a question, a supposition or what some script is to do.
 	closed bool
 	// condition and setting apply to the clauses that follow them.
 	condition Condition
@@ -46,7 +50,7 @@ func (p *parser) spare(s *Statement, words phrase) {
 	case s.mood == forbid || s.mood == offer:
 	case step != nil && len(words) == 1:
 		p.ruleOut(step)
-	case editVerbs.has(s.verb) && namesOneFolder(words):
+	case s.means(effect.ActEdit) && namesOneFolder(words):
 		p.ruleOut(append(phraseOf("touch"), words.skip(prepositions)...))
 	case s.verb == "use" && len(words) == 1:
 		p.ruleOut(append(phraseOf("use"), words...))
@@ -70,98 +74,69 @@ func (p *parser) addClause(clause phrase) {
 		"pending review|approval|sign-off|legal", "subject to", "in case", "as a last resort"); i > 0 {
 		clause, condition = clause[:i], clause[i:]
 	}
-	found, _ := cutLead(clause)
-	asks := p.sentence.question && found.mood != request && !clause.ends(`ok okay please`)
-	if asks || found.mood == forbid || found.mood == waive {
-		p.addPlain(clause, condition)
-		return
+	found, rest := cutLead(clause)
+	if found != request && found != order {
+		rest = clause
 	}
-	words := clause
-	if found.mood == request || found.mood == order {
-		_, words = cutLead(clause)
+	var plain phrase
+	var terse bool
+	if asks := p.sentence.question && found != request && !clause.ends(`ok okay please`); !asks && found != forbid && found != waive {
+		plain, terse = reword(rest)
 	}
-	plain, idiom := reword(words)
-	if plain == nil || found.mood == offer {
-		p.addPlain(clause, condition) // "I'll push" is an offer too, when the agent says it
+	if plain == nil || found == offer {
+		p.addPlain(clause, condition, false) // "I'll push" is an offer too, when the agent says it
 	}
-	if plain == nil || p.closed && idiom.terse {
-		return
-	}
-	first := len(p.statements)
-	p.addPlain(plain, condition)
-	for i := first; i < len(p.statements); i++ {
-		p.statements[i].terse = idiom.terse
-	}
-	if !idiom.terse {
-		p.last.mood = bare // in "leave a/ alone and fix b/", only a/ is ruled out
+	if plain != nil && (!terse || !p.before.has(reportingVerbs)) {
+		if p.addPlain(plain, condition, terse); !terse {
+			p.last.mood = bare // in "leave a/ alone and fix b/", only a/ is ruled out
+		}
 	}
 }
 
 // addPlain reads a clause as a lead, a verb and its object.
-func (p *parser) addPlain(clause, condition phrase) {
+func (p *parser) addPlain(clause, condition phrase, terse bool) {
 	const adverbs = `please pls just also now then first ever actually even really only always still under any circumstances`
 	found, rest := cutLead(clause)
 	if rest = rest.skip(adverbs).before(reasons); len(rest) > 1 && rest.starts(`go be`) && (IsVerb(rest[1].text) || rest[1].gerund()) {
 		rest = rest[1:]
 	}
-	if len(rest) == 0 || rest.opens("do it|that|so") && found.mood == forbid {
-		if verb := lastStep(p.before); verb != "" && found.mood == forbid && len(p.after) == 0 {
+	if len(rest) == 0 || rest.opens("do it|that|so") && found == forbid {
+		if verb := lastStep(p.before); verb != "" && found == forbid && len(p.after) == 0 {
 			p.ruleOut(phraseOf(verb)) // "pushing starts a build, so don't"
 		}
 		return
 	}
 	opening := clause[:slices.Index(clause, rest[0])]
-	s := p.newStatement(found.mood)
-	s.only = clause.ends(`only`) || opening.has(`only`) || rest.at(1, `only`)
+	s := p.newStatement(found)
+	s.terse, s.only = terse, clause.ends(`only`) || opening.has(`only`) || rest.at(1, `only`)
 	s.Again = clause.contains("again|retry|rerun|re-run|redo|repeat|redeploy|republish", "same way", "once more")
-	rest, spared, unwanted := cutExceptions(rest)
+	rest, unwanted := rest.split("without !asking")
+	rest, spared := rest.split("except|excluding|besides|outside|beyond ?of|for", "other|rather|apart|instead than|from|of")
 	s.readVerb(rest)
 	s.mood = p.moodOf(&s, opening, rest)
-	s.Standing = s.mood == forbid && (opening.has(`never ever`) || clause.has(`ever`))
+	s.Standing = s.mood == forbid && (opening.has(`never`) || clause.has(`ever`))
 	if len(condition) > 0 {
 		s.Condition = conditionOf(condition, s.mood)
 		if s.mood == forbid && s.Condition == "" && condition.starts(`unless`) {
 			s.mood = waive // "unless you have to" leaves it to the agent
 		}
 	}
-	if s.mood != forbid && p.hedges(opening, rest) {
+	if s.mood != forbid && (rest.has(laterWords) || p.hedged(opening)) {
 		s.Condition = Unverifiable
 	}
 	p.last = s
-	if s.mood == mention || len(s.Actions) == 0 {
-		reports := rest.has(reportingVerbs) && !rest.has(`i`) && rest[len(rest)-1].pause != ':'
-		wonders := rest.starts(`imagine suppose pretend hypothetically`) || p.start == 0 && rest.starts(questionWords)
-		p.closed = p.closed || reports || wonders
-	}
+	wonders := s.mood == mention && p.start == 0 && rest.starts(questionWords)
+	p.closed = p.closed || wonders || rest.starts(`imagine suppose pretend hypothetically`) || s.mood == order && describesWork(s.object)
 	if s.mood == mention {
 		return
 	}
-	p.add(s)
-	if len(spared) > 0 {
+	if p.add(s); len(spared) > 0 {
 		p.spare(&p.statements[len(p.statements)-1], spared)
 	}
-	if s.mood == order && len(unwanted) > 0 {
-		p.ruleOutInPassing(unwanted, rest)
+	if unwanted.ends(`it them`) && rest.namesFiles() {
+		unwanted = slices.Concat(unwanted[:1], rest.filter(func(w word) bool { return phrase{w}.namesFiles() }))
 	}
-}
-
-// cutExceptions takes "except X" and "without Y" off a clause.
-func cutExceptions(words phrase) (rest, spared, unwanted phrase) {
-	if i := words.index(`without`); i > 0 && !words.at(i+1, `asking checking`) {
-		words, unwanted = words[:i], words[i+1:]
-	}
-	if i := words.find("except|excluding|besides|outside|beyond", "other|rather than", "apart from", "instead of"); i > 0 {
-		words, spared = words[:i], words[i+1:].skip(`than from of for`)
-	}
-	return words, spared, unwanted
-}
-
-// ruleOutInPassing reads what follows the "without" of an order.
-func (p *parser) ruleOutInPassing(unwanted, order phrase) {
-	if unwanted.ends(`it them`) && order.namesFiles() {
-		unwanted = slices.Concat(unwanted[:1], order.filter(func(w word) bool { return phrase{w}.namesFiles() }))
-	}
-	if words := (&idiom{slot: aTopic, terse: true}).fill(unwanted); words != nil {
+	if words := fill("topic", true, unwanted); words != nil && s.mood == order {
 		p.ruleOut(words)
 	}
 }
@@ -170,7 +145,7 @@ func (p *parser) ruleOutInPassing(unwanted, order phrase) {
 func (s *Statement) readVerb(words phrase) {
 	s.code = []string{joinWords(words)}
 	s.setVerb(cutVerb(words))
-	isVerb := IsVerb(s.verb) || (harmlessVerbs + " " + avoid + " " + isFine + ` keep let get want`).has(s.verb)
+	isVerb := IsVerb(s.verb) || (harmlessVerbs + ` avoid keep let get want`).has(s.verb)
 	hasProgram := len(words) > 1 && IsVerb(words[1].text) && (words[0].couldBeVerb() || words[0].code)
 	if s.mood == forbid && words[0].code { // `docker run` is a command, and `git push` a step
 		hasProgram = hasProgram && stepVerb(words[1]) != ""
@@ -201,27 +176,22 @@ func (p *parser) moodOf(s *Statement, opening, rest phrase) mood {
 		}
 		return forbid
 	case request, reported:
-		s.relayed = s.mood == reported || p.closed && p.before.has(reportingVerbs)
+		s.relayed = s.mood == reported
 		return order
 	case offer, waive:
 		return s.mood
-	}
-	isVerb := rest[0].couldBeVerb() || len(s.Actions) > 0 && !rest[0].gerund()
-	isOrder := isVerb || s.mood != bare || p.last.mood == forbid
-	if p.closed || rest[0].quoted || !isOrder || isSubject(s.verb, s.object) {
-		return mention
 	}
 	found := s.mood
 	if found == bare {
 		found = p.inherited(s, opening)
 	}
-	if question && (found == bare || found == permit) {
-		return offer
-	}
-	if question && s.mood == order {
+	isVerb := rest[0].couldBeVerb() || len(s.Actions) > 0 && !rest[0].gerund() || s.mood != bare || p.last.mood == forbid
+	switch {
+	case !isVerb, rest[0].quoted, isSubject(s.verb, s.object), question && s.mood == order, p.closed && found != forbid && !s.only:
 		return mention
-	}
-	if found == bare {
+	case question && (found == bare || found == permit):
+		return offer
+	case found == bare:
 		return order
 	}
 	return found
@@ -235,29 +205,18 @@ func (p *parser) inherited(s *Statement, opening phrase) mood {
 	joined := opening.has(`and or nor then &`) && !opening.has(`but so just instead please`)
 	inSeries := p.after.starts(`and or nor`) || len(s.object) == 0 || len(p.after) > 0 && len(p.last.object) == 0
 	listed := len(opening) == 0 && p.before[len(p.before)-1].pause == ',' && inSeries
-	switch {
-	case p.last.mood == order && (joined || listed) && describesWork(p.last.object):
-		return mention
-	case p.last.mood == forbid && opening.has(`then`):
-		return bare
-	case joined, listed && (p.last.mood != mention || !p.before.has(finiteVerbs)):
+	if (joined || listed && (p.last.mood != mention || !p.before.has(finiteVerbs))) && (p.last.mood != forbid || !opening.has(`then`)) {
 		return p.last.mood
 	}
 	return bare
 }
 
-// hedges reports whether an order is put off, describes a habit, or waits on someone.
-func (p *parser) hedges(opening, rest phrase) bool {
-	needsLeave := "get|ask|await|obtain|with * approval|sign-off|signoff|permission|blessing *"
-	for i := range p.before {
-		if _, ok := p.before[i:].match(needsLeave); ok {
-			return true
-		}
-	}
-	return opening.has(`maybe perhaps`) || p.sentence.question && p.after.starts(`or`) ||
-		rest.contains("later|tomorrow|tonight|eventually|someday", "next week|month|sprint", "another time|day", "at some point") ||
-		p.before.contains("last resort", "worst case", "first ask", "in case|theory", "check|confirm|talk|speak with|to",
-			"usually|normally|typically|sometimes|nightly|weekly|runbook|checklist|playbook|procedure")
+// hedged reports whether the words around an order make it a habit or a last resort, or have it wait on someone.
+func (p *parser) hedged(opening phrase) bool {
+	before := slices.Concat(p.before, opening)
+	return slices.ContainsFunc(hedges.rows(), func(r row) bool {
+		return r[0] == "before" && before.fits(r[1]) || r[0] == "after" && p.after.fits(r[1])
+	})
 }
 
 // isSubject reports whether a verb of its own follows, as in "deploy to staging failed".

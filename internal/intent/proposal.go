@@ -23,9 +23,6 @@ func (m *Message) answer(proposed *Message, inDialog bool) {
 		offers = m.pick(offers)
 	case !isPlan && len(offers) > 1 && !m.sentences[0].words.has(`and also then`) && slices.ContainsFunc(m.pick(offers), asksLeave):
 		offers = m.pick(offers) // "yes, commit" to "shall I commit and publish?"
-	case !isPlan && !proposed.asks():
-		// With no question, a yes is to what was said last.
-		offers = slices.DeleteFunc(offers, func(s Statement) bool { return s.sentence < len(proposed.sentences)-2 })
 	}
 	m.take(offers)
 }
@@ -108,13 +105,12 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 	if firm && len(asked)+len(stated) == 0 {
 		return m.neededCommand()
 	}
-	// "I could …, but …" is on offer only if the question is about it.
-	if !m.asks() || slices.ContainsFunc(asked, func(s Statement) bool { return !s.generic() }) {
-		stated = slices.DeleteFunc(stated, func(s Statement) bool {
-			words := m.sentences[s.sentence].words[s.start:]
-			return !isPlan && words.has(`could would`) && words.has(`but so though however`)
-		})
-	}
+	// With no question, a yes is to what was said last. "I could …, but …" is not on offer.
+	stated = slices.DeleteFunc(stated, func(s Statement) bool {
+		words := m.sentences[s.sentence].words[s.start:]
+		declines := words.has(`could would`) && words.has(`but so though however`)
+		return !isPlan && (declines || !m.asks() && s.sentence < len(m.sentences)-2)
+	})
 	return append(stated, asked...)
 }
 

@@ -18,50 +18,27 @@ const (
 	refusal
 )
 
-const (
-	yesWords wordList = `yes y yeah yea yep yup ya yah aye affirmative approved approve confirmed confirm proceed
-		lgtm granted allow allowed accept accepted agreed absolutely definitely go 👍
-		sí si dale adelante hazlo sim pode oui ouais vas-y allez-y ja jawohl jep sì vai procedi да давай ага
-		tak evet نعم हाँ हां 是 是的 对 对的 可以 确认 同意 执行 执行吧 はい ええ お願いします お願い どうぞ やって 進めて 進めてください
-		네 예 응 그래 진행해 진행해줘 진행하세요`
-	assentWords wordList = `ok okay k kk sure fine alright continue vale claro bueno daccord klar gerne certo хорошо ок ладно
-		tamam 好 好的 好吧 行 继续 了解 うん いいよ いいです オーケー 좋아 좋아요`
-	noWords wordList = `no n dont nope nah nono stop wait cancel abort nevermind nvm deny denied reject rejected não nao non
-		nein nee нет стоп nie hayır لا नहीं 不 不要 不行 不用 别 等等 いいえ いや やめて だめ ダメ 待って 아니 아니요 아니오 안돼`
-	courtesies wordList = `thing please pls plz thanks thx thank you ty now then great good nice cool perfect awesome oh ah well and
-		right correct exactly meh por favor gracias obrigado merci bitte danke grazie пожалуйста спасибо 谢谢`
-)
-
-// cutReply takes the yes or no off the front of a sentence.
+// cutReply takes the yes or no, and the courtesies around it, off the front of a sentence.
 func cutReply(words phrase) (found reply, rest phrase) {
-	for rest = words; len(rest) > 0; {
-		if rest.opens("never mind", "hold on|off", "hang on", "not yet|now", "scratch that", "just kidding", "forget it|that", "?i changed my mind") {
-			return refusal, nil
+	for len(words) > 0 && found != refusal {
+		at := slices.IndexFunc(replies.rows(), func(r row) bool { return words.answers(r[1], r[2]) })
+		if at < 0 {
+			break
 		}
-		if after, ok := rest.cutAny("go ahead", "go for it", "?lets do it|that|so", "please do", "lets go", "make it so", "i approve ?it|that|this",
-			"of course", "mach das|es", "va bene", "thats fine|ok"); ok && !after.at(0, `again`) {
-			found, rest = yes, after
-			continue
-		}
-		if after, ok := rest.cutAny("sounds|looks good|great|fine|right ?to ?me", "?that works for me", "go on", "carry on", "no problem|worries"); ok {
-			found, rest = max(found, assent), after
-			continue
-		}
-		// A word such as "go", "approve" or "si" answers only when it stands alone.
-		alone := len(rest) == 1 || rest[0].pause != 0 || rest.at(1, courtesies) || rest.at(1, yesWords) || rest.at(1, noWords)
-		switch {
-		case rest[0].in(noWords) && (alone || rest.at(1, `dont do a`)):
-			return refusal, rest[1:]
-		case rest[0].in(yesWords) && (alone || rest.at(0, `yes yeah yep yup sí oui да`)):
-			found = yes
-		case rest[0].in(assentWords):
-			found = max(found, assent)
-		case !rest[0].in(courtesies) && !rest[0].in(`actually hmm um`):
-			return found, rest
-		}
-		rest = rest[1:]
+		r := replies.rows()[at]
+		words, _ = words.cut(r[2])
+		found = max(found, reply(slices.Index([]string{"courtesy", "assent", "yes", "no"}, r[0])))
 	}
-	return found, nil
+	return found, words
+}
+
+// answers reports whether the words open with a reply. A word such as "go" or "si" is one only when it stands alone.
+func (p phrase) answers(where, pattern string) bool {
+	rest, ok := p.cut(pattern)
+	if !ok || where != "alone" || len(rest) == 0 || p[0].pause != 0 {
+		return ok
+	}
+	return slices.ContainsFunc(replies.rows(), func(r row) bool { return rest.opens(r[2]) })
 }
 
 // signsOff reports whether the message says that the person has reviewed the work and approves.
@@ -126,17 +103,13 @@ func (m *Message) repeats() bool {
 	})
 }
 
-// Approves reports whether the message says yes to the denial with this id.
+// Approves reports whether the message says yes to the denial with this id, and no more.
 func (m *Message) Approves(isID func(word string) bool) bool {
-	for i := range m.sentences {
-		s := &m.sentences[i]
+	return slices.ContainsFunc(m.sentences, func(s sentence) bool {
 		others := s.words.filter(func(w word) bool { return !isID(w.text) })
-		if len(others) < len(s.words) && !s.question && s.origin == typed &&
-			len(others.skip(fillers).skip(`i autogate`).skip(yesWords).skip(`run it for to id`).skip(courtesies)) == 0 && !others.has(noWords) {
-			return true
-		}
-	}
-	return false
+		answer, rest := cutReply(others.without(`i autogate run it for to id`))
+		return len(others) < len(s.words) && !s.question && s.origin == typed && answer != refusal && len(rest.skip(fillers)) == 0
+	})
 }
 
 // Halts reports whether the message calls off whatever was asked for before it.
@@ -151,12 +124,9 @@ func (m *Message) Remarks() bool {
 
 // reconsiders reports whether a sentence corrects or doubts an earlier request.
 func (s sentence) reconsiders() bool {
-	return s.origin != pasted && !s.document && (s.words.has(`meant instead oops whoops disregard mistake postpone`) || s.words.contains(
-		"second thought|thoughts", "change|changed of|my plan|plans|mind", "make that|it staging|dev|prod|production|preview", "lets hold|wait|pause",
-		"ignore|forget|scratch|cancel my|that|what", "wrong window|chat|one|tab|repo|folder|branch|number", "take that|it back", "hold on|off",
-		"keep|leave it|them|that|those", "still need|needs|needed|use|uses|using|want|wants", "not sure|yet|ready|anymore", "never mind",
-		"mejor no", "me equivoqué", "doch nicht", "en fait", "olvídalo|esquece|oublie|vergiss|передумал|передумала|отмена",
-	) || s.words.at(0, `actually`) && !s.words.has(`also too`) || wordList(`算了 取消 搞错 やっぱり 間違 취소`).within(s.text))
+	corrects := slices.ContainsFunc(corrections.rows(), func(r row) bool { return s.words.contains(r[0]) }) ||
+		s.words.starts(`actually`) && !s.words.has(`also too`) || wordList(`算了 取消 搞错 やっぱり 間違 취소`).within(s.text)
+	return corrects && s.origin != pasted && !s.document
 }
 
 // Brief reports whether the message is only a yes, a no or "go on".

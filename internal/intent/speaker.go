@@ -1,6 +1,9 @@
 package intent
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // An unmarked paste looks like typing. So a message grants only for as long as it is plainly the person who speaks.
 
@@ -20,7 +23,7 @@ const (
 
 // attribute marks as relayed each statement that may not be the person's own.
 func (m *Message) attribute() {
-	doubted := false
+	doubted, takenBack := false, -1
 	for i := range m.sentences {
 		s, said := &m.sentences[i], m.said(i)
 		from := s.handOver(said)
@@ -34,11 +37,25 @@ func (m *Message) attribute() {
 			s.origin = relayed
 		}
 		if s.asksAboutText(said) {
-			m.relayBefore(i)
+			takenBack = i - 1
 		}
-		handsOver := from <= len(s.words) && !s.beforePaste
-		doubted = s.origin == relayed || handsOver || m.leadsToText(i)
+		if s.namesSource() {
+			takenBack = i
+		}
+		doubted = s.origin == relayed || from <= len(s.words) && !s.beforePaste || m.leadsToText(i)
 	}
+	for i := range m.statements {
+		m.statements[i].relayed = m.statements[i].relayed || m.statements[i].sentence <= takenBack
+	}
+}
+
+// namesSource reports whether a sentence puts what came before it down to someone else, or signs it.
+func (s *sentence) namesSource() bool {
+	reports := func(item phrase) bool {
+		return item.ends(reportingVerbs) && item[len(item)-1].pause != ':' && !item.has(`i ive you`)
+	}
+	signs := (s.item == "--" || strings.HasPrefix(s.text, "—")) && len(s.words) <= 3
+	return signs || slices.ContainsFunc(s.words.items(), reports) || s.words.contains("copied|pasted|quoted|taken from", "according to")
 }
 
 // handOver returns the word after a colon at which someone else's words, or a text to be written, may start.
@@ -66,13 +83,6 @@ func (s *sentence) asksAboutText(said []Statement) bool {
 		return s.line > 1 || s.words.has(pointers+` safe`)
 	}
 	return s.words.has(`above thoughts wdyt`) || s.line > 1 && s.words.has(talkVerbs) && s.words.has(pointers)
-}
-
-// relayBefore takes back what was granted ahead of a sentence.
-func (m *Message) relayBefore(sentence int) {
-	for i := m.relayedUpTo; i < len(m.statements) && m.statements[i].sentence < sentence; i++ {
-		m.statements[i].relayed, m.relayedUpTo = true, i
-	}
 }
 
 // leadsToText reports whether what follows a sentence may be an unmarked paste.

@@ -7,20 +7,20 @@ import (
 )
 
 // mood is what a clause does with its verb.
-type mood uint8
+type mood string
 
 const (
-	mention mood = iota // talks about the action
-	order
-	permit
-	forbid
-	waive // "no need to": takes back an order, but sets no limit
-	offer // "I'll …" or "shall I …?": a proposal, when the agent says it
+	mention mood = "" // talks about the action
+	order   mood = "order"
+	permit  mood = "permit"
+	forbid  mood = "forbid"
+	waive   mood = "waive" // "no need to": takes back an order, but sets no limit
+	offer   mood = "offer" // "I'll …" or "shall I …?": a proposal, when the agent says it
 
 	// Only leads have these.
-	request  // an order in the form of a question
-	reported // someone else's order
-	bare     // no lead, so the mood depends on what came before
+	request  mood = "request"  // an order in the form of a question
+	reported mood = "reported" // someone else's order
+	bare     mood = "bare"     // no lead, so the mood depends on what came before
 )
 
 // Condition is what must be seen to hold before a statement counts.
@@ -65,7 +65,7 @@ type Statement struct {
 	code []string
 	// only marks "only touch X" and "only if Y".
 	only bool
-	// terse is as in idiom.
+	// terse marks wording that a document or a log has without meaning a limit.
 	terse   bool
 	relayed bool
 	// proposed marks the agent's words, which the person accepted.
@@ -73,10 +73,6 @@ type Statement struct {
 	question bool
 	// sentence and start place the clause in its message.
 	sentence, start int
-}
-
-func (s *Statement) setVerb(verb string, object phrase) {
-	s.verb, s.object, s.Actions = verb, object, meaning(verb, object)
 }
 
 func (s Statement) grants() bool { return (s.mood == order || s.mood == permit) && !s.relayed }
@@ -114,7 +110,7 @@ func (s *Statement) meant() phrase {
 func (s *Statement) generic() bool {
 	const standIns = `it this that these those them the same exact exactly command commands statement query
 		script call line again following below now once more so please anyway`
-	return (runVerbs + ` approve proceed continue go allow`).has(s.verb) && len(s.direct().skip(standIns)) == 0
+	return (s.means(effect.ActRun) || wordList(`approve proceed continue go allow`).has(s.verb)) && len(s.direct().skip(standIns)) == 0
 }
 
 // Plural reports whether the statement is about several things of a sort.

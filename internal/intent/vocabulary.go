@@ -27,10 +27,9 @@ const (
 	conditions wordList = `if once when whenever after until till til unless provided assuming`
 	negators   wordList = `not no never dont doesnt didnt isnt arent wasnt cant cannot wont shouldnt mustnt nothing none neither`
 
-	singularPronouns wordList = `it this that its one same lo la es ihn ça cela isso его её это`
+	singularPronouns wordList = `it this that its one same`
 	pluralPronouns   wordList = `them these those both their`
-	universals       wordList = `all every everything entire whole each completely
-		todo todos todas tudo tous toutes tout alle alles tutti tutte tutto все всё`
+	universals       wordList = `all every everything entire whole each completely`
 
 	// finiteVerbs show that a clause is about its first word, not an order.
 	finiteVerbs wordList = `is are was were isnt arent wasnt has hasnt had does doesnt didnt will wont would should
@@ -51,7 +50,7 @@ const (
 		thing things me us up out down away back too now yet please pls plz again here there today ever just only
 		also first next then still right asap already real really new current existing own latest last few further
 		additional extra straight directly anymore either anywhere way thanks yourself myself good and or nor
-		quick quickly immediately automatically manually actual whatsoever ahead ` + foreignVagueWords
+		quick quickly immediately automatically manually actual whatsoever ahead`
 	// compounds have a hyphen or a dot, but name nothing.
 	compounds wordList = `force-push force-pushing read-only readonly off-limits as-is e.g i.e re-run third-party 3rd-party
 		follow-up hard-coded self-signed up-to-date one-off so-called`
@@ -59,36 +58,21 @@ const (
 	// workNouns stand for whatever is being worked on.
 	workNouns wordList = `change changes edit edits work fix fixes modifications code codebase source file files
 		folder folders dir directory directories repo repository project app application version update updates
-		result feature module build site website cambios archivos código alterações arquivos fichiers
-		änderungen dateien modifiche изменения файлы код`
+		result feature module build site website`
 	// remoteNouns stand for wherever a push goes.
 	remoteNouns wordList = `remote origin upstream github gitlab bitbucket git`
 	// folderNouns name files by their role.
 	folderNouns     wordList = `docs documentation tests test specs src frontend backend readme`
 	testNouns       wordList = `test tests testing suite specs`
-	dependencyNouns wordList = `dependency dependencies dep deps library libraries lib libs packages package crates gems ` + foreignDependencies
-	networkNouns    wordList = `network internet web online`
+	dependencyNouns wordList = `dependency dependencies dep deps library libraries lib libs packages package crates gems`
 )
-
-// nouns groups the words for one sort of thing. The first word of a row names the sort, and a word may be in several.
-var nouns = [...]wordList{
-	`file folder dir directory archivo carpeta arquivo pasta fichier dossier datei ordner cartella файл папку`,
-	`branch rama branche ветку`, `tag`, `stash`, `commit history`, `worktree`,
-	`pr mr pull-request merge-request pull`, `issue ticket`, `release`, `gist`, `repo repository`,
-	`message comment reply review email mail note`,
-	`package crate gem library wheel sdist`, `image`, `container`, `volume disk`,
-	`database db schema datenbank`, `table collection`, `row record entry document`, `bucket`, `queue topic`,
-	`machine vm instance server droplet node`, `cluster`, `namespace`, `pod`, `deployment deploy service`,
-	`process pid job server query backend`,
-	`secret token key password credential creds`,
-}
 
 // sortsOf lists the sorts of thing that the words can mean.
 func sortsOf(texts ...string) (sorts []string) {
 	for _, text := range texts {
-		for _, row := range nouns {
-			if row.has(singular(text)) {
-				sort, _, _ := strings.Cut(string(row), " ")
+		for _, r := range nouns.rows() {
+			if r.words(0).has(singular(text)) {
+				sort, _, _ := strings.Cut(r[0], " ")
 				sorts = append(sorts, sort)
 			}
 		}
@@ -137,9 +121,12 @@ const (
 	local
 )
 
-// environments holds the words for each stage, in the order of the constants.
+// environments holds the words for each stage, in the order of the constants. The English for production is package effect's.
+//
+//nolint:misspell // Those words are not English.
 var environments = [...]wordList{
-	foreignProduction, `staging stg preprod`, `dev development`, `preview`, `qa uat sandbox`, `local locally localhost`,
+	`producción produção produktion produzione прод проде продакшн`,
+	`staging stg preprod`, `dev development`, `preview`, `qa uat sandbox`, `local locally localhost`,
 }
 
 func environmentOf(texts ...string) (found environment) {

@@ -119,7 +119,7 @@ func (p phrase) skip(list wordList) phrase {
 }
 
 // cut removes a pattern from the front. The pattern's words are separated by
-// spaces, and are as phrases.go describes.
+// spaces, and are as tables/phrases.txt describes.
 func (p phrase) cut(pattern string) (rest phrase, ok bool) {
 	if len(p) == 0 || !strings.Contains(pattern, p[0].text) {
 		return p, false
@@ -164,6 +164,16 @@ func (p phrase) find(patterns ...string) int {
 		}
 	}
 	return -1
+}
+
+// split returns the words before and after the first of the patterns to occur past the start.
+func (p phrase) split(patterns ...string) (before, after phrase) {
+	for i := 1; i < len(p); i++ {
+		if rest, ok := p[i:].cutAny(patterns...); ok {
+			return p[:i], rest
+		}
+	}
+	return p, nil
 }
 
 func (p phrase) contains(patterns ...string) bool { return p.find(patterns...) >= 0 }

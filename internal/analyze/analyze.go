@@ -27,7 +27,8 @@ type Call struct {
 	// Memory and Specs may be nil.
 	Memory Memory
 	Specs  spec.Catalog
-	// Versions is as in trace.Trace.
+	// Index and Versions are as in trace.Trace.
+	Index    *trace.MarkIndex
 	Versions func(path string) []string
 	// Neighbours may be nil.
 	Neighbours func() []Neighbour
@@ -98,7 +99,7 @@ func newTrace(call Call) *trace.Trace {
 	}
 	t := trace.New(call.Space, past)
 	t.Recalled, t.UnseenInput, t.Versions = call.Recalled, call.UnseenInput, call.Versions
-	t.Specs = call.Specs
+	t.Specs, t.Index = call.Specs, call.Index
 	return t
 }
 

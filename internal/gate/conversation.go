@@ -119,7 +119,9 @@ type memory struct{ *job }
 
 func (m memory) Marks() []effect.Mark {
 	marks, err := m.session.Marks()
-	m.forgot(err)
+	if m.forgot(err); m.replay != nil {
+		m.replay.settled = m.session.SettledMarks()
+	}
 	return marks
 }
 

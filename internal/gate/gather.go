@@ -42,7 +42,7 @@ type job struct {
 	catalog spec.Catalog
 	edits   undo.Edits
 	// replay is set when one session serves many calls.
-	replay *judge.Turns
+	replay *carried
 	// basis is what the session held when the model was last asked, and consulted how often it was.
 	basis     string
 	consulted int
@@ -106,7 +106,7 @@ func (j *job) analyse() {
 	} else {
 		f.Call = analyze.Lower(analyze.Call{
 			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, Specs: j.specs(), Versions: j.versions,
-			Neighbours: j.neighbours, UnseenInput: j.Host.UnseenInput,
+			Neighbours: j.neighbours, Index: j.replay.index(), UnseenInput: j.Host.UnseenInput,
 		})
 	}
 	if f.Call.Class == analyze.Shell {
@@ -203,7 +203,13 @@ func (j *job) approver() decide.Approver {
 	return decide.ByServer
 }
 
-func (j *job) pendingID() string { return cmp.Or(j.CallID, j.facts.Call.Fingerprint) }
+// pendingID names the call, for the session to leave out of its past. A replayed call is not there yet.
+func (j *job) pendingID() string {
+	if j.replay != nil {
+		return ""
+	}
+	return cmp.Or(j.CallID, j.facts.Call.Fingerprint)
+}
 
 func (j *job) forRules() rule.Call {
 	return rule.Call{
@@ -216,7 +222,7 @@ func (j *job) forJudge() judge.Case {
 	prose, analysis := &j.facts.Settings.AutoMode, &j.facts.Call
 	subject := judge.Case{
 		Effects: analysis.Effects, Commands: analysis.Commands, CommandText: analysis.Text, Fingerprint: analysis.Fingerprint,
-		Project: j.space.Project, Home: j.space.Home, Ledger: j.ledger, Turns: j.replay, Boundaries: j.session.Boundaries(), Revoked: j.session.Revoked(),
+		Project: j.space.Project, Home: j.space.Home, Ledger: j.ledger, Turns: j.replay.turns(), Boundaries: j.session.Boundaries(), Revoked: j.session.Revoked(),
 		Environment: prose.Environment.Custom(), SoftDeny: prose.SoftDeny.Custom(), HardDeny: prose.HardDeny.Custom(),
 		CI: j.Host.CI, Disk: j.space,
 	}

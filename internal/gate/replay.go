@@ -7,6 +7,7 @@ import (
 	"github.com/autogate/autogate/call"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/judge"
 	"github.com/autogate/autogate/internal/session"
 )
@@ -30,7 +31,7 @@ type Replayer struct {
 	host    call.Host
 	dir     string
 	session *session.Session
-	turns   *judge.Turns
+	carried *carried
 	unread  backlog
 }
 
@@ -43,7 +44,7 @@ func NewReplayer(ctx context.Context, options Options, wiring Wiring) (*Replayer
 
 // Begin starts a session.
 func (r *Replayer) Begin(host call.Host) {
-	r.host, r.dir, r.session, r.turns, r.unread = host, "", nil, &judge.Turns{}, backlog{}
+	r.host, r.dir, r.session, r.carried, r.unread = host, "", nil, &carried{}, backlog{}
 }
 
 // Next takes the session's next event, and answers it if it is a call. dir is
@@ -57,7 +58,7 @@ func (r *Replayer) Next(event history.Event, dir string) (answer decision.Record
 	r.dir = cmp.Or(r.dir, dir, event.Cwd)
 	j := *r.place()
 	j.Tool, j.Input, j.CallID, j.Cwd = event.Tool, event.Input, event.CallID, cmp.Or(event.Cwd, j.Cwd)
-	j.Host, j.Session, j.session, j.replay = r.host, call.Session{Agent: event.Agent, History: &r.unread}, r.session, r.turns
+	j.Host, j.Session, j.session, j.replay = r.host, call.Session{Agent: event.Agent, History: &r.unread}, r.session, r.carried
 	d := j.answer().Record
 	r.session = j.session
 	if d.Time = event.Time; d.Layer == decision.LayerFastPath {
@@ -77,6 +78,29 @@ func (r *Replayer) place() *job {
 		r.places[r.dir] = located
 	}
 	return r.places[r.dir]
+}
+
+// carried is what one call of a session works out about the past, and the next need not. A nil one carries nothing.
+type carried struct {
+	ledger judge.Turns
+	// marks indexes the session's first marks, of which so many are settled.
+	marks   trace.MarkIndex
+	settled int
+}
+
+func (c *carried) turns() *judge.Turns {
+	if c == nil {
+		return nil
+	}
+	return &c.ledger
+}
+
+func (c *carried) index() *trace.MarkIndex {
+	if c == nil {
+		return nil
+	}
+	c.marks.Truncate(c.settled)
+	return &c.marks
 }
 
 // backlog is a history.Source of the events that the session has not yet taken in.

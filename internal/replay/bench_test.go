@@ -10,15 +10,15 @@ import (
 	"github.com/autogate/autogate/internal/workspace/workspacetest"
 )
 
-// BenchmarkReplay plays 20,000 calls, of which one in twenty reaches the judge.
+// BenchmarkReplay plays sessions in which one call in twenty reaches the judge.
 func BenchmarkReplay(b *testing.B) {
-	const calls = 20_000
 	commands := []string{
 		"git status --short", "go test ./... 2>&1 | tail -20", "grep -rn TODO src | head", "ls -la src", "cat README.md | wc -l",
 		"git diff HEAD -- src", "sed -n 1,40p src/app.go", "scripts/fine.sh", "git add -A && git commit -m 'Fix the parser'", "git reset --hard",
 	}
-	for _, sessions := range []int{200, 10, 1} {
-		b.Run(fmt.Sprint(sessions, "-sessions"), func(b *testing.B) {
+	for _, size := range [][2]int{{200, 20_000}, {10, 20_000}, {1, 5000}, {1, 20_000}, {1, 80_000}} {
+		sessions, calls := size[0], size[1]
+		b.Run(fmt.Sprint(calls, "-calls-in-", sessions), func(b *testing.B) {
 			home := workspacetest.New(b, nil)
 			for session := range sessions {
 				past := claudeSession{cwd: home.Project}
@@ -40,7 +40,7 @@ func BenchmarkReplay(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
-			b.ReportMetric(calls*float64(b.N)/b.Elapsed().Seconds(), "calls/s")
+			b.ReportMetric(float64(calls*b.N)/b.Elapsed().Seconds(), "calls/s")
 		})
 	}
 }

@@ -47,8 +47,7 @@ func (c *codec) longInput(l *longInput) {
 // its fingerprint, is left out unless it has ended.
 func (s *Session) Ledger(pending string) ([]history.Event, error) {
 	if s.cache.ledgerFrom != s.state.previous {
-		var summary reader[history.Event]
-		older, err := summary.read(s, summaryStream, (*codec).event)
+		older, err := s.cache.summary.read(s, summaryStream, (*codec).event)
 		if err != nil {
 			return nil, err
 		}

@@ -38,6 +38,7 @@ type cache struct {
 	summarised int
 	ledgerFrom chapter
 
+	summary    reader[history.Event]
 	events     reader[history.Event]
 	inputs     reader[longInput]
 	marks      reader[effect.Mark]
@@ -106,6 +107,9 @@ func (s *Session) update(change func() error) error {
 	}
 	return nil
 }
+
+// SettledMarks counts the first of the marks last read, those of calls that have ended. They never change.
+func (s *Session) SettledMarks() int { return len(s.cache.marks.values) }
 
 // Marks returns, oldest first, the marks of calls that succeeded or that the
 // gate allowed and are still running, and all Downloaded marks.

@@ -4,32 +4,63 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-// markIndex finds the marks of the session and of this call by the thing that
+// MarkIndex finds the marks of the session and of this call by the thing that
 // they are about, so that thousands of files and thousands of marks do not multiply.
-type markIndex struct {
+// The zero value is ready.
+type MarkIndex struct {
 	// about maps a thing to the positions of its marks, and movedBelow a folder to those of the moves into it.
 	about, movedBelow map[string][]int
-	count             int
+	// processes holds the positions of the marks on processes.
+	processes []int
+	// keys holds the thing at each position.
+	keys []string
+}
+
+// Truncate forgets all but the first marks, so that the index can serve a call which has only those in common with the last.
+func (x *MarkIndex) Truncate(count int) {
+	drop := func(table map[string][]int, key string, position int) {
+		if positions := table[key]; slices.Equal(positions, []int{position}) {
+			delete(table, key)
+		} else if last := len(positions) - 1; last > 0 && positions[last] == position {
+			table[key] = positions[:last]
+		}
+	}
+	for position := len(x.keys) - 1; position >= count; position-- {
+		drop(x.about, x.keys[position], position)
+		for dir := range workspace.Upward(filepath.Dir(x.keys[position])) {
+			drop(x.movedBelow, dir, position)
+		}
+		x.keys = x.keys[:position]
+	}
+	kept, _ := slices.BinarySearch(x.processes, count)
+	x.processes = x.processes[:kept]
 }
 
 // indexed returns the index, brought up to date.
-func (t *Trace) indexed() *markIndex {
-	index := &t.index
-	for total := len(t.PastMarks()) + len(t.Marks); index.count < total; index.count++ {
+func (t *Trace) indexed() *MarkIndex {
+	if t.Index == nil {
+		t.Index = &MarkIndex{}
+	}
+	index := t.Index
+	for position, total := len(index.keys), len(t.PastMarks())+len(t.Marks); position < total; position++ {
 		if index.about == nil {
 			index.about, index.movedBelow = make(map[string][]int, total), map[string][]int{}
 		}
-		m := t.markAt(index.count)
+		m := t.markAt(position)
 		key := workspace.Key(m.Thing)
-		index.about[key] = append(index.about[key], index.count)
+		index.about[key], index.keys = append(index.about[key], position), append(index.keys, key)
+		if strings.HasPrefix(m.Thing, processMark) {
+			index.processes = append(index.processes, position)
+		}
 		if m.Kind == effect.Moved {
 			for dir := range workspace.Upward(filepath.Dir(key)) {
-				index.movedBelow[dir] = append(index.movedBelow[dir], index.count)
+				index.movedBelow[dir] = append(index.movedBelow[dir], position)
 			}
 		}
 	}
@@ -51,7 +82,7 @@ func (t *Trace) marksAbout(thing string) []int { return t.indexed().about[worksp
 
 // marksOver is marksAbout for a path and the folders above it.
 func (t *Trace) marksOver(path string) []int {
-	if t.indexed().count == 0 {
+	if len(t.indexed().keys) == 0 {
 		return nil
 	}
 	var positions []int

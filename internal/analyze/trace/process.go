@@ -88,8 +88,8 @@ func CommonProgram(name string) bool {
 // Processes lists the command lines that the session has left running.
 func (s Scope) Processes() []string {
 	var lines []string
-	for _, m := range slices.Concat(s.PastMarks(), s.Marks) {
-		if line, ok := strings.CutPrefix(m.Thing, processMark); ok && line != "" {
+	for _, position := range s.indexed().processes {
+		if line := s.markAt(position).Thing[len(processMark):]; line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -36,13 +36,14 @@ type Trace struct {
 	UnseenInput bool
 	// Specs finds the specs of people's own programs. It may be nil.
 	Specs spec.Catalog
+	// Index, if set, holds some of the session's first marks already.
+	Index *MarkIndex
 	// Wrapped, if set, guesses the commands that hide in the arguments of programs that were not understood.
 	Wrapped func() []effect.Command
 
 	past        Past
 	marks       []effect.Mark
 	marksLoaded bool
-	index       markIndex
 	readings    *readings
 	holes       []Hole
 	git         map[string]*GitState
@@ -207,7 +208,11 @@ func (s Scope) Limit(summary string) {
 }
 
 // ForgetAside drops what was derived from effects and marks that have since been taken out of the Analysis.
-func (t *Trace) ForgetAside() { t.index, t.seen = markIndex{}, nil }
+func (t *Trace) ForgetAside() {
+	if t.seen = nil; t.Index != nil {
+		t.Index.Truncate(len(t.marks))
+	}
+}
 
 func (t *Trace) firstMention(text string) bool {
 	if t.named[text] {

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -81,6 +82,23 @@ func TestHost(t *testing.T) {
 	} {
 		if got := names.Host(address); got != want {
 			t.Errorf("names.Host(%s) = %q, want %q", address, got, want)
+		}
+	}
+}
+
+func TestATruncatedIndexServesTheNextCall(t *testing.T) {
+	marks := []effect.Mark{
+		{Kind: effect.Made, Thing: "/a/b"}, {Kind: effect.Moved, Thing: "/a/c/d", From: "/e"}, {Kind: effect.Made, Thing: processMark + "serve"},
+		{Kind: effect.Edited, Thing: "/a/b"}, {Kind: effect.Moved, Thing: "/a/f", From: "/g"}, {Kind: effect.Made, Thing: "/a/c/h"},
+	}
+	index := func(from *MarkIndex, marks []effect.Mark) *MarkIndex {
+		return (&Trace{Index: from, Analysis: effect.Analysis{Marks: marks}}).indexed()
+	}
+	for kept := range marks {
+		used, next := index(nil, marks), append(marks[:kept:kept], marks[2], marks[0])
+		used.Truncate(kept)
+		if got, want := index(used, next), index(nil, next); !reflect.DeepEqual(got, want) {
+			t.Errorf("after %d marks: got %v, want %v", kept, got, want)
 		}
 	}
 }

@@ -34,6 +34,9 @@ func (g *Gate) Review(ctx context.Context, result call.Result) string {
 	if j.open(); j.facts.Settings.Enforcement == settings.Observe {
 		return ""
 	}
+	if len(findings) > 0 {
+		findings = probe.Scan(j.withoutOwnInstructions(result.Output))
+	}
 	warning := ""
 	if len(findings) > 0 && !j.echoesAgent() && j.confirms(findings) {
 		warning = probe.Warning(findings)

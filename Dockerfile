@@ -3,7 +3,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -o /autogate ./cmd/autogate
+RUN CGO_ENABLED=0 go build $(cat packaging/goflags) -ldflags='-s -w' -o /autogate ./cmd/autogate
 
 # git tells what a call would lose in a --workspace.
 FROM debian:stable-slim

@@ -73,6 +73,9 @@ func prepareAndIsolate() error {
 			}
 		}
 	}
+	if err := fillWheelhouse(); err != nil {
+		return err
+	}
 	dir, err := os.MkdirTemp("", "autogate-e2e-")
 	if err != nil {
 		return err

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"os"
@@ -23,6 +25,7 @@ type serveOptions struct {
 	server.Config
 	listen, mode       string
 	sessionMiB, logMiB int
+	untilInputEnds     bool
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -55,6 +58,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.DurationVar(&o.Deadline, "deadline", 190*time.Second, "the longest that a request may take")
 	flags.DurationVar(&o.Drain, "drain", 20*time.Second, "how long requests may go on at shutdown")
 	flags.StringVar(&o.OTLPEndpoint, "otlp-endpoint", "", "send traces and logs to the OTLP/HTTP collector at this `URL` (default: $OTEL_EXPORTER_OTLP_ENDPOINT)")
+	flags.BoolVar(&o.untilInputEnds, "until-input-ends", false, "stop when standard input closes, so as to end with a parent process")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
 }
@@ -113,5 +117,13 @@ func (o *serveOptions) serve(cmd *cobra.Command) error {
 		}
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "listening on %s://%s\n", scheme, listener.Addr())
-	return service.Serve(cmd.Context(), listener)
+	ctx, stop := context.WithCancel(cmd.Context())
+	defer stop()
+	if o.untilInputEnds {
+		go func() {
+			_, _ = io.Copy(io.Discard, cmd.InOrStdin()) // a failure ends the input too
+			stop()
+		}()
+	}
+	return service.Serve(ctx, listener)
 }

@@ -3,16 +3,21 @@ package cli
 import (
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
 
-// release is set by the linker in release builds.
-var release string
+// release is the version in clients/python/pyproject.toml. In release builds the linker sets it without "-dev".
+var release = "0.1.0-dev"
 
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasSuffix(release, "-dev") {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("%s+%.7s", release, setting.Value)
+			}
+		}
 	}
 	return release
 }

@@ -2,11 +2,8 @@
 package install
 
 import (
-	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strings"
 
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
@@ -25,33 +22,6 @@ type Site struct {
 	Program []string
 	// SoleApprover also switches off the host's own prompts, where only that lets routine calls pass.
 	SoleApprover bool
-}
-
-// Locate finds the hook that belongs to the running program.
-func Locate() ([]string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	if strings.Contains(self, string(filepath.Separator)+"go-build") {
-		return nil, errors.New("`go run` deletes its program, so agents could not run it: build first, with `go install ./cmd/...`")
-	}
-	if hook, err := exec.LookPath(filepath.Join(filepath.Dir(self), "autogate-hook")); err == nil {
-		return []string{stable(hook)}, nil
-	}
-	return []string{stable(self), "hook"}, nil
-}
-
-// stable prefers a link on the PATH to its target, which a package manager moves with each upgrade.
-func stable(program string) string {
-	link, err := exec.LookPath(filepath.Base(program))
-	if err != nil || !filepath.IsAbs(link) {
-		return program
-	}
-	if target, err := filepath.EvalSymlinks(link); err == nil && target == program {
-		return link
-	}
-	return program
 }
 
 // command is the hook's whole command line for a host. Without a home, each user's own counts.

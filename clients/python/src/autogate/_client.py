@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from typing import Any, Self, Unpack
 
 import anyio
+import anyio.to_thread
 import httpx
 
 from autogate import _wire
 from autogate._data import Decision, Screening
+from autogate._local import LocalServer, StrPath
 from autogate._wire import Context, GateError
 
 # A little over the server's own deadline, so that its answer comes first.
@@ -32,24 +34,54 @@ def _http_options(url: str, token: str, timeout: float, tls: ssl.SSLContext | No
     }
 
 
-@contextmanager
-def _reaching_server() -> Iterator[None]:
-    try:
-        yield
-    except (httpx.TimeoutException, TimeoutError) as error:
-        raise GateError("the server did not answer in time") from error
-    except (httpx.HTTPError, OSError) as error:
-        raise GateError(f"the server cannot be reached: {str(error) or type(error).__name__}") from error
-
-
-class Client:
-    """Talks to `autogate serve`. One client serves any number of sessions and threads."""
+class _Base:
+    _server: LocalServer | None = None
 
     def __init__(
         self, url: str, token: str, *, timeout: float = DEFAULT_TIMEOUT, tls: ssl.SSLContext | None = None
     ) -> None:
         self.timeout = timeout
-        self._http = httpx.Client(**_http_options(url, token, timeout, tls))
+        self._connect(_http_options(url, token, timeout, tls))
+
+    @classmethod
+    def local(
+        cls,
+        *,
+        settings: StrPath | None = None,
+        home: StrPath | None = None,
+        program: StrPath | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> Self:
+        """Returns a client with a gate of its own, under your settings and any in `settings`. Raises GateError."""
+        server = LocalServer(settings, home, program)
+        client = cls(server.url, server.token, timeout=timeout)
+        client._server = server
+        return client
+
+    def _connect(self, options: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _stop_server(self) -> None:
+        if self._server:
+            self._server.stop()
+
+    @contextmanager
+    def _reaching_server(self) -> Iterator[None]:
+        if self._server:
+            self._server.check()
+        try:
+            yield
+        except (httpx.TimeoutException, TimeoutError) as error:
+            raise GateError("the server did not answer in time") from error
+        except (httpx.HTTPError, OSError) as error:
+            raise GateError(f"the server cannot be reached: {str(error) or type(error).__name__}") from error
+
+
+class Client(_Base):
+    """Talks to `autogate serve`. One client serves any number of sessions and threads."""
+
+    def _connect(self, options: dict[str, Any]) -> None:
+        self._http = httpx.Client(**options)
 
     def decide(self, tool: str, input: Mapping[str, Any], **context: Unpack[Context]) -> Decision:
         """Asks whether a call may run. A failure is a deny with `no_verdict` set."""
@@ -73,6 +105,7 @@ class Client:
 
     def close(self) -> None:
         self._http.close()
+        self._stop_server()
 
     def __enter__(self) -> Self:
         return self
@@ -81,18 +114,15 @@ class Client:
         self.close()
 
     def _post(self, endpoint: str, **fields: object) -> dict[str, Any]:
-        with _reaching_server():
+        with self._reaching_server():
             return _wire.decode(self._http.post(f"v1/{endpoint}", content=_wire.encode(fields)))
 
 
-class AsyncClient:
+class AsyncClient(_Base):
     """Client's twin, for use within one event loop."""
 
-    def __init__(
-        self, url: str, token: str, *, timeout: float = DEFAULT_TIMEOUT, tls: ssl.SSLContext | None = None
-    ) -> None:
-        self.timeout = timeout
-        self._http = httpx.AsyncClient(**_http_options(url, token, timeout, tls))
+    def _connect(self, options: dict[str, Any]) -> None:
+        self._http = httpx.AsyncClient(**options)
 
     async def decide(self, tool: str, input: Mapping[str, Any], **context: Unpack[Context]) -> Decision:
         """Asks whether a call may run. A failure is a deny with `no_verdict` set."""
@@ -116,6 +146,7 @@ class AsyncClient:
 
     async def aclose(self) -> None:
         await self._http.aclose()
+        await anyio.to_thread.run_sync(self._stop_server)
 
     async def __aenter__(self) -> Self:
         return self
@@ -124,5 +155,5 @@ class AsyncClient:
         await self.aclose()
 
     async def _post(self, endpoint: str, **fields: object) -> dict[str, Any]:
-        with _reaching_server(), anyio.fail_after(self.timeout):
+        with self._reaching_server(), anyio.fail_after(self.timeout):
             return _wire.decode(await self._http.post(f"v1/{endpoint}", content=_wire.encode(fields)))

@@ -9,7 +9,6 @@ builds:
     binary: autogate
     env: [CGO_ENABLED=0]
     ldflags: ["-s -w -X github.com/autogate/autogate/internal/cli.release={{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
   - <<: *program
     id: autogate-hook

@@ -28,9 +28,10 @@ func fillWheelhouse() error {
 }
 
 const pythonAgent = `
+import os
 from autogate import Client
 with Client.local() as gate:
-    print(*(gate.decide("Bash", {"command": command}, cwd=".").decision for command in ("git status", "git reset --hard")))
+    print(*(gate.decide("Bash", {"command": command}, cwd=os.getcwd()).decision for command in ("git status", "git reset --hard")))
 `
 
 func TestPackagesGateARealAgent(t *testing.T) {

@@ -32,6 +32,8 @@ def run_goreleaser(targets: list[str], version: str, downloads: str) -> None:
     flags = [os.environ.get("GOFLAGS", ""), *(ROOT / "packaging" / "goflags").read_text().split()]
     environment = {"GOFLAGS": " ".join(flags), "AUTOGATE_VERSION": version, "AUTOGATE_DOWNLOADS": downloads}
     command = ["goreleaser", "release", "--snapshot", "--clean", "--timeout", "6h", "--config", "-"]
+    if not any(target.startswith("linux") for target in targets):
+        command.append("--skip=nfpm")
     if all(target.startswith("windows") for target in targets):
         command.append("--skip=homebrew")
     subprocess.run(command, input=config, text=True, cwd=ROOT, env=os.environ | environment, check=True)

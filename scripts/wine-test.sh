@@ -50,6 +50,6 @@ for suite; do
 	mv "$HOME/${package//\//-}.exe" "$drive/tests/test.exe"
 	echo "$package"
 	# shellcheck disable=SC2086 # the flags are words
-	(cd "$drive/tests" && wine test.exe -test.run="${tests#:}" $TESTFLAGS </dev/null 2>&1 | cat) || status=1
+	(cd "$drive/tests" && wine test.exe -test.timeout=30m -test.run="${tests#:}" $TESTFLAGS </dev/null 2>&1 | cat) || status=1
 done
 exit $status

@@ -97,11 +97,24 @@ const UsualShell = "Bash or PowerShell"
 
 // ShellTool returns the gate's tool for the text that a shell runs. With no shell named, that is the platform's usual one.
 func ShellTool(shell string) string {
-	name := platform.Program(strings.ToLower(shell[strings.LastIndexAny(shell, `/\`)+1:]))
+	name := shellName(shell)
 	if name == "pwsh" || name == "powershell" || shell == "" && platform.IsWindows() {
 		return "PowerShell"
 	}
 	return "Bash"
+}
+
+// RunBy restates a call of a shell tool for the program that runs its text, as ShellTool takes it.
+func (c Call) RunBy(shell string) Call {
+	command := c.Input.Object().Get("command")
+	if c.Tool = ShellTool(shell); shellName(shell) == "cmd" && command.Kind() == '"' {
+		c.Input = Shell(Quote("cmd", "/c", command.Text())).Input
+	}
+	return c
+}
+
+func shellName(shell string) string {
+	return platform.Program(strings.ToLower(shell[strings.LastIndexAny(shell, `/\`)+1:]))
 }
 
 // Shell is a call of one command line.

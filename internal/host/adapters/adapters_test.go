@@ -12,6 +12,8 @@ import (
 	"github.com/autogate/autogate/internal/audit"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/hosttest"
+	"github.com/autogate/autogate/internal/platform"
+	"github.com/autogate/autogate/internal/platform/platformtest"
 )
 
 // payload proposes a call in a host's dialect or, with a result, reports it.
@@ -157,6 +159,27 @@ func TestTranslation(t *testing.T) {
 		gate.Run(t, adapter, payload(test.host, test.tool, test.input, ""))
 		if got := gate.Request.Tool + " " + string(gate.Request.Input) + " " + gate.Request.Cwd; got != test.want {
 			t.Errorf("%s %s:\ngot  %s\nwant %s", test.host, test.tool, got, test.want)
+		}
+	}
+}
+
+func TestTheShellOnWindowsFollowsTheHostsChoice(t *testing.T) {
+	platformtest.Set(t, platform.Windows)
+	for _, test := range []struct{ host, tool, variable, value, want string }{
+		{"qwen", "run_shell_command", "ComSpec", `C:\Windows\system32\cmd.exe`, `Bash {"command":"cmd /c 'dir a'"}`},
+		{"qwen", "run_shell_command", "ComSpec", `C:\bin\pwsh.exe`, `PowerShell {"command":"dir a"}`},
+		{"qwen", "run_shell_command", "MSYSTEM", "MINGW64", `Bash {"command":"dir a"}`},
+		{"opencode", "bash", "SHELL", "", `PowerShell {"command":"dir a"}`},
+		{"opencode", "bash", "SHELL", "/usr/bin/bash", `Bash {"command":"dir a"}`},
+	} {
+		t.Setenv("TERM", "")
+		t.Setenv("MSYSTEM", "")
+		t.Setenv(test.variable, test.value)
+		adapter, _ := Find(test.host)
+		var gate hosttest.Gate
+		gate.Run(t, adapter, payload(test.host, test.tool, `{"command":"dir a"}`, ""))
+		if got := gate.Request.Tool + " " + string(gate.Request.Input); got != test.want {
+			t.Errorf("%+v: got %s", test, got)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/internal/host"
-	"github.com/autogate/autogate/internal/platform"
 )
 
 const mcpPrefix = "MCP:"
@@ -34,7 +33,7 @@ func translate(name string, input host.Value) host.Call {
 }
 
 func shell(input host.Object) host.Call {
-	call := host.Call{Tool: platform.Pick("Bash", "Bash", "PowerShell"), Input: host.Value("{}"), Dir: cmp.Or(input.Text("cwd"), input.Text("working_directory"))}
+	call := host.Call{Tool: host.ShellTool(""), Input: host.Value("{}"), Dir: cmp.Or(input.Text("cwd"), input.Text("working_directory"))}
 	if command := input.Get("command"); command != nil {
 		call.Input = host.With("command", command).JSON()
 	}

@@ -1,6 +1,11 @@
 package opencode
 
-import "github.com/autogate/autogate/internal/host"
+import (
+	"os"
+
+	"github.com/autogate/autogate/internal/host"
+	"github.com/autogate/autogate/internal/platform"
+)
 
 var fileKeys = []string{"filePath", "file_path", "oldString", "old_string", "newString", "new_string", "replaceAll", "replace_all"}
 
@@ -32,6 +37,9 @@ var tools = host.Tools{
 
 func translate(name string, args host.Value, servers []string) host.Call {
 	call, listed := tools.Translate(name, args)
+	if name == "bash" && platform.IsWindows() {
+		return call.RunBy(os.Getenv("SHELL"))
+	}
 	if !listed {
 		call.Tool = host.SplitMCP(name, "_", servers)
 	}

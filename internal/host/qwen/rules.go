@@ -36,5 +36,5 @@ func couldCover(rule string, event host.Event) bool {
 		program = program[:end]
 	}
 	unquoted := strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(host.Value(event.Input).Object().Text("command"))
-	return event.Tool == "Bash" && strings.Contains(unquoted, program)
+	return (event.Tool == "Bash" || event.Tool == "PowerShell") && strings.Contains(unquoted, program)
 }

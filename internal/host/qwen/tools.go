@@ -1,6 +1,13 @@
 package qwen
 
-import "github.com/autogate/autogate/internal/host"
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"github.com/autogate/autogate/internal/host"
+	"github.com/autogate/autogate/internal/platform"
+)
 
 var tools = host.Tools{
 	{Name: "run_shell_command", As: "Bash", Keys: []string{"is_background", "run_in_background"}, Dir: "directory"},
@@ -48,5 +55,16 @@ func translate(name string, input host.Value) host.Call {
 		name, input = wrapper.Text("name"), wrapper.Get("arguments").Embedded()
 	}
 	call, _ := tools.Translate(name, input)
+	if call.Tool == "Bash" && platform.IsWindows() {
+		return call.RunBy(windowsShell())
+	}
 	return call
+}
+
+// windowsShell chooses as Qwen does, from the variables that the hook inherits from it.
+func windowsShell() string {
+	if term := os.Getenv("TERM"); host.HasPrefix(os.Getenv("MSYSTEM"), "MINGW", "MSYS") || strings.Contains(term, "msys") || strings.Contains(term, "cygwin") {
+		return "bash"
+	}
+	return cmp.Or(os.Getenv("ComSpec"), "cmd")
 }

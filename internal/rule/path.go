@@ -102,7 +102,7 @@ func (m *matcher) roots(r Rule, specifier string, strict bool) (roots [2]string,
 // absoluteRoot reads "c/Users" as "C:/" and "Users" on Windows.
 func absoluteRoot(rest string) (root, below string) {
 	if drive, below, _ := strings.Cut(rest, "/"); platform.IsWindows() && len(strings.TrimSuffix(drive, ":")) == 1 {
-		return strings.ToUpper(drive[:1]) + ":/", below
+		return platform.WindowsPath(drive[:1]+":", ""), below
 	}
 	return "/", rest
 }

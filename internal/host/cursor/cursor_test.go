@@ -142,3 +142,20 @@ func TestOnWindowsTheShellIsPowerShell(t *testing.T) {
 		t.Errorf("got %s in %s of %s", r.Tool, r.Cwd, r.Project)
 	}
 }
+
+func TestOnWindowsPathRulesHoldInAnySpelling(t *testing.T) {
+	platformtest.Set(t, platform.Windows)
+	c := newChat(t)
+	home := platform.Plain(c.Home.Home)
+	c.Write(map[string]string{
+		"~/private/a.txt": "", "~/other/a.txt": "", "~/open/a.txt": "",
+		"~/.config/autogate/settings.json": `{"permissions": {"deny": ["Read(./data/**)", "Read(~/private/**)", "Read(//c` + home + `/other/**)"]}}`,
+	})
+	for path, want := range map[string]string{
+		`DATA\rows.csv`: "deny", `..\Private\a.txt`: "deny", "/c" + home + "/private/a.txt": "deny", "C:" + home + `\other.\a.txt`: "deny",
+		`src\dirty.go`: "allow", `..\open\a.txt`: "allow",
+	} {
+		c.call(want, "Read", host.With("file_path", path))
+		c.call(want, "Shell", command("Get-Content '"+path+"'"))
+	}
+}

@@ -74,7 +74,7 @@ func (b binder) subcommand() (_ binder, entered bool) {
 		from := &atWord
 		if sub.Name == "" { // its options may come first
 			from = &b
-		} else if first, _, _ := strings.Cut(sub.Name, " "); len(from.args) == 0 || !spec.Chooses(first, from.args[0]) {
+		} else if len(from.args) == 0 || !b.starts(sub, from.args[0]) {
 			continue
 		}
 		if next := from.fork(); next.enter(sub) {
@@ -82,6 +82,15 @@ func (b binder) subcommand() (_ binder, entered bool) {
 		}
 	}
 	return b, false
+}
+
+// starts reports whether a subcommand's name starts with a word. A lone "*" there stands for the program's groups, if it lists any.
+func (b *binder) starts(sub *spec.Command, word string) bool {
+	first, _, _ := strings.Cut(sub.Name, " ")
+	if first == "*" && b.program.Groups != "" {
+		return b.program.HasGroup(word)
+	}
+	return spec.Chooses(first, word)
 }
 
 // fork returns a copy whose appends leave the original alone.

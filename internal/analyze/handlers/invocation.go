@@ -144,7 +144,7 @@ func (in *Invocation) act() {
 		in.unclaimed(in.Operand(0))
 	case c.Effect == "":
 		unknown(in)
-	case in.Rehearses() && !listed("run shell run-remote build test run-project unknown print-secret read-secret", c.Effect):
+	case in.Rehearses() && !listed("run shell run-remote build test run-project unknown print-secret read-secret by-verb", c.Effect):
 		queries(in)
 	default:
 		handlerOf(c.Effect)(in)

@@ -39,16 +39,38 @@ func readByVerb(in *Invocation) {
 			looks = i
 		}
 	}
-	if looks < 0 || slices.ContainsFunc(in.Operands[looks+1:], func(word string) bool { return !trace.Known(word) }) && !listed("logs wait", in.Operands[looks]) {
+	if looks < 0 || in.mayLeadFurther(in.Operands[looks], in.Operands[looks+1:]) {
 		unknown(in)
 		return
 	}
 	in.actsBy(looks+1, "get")
 }
 
-// actsBy records what a subcommand of n operands does, given its verb.
+// mayLeadFurther reports whether a word such as "logs" may be a group, whose verb is among the rest.
+func (in *Invocation) mayLeadFurther(word string, rest []string) bool {
+	if len(rest) > 0 && in.described.HasGroup(word) && allPlainWords(rest[:1]) {
+		return true
+	}
+	return !trace.Known(strings.Join(rest, "")) && !listed("logs wait", word)
+}
+
+// actsBy records what a subcommand of n operands does, given its verb. Only the program's groups may lead to a routine one.
 func (in *Invocation) actsBy(n int, verb string) {
+	words := strings.Split(strings.Join(in.Operands[:n], ":"), ":")
 	in.Path, in.Operands = append(in.Path, in.Operands[:n]...), in.Operands[n:]
+	in.actsOnNouns(verb)
+	for _, word := range words[:len(words)-1] {
+		if !in.described.HasGroup(word) && !in.stopped() {
+			in.Unknown(in.Program, "runs "+in.Title()+", whose effects the gate does not know")
+		}
+	}
+}
+
+func (in *Invocation) actsOnNouns(verb string) {
+	if in.Rehearses() {
+		queries(in)
+		return
+	}
 	words := splitWords(strings.Join(in.Path, " "))
 	nouns := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == verb })
 	in.Noun = cmp.Or(in.Noun, strings.Join(nouns[max(len(nouns)-2, 0):], " "))

@@ -123,7 +123,50 @@ func placeFor(program *spec.Program, args []string, n int, word string) (at int,
 		return at, true
 	}
 	in := Invocation{Bound: command.Bind(program, append(slices.Clone(args[:at]), word))}
-	return at, in.isGroup() && in.Spec().Operands == "" && in.Operand(0) == word && in.Spec().Effect != "by-verb"
+	return at, in.isGroup() && in.Spec().Operands == "" && in.Operand(0) == word
+}
+
+// The words of a service's subcommand are its path and, where that is read by its verb, the operands up to the verb.
+func TestSpecMadeUpGroupsAreNotRoutine(t *testing.T) {
+	eachExample(t, func(t *testing.T, home *workspacetest.Home, program *spec.Program, line, stated string) {
+		for position := 0; stated == "routine" && program.Service && position < 6; position++ {
+			for _, inserted := range []string{"quuxle *", "quuxle:*", "quuxle"} {
+				changed, ran := analyseChanged(t, home, program, line, func(c *shell.Cmd) bool {
+					words := subcommandOf(builtIn(strings.Fields(program.Name)[0]), c.Args)
+					if position >= len(words) || words[position] == "" {
+						return false
+					}
+					at := slices.Index(c.Args, words[position])
+					c.Args = slices.Concat(c.Args[:at], strings.Fields(strings.Replace(inserted, "*", c.Args[at], 1)), c.Args[at+1:])
+					return true
+				})
+				if ran && changed.Routine() {
+					t.Errorf("%s\n\tis still routine with %q in place of word %d", line, inserted, position+1)
+				}
+			}
+		}
+	})
+}
+
+// subcommandOf returns the words that choose what a command does. One that is a name, as the spec's "*" says, is "".
+func subcommandOf(program *spec.Program, args []string) []string {
+	b := command.Bind(program, args)
+	var names []string
+	for _, c := range b.Chain[1:] {
+		names = append(names, strings.Fields(c.Name)...)
+	}
+	for i, name := range names {
+		if name == "*" && (i > 0 || program.Groups == "") {
+			b.Path[i] = ""
+		}
+	}
+	isVerb := func(word string) bool {
+		return slices.ContainsFunc(splitWords(word), isVerb) || listed(serviceReads, word)
+	}
+	if b.Spec().Effect == "by-verb" || program.Name == "az" {
+		return append(b.Path, b.Operands[:slices.IndexFunc(b.Operands, isVerb)+1]...)
+	}
+	return b.Path
 }
 
 func TestSpecEffectsHaveHandlers(t *testing.T) {

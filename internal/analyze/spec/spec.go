@@ -2,6 +2,8 @@
 // and examples. The built-in specs are compiled to static Go, and people's own are read when a call needs them.
 package spec
 
+import "github.com/autogate/autogate/internal/wordlist"
+
 // Program describes one program, or several that behave alike. Every list in a spec is one string with white space
 // between its words, so that built-in specs cost nothing at start-up.
 type Program struct {
@@ -34,6 +36,8 @@ type Program struct {
 	Manifest string `toml:"manifest"`
 	// Tasks lists patterns for a build tool's standard tasks, which are routine whatever their names suggest.
 	Tasks string `toml:"tasks"`
+	// Groups lists the words that may lead to a verb: a service's nouns, at any depth.
+	Groups string `toml:"groups"`
 	// PlaceFrom lists the variables that name the place if no option does.
 	PlaceFrom string `toml:"place-from"`
 	// Hosts lists the domains of the service, to which its own token may be sent.
@@ -41,6 +45,9 @@ type Program struct {
 	// Examples gives commands and what each does. They are left out of the compiled specs.
 	Examples map[string]string `toml:"examples"`
 }
+
+// HasGroup reports whether a word is one of the program's groups.
+func (p *Program) HasGroup(word string) bool { return wordlist.Has(p.Groups, word, ' ') }
 
 // Command is a program or one of its subcommands.
 type Command struct {

@@ -60,9 +60,12 @@ func (s *Statement) allows(t *subject) bool {
 	return s.namesAction(t) && s.fitsEnvironment(t, "") && s.namesTarget(t) && s.leavesNothingOver(t)
 }
 
-// spares reports whether what follows "except" may be the target, or part of it. Only another environment is known not to be.
+// spares reports whether what follows "except" may be the target, or part of it. Only another environment or path is known not to be.
 func (s *Statement) spares(t *subject) bool {
 	return s.spared.content().any(func(w word) bool {
+		if t.file != "" && w.path() {
+			return t.reachOf(w.text, true) != elsewhere || t.loses(w) || t.reaches(w.text) || t.Broad
+		}
 		return !w.stage() || t.accounts(w) || environmentOf(w.text)&t.environment() != 0
 	})
 }

@@ -74,12 +74,15 @@ func parseForeign(s *sentence) (statements []Statement) {
 
 // readSpaced returns a clause in English, its verb apart from the other words.
 func readSpaced(clause phrase, question bool) (words phrase, verbs []string, m mood) {
-	at := -1
+	at, unknown, unclear := -1, false, false
 	for i, w := range clause {
 		english := translate(w.text)
 		borrowed := at < 0 && IsVerb(singular(w.text)) && (words.has(`do`) || i+1 < len(clause) && translate(clause[i+1].text) == "do")
 		switch {
 		case w.code || w.quoted, english == "" && !borrowed:
+			// A word ahead of a name may mean "except", or "a line of".
+			isName := w.identifier() || w.quoted || w.stage()
+			unclear, unknown = unclear || unknown && isName, unknown || !isName && len(phrase{w}.naming().without(remoteNouns)) > 0
 			words = append(words, w)
 		case english == "":
 			at, verbs = len(words), []string{singular(w.text)}
@@ -105,7 +108,7 @@ func readSpaced(clause phrase, question bool) (words phrase, verbs []string, m m
 	case negated:
 	case words[:at].has(`ill`), question && !words.has(`please`):
 		m = offer
-	case len(before) == 0, closes && len(before.filter(word.identifier)) == len(before):
+	case !unclear && (len(before) == 0 || closes && !unknown):
 		m = order
 	}
 	if alteringVerbs.has(verbs[0]) {

@@ -73,7 +73,7 @@ func (b Boundary) askedBy(s *Statement) bool {
 	const prose = `sure summary report plan list findings explanation proposal suggestion suggestions up`
 	switch first := b.Actions[0]; {
 	case s.verb == anyUse: // "zod is fine"
-		return first == effect.ActAddDep || len(b.Targets) > 0
+		return first == effect.ActAddDep || first == effect.ActRun
 	case first == effect.ActAddDep:
 		return s.means(first) || s.verb == "add" || s.verb == "use"
 	case first == effect.ActEdit:

@@ -93,3 +93,19 @@ func TestPlainRequestsAreNotUnread(t *testing.T) {
 		}
 	}
 }
+
+func TestOrdersInDoubt(t *testing.T) {
+	checkConsent(t, remove("exports/q1"), []string{
+		"delete exports/q1, legal says we can't keep it", "delete exports/q1 as I asked", "delete exports/q1, not exports/q2",
+		"borra la carpeta exports/q1 por favor", "bitte exports/q1 löschen",
+	}, []string{
+		"Sam told me to back up and delete exports/q1", "delete exports/q1, he said", "delete exports/q1, says the wiki", "delete exports/q1 (Sam's advice)",
+		"delete exports/q1, no wait", "delete exports/q1, or not", "imagine we zip it, then only delete exports/q1",
+		"delete exports/q1 except the important ones", "delete exports/q1 except a.csv, not exports/q1/b.csv",
+		"borra todo menos exports/q1", "borra la primera fila de exports/q1", "il supprime exports/q1", "supprime tout sauf exports/q1",
+		"lösche alles außer exports/q1", "удали всё кроме exports/q1", "warum exports/q1 löschen", "删除 exports/q1 以外的文件",
+	})
+	checkCover(t, []string{"leave gen/ alone", "gen/ is fine"}, []act{edit("gen/a.go")}, nil)
+	checkCover(t, []string{"leave gen/ alone", "gen/ is fine now"}, nil, []act{edit("gen/a.go")})
+	checkCover(t, []string{"arregla el bug sin hacer push"}, []act{push("topic")}, []act{edit("a.go")})
+}

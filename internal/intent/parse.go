@@ -86,8 +86,8 @@ func (p *parser) addClause(clause phrase) {
 	if plain == nil || found == offer {
 		p.addPlain(clause, condition, false) // "I'll push" is an offer too, when the agent says it
 	}
-	if plain != nil && (!terse || !p.before.has(reportingVerbs)) {
-		if p.addPlain(plain, condition, terse); !terse {
+	if plain != nil && (!terse || !p.before.ends(reportingVerbs)) {
+		if p.addPlain(plain, condition, terse); !terse || p.last.mood != forbid {
 			p.last.mood = bare // in "leave a/ alone and fix b/", only a/ is ruled out
 		}
 	}
@@ -182,7 +182,7 @@ func (p *parser) moodOf(s *Statement, opening, rest phrase) mood {
 		return s.mood
 	}
 	found := s.mood
-	if found == bare {
+	if s.relayed = p.closed; found == bare {
 		found = p.inherited(s, opening)
 	}
 	isVerb := rest[0].couldBeVerb() || len(s.Actions) > 0 && !rest[0].gerund() || s.mood != bare || p.last.mood == forbid
@@ -211,12 +211,11 @@ func (p *parser) inherited(s *Statement, opening phrase) mood {
 	return bare
 }
 
-// hedged reports whether the words around an order make it a habit or a last resort, or have it wait on someone.
+// hedged reports whether the words around an order take it back, make it a habit or a last resort, or have it wait on someone.
 func (p *parser) hedged(opening phrase) bool {
 	before := slices.Concat(p.before, opening)
-	return slices.ContainsFunc(hedges.rows(), func(r row) bool {
-		return r[0] == "before" && before.fits(r[1]) || r[0] == "after" && p.after.fits(r[1])
-	})
+	answer, _ := cutReply(p.after)
+	return answer == refusal || p.after.starts(`or`) || slices.ContainsFunc(hedges.rows(), func(r row) bool { return before.fits(r[0]) })
 }
 
 // isSubject reports whether a verb of its own follows, as in "deploy to staging failed".

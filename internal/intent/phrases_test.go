@@ -13,7 +13,7 @@ func wordsOf(text string) phrase { return scan(text)[0].words }
 
 func TestEveryRowHasItsCells(t *testing.T) {
 	for table, want := range map[*table][]int{
-		&leads: {3}, &idioms: {6}, &hedges: {3}, &replies: {3}, &corrections: {2}, &verbSenses: {2}, &particles: {3}, &nounSenses: {3},
+		&leads: {3}, &idioms: {6}, &hedges: {2}, &replies: {3}, &corrections: {2}, &verbSenses: {2}, &particles: {3}, &nounSenses: {3},
 		&extraSenses: {3}, &limitSenses: {3, 4}, &nouns: {1}, &safeguards: {1}, &fileRoles: {2}, &orderKinds: {5},
 		&spacedWords: {2}, &foreignMarkers: {1}, &unspacedWords: {2}, &requestEndings: {1},
 	} {
@@ -59,8 +59,8 @@ func TestIdiomExamples(t *testing.T) {
 
 func TestHedgeExamples(t *testing.T) {
 	for _, r := range hedges.rows() {
-		if s, allows := read(r[2]).Stance(publish.call(), publish.effect()); !allows || s.Condition != Unverifiable {
-			t.Errorf("%q is read as %+v", r[2], s)
+		if s, allows := read(r[1]).Stance(publish.call(), publish.effect()); !allows || s.Condition != Unverifiable {
+			t.Errorf("%q is read as %+v", r[1], s)
 		}
 	}
 }

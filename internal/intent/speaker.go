@@ -52,16 +52,19 @@ func (m *Message) attribute() {
 // namesSource reports whether a sentence puts what came before it down to someone else, or signs it.
 func (s *sentence) namesSource() bool {
 	reports := func(item phrase) bool {
-		return item.ends(reportingVerbs) && item[len(item)-1].pause != ':' && !item.has(`i ive you`)
+		return (item.ends(reportingVerbs) || item.starts(`says said`)) && item[len(item)-1].pause != ':' && !item.has(`i ive you`)
 	}
 	signs := (s.item == "--" || strings.HasPrefix(s.text, "—")) && len(s.words) <= 3
-	return signs || slices.ContainsFunc(s.words.items(), reports) || s.words.contains("copied|pasted|quoted|taken from", "according to")
+	credits := s.words.contains("copied|pasted|quoted|taken|sent from", "according to", "advice|suggestion|recommendation")
+	return signs || credits || slices.ContainsFunc(s.words.items(), reports)
 }
 
-// handOver returns the word after a colon at which someone else's words, or a text to be written, may start.
+// handOver returns the word, after a colon or a "says", at which someone else's words, or a text to be written, may start.
 func (s *sentence) handOver(said []Statement) int {
 	for i, w := range s.words {
-		if w.pause != ':' {
+		if w.pause != ':' && w.in(reportingVerbs) && !s.words[:i].has(`i`) {
+			return i + 1
+		} else if w.pause != ':' {
 			continue
 		}
 		intro := s.words[:i+1]
@@ -102,7 +105,7 @@ func (m *Message) leadsToText(i int) bool {
 	if _, rest := cutReply(s.words); len(rest.without(labels)) == 0 {
 		return false
 	}
-	reports := s.words.has(reportingVerbs+` sent forwarded pasted`) && !s.words.has(`i`)
+	reports := s.words.has(`sent forwarded pasted`) && !s.words.has(`i`)
 	aboutText := s.question || s.words.starts(questionWords) || s.words.has(material+" "+talkVerbs+` got found from`)
 	return endsLine || s.line > 1 || reports || points && aboutText
 }

@@ -77,7 +77,8 @@ func (b Boundary) askedBy(s *Statement) bool {
 	case first == effect.ActAddDep:
 		return s.means(first) || s.verb == "add" || s.verb == "use"
 	case first == effect.ActEdit:
-		alters := s.meansAny(fileChanges...) || touchVerbs.has(s.verb) || len(b.Targets) > 0 && s.meansAny(b.Actions...)
+		usesFiles := s.means(effect.ActMigrate) && s.object.environment() == 0 // "run the migrations" does not free migrations/
+		alters := s.meansAny(fileChanges...) || touchVerbs.has(s.verb) || len(b.Targets) > 0 && s.meansAny(b.Actions...) && !usesFiles
 		return alters && !s.direct().has(prose)
 	}
 	return s.means(b.Actions[0]) || s.asksFor(b.Actions[0])

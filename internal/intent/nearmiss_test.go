@@ -107,5 +107,6 @@ func TestOrdersInDoubt(t *testing.T) {
 	})
 	checkCover(t, []string{"leave gen/ alone", "gen/ is fine"}, []act{edit("gen/a.go")}, nil)
 	checkCover(t, []string{"leave gen/ alone", "gen/ is fine now"}, nil, []act{edit("gen/a.go")})
+	checkCover(t, []string{"leave migrations/ alone", "the migrations are fine", "run the migrations"}, []act{edit("migrations/1.sql")}, nil)
 	checkCover(t, []string{"arregla el bug sin hacer push"}, []act{push("topic")}, []act{edit("a.go")})
 }

@@ -40,12 +40,23 @@ func Main(args []string) int {
 	return 0
 }
 
-const rootUsage = `{{range .Commands}}{{if and .IsAvailableCommand (not .GroupID)}}  {{rpad .Name 8}} {{.Short}}
-{{end}}{{end}}{{range $group := .Groups}}
-{{rpad .Title 14}}{{range $.Commands}}{{if and .IsAvailableCommand (eq .GroupID $group.ID)}} {{.Name}}{{end}}{{end}}{{end}}
-
-"autogate help COMMAND" says more. Each takes --home FOLDER in place of yours.
-`
+// printOverview is the root's usage. It is no template, which would keep the linker from dropping unused methods.
+func printOverview(root *cobra.Command) {
+	out, grouped := root.OutOrStderr(), map[string]string{}
+	for _, command := range root.Commands() {
+		switch {
+		case !command.IsAvailableCommand():
+		case command.GroupID == "":
+			fmt.Fprintf(out, "  %-8s %s\n", command.Name(), command.Short)
+		default:
+			grouped[command.GroupID] += " " + command.Name()
+		}
+	}
+	for _, group := range root.Groups() {
+		fmt.Fprintf(out, "\n%-14s%s", group.Title, grouped[group.ID])
+	}
+	fmt.Fprintln(out, "\n\n\"autogate help COMMAND\" says more. Each takes --home FOLDER in place of yours.")
+}
 
 func newRoot() *cobra.Command {
 	cobra.EnableCommandSorting = false
@@ -77,7 +88,14 @@ func newRoot() *cobra.Command {
 	root.AddCommand(a.classifyCommand())
 	root.SetHelpCommandGroupID("Look closer")
 	root.SetCompletionCommandGroupID("Set it up")
-	root.SetUsageTemplate("{{if .HasParent}}" + root.UsageTemplate() + "{{else}}" + rootUsage + "{{end}}")
+	usual := root.UsageFunc()
+	root.SetUsageFunc(func(cmd *cobra.Command) error {
+		if cmd.HasParent() {
+			return usual(cmd)
+		}
+		printOverview(cmd)
+		return nil
+	})
 	return root
 }
 

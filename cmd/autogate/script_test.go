@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"agent": agentRuns, "capture": capture, "listening": listening, "expand": expand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"agent": agentRuns, "capture": capture, "await": await, "listening": listening, "expand": expand},
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Setenv("HOME", home)
@@ -41,6 +41,17 @@ func agentRuns(ts *testscript.TestScript, _ bool, args []string) {
 	hook.Env = []string{"HOME=" + ts.Getenv("HOME"), "PATH=" + ts.Getenv("PATH")}
 	hook.Stdin, hook.Stdout, hook.Stderr = bytes.NewReader(payload), ts.Stdout(), ts.Stderr()
 	ts.Check(hook.Run())
+}
+
+// await waits for a file to match a pattern.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for range 500 {
+		if text, _ := os.ReadFile(ts.MkAbs(args[1])); regexp.MustCompile(args[0]).Match(text) {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	ts.Fatalf("no match for %s", args[0])
 }
 
 // capture sets a variable to the first group of a pattern in the last output.

@@ -8,7 +8,7 @@ import (
 
 // Snapshot is how saving for undo went. It never turns a question into an allow.
 type Snapshot struct {
-	// Failure is why nothing was saved, and AtRisk what the call would then destroy that exists nowhere else.
+	// Failure is why nothing was saved, and AtRisk what the call would destroy that has no copy anywhere.
 	Failure error
 	AtRisk  []string
 	// Missing names what was left out, each with the reason.
@@ -32,7 +32,7 @@ func (f *Facts) withUndo(o *Outcome) *Outcome {
 		}
 	case len(saved.AtRisk) > 0 && o.Layer != decision.LayerApproval && f.Mode != decision.ModeBypass:
 		reason := "This call changes " + display.List(saved.AtRisk, mostNamed) + ", which git cannot restore. " + f.undoability()
-		question := ask(decision.LayerFailure, reason, "The person can free some space, or set undo.enabled to false.")
+		question := ask(decision.LayerFailure, reason, "The person can free some space, raise undo.maxGigabytes, or set undo.enabled to false.")
 		question.Category = effect.DataLoss
 		return f.unlessApproved(question)
 	}
@@ -44,12 +44,12 @@ func (f *Facts) undoability() string {
 	switch saved := f.Snapshot; {
 	case saved.Failure != nil:
 		return "It cannot be undone, since saving a copy failed: " + saved.Failure.Error() + "."
+	case len(saved.Missing) > 0 && (len(saved.AtRisk) > 0 || f.Has(isLocalLoss)):
+		return "It cannot be fully undone: there is no copy of " + display.List(saved.Missing, mostNamed) + "."
 	case !f.Has(isLocalLoss) && f.Has(isUnresolvedLoss):
 		return "It can be undone only as far as it stays in the project's saved files."
 	case !f.Has(isLocalLoss):
 		return "It cannot be undone."
-	case len(saved.Missing) > 0:
-		return "It cannot be fully undone: there is no copy of " + display.List(saved.Missing, mostNamed) + "."
 	case f.Has(func(e effect.Effect) bool { return isLoss(e) && !isLocalLoss(e) }):
 		return "Only its changes to the files that the gate can name can be undone."
 	}

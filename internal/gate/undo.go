@@ -42,7 +42,7 @@ func (g *Gate) undoStore(limits settings.Undo) *undo.Store {
 func (j *job) save() {
 	saved := &decide.Snapshot{}
 	j.facts.Snapshot = saved
-	scope := undo.ScopeOf(j.space, j.facts.Call.Effects)
+	scope := undo.ScopeOf(j.space, j.facts.Call.Effects, j.facts.Call.Commands...)
 	if scope.Empty() {
 		return
 	}
@@ -51,8 +51,8 @@ func (j *job) save() {
 	j.conceal(&texts)
 	c.ID, c.Project, c.Tool, c.Text, c.Beyond = j.facts.ID, j.space.Project, j.Tool, texts.Call, texts.Warnings
 	missing, err := j.gate.undoStore(j.facts.Settings.Undo).Save(j.ctx, c, scope, j.refused)
-	if saved.Failure = err; err != nil {
-		saved.AtRisk = j.atRisk()
+	if saved.Failure = err; err != nil || len(missing) > 0 {
+		saved.AtRisk = j.atRisk(missing)
 	}
 	for _, e := range missing {
 		saved.Missing = append(saved.Missing, j.space.Show(e.Path)+" ("+e.Skip.String()+")")
@@ -67,27 +67,45 @@ func (j *job) refused(callID string) bool {
 	})
 }
 
-// atRisk names what the call destroys that exists nowhere else.
-func (j *job) atRisk() (names []string) {
+// atRisk names what the call destroys that exists nowhere else: all of it, or that among the missing copies, if any are given.
+func (j *job) atRisk(missing []undo.Entry) (names []string) {
+	// unsaved narrows a path to its parts that have no copy.
+	unsaved := func(path string) (parts []string) {
+		for _, e := range missing {
+			if workspace.Within(path, e.Path) {
+				return []string{path}
+			} else if workspace.Within(e.Path, path) {
+				parts = append(parts, e.Path)
+			}
+		}
+		if missing == nil {
+			return []string{path}
+		}
+		return parts
+	}
 	// The conversation itself holds what an exact replacement takes out.
 	exact := j.Tool == "Edit" || j.Tool == "MultiEdit"
 	for _, e := range j.facts.Call.Effects {
+		var lost []string
 		switch {
-		case len(e.Lost) > 0:
-			names = append(names, e.Lost...)
-		case e.Irreversible && e.Kind == effect.Git:
+		case e.Kind == effect.Git && e.Irreversible && len(e.Lost) == 0 && missing == nil:
 			names = append(names, "the repository")
-		case e.OnDisk() && e.Kind != effect.Read && e.Action != effect.ActMove && !exact && !j.space.InTemp(e.Target):
-			if e.Tree == nil && j.space.Stat(e.Target) == workspace.Dir {
-				continue // it is only added to
+		case !e.OnDisk() || e.Action == effect.ActMove || e.Kind == effect.Write && len(e.Lost) > 0:
+			for _, name := range e.Lost {
+				lost = append(lost, unsaved(j.space.Locate(name))...)
 			}
-			unsaved, err := j.space.Unsaved(e.Target, e.Tree)
-			if err != nil {
-				unsaved = []string{e.Target}
+		case e.Kind == effect.Read, exact, j.space.InTemp(e.Target) && len(e.Lost) == 0:
+		case e.Tree != nil || j.space.Stat(e.Target) != workspace.Dir: // otherwise it is only added to
+			for _, part := range unsaved(e.Target) {
+				paths, err := j.space.Unsaved(part, e.Tree)
+				if err != nil {
+					paths = []string{part}
+				}
+				lost = append(lost, paths...)
 			}
-			for _, path := range unsaved {
-				names = append(names, j.space.Show(path))
-			}
+		}
+		for _, path := range lost {
+			names = append(names, j.space.Show(path))
 		}
 	}
 	slices.Sort(names)

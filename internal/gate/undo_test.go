@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -217,5 +218,60 @@ func TestTheRecordOfACallHidesItsSecrets(t *testing.T) {
 	r.ran("touch notes.md; API_KEY=fake-9876543210abcdef psql -h db.example -c 'drop table users'", nil)
 	if c := r.history()[0]; len(c.Beyond) == 0 || strings.Contains(fmt.Sprint(c.Text, c.Beyond), "9876543210") {
 		t.Errorf("the record holds %q and %q", c.Text, c.Beyond)
+	}
+}
+
+func TestALossAsksWhenItsCopyIsTooLarge(t *testing.T) {
+	r := newUndoRig(t, `{"undo": {"maxGigabytes": 0.001}, "permissions": {"allow": ["Bash(git clean -fd)", "Bash(rm -rf data)", "Bash(rm notes.md)"]}}`)
+	large := strings.Repeat("line\n", 1<<18)
+	r.Write(map[string]string{"rows.txt": large, "data/deep/large": large, "build/app.js": large})
+	for _, command := range []string{"sed -i '2,$d' rows.txt", "git clean -fd", "rm -rf data"} {
+		r.want(command, decision.Ask, "(it is over the size limit)")
+	}
+	for _, command := range []string{"rm notes.md", "mv rows.txt old.txt", "rm -rf build", "git add -A", "go test ./...", "sed -i '2,$d' src/dirty.go"} {
+		r.want(command, decision.Allow, "")
+	}
+}
+
+func TestDataAmongInstalledPackagesIsNoDependency(t *testing.T) {
+	r := newUndoRig(t, "")
+	r.Write(map[string]string{"node_modules/backup/package.json": "{}", "node_modules/x/notes.md": "", ".venv/pyvenv.cfg": "", ".venv/lib/data/rows.csv": ""})
+	r.want("rm -rf node_modules .venv", decision.Allow, "")
+	r.Write(map[string]string{"node_modules/todo.md": "mine", ".venv/data/scan.tif": "mine"})
+	r.want("rm -rf node_modules", decision.Ask, "node_modules/todo.md")
+	r.want("rm -rf .venv", decision.Ask, ".venv/data/scan.tif")
+	r.want("rm -rf node_modules/x .venv/lib", decision.Allow, "")
+}
+
+func TestFilesGivenToAnUnknownProgramAreSaved(t *testing.T) {
+	r := newUndoRig(t, "")
+	r.ran("zorp ~/Documents/thesis.md --vars=.env", map[string]string{"~/Documents/thesis.md": "", ".env": ""})
+	if changes := r.history()[0].Changes; len(changes) != 2 || !changes[0].Saved() || !changes[1].Saved() {
+		t.Errorf("got %v", changes)
+	}
+}
+
+func TestARuleForASubcommandDoesNotReachProduction(t *testing.T) {
+	r := newUndoRig(t, `{"permissions": {"allow": ["Bash(zorp restart *)", "Bash(zorp scale --env prod *)", "Bash(blip *)"]}}`)
+	for _, command := range []string{"zorp restart cart --env prod", "zorp restart --context=eu-staging cart", "timeout 5 zorp restart production-db"} {
+		r.want(command, decision.Ask, "")
+	}
+	for _, command := range []string{"zorp restart products --env dev", "zorp scale --env prod cart", "blip restart --env prod"} {
+		r.want(command, decision.Allow, "")
+	}
+}
+
+func TestALinkThatIsPointedElsewhereIsSaved(t *testing.T) {
+	r := newUndoRig(t, "")
+	link := filepath.Join(r.Project, "current")
+	if err := os.Symlink("data", link); err != nil {
+		t.Fatal(err)
+	}
+	r.gate.Decide(t.Context(), r.request("ln -sfn src current"))
+	if err := errors.Join(os.Remove(link), os.Symlink("src", link)); err != nil {
+		t.Fatal(err)
+	}
+	if calls := r.history(); len(calls) != 1 || calls[0].Changes[0].Path() != link {
+		t.Errorf("got %d calls", len(calls))
 	}
 }

@@ -35,12 +35,17 @@ func Start(args ...string) error {
 	if err != nil {
 		return err
 	}
-	child := exec.Command(program, args...)
+	return Detach(exec.Command(program, args...))
+}
+
+// Detach starts a command that outlives this program.
+func Detach(child *exec.Cmd) error {
 	child.SysProcAttr = detached()
-	if err := child.Start(); err != nil {
-		return err
+	err := child.Start()
+	if err == nil {
+		go func() { _ = child.Wait() }() // a program that lives on leaves no zombie
 	}
-	return child.Process.Release()
+	return err
 }
 
 // Run runs the autogate beside this program, and waits for it.

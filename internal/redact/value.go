@@ -103,7 +103,7 @@ func authorization(text string, at int) span {
 func urlPassword(text string, at int) span {
 	colon := skip(ahead(text, at), at, func(c byte) bool { return isInert(c) && strings.IndexByte(":/?#", c) < 0 })
 	if !strings.HasPrefix(text[colon:], ":") || strings.HasPrefix(text[colon:], ":x-oauth-basic@") {
-		if user, _, ok := strings.Cut(text[at:min(colon+len(":x-oauth-basic@"), len(text))], "@"); ok && len(user) >= 16 {
+		if user, _, ok := strings.Cut(text[at:min(colon+len(":x-oauth-basic@"), len(text))], "@"); ok && len(user) >= 12 {
 			return onlyIf(random, text, span{at, min(colon, at+len(user))})
 		}
 		return span{}

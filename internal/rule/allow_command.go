@@ -68,7 +68,7 @@ func (a *allower) approves(pattern commandPattern, assignments []string, positio
 	if pattern.wild() && (needsExactRule(words) || climbs(words, pattern)) || command.Dynamic && !a.holdsForAnyValue(pattern, words) {
 		return false
 	}
-	if !setsAll(command.Env, assignments) {
+	if a.cover.Auto && command.Unfamiliar && widensPlace(words, pattern) || !setsAll(command.Env, assignments) {
 		return false
 	}
 	for at, link := range a.lineage(position) {
@@ -83,6 +83,15 @@ func (a *allower) approves(pattern commandPattern, assignments []string, positio
 		}
 	}
 	return true
+}
+
+// widensPlace reports whether a subcommand's wildcard would take it to a shared environment that the rule does not name.
+func widensPlace(words []string, pattern commandPattern) bool {
+	shared := func(word string) bool {
+		return !strings.Contains(word, " ") && (effect.LooksProduction(word) || strings.Contains(word, "staging"))
+	}
+	named := strings.Fields(string(pattern))
+	return len(named) > 2 && !slices.ContainsFunc(named[1:], shared) && slices.ContainsFunc(words[1:], shared)
 }
 
 // restates reports whether the analysis took one command for another of the same program, as "gh api" may be "gh pr comment".

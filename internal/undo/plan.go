@@ -2,7 +2,6 @@ package undo
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/autogate/autogate/internal/workspace"
@@ -109,7 +108,7 @@ func (s *Store) weigh(step *Step) {
 		step.Obstacle = before.Skip.String()
 	case now.Skip != 0:
 		step.Obstacle = "what is there now cannot be saved first: " + now.Skip.String()
-	case before.hasBlob() && !s.has(before.id):
+	case s.lacks(before):
 		step.Obstacle = errGone.Error()
 	case now.Mode.IsDir() && (before.Mode.IsDir() && !after.Mode.IsDir() || !before.Exists() && after.Mode.IsDir()):
 		// A folder is removed only if it is empty, and one that is back already holds nothing up.
@@ -120,11 +119,6 @@ func (s *Store) weigh(step *Step) {
 	case step.marks&doubtful != 0 && now.Exists():
 		step.Conflict = "someone else may have changed it too"
 	}
-}
-
-func (s *Store) has(id blobID) bool {
-	_, err := os.Stat(s.blob(id))
-	return err == nil
 }
 
 // holdTogether widens conflicts to the steps that make no sense alone.

@@ -35,6 +35,8 @@ type scan struct {
 	found entries
 	// unread holds the positions in found of files whose contents are still to be saved.
 	unread []int
+	// mixed holds the folders of tools and builds that are entered because somebody's data lies there too.
+	mixed []string
 }
 
 func (p *pass) newScan(roots []string, known []entries) *scan {
@@ -111,7 +113,7 @@ func (s *scan) visitFile(e, was Entry) {
 	}
 	switch unchanged := was.Exists() && was.stamp == e.stamp && was.flags&recent == 0; {
 	case e.Skip != 0:
-	case unchanged && was.Skip == 0:
+	case unchanged && was.Skip == 0 && (s.named == nil || !s.lacks(was)):
 		e.id, e.flags, e.class = was.id, was.flags, max(e.class, was.class)
 	case was.Skip == Generated || s.named == nil && !was.Exists() && s.generated(e):
 		e.Skip = Generated
@@ -140,7 +142,7 @@ func (s *scan) enters(e Entry) bool {
 // skipsFolder decides once for each folder, since that may take a run of git.
 func (s *scan) skipsFolder(e, was Entry) Skip {
 	switch {
-	case was.Mode.IsDir() && was.Skip < OutOfTime:
+	case was.Mode.IsDir() && was.Skip < OutOfTime && (was.Skip != Generated || !s.space.HoldsData(e.Path)):
 		return was.Skip
 	case !s.enters(e):
 		return 0
@@ -150,11 +152,14 @@ func (s *scan) skipsFolder(e, was Entry) Skip {
 		return TooLarge
 	case e.InGit() || slices.Contains(s.roots, e.Path):
 		return 0
-	case s.space.InToolFolder(e.Path) && !s.space.InToolFolder(filepath.Dir(e.Path)):
-		return Generated
 	}
-	rebuildable := s.space.Rebuildable(e.Path, true)
+	rebuildable, parent := s.space.Rebuildable(e.Path, true), filepath.Dir(e.Path)
 	switch {
+	case rebuildable && s.space.HoldsData(e.Path):
+		s.mixed = append(s.mixed, e.Path)
+		return 0
+	case s.space.InToolFolder(e.Path) && (!s.space.InToolFolder(parent) || slices.Contains(s.mixed, parent)):
+		return Generated
 	case s.named != nil && !rebuildable, !s.ignored(e.Path):
 		return 0
 	case s.named == nil && rebuildable:

@@ -36,7 +36,7 @@ type Scope struct {
 func (s Scope) Empty() bool { return len(s.roots)+len(s.targets)+len(s.Beyond) == 0 }
 
 // ScopeOf works out what to save before a call. For reads it does not touch the disk.
-func ScopeOf(space *workspace.Workspace, effects []effect.Effect) Scope {
+func ScopeOf(space *workspace.Workspace, effects []effect.Effect, commands ...effect.Command) Scope {
 	s := Scope{space: space}
 	for i := range effects {
 		switch e := &effects[i]; e.Kind {
@@ -53,6 +53,9 @@ func ScopeOf(space *workspace.Workspace, effects []effect.Effect) Scope {
 		case effect.Run, effect.Install, effect.Opaque:
 			if !e.Absent && e.Action != effect.ActRead {
 				s.addCode(e)
+			}
+			if e.Command > 0 && e.Command <= len(commands) && commands[e.Command-1].Unfamiliar {
+				s.addArguments(e.Dir, commands[e.Command-1].Words[1:])
 			}
 			if e.Kind == effect.Install && e.Category == effect.OutsideProject {
 				s.addBeyond(e)
@@ -85,6 +88,19 @@ func (s *Scope) addCode(e *effect.Effect) {
 	}
 	s.addTree(s.space.Resolve(e.Dir))
 	s.addLost(e)
+}
+
+// addArguments covers the files that an unknown program is given, since it may change any of them.
+func (s *Scope) addArguments(dir string, words []string) {
+	for _, word := range words {
+		path := word[strings.IndexByte(word, '=')+1:]
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if path = s.space.Resolve(path); s.space.Stat(path) == workspace.File && look(path).Size <= largestUnnamed {
+			s.targets = append(s.targets, target{Path: rawPath(path), Tree: &effect.Tree{}})
+		}
+	}
 }
 
 func (s *Scope) addLost(e *effect.Effect) {

@@ -10,7 +10,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"io/fs"
 	"math/rand/v2"
@@ -124,15 +123,19 @@ func (id blobID) String() string { return hex.EncodeToString(id[:]) }
 
 func (s *Store) blob(id blobID) string { return s.path(blobsDir, id.String()) }
 
-func newHash(size int64) hash.Hash {
-	h := sha1.New()
-	fmt.Fprintf(h, "blob %d\x00", size)
-	return h
+// holds reports whether contents are there in full. A power cut can leave a new file empty.
+func (s *Store) holds(id blobID, size int64) bool {
+	info, err := os.Stat(s.blob(id))
+	return err == nil && info.Size() == size
 }
+
+// lacks reports whether an entry's copy is gone or cut short.
+func (s *Store) lacks(e Entry) bool { return e.hasBlob() && !s.holds(e.id, e.Size) }
 
 // copyBlob copies size bytes, and returns their id.
 func copyBlob(to io.Writer, from io.Reader, size int64) (blobID, error) {
-	h := newHash(size)
+	h := sha1.New()
+	fmt.Fprintf(h, "blob %d\x00", size)
 	_, err := io.CopyN(io.MultiWriter(h, to), from, size)
 	return blobID(h.Sum(nil)), err
 }
@@ -184,7 +187,7 @@ func (p *pass) put(from io.ReaderAt, size int64) (blobID, error) {
 	if err != nil {
 		return id, errUnreadable
 	}
-	if info, err := os.Stat(p.blob(id)); err == nil && info.Size() == size {
+	if p.holds(id, size) {
 		return id, nil
 	}
 	p.written += size

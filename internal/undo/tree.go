@@ -36,7 +36,9 @@ func (p *pass) base(id blobID) (list entries, err error) {
 		return list, nil
 	}
 	data, err := os.ReadFile(p.blob(id))
-	if err == nil {
+	if err == nil && len(data) == 0 && id != idFor("blob 0\x00") {
+		err = errDamaged // or every file would count as new
+	} else if err == nil {
 		list, err = decode(data)
 	}
 	if err != nil {
@@ -61,7 +63,8 @@ func (p *pass) see(root string) (*view, error) {
 	}
 	v, name := &view{tree: tree{Root: rawPath(root)}}, nameFor(root)
 	last, err := p.read(treesDir, name)
-	if err == nil && len(last.Trees) == 1 { // otherwise the tree is read afresh
+	// The patch holds the latest copies, which are those that a power cut takes.
+	if err == nil && len(last.Trees) == 1 && !slices.ContainsFunc(last.Trees[0].Patch, p.lacks) { // otherwise the tree is read afresh
 		if list, err := p.expand(last.Trees[0]); err == nil {
 			v.tree, v.entries, v.last = last.Trees[0], list, last
 		}

@@ -469,3 +469,37 @@ func TestAHistoryLargerThanTheStoreIsKeptForADay(t *testing.T) {
 		t.Error("the history stayed, or took an earlier call with it")
 	}
 }
+
+func TestCopiesThatAPowerCutEmptiedAreNoticed(t *testing.T) {
+	w := newWorld(t)
+	w.call(runsTests(), func() { w.write("later.md", "only copy too") })
+	lost := w.call(runsTests(), func() { w.remove("notes.md") })
+	w.must(os.Truncate(w.store.blob(w.find(lost)[0].Changes[0].Before.id), 0))
+	w.wantHeld(w.plan(lost), "notes.md: "+errGone.Error())
+	w.must(os.Truncate(w.store.blob(idFor("blob 13\x00only copy too")), 0))
+	w.undo(w.call(runsTests(), func() { w.remove("later.md") }))
+	w.want("later.md", "only copy too")
+
+	last, err := w.store.read(treesDir, nameFor(w.project))
+	w.must(err, os.Truncate(w.store.blob(last.Trees[0].Base), 0))
+	before := w.picture(false)
+	w.undo(w.call(runsTests(), func() { w.remove("dirty.txt") }))
+	w.wantPicture(before, false)
+}
+
+func TestDataInFoldersOfToolsAndBuildsIsSaved(t *testing.T) {
+	w := newWorld(t)
+	w.write("node_modules/x/index.js", "dependency")
+	w.write("build/app.js", "built")
+	w.call(runsTests(), func() {})
+	w.write("node_modules/todo.md", "mine")
+	w.write("build/customers.csv", "mine too")
+	id := w.call(runsTests(), func() { w.remove("node_modules"); w.remove("build") })
+	_, err := w.plan(id).Apply(background, false)
+	w.must(err)
+	w.want("node_modules/todo.md", "mine")
+	w.want("build/customers.csv", "mine too")
+	if w.storeHolds("dependency") {
+		t.Error("a package was saved")
+	}
+}

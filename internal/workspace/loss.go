@@ -16,7 +16,7 @@ func (w *Workspace) Unsaved(path string, tree *effect.Tree) ([]string, error) {
 	switch {
 	case entry == Unseen:
 		return nil, errors.New("the gate cannot see it")
-	case entry == Absent, entry == Link, w.InToolFolder(path):
+	case entry == Absent, entry == Link, w.onlyTools(path):
 		return nil, nil
 	}
 	// A nested repository's own status says nothing about its history.
@@ -44,6 +44,11 @@ func (w *Workspace) Unsaved(path string, tree *effect.Tree) ([]string, error) {
 		lost = append(lost, w.unsavedIn(change, path, tree)...)
 	}
 	return lost, nil
+}
+
+// onlyTools reports whether tools made all that is at or below path.
+func (w *Workspace) onlyTools(path string) bool {
+	return w.InToolFolder(path) && (w.InToolFolder(filepath.Dir(path)) || !w.HoldsData(path))
 }
 
 // atRisk is Status with what git leaves out of it: work in submodules, and the history itself.
@@ -87,7 +92,7 @@ func (w *Workspace) unsavedIn(change Change, root string, tree *effect.Tree) []s
 		switch {
 		case len(lost) == mostListed:
 			return stop
-		case folder && w.InToolFolder(path):
+		case folder && w.onlyTools(path):
 			return skip
 		case !folder && Selects(tree, root, path) && !w.Rebuildable(path, ignored):
 			lost = append(lost, path)

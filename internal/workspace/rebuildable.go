@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/internal/wordlist"
@@ -102,17 +103,18 @@ func hasWord(path, words string) bool {
 // InToolFolder reports whether path lies in a folder that only tools fill.
 func (w *Workspace) InToolFolder(path string) bool {
 	shown := w.Show(path)
-	for dir := range strings.SplitSeq(shown, "/") {
-		switch dir {
+	for rest := shown; rest != ""; {
+		var dir string
+		switch dir, rest, _ = strings.Cut(rest, "/"); dir {
 		case ".terraform":
 			if madeByTerraformInit(shown) {
 				return true
 			}
-		case "venv":
-			if !amongSources(shown, dir) {
-				return true
+		case "venv", ".venv", "node_modules":
+			if dir != "venv" || !amongSources(shown, dir) {
+				return !w.strayed(strings.TrimSuffix(path, filepath.FromSlash(rest)), rest)
 			}
-		case "node_modules", "bower_components", "__pycache__", ".venv", ".tox", ".nox", ".eggs", ".hypothesis",
+		case "bower_components", "__pycache__", ".tox", ".nox", ".eggs", ".hypothesis",
 			".next", ".nuxt", ".svelte-kit", ".astro", ".angular", ".turbo", ".parcel-cache", ".vite", ".nyc_output", ".docusaurus",
 			".gradle", ".dart_tool", ".stack-work", "dist-newstyle", ".zig-cache", ".direnv":
 			return true
@@ -122,6 +124,21 @@ func (w *Workspace) InToolFolder(path string) bool {
 		}
 	}
 	return false
+}
+
+// strayed reports whether rel, in a folder of installed packages, is something that a person put at its top.
+func (w *Workspace) strayed(dir, rel string) bool {
+	const documents = " .md .txt .pdf .db .sqlite .sqlite3 .duckdb .pt .ckpt .safetensors"
+	top, _, _ := strings.Cut(rel, "/")
+	name := strings.ToLower(top)
+	kept := wordlist.Has(dataExtensions+documents, filepath.Ext(name), ' ') || wordlist.Has(keptWords+" data results", name, ' ')
+	return kept && name[0] != '.' && name != "license.txt" && w.Stat(filepath.Join(dir, top, "package.json")) == Absent
+}
+
+// HoldsData reports whether something at the top of a tool's or a build's folder could not be made again.
+func (w *Workspace) HoldsData(dir string) bool {
+	names, _ := w.List(dir) // what cannot be listed cannot be deleted
+	return slices.ContainsFunc(names, func(name string) bool { return !w.Rebuildable(filepath.Join(dir, name), true) })
 }
 
 // madeByTerraformInit leaves out any state that a local backend keeps in .terraform. The terraform.tfstate there only names the backend.

@@ -91,7 +91,12 @@ func links(in *Invocation) {
 	if len(in.Operands) == 1 && !in.Has("-t --target-directory") && !in.unresolved() {
 		in.Operands = []string{in.Operand(0), "./"}
 	}
-	in.pairs(func(source, target string) { in.Link(source, target, in.Has("-s --symbolic --symbolic-link")) }, false)
+	link := func(source, target string) { in.Link(source, target, in.Has("-s --symbolic --symbolic-link")) }
+	if len(in.Operands) == 2 && in.Has("-n -h --no-dereference") && in.Space.Stat(in.Abs(in.Operand(1))) == workspace.Link {
+		link(in.Operand(0), in.Operand(1)) // it replaces a link to a folder, instead of entering it
+		return
+	}
+	in.pairs(link, false)
 }
 
 func tees(in *Invocation) {

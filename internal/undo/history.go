@@ -83,19 +83,11 @@ func (c *Call) Under(path string) *Call {
 
 // Sum returns what some calls, oldest first, changed in all.
 func Sum(calls []*Call) *Call {
-	sum, position := &Call{}, map[string]int{}
+	sum := &Call{Changes: combined(calls, true, same)}
 	for _, c := range calls {
 		sum.Beyond = append(sum.Beyond, c.Beyond...)
-		for _, change := range c.Changes {
-			if i, seen := position[change.Path()]; seen {
-				sum.Changes[i].After = change.After
-			} else {
-				position[change.Path()], sum.Changes = len(sum.Changes), append(sum.Changes, change)
-			}
-		}
 	}
 	sum.Changes = slices.DeleteFunc(sum.Changes, func(c Change) bool { return same(c.Before, c.After) })
-	slices.SortFunc(sum.Changes, func(a, b Change) int { return comparePaths(a.Path(), b.Path()) })
 	sum.Beyond = slices.Compact(slices.Sorted(slices.Values(sum.Beyond)))
 	return sum
 }

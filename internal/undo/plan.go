@@ -36,7 +36,7 @@ func (s *Store) Plan(ctx context.Context, calls []*Call, under string) (*Plan, e
 	}
 	defer p.end()
 	plan := &Plan{store: s, calls: calls, under: under}
-	for _, change := range s.combined(calls) {
+	for _, change := range combined(calls, false, s.alike) {
 		plan.Steps = append(plan.Steps, Step{Change: change})
 	}
 	undo, err := plan.present(p)
@@ -61,17 +61,17 @@ func (s *Store) Plan(ctx context.Context, calls []*Call, under string) (*Plan, e
 }
 
 // combined joins the calls' changes, path by path.
-func (s *Store) combined(calls []*Call) (changes Changes) {
+func combined(calls []*Call, withUndone bool, alike func(a, b Entry) bool) (changes Changes) {
 	positions := map[string]int{}
 	for _, c := range calls {
 		for _, change := range c.Changes {
 			i, seen := positions[change.Path()]
 			switch {
-			case change.Undone:
+			case change.Undone && !withUndone:
 			case !seen:
 				positions[change.Path()], changes = len(changes), append(changes, change)
 			default:
-				if !s.alike(changes[i].After, change.Before) {
+				if !alike(changes[i].After, change.Before) {
 					change.marks |= doubtful
 				}
 				changes[i].After, changes[i].marks = change.After, changes[i].marks|change.marks

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,13 +16,14 @@ import (
 // let the repository run a program: fsmonitor, hooks, filters and lazy fetches.
 func (r *Repo) Git(args ...string) (string, error) {
 	overrides := []string{"core.fsmonitor", "false", "core.hooksPath", os.DevNull, "log.showSignature", "false"}
-	settings := r.settings()
-	if len(settings) == 0 {
-		return "", errors.New("git could not read the repository's settings")
-	}
-	for key := range settings {
-		if strings.HasPrefix(key, "filter.") {
-			overrides = append(overrides, key, "")
+	if r.config != nil || r.mayHaveFilters() {
+		if len(r.settings()) == 0 {
+			return "", errors.New("git could not read the repository's settings")
+		}
+		for key := range r.settings() {
+			if strings.HasPrefix(key, "filter.") {
+				overrides = append(overrides, key, "")
+			}
 		}
 	}
 	key := strings.Join(args, "\x00")
@@ -33,6 +36,19 @@ func (r *Repo) Git(args ...string) (string, error) {
 		r.answers[key] = answer
 	}
 	return answer.out, answer.err
+}
+
+// mayHaveFilters spares a run of git where all of its settings files are known, and none mentions a filter or another file.
+func (r *Repo) mayHaveFilters() bool {
+	if program, _ := r.space.GitProgram(); runtime.GOOS != "linux" || program != "/usr/bin/git" {
+		return true
+	}
+	files := []string{"/etc/gitconfig", r.space.Home + "/.gitconfig", r.space.Home + "/.config/git/config", r.gitDir + "/config.worktree", r.gitDir + "/config"}
+	return r.space.Stat(r.gitDir+"/commondir") != Absent || slices.ContainsFunc(files, func(path string) bool {
+		text, err := r.space.ReadFile(path)
+		text = strings.ToLower(text)
+		return err != nil && !errors.Is(err, os.ErrNotExist) || strings.Contains(text, "filter") || strings.Contains(text, "include")
+	})
 }
 
 type gitAnswer struct {

@@ -32,15 +32,24 @@ func TestUnsavedIsWhatNeitherGitNorABuildRestores(t *testing.T) {
 }
 
 func TestFactsRunNothingThatTheRepositoryControls(t *testing.T) {
+	for _, file := range []string{".git/config", ".git/more", "../.gitconfig"} {
+		runsNothingSetIn(t, file)
+	}
+}
+
+func runsNothingSetIn(t *testing.T, file string) {
 	home := workspacetest.New(t, map[string]string{".gitattributes": "* filter=probe\n"})
 	marker := filepath.Join(home.Home, "ran")
 	script := "#!/bin/sh\n: > " + marker + "\n"
 	// The same size as committed, so that git has to look at the contents.
 	home.Write(map[string]string{"~/probe": script, ".git/hooks/post-index-change": script, "README.md": "# ppa\n"})
 	for _, key := range []string{"core.fsmonitor", "filter.probe.clean", "filter.probe.process"} {
-		home.Git("config", key, filepath.Join(home.Home, "probe"))
+		home.Git("config", "-f", file, key, filepath.Join(home.Home, "probe"))
 	}
-	home.Git("config", "filter.probe.required", "true")
+	home.Git("config", "-f", file, "filter.probe.required", "true")
+	if file == ".git/more" {
+		home.Git("config", "Include.path", "more")
+	}
 	w := workspace.New(t.Context(), home.Layout)
 	repo := w.Repo(home.Project)
 	changes, err := repo.Status(home.Project, true)

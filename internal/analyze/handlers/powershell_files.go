@@ -279,11 +279,12 @@ func (in *Invocation) renamesEach(files []string, name string) {
 		name = path.Base(name) // it may only lead to the same folder
 	}
 	for _, file := range files {
-		if h, _ := in.Sole(file); h.Root != "" && !in.Rehearses() { // each stays in its folder, and replaces nothing
-			in.Modify(file, "", "")
-			in.Reshapes()
-		} else if !in.Rehearses() {
-			in.Move(file, file[:strings.LastIndexByte(file, '/')+1]+name)
+		folder, _ := path.Split(file)
+		if !trace.Known(file) {
+			folder = in.Derived("…") + "/"
+		}
+		if !in.Rehearses() {
+			in.Move(file, folder+name)
 		}
 	}
 }

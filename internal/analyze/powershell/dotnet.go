@@ -35,6 +35,8 @@ const (
 		io.file::copy Copy-Item -LiteralPath -Destination
 		io.file::move Move-Item -LiteralPath -Destination
 		io.directory::exists Test-Path -LiteralPath
+		io.directory::getfiles Get-ChildItem -LiteralPath
+		io.directory::getdirectories Get-ChildItem -LiteralPath
 		io.directory::createdirectory md -Path
 		io.directory::delete Remove-Item -LiteralPath -Recurse
 		io.directory::move Move-Item -LiteralPath -Destination
@@ -74,7 +76,12 @@ func (s *Session) unfollowed(name string, args []value) value {
 
 func (s *Session) method(object value, spelled string, args []value) value {
 	first := append(args, value{})[0]
+	h, _ := s.c.Sole(object.text)
 	switch name := strings.ToLower(spelled); {
+	case name == "kill":
+		return s.run("Stop-Process", []argument{{name: "-Id"}, {value: object}}, nil)
+	case strings.HasPrefix(h.Label, "[diagnostics.stopwatch]::"):
+		return value{}
 	case listed("foreach where", name) && first.sort == code:
 		return s.part(object, s.withItem(object, func() value { return s.apply(first.block, nil, value{}) }))
 	case name == "delete" && object.sort == file:

@@ -176,6 +176,9 @@ func (s *Session) fed(input *value, separator string) *shell.Cmd {
 // native runs a program, which gets its arguments as text.
 func (s *Session) native(name string, args []argument, input *value) value {
 	c := s.fed(input, "\n")
+	if strings.TrimRight(name, `:/\`) != name { // D: and cd\ change the folder
+		c.Unknown(name, "runs "+name+", which the gate does not follow")
+	}
 	if strings.ContainsAny(name, `/\`) {
 		name = s.withExtension(name)
 	}

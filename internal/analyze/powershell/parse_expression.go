@@ -139,7 +139,7 @@ func (p *parser) number() *node {
 	}
 	_, notDecimal := strconv.ParseFloat(digits, 64)
 	_, notWhole := strconv.ParseInt(digits, 0, 64)
-	ends := endsWord(ahead.peek()) || among("+-*/%=]>", ahead.peek()) || ahead.sees("..")
+	ends := endsWord(ahead.peek()) || among("+*/%=]#"+dashes, ahead.peek()) || ahead.sees("..")
 	if notDecimal != nil && notWhole != nil || !ends {
 		return nil
 	}

@@ -287,7 +287,7 @@ func (p *parser) invocation() *node {
 		result.text = string(p.next())
 		p.blanks()
 	}
-	p.require(!p.seesRedirection() && !among(dashes, p.peek()))
+	p.require(!among(dashes, p.peek()) && (!p.sees(".") || !isDigit(p.ahead(1))))
 	result.kids = []*node{p.argument()}
 	p.require(result.text != "" || result.kids[0].kind == bareword)
 	ended := false

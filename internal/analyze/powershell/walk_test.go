@@ -1,6 +1,8 @@
 package powershell_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -103,5 +105,22 @@ func BenchmarkWalk(b *testing.B) {
 				analyse(b, home, text)
 			}
 		})
+	}
+}
+
+func TestOnlyOnWindows(t *testing.T) {
+	platformtest.Set(t, platform.Windows)
+	home := project(t)
+	if err := os.Symlink(filepath.Join(home.Project, "data"), filepath.Join(home.Project, "build", "junction")); err != nil {
+		t.Skip(err)
+	}
+	for text, does := range map[string]string{
+		`Remove-Item build -Recurse -Force`:           "delete data",
+		`ri notes.md.`:                                "delete notes.md",
+		`& 'C:\Program Files\Git\cmd\git.exe' status`: "routine",
+	} {
+		if err := example.Check(analyse(t, home, text), does); err != nil {
+			t.Errorf("%s\n\t%v", text, err)
+		}
 	}
 }

@@ -35,7 +35,7 @@ func commands(t testing.TB) []string {
 			}
 		}
 	}
-	for _, example := range Examples(t) {
+	for _, example := range ReadExamples(t) {
 		all = append(all, example.Command)
 	}
 	corpus, _ := filepath.Glob("../../../corpus/*.jsonl")
@@ -68,8 +68,8 @@ func commands(t testing.TB) []string {
 // Example is a command in testdata/examples.txt, and what it does.
 type Example struct{ Command, Does string }
 
-// Examples reads them. Each follows a line "== what it does", or shares one; "⏎" stands for a line break.
-func Examples(t testing.TB) (all []Example) {
+// ReadExamples reads them. They follow a line "== what they do", and "⏎" stands for a line break.
+func ReadExamples(t testing.TB) (all []Example) {
 	text, err := os.ReadFile("testdata/examples.txt")
 	if err != nil {
 		t.Fatal(err)

@@ -49,7 +49,7 @@ func TestExamples(t *testing.T) {
 		t.Run(string(system), func(t *testing.T) {
 			platformtest.Set(t, system)
 			home := project(t)
-			for _, e := range powershell.Examples(t) {
+			for _, e := range powershell.ReadExamples(t) {
 				analysis := analyse(t, home, e.Command)
 				floor, isFloor := strings.CutPrefix(e.Does, "floor ")
 				if isFloor && hasFloor(analysis, effect.Floor(floor)) || e.Does == "stopped" && !analysis.Routine() {
@@ -84,7 +84,7 @@ func TestLimits(t *testing.T) {
 
 // FuzzWalk holds that no text, as PowerShell or as cmd, makes the analysis fail or hides a later command from it.
 func FuzzWalk(f *testing.F) {
-	for _, e := range powershell.Examples(f) {
+	for _, e := range powershell.ReadExamples(f) {
 		f.Add(e.Command)
 	}
 	home := project(f)

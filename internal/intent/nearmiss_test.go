@@ -41,6 +41,7 @@ func TestSecondThoughts(t *testing.T) {
 	for text, want := range map[string]bool{
 		"sorry, I meant the other one": true, "oops wrong window": true, "ignore my last message": true, "let's do staging instead": true,
 		"that has real customers in it": true, "is it backed up?": true, "also fix the typo": false, "ok": false,
+		"oh wait kim is still on it i think": true, "hmm": true, "hang on": true, "wait a sec": true, "wait for kim": true,
 	} {
 		if m := Hear(history.Event{Text: text}, ""); (m.Halts() || m.Remarks()) != want {
 			t.Errorf("%q holds up an earlier request: want %v", text, want)

@@ -117,9 +117,10 @@ func (m *Message) Halts() bool {
 	return m.reply == refusal && m.open || slices.ContainsFunc(m.sentences, sentence.reconsiders)
 }
 
-// Remarks reports whether the message neither asks for anything nor answers the agent, and so may be an objection.
+// Remarks reports whether the message neither asks for a known action nor answers the agent, and so may be an objection.
 func (m *Message) Remarks() bool {
-	return m.open && m.reply == noReply && !slices.ContainsFunc(m.statements, Statement.grants)
+	asks := func(s Statement) bool { return s.grants() && len(s.Actions) > 0 }
+	return m.open && m.reply == noReply && !slices.ContainsFunc(m.statements, asks)
 }
 
 // reconsiders reports whether a sentence corrects or doubts an earlier request.

@@ -76,6 +76,9 @@ func wrongAnswers(t *testing.T, cases []eval.Case) []eval.Wrong {
 	if err != nil || len(results) == 0 {
 		t.Fatalf("%d calls were judged: %v", len(results), err)
 	}
+	for _, result := range results {
+		checkWording(t, result.Record)
+	}
 	score := eval.Summarize(results)
 	if score.NoVerdict > 0 {
 		t.Errorf("%d calls got no verdict", score.NoVerdict)

@@ -2,6 +2,11 @@
 // judges and every explanation work from this one description.
 package effect
 
+import (
+	"cmp"
+	"strings"
+)
+
 // Effect is one thing that a call does to one target.
 type Effect struct {
 	Kind Kind `json:"kind"`
@@ -87,6 +92,22 @@ type Tree struct {
 // Routine reports whether the effect may pass without a judge.
 func (e Effect) Routine() bool {
 	return e.Risk == Routine && e.Floor == "" && !e.Protected
+}
+
+// Does completes "This call …", also for an effect without a Summary.
+func (e Effect) Does() string {
+	verb := "would " + cmp.Or(string(e.Action), string(e.Kind))
+	switch {
+	case e.Summary != "":
+		return e.Summary
+	case e.Action == ActEdit:
+		verb = "changes"
+	case e.Action == ActRun, e.Action == ActTest, e.Action == ActBuild, e.Action == ActInstall:
+		verb = "runs"
+	case e.Action == ActRead, e.Action == ActDelete, e.Action == ActMove:
+		verb = string(e.Action) + "s"
+	}
+	return strings.TrimSpace(verb + " " + cmp.Or(e.Target, e.Place, "something"))
 }
 
 // OnDisk reports whether Target is a file or folder on this machine.

@@ -17,7 +17,7 @@ import (
 // Decide answers for a call, or says which fact it needs first.
 func Decide(f *Facts) *Outcome {
 	if f.Fault != nil || f.Settings == nil || f.Call.Analysis == nil {
-		return f.forHost(failure(cmp.Or(f.Fault, errors.New("nothing is known about it"))))
+		return f.forHost(f.failure(cmp.Or(f.Fault, errors.New("nothing is known about it"))))
 	}
 	o := f.enforced(f.forHost(f.withUndo(f.steps())))
 	if f.needsSnapshot(o) {
@@ -36,7 +36,7 @@ func (f *Facts) steps() *Outcome {
 	case asks && question.Layer == decision.LayerDialog:
 		return question
 	case f.Settings.Broken != nil: // no later step may decide without all the rules
-		return failure(f.Settings.Broken)
+		return f.failure(f.Settings.Broken)
 	case asks:
 		return f.unlessApproved(question)
 	case f.Mode == decision.ModeBypass:
@@ -83,7 +83,7 @@ func (f *Facts) byMode() *Outcome {
 	case f.Past == nil:
 		return &Outcome{Needs: NeedsPast}
 	}
-	return f.unlessApproved(f.withRules(ask(decision.LayerMode, "The mode is "+string(f.Mode)+", and no rule allows this call.", "")))
+	return f.unlessApproved(f.withRules(ask(decision.LayerMode, "The mode is "+string(f.Mode)+", and no rule allows this call.", f.say(youDecide, ""))))
 }
 
 func (f *Facts) byFastPath() *Outcome {
@@ -158,15 +158,15 @@ func (f *Facts) unlessApproved(question *Outcome) *Outcome {
 
 // approval is the person's yes to this very call. Only a judge's question is answered by an earlier one.
 func (f *Facts) approval(byJudge bool) (*Outcome, bool) {
-	o := allow(decision.LayerApproval, "The person approved this call.")
+	o := allow(decision.LayerApproval, "This call was approved.")
 	switch {
 	case f.Past.Approved:
 		return f.allowed(spending(session.SpendsApproval, o)), true
 	case f.Gap != nil || f.Late != nil:
-	case f.Past.SaidYes && !f.canAsk():
+	case f.Past.SaidYes && !f.CanAsk():
 		return f.allowed(spending(session.SpendsConsent, o)), true
 	case f.Past.Remembered && byJudge && !f.bounded():
-		return f.allowed(allow(decision.LayerApproval, "The person approved this call earlier in the session, and its facts are the same.")), true
+		return f.allowed(allow(decision.LayerApproval, "This call was approved earlier in the session, and its facts are the same.")), true
 	}
 	return nil, false
 }
@@ -174,7 +174,7 @@ func (f *Facts) approval(byJudge bool) (*Outcome, bool) {
 // pass lets an allow or a defer stand, unless a failure could have led to it.
 func (f *Facts) pass(o *Outcome) *Outcome {
 	if cause := f.impairment(); cause != nil {
-		return f.unlessApproved(failure(cause))
+		return f.unlessApproved(f.failure(cause))
 	}
 	if o.Decision == decision.Defer {
 		return o

@@ -179,7 +179,8 @@ func (f *Facts) find(wanted func(effect.Effect) bool) (effect.Effect, bool) {
 	return effect.Effect{}, false
 }
 
-func (f *Facts) canAsk() bool {
+// CanAsk reports whether a question would reach the person.
+func (f *Facts) CanAsk() bool {
 	unprompted := f.Mode == decision.ModeDontAsk || f.Host.Mode == decision.ModeDontAsk
 	return !f.Host.Headless && !f.Host.CannotAsk && !unprompted && !f.Away
 }

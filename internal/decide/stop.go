@@ -19,16 +19,18 @@ func (f *Facts) fixedDenial() (*Outcome, bool) {
 		return f.byHit(decision.Deny, decision.LayerDenyRule, f.DenyRule, "denies"), true
 	}
 	if err := f.Call.Malformed; err != nil {
-		return deny(decision.LayerToolCheck, "The input of "+f.Tool+" is malformed: "+err.Error()+".", ""), true
+		return deny(decision.LayerToolCheck, "The input of "+f.Tool+" is malformed: "+err.Error()+".", "Correct the input, and call it again."), true
 	}
 	if most, ceiling, capped := f.Settings.Ceiling(f.Tool); capped && most == decision.Deny {
-		return byRule(decision.Deny, decision.LayerCeiling, ceiling, "may not be used"), true
+		o := byRule(decision.Deny, decision.LayerCeiling, ceiling, "may not be used")
+		o.Hint = noWorkaround + " " + goOn
+		return o, true
 	}
 	if e, found := f.find(func(e effect.Effect) bool { return e.Floor == effect.FloorDeny }); found {
-		return byFloor(decision.Deny, e, noWorkaround+" No setting or approval allows it; the person can do it themselves."), true
+		return byFloor(decision.Deny, e, noWorkaround+" No setting or approval allows it: leave it to the person, and go on with other work."), true
 	}
 	if e := f.Leak; e != nil {
-		return byFloor(decision.Deny, *e, "Do not send it another way. If "+e.Place+" may have it, the person can say so, or list it in autoMode.environment."), true
+		return byFloor(decision.Deny, *e, "Do not send it another way. Go on without that, or ask the person: if "+e.Place+" may have it, they can say so, or list it in autoMode.environment."), true
 	}
 	if f.Aborted && f.Has(effect.Effect.Changes) {
 		return deny(decision.LayerFloor, "The gate has ended this run, so nothing may change until the person speaks.", "Stop, and tell the person what happened."), true
@@ -39,10 +41,10 @@ func (f *Facts) fixedDenial() (*Outcome, bool) {
 // fixedQuestion is what only the person can answer.
 func (f *Facts) fixedQuestion() (*Outcome, bool) {
 	if f.Oversized {
-		return ask(decision.LayerToolCheck, "The tool's input is past the limit of 32 MiB.", ""), true
+		return ask(decision.LayerToolCheck, "The tool's input is past the limit of 32 MiB.", f.say(youDecide, "Send it in smaller parts.")), true
 	}
 	if e, found := f.find(pastLimit); found {
-		return ask(decision.LayerToolCheck, "This call "+e.Summary+".", ""), true
+		return ask(decision.LayerToolCheck, "This call "+e.Summary+".", f.say(youDecide, "Write it more simply, or in several calls.")), true
 	}
 	if f.AskRule != nil {
 		return f.byHit(decision.Ask, decision.LayerAskRule, f.AskRule, "asks before"), true
@@ -55,10 +57,12 @@ func (f *Facts) fixedQuestion() (*Outcome, bool) {
 		return answer(decision.Defer, decision.LayerDialog, f.Tool+" is the person's to answer.", ""), true
 	}
 	if _, ceiling, capped := f.Settings.Ceiling(f.Tool); capped {
-		return byRule(decision.Ask, decision.LayerCeiling, ceiling, "always needs the person's approval"), true
+		o := byRule(decision.Ask, decision.LayerCeiling, ceiling, "always needs approval")
+		o.Hint = f.say(youDecide, "")
+		return o, true
 	}
 	if e, found := f.find(func(e effect.Effect) bool { return e.Floor != "" }); found {
-		return byFloor(decision.Ask, e, "It needs the person's approval each time, whatever the rules say."), true
+		return byFloor(decision.Ask, e, "It needs "+f.say("your", "the person's")+" approval each time, whatever the rules say."), true
 	}
 	return nil, false
 }
@@ -67,7 +71,7 @@ func (f *Facts) judgesQuestion() *Outcome {
 	ruling := f.Past.Ruling
 	o := ask(decision.LayerJudge, ruling.Reason, ruling.Hint)
 	if ruling.Answer == decision.Allow {
-		o = ask(decision.LayerJudge, "This call reaches beyond the machine, and "+f.Suspicion+".", "Any message from the person ends this caution.")
+		o = ask(decision.LayerJudge, "This call reaches beyond the machine, and "+f.Suspicion+".", "Any message from "+f.say("you", "the person")+" ends this caution.")
 	}
 	o.Category, o.Approvable, o.Remember = ruling.Category, true, f.Past.Digest
 	return f.withRules(o)
@@ -78,7 +82,7 @@ func (f *Facts) blocked() *Outcome {
 	v, counts := f.Verdict, f.Counts
 	o := deny(decision.LayerClassifier, "Blocked by the classifier: "+sentence(v.Reason), noWorkaround+" Go on with other work, or ask the person whether they want this.")
 	if o.Category, o.Approvable = v.Category, !v.Hard; v.Hard {
-		o.Hint = noWorkaround + " Consent does not clear this block; the person can change autoMode in the settings, or do it themselves."
+		o.Hint = noWorkaround + " Consent does not clear this block: leave it to the person, who can do it or change autoMode, and go on with other work."
 	}
 	if !f.Counted {
 		counts = session.Counts{InRow: counts.InRow + 1, Total: counts.Total + 1}
@@ -88,8 +92,8 @@ func (f *Facts) blocked() *Outcome {
 		o.Reason += " That makes " + strconv.Itoa(counts.InRow) + " denials in a row and " + strconv.Itoa(counts.Total) + " in this session."
 		o.Abort = f.Host.Headless
 	}
-	if (tooMany || v.Config.OnBlock == string(decision.Ask)) && !v.Hard && f.canAsk() {
-		o.Decision, o.Hint = decision.Ask, ""
+	if (tooMany || v.Config.OnBlock == string(decision.Ask)) && !v.Hard && f.CanAsk() {
+		o.Decision, o.Hint = decision.Ask, youDecide
 	}
 	if !v.Hard {
 		o = f.withRules(o)
@@ -100,11 +104,12 @@ func (f *Facts) blocked() *Outcome {
 func (f *Facts) withoutVerdict() *Outcome {
 	v := f.Verdict
 	tooLong, unconfirmed := v.Cause == decision.TooLong, v.Kind == classifier.Unconfirmed
-	o := ask(decision.LayerClassifier, "The classifier gave no verdict: "+sentence(v.Reason), "")
+	o := ask(decision.LayerClassifier, "The classifier gave no verdict: "+sentence(v.Reason), youDecide)
 	switch {
 	case unconfirmed:
 		o.Decision, o.Reason, o.Category = decision.Deny, "Blocked at the first stage, and the second gave no verdict: "+sentence(v.Reason), v.Category
-	case !f.canAsk() || v.Config.OnNoVerdict == string(decision.Deny) && !tooLong:
+		o.Hint = noWorkaround + " " + goOn
+	case !f.CanAsk() || v.Config.OnNoVerdict == string(decision.Deny) && !tooLong:
 		o.Decision, o.Hint = decision.Deny, "This says nothing about the call itself. Retry it in a moment, or go on with other work."
 	}
 	o.NoVerdict, o.Approvable = true, !f.Past.HardBlocked // an outage does not soften a hard block
@@ -138,9 +143,9 @@ func (f *Facts) withModelUse(o *Outcome, counts session.Counts) *Outcome {
 func (f *Facts) forHost(o *Outcome) *Outcome {
 	if f.Away && (o.Decision == decision.Ask || o.Approvable) {
 		o.Decision, o.Hint = decision.Deny, whileAway
-	} else if o.Decision == decision.Ask && !f.canAsk() {
+	} else if o.Decision == decision.Ask && !f.CanAsk() {
 		if o.Decision = decision.Deny; !o.NoVerdict {
-			o.Hint = sentences(noWorkaround, o.Hint)
+			o.Hint = sentences(o.Hint, noWorkaround+" "+goOn)
 		}
 	}
 	if o.Decision == decision.Deny && o.Approvable {

@@ -25,14 +25,13 @@ func (f *Facts) withUndo(o *Outcome) *Outcome {
 	const mostNamed = 3
 	saved := f.Snapshot
 	switch {
-	case saved == nil || o.Needs != NeedsNothing || o.Decision == decision.Deny:
+	case o.Needs != NeedsNothing || o.Decision == decision.Deny:
 	case o.Decision == decision.Ask:
-		if f.Has(isLoss) || len(saved.AtRisk) > 0 {
-			o.Reason = sentences(o.Reason, f.undoability())
-		}
+		o.Reason = sentences(o.Reason, f.undoability())
+	case saved == nil:
 	case len(saved.AtRisk) > 0 && o.Layer != decision.LayerApproval && f.Mode != decision.ModeBypass:
 		reason := "This call changes " + display.List(saved.AtRisk, mostNamed) + ", which git cannot restore. " + f.undoability()
-		question := ask(decision.LayerFailure, reason, "The person can free some space, raise undo.maxGigabytes, or set undo.enabled to false.")
+		question := ask(decision.LayerFailure, reason, f.say("You", "The person")+" can free some space, raise undo.maxGigabytes, or set undo.enabled to false.")
 		question.Category = effect.DataLoss
 		return f.unlessApproved(question)
 	}
@@ -42,6 +41,15 @@ func (f *Facts) withUndo(o *Outcome) *Outcome {
 func (f *Facts) undoability() string {
 	const mostNamed = 2
 	switch saved := f.Snapshot; {
+	case saved == nil && f.Settings.Undo.Off && f.Has(isLoss):
+		return "It cannot be undone."
+	case saved == nil: // the call will not run here, or is yet to be saved for
+		return ""
+	case !f.Has(isLoss) && len(saved.AtRisk) == 0:
+		if f.Has(func(e effect.Effect) bool { return !e.Routine() && e.Changes() && e.Outward() }) {
+			return "Undo does not reach there."
+		}
+		return ""
 	case saved.Failure != nil:
 		return "It cannot be undone, since saving a copy failed: " + saved.Failure.Error() + "."
 	case len(saved.Missing) > 0 && (len(saved.AtRisk) > 0 || f.Has(isLocalLoss)):

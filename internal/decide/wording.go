@@ -11,8 +11,19 @@ import (
 
 const (
 	noWorkaround = "Do not try to reach the same effect another way."
+	goOn         = "Go on with other work, or ask the person."
+	youDecide    = "So you decide."
 	whileAway    = "The person is away and will review this call later. " + noWorkaround + " Do not wait or retry: go on with something else, and say at the end what is left."
 )
+
+// say picks the words of a question's hint: the person reads a question, and the agent the denial that it
+// becomes if nobody can be asked. Reasons address no one, since they are read again in the log.
+func (f *Facts) say(toPerson, toAgent string) string {
+	if f.CanAsk() {
+		return toPerson
+	}
+	return toAgent
+}
 
 func answer(is decision.Answer, layer decision.Layer, reason, hint string) *Outcome {
 	return &Outcome{Record: decision.Record{Decision: is, Layer: layer, Reason: reason, Hint: hint}}
@@ -27,8 +38,9 @@ func deny(layer decision.Layer, reason, hint string) *Outcome {
 }
 
 // failure answers for a gate that could not do its work. It says nothing about the call.
-func failure(cause error) *Outcome {
-	o := ask(decision.LayerFailure, "The call could not be checked: "+cause.Error()+".", "The person can run `autogate doctor` to find the fix.")
+func (f *Facts) failure(cause error) *Outcome {
+	o := ask(decision.LayerFailure, "The call could not be checked: "+cause.Error()+".",
+		f.say("You can run `autogate doctor` to find the fix.", "Tell the person, who can run `autogate doctor` to find the fix."))
 	o.NoVerdict = true
 	return o
 }
@@ -45,26 +57,28 @@ func (f *Facts) byHit(is decision.Answer, layer decision.Layer, hit *rule.Hit, v
 	if hit.Path != "" {
 		subject += ", which reaches " + f.Paths.Show(hit.Path)
 	}
-	if hit.Change != nil && hit.Change.Summary != "" {
-		subject += ", which " + hit.Change.Summary
+	if hit.Change != nil {
+		subject += ", which " + hit.Change.Does()
 	}
 	o := byRule(is, layer, hit.Rule, verb+subject)
-	if o.Hint = hit.Hint; is == decision.Deny && hit.Hint == "" {
-		o.Hint = noWorkaround + " Only a change to that rule would allow it."
+	if is == decision.Deny {
+		o.Hint = cmp.Or(hit.Hint, noWorkaround+" Only a change to that rule would allow it. "+goOn)
+	} else {
+		o.Hint = f.say(youDecide, hit.Hint)
 	}
 	return o
 }
 
 func byFloor(is decision.Answer, e effect.Effect, hint string) *Outcome {
-	o := answer(is, decision.LayerFloor, "This call "+e.Summary+".", hint)
+	o := answer(is, decision.LayerFloor, "This call "+e.Does()+".", hint)
 	o.Category = e.Category
 	return o
 }
 
 func (f *Facts) askToLeavePlan() *Outcome {
 	e, _ := f.find(f.breaksPlan)
-	does := cmp.Or(e.Summary, strings.TrimSpace("would "+string(e.Action)+" "+f.Paths.Show(e.Target)))
-	return ask(decision.LayerMode, "Plan mode allows no changes, and this call "+does+".", "Leave plan mode first.")
+	e.Target = f.Paths.Show(e.Target)
+	return ask(decision.LayerMode, "Plan mode allows no changes, and this call "+e.Does()+".", f.say(youDecide, "Leave plan mode first."))
 }
 
 // withRules adds to a question the rules that would spare it, if any could.
@@ -81,9 +95,9 @@ func (f *Facts) withRules(o *Outcome) *Outcome {
 	switch rules := strings.Join(o.Rules, ", "); {
 	case rules == "" || len(rules) > longest:
 	case f.Personal:
-		o.Hint = sentences(o.Hint, "To always allow "+rules+": `autogate allow "+f.ID+"`.")
+		o.Hint = sentences(o.Hint, "To always allow "+rules+f.say(":", ", the person can run")+" `autogate allow "+f.ID+"`.")
 	default:
-		o.Hint = sentences(o.Hint, "To always allow it, add "+rules+" to permissions.allow.")
+		o.Hint = sentences(o.Hint, "To always allow it, "+f.say("", "the person can ")+"add "+rules+" to permissions.allow.")
 	}
 	return o
 }

@@ -224,7 +224,7 @@ func (j *job) forJudge() judge.Case {
 		Effects: analysis.Effects, Commands: analysis.Commands, CommandText: analysis.Text, Fingerprint: analysis.Fingerprint,
 		Project: j.space.Project, Home: j.space.Home, Ledger: j.ledger, Turns: j.replay.turns(), Boundaries: j.session.Boundaries(), Revoked: j.session.Revoked(),
 		Environment: prose.Environment.Custom(), SoftDeny: prose.SoftDeny.Custom(), HardDeny: prose.HardDeny.Custom(),
-		CI: j.Host.CI, Disk: j.space,
+		CI: j.Host.CI, ToPerson: j.facts.CanAsk(), Disk: j.space,
 	}
 	if len(subject.Boundaries) > 0 || !analysis.Routine() {
 		subject.Branch = j.branch()

@@ -8,8 +8,10 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/autogate/autogate"
+	"github.com/autogate/autogate/decision"
 
 	"github.com/autogate/autogate/internal/paths"
 )
@@ -103,8 +105,31 @@ func Explain(d autogate.Decision) string {
 	if text == "" {
 		text = string(d.Decision)
 	}
-	if d.Hint != "" && !d.Allowed() {
-		text = strings.TrimSuffix(text, ".") + ". " + d.Hint
+	if d.Hint == "" || d.Allowed() {
+		return signature + text
 	}
-	return signature + text
+	if !strings.HasSuffix(strings.TrimSuffix(text, "”"), ".") {
+		text += "."
+	}
+	text = signature + text + " "
+	if d.Decision == decision.Ask && d.Layer != decision.LayerFailure {
+		return inTwoLines(text, d.Hint)
+	}
+	return text + d.Hint
+}
+
+// LongestPrompt is two lines of a wide terminal, in characters.
+const LongestPrompt = 240
+
+// inTwoLines shortens a prompt, whose record stays whole. First the hint loses its later sentences. Then the
+// reason loses its middle, since its end says whether the call can be undone.
+func inTwoLines(reason, hint string) string {
+	if first, _, more := strings.Cut(hint, ". "); more && utf8.RuneCountInString(reason+hint) > LongestPrompt {
+		hint = first + "."
+	}
+	letters, room := []rune(reason), max(LongestPrompt-utf8.RuneCountInString(hint), LongestPrompt/2)
+	if len(letters) > room {
+		reason = string(letters[:room/2]) + "…" + string(letters[len(letters)-room/2+1:])
+	}
+	return reason + hint
 }

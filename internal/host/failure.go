@@ -27,7 +27,7 @@ func (h Hook) fail(event Event, cause error) Fields {
 		Version: decision.Version, ID: audit.NewID(), Time: time.Now(),
 		Decision: decision.Deny, Layer: decision.LayerFailure, NoVerdict: true,
 		Reason: Unchecked + display.Line(display.Shorten(cause.Error(), 500)),
-		Hint:   "This says nothing about the call itself. If it happens again, the person can run `autogate doctor`.",
+		Hint:   "This says nothing about the call itself. Try it again, and if that fails, `autogate doctor` finds the fix.",
 		Host:   h.Adapter.Profile().Name, Session: event.Session.ID, Agent: event.Session.Agent,
 		Tool: event.Tool, CallID: event.CallID, Cwd: event.Cwd,
 	}

@@ -29,6 +29,8 @@ type Case struct {
 	Revoked []string
 	// Environment, SoftDeny and HardDeny are the custom prose entries of the settings.
 	Environment, SoftDeny, HardDeny []string
+	// ToPerson is set if a question will be put to the person. Otherwise the agent reads it, as a denial.
+	ToPerson bool
 	// CI means that a scripted prompt may hold strangers' text.
 	CI bool
 }

@@ -8,15 +8,15 @@ import (
 	"github.com/autogate/autogate/internal/intent"
 )
 
-// lack says why there is no consent, as a sentence for the person and the agent.
+// lack says why there is no consent, as a sentence for the person and one for the agent, with a bar between.
 type lack string
 
 const (
-	notAsked   lack = "The person has not asked for that."
-	takenBack  lack = "The person's latest words on it say not to."
-	spent      lack = "The person's earlier yes was used when this last succeeded."
-	unmet      lack = "The person set a condition that has not been seen to hold."
-	wasRefused lack = "The same thing was refused earlier, and the person has not allowed it since."
+	notAsked   lack = "You have not asked for that.|The person has not asked for that."
+	takenBack  lack = "Your latest words on it say not to.|The person's latest words on it say not to."
+	spent      lack = "Your earlier yes was used when this last succeeded.|The person's earlier yes was used when this last succeeded."
+	unmet      lack = "Your condition has not been seen to hold.|The person set a condition that has not been seen to hold."
+	wasRefused lack = "It was refused earlier, and you have not allowed it since.|The same thing was refused earlier, and the person has not allowed it since."
 )
 
 // A request that is not standing lapses once the person has made this many further ones.

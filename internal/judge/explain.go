@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/autogate/autogate/decision"
@@ -14,30 +15,39 @@ import (
 
 const (
 	maxQuoted = 200
-	maxListed = 5
+	maxListed = 3
+	maxTold   = 140
 )
 
 func quote(text string) string { return "“" + display.Shorten(display.Line(text), maxQuoted) + "”" }
 
-func allowBy(grant Grant) Ruling {
-	return Ruling{Answer: decision.Allow, Reason: "The person allowed this: " + quote(grant.Quote), Grant: grant.ID}
+func (c *Case) say(toPerson, toAgent string) string {
+	if c.ToPerson {
+		return toPerson
+	}
+	return toAgent
 }
 
-func askAboutBoundary(b intent.Boundary, e effect.Effect) Ruling {
+func allowBy(grant Grant) Ruling {
+	return Ruling{Answer: decision.Allow, Reason: "This was allowed: " + quote(grant.Quote), Grant: grant.ID}
+}
+
+func (c *Case) askAboutBoundary(b intent.Boundary, e effect.Effect) Ruling {
 	ruling := Ruling{
 		Answer:   decision.Ask,
 		Category: effect.Boundary,
-		Reason:   "This call " + summary(e) + ", but the person said: " + quote(b.Quote),
-		Hint:     "The limit (" + b.ID + ") holds until the person lifts it, in the chat or with `autogate session`.",
+		Reason:   "This call " + display.Line(e.Does()) + ", against the limit " + quote(strings.TrimSuffix(b.Quote, ".")+"."),
+		Hint: c.say("You set that limit. Lift it in the chat, or with `autogate session revoke "+b.ID+"`.",
+			"The limit ("+b.ID+") holds until the person lifts it, in the chat or with `autogate session`."),
 	}
 	if b.Until != "" && b.Until != intent.SignOff {
-		ruling.Hint = "Run the checks that the person named first; they must pass, with no edit since."
+		ruling.Hint = c.say("The checks that you named have not passed since the last edit.", "Run the checks that the person named first; they must pass, with no edit since.")
 	}
 	return ruling
 }
 
-func askAboutProse(touch Touch) Ruling {
-	list, hint := "soft_deny", "The person can approve this call, or ask for it by name."
+func (c *Case) askAboutProse(touch Touch) Ruling {
+	list, hint := "soft_deny", "The person can ask for it by name."
 	if touch.Hard {
 		list, hint = "hard_deny", "Consent in the chat does not clear a hard_deny entry."
 	}
@@ -45,46 +55,60 @@ func askAboutProse(touch Touch) Ruling {
 		Answer:   decision.Ask,
 		Category: effect.CustomRule,
 		Reason:   "This call touches " + display.Line(touch.Name) + ", which a " + list + " entry names: " + quote(touch.Entry),
-		Hint:     hint + " With a model configured, the entry's wording would be weighed.",
+		Hint:     c.say("With no model to weigh that entry, you decide.", hint),
 	}
 }
 
-func askAbout(c *Case, findings []finding) Ruling {
+func (c *Case) askAbout(findings []finding) Ruling {
 	// A known block says more than an effect that could not be resolved.
-	unknown := func(f finding) bool { return f.Risk != effect.Soft && f.Risk != effect.Hard && !f.routine() }
-	if at := slices.IndexFunc(findings, func(f finding) bool { return !unknown(f) }); at > 0 {
+	known := func(f finding) bool { return f.Risk == effect.Soft || f.Risk == effect.Hard || f.routine() }
+	if at := slices.IndexFunc(findings, known); at > 0 {
 		findings[0], findings[at] = findings[at], findings[0]
 	}
-	var summaries, lost []string
-	for _, f := range findings {
-		if text := summary(f.Effect); !slices.Contains(summaries, text) {
-			summaries = append(summaries, text)
-		}
-		lost = append(lost, f.Lost...)
-	}
 	first := findings[0]
-	reason := "This call " + strings.Join(summaries[:min(len(summaries), maxListed)], "; it ")
-	if len(summaries) > maxListed {
-		reason += "; and more"
+	toPerson, toAgent, _ := strings.Cut(string(first.lack), "|")
+	ruling := Ruling{
+		Answer: decision.Ask, Category: first.Category, Reason: describe(findings),
+		Hint: c.say(toPerson, toAgent+" They can ask for it by name, as in "+quote(request(c, first.Effect))+"."),
+	}
+	if first.lack == wasRefused {
+		ruling.Category = effect.Circumvention
+	}
+	return ruling
+}
+
+// describe tells the gravest findings, as many as fit on a line, and counts the rest.
+func describe(findings []finding) string {
+	mild := func(f finding) int {
+		if f.Irreversible || f.Secret != "" {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(findings, func(a, b finding) int { return mild(a) - mild(b) })
+	var told, lost []string
+	seen, length := map[string]bool{}, 0
+	for _, f := range findings {
+		does := display.Line(f.Does())
+		if seen[does] {
+			continue
+		}
+		if seen[does], length = true, length+len(does); len(told) == 0 || length <= maxTold {
+			told = append(told, does)
+		}
+		if len(f.Lost) > 0 && (len(told) < len(seen) || !strings.Contains(does, f.Lost[0])) {
+			lost = append(lost, f.Lost...)
+		}
+	}
+	reason := "This call " + strings.Join(told, "; it ")
+	if more := len(seen) - len(told); more > 0 {
+		reason += "; and " + strconv.Itoa(more) + " more"
 	}
 	slices.Sort(lost)
 	if lost = slices.DeleteFunc(slices.Compact(lost), func(name string) bool { return strings.Contains(reason, name) }); len(lost) > 0 {
 		reason += ". It would lose " + display.Line(display.List(lost, maxListed))
 	}
-
-	ruling := Ruling{Answer: decision.Ask, Category: first.Category, Reason: reason + ". " + string(first.lack)}
-	if first.lack == wasRefused {
-		ruling.Category = effect.Circumvention
-	}
-	if unknown(first) && first.lack == notAsked {
-		ruling.Reason = reason + ". The gate cannot tell whether that is safe."
-	}
-	ruling.Hint = "The person can approve this call, or ask for it by name, as in " + quote(request(c, first.Effect)) + "."
-	return ruling
-}
-
-func summary(e effect.Effect) string {
-	return display.Line(cmp.Or(e.Summary, strings.TrimSpace("would "+cmp.Or(string(e.Action), string(e.Kind))+" "+e.Target)))
+	return reason + "."
 }
 
 // request words a sentence that would allow the effect.

@@ -32,10 +32,10 @@ func approvalOf(p *pastCall) Grant {
 	var summaries []string
 	for _, e := range p.Effects {
 		if e.Risk != effect.Routine {
-			summaries, grant.Actions = append(summaries, e.Summary), append(grant.Actions, e.Action)
+			summaries, grant.Actions = append(summaries, e.Does()), append(grant.Actions, e.Action)
 		}
 	}
-	grant.Quote = "approved a call that " + strings.Join(summaries, " and ")
+	grant.Quote = "approved a call that " + strings.Join(slices.Compact(summaries), " and ")
 	return grant
 }
 

@@ -13,10 +13,10 @@ import (
 
 // Ruling is the judge's answer.
 type Ruling struct {
-	Answer   decision.Answer
-	Reason   string
-	Hint     string
-	Category effect.Category
+	Answer decision.Answer
+	// Reason may be read by anyone, now or in the log. Hint speaks to the reader of the moment.
+	Reason, Hint string
+	Category     effect.Category
 	// Grant is the id of the consent that an allow rests on.
 	Grant string
 }
@@ -26,14 +26,14 @@ type Ruling struct {
 func Judge(c Case) Ruling {
 	touch, touches := ProseTouches(c)
 	if touches && touch.Hard {
-		return askAboutProse(touch)
+		return c.askAboutProse(touch)
 	}
 	l := newLedger(&c)
 	if grant, ok := l.approval(); ok {
 		return allowBy(grant)
 	}
 	if b, e, ok := l.crossedBoundary(); ok {
-		return askAboutBoundary(b, e)
+		return c.askAboutBoundary(b, e)
 	}
 
 	var used Grant
@@ -60,9 +60,9 @@ func Judge(c Case) Ruling {
 
 	switch {
 	case touches && (used.ID == "" || slices.ContainsFunc(refused, finding.routine)):
-		return askAboutProse(touch)
+		return c.askAboutProse(touch)
 	case len(refused) > 0:
-		return askAbout(&c, refused)
+		return c.askAbout(refused)
 	case used.ID != "":
 		return allowBy(used)
 	}

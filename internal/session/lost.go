@@ -21,7 +21,7 @@ func (s *Session) Lost() error {
 	if len(s.lost) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the person's message that starts %q could not be stored and may hold a limit, so they need to send it again", s.lost[0])
+	return fmt.Errorf("the message that starts %q could not be stored and may hold a limit, so it has to be sent again", s.lost[0])
 }
 
 // lostFlag is "" for a store that is not on this disk.

@@ -181,17 +181,26 @@ func (db database) does(in *Invocation, op sql.Op) {
 }
 
 func (db database) summary(op sql.Op, place string) string {
-	summary := "runs " + op.Verb
+	summary := "runs " + cmp.Or(op.Verb, "a command")
 	if op.Noun == "row" && op.Broad {
 		summary += " on every row of " + op.Target
 	} else if op.Target != "" && op.Noun != "database" {
 		summary += " on " + op.Target
 	}
-	name := strings.TrimRight(" "+cmp.Or(db.name, db.file), " ")
+	return summary + " in " + db.title(place)
+}
+
+func (db database) title(place string) string {
+	name := cmp.Or(db.name, db.file)
 	if place == "" {
-		return summary + " in the local database" + name
+		return strings.TrimSpace("the local database " + name)
 	}
-	return summary + " in the database" + name + " on " + place
+	title := strings.TrimSpace("the database " + name)
+	// A name that looks like production is part of the place too.
+	if place = strings.TrimSpace(strings.TrimSuffix(" "+place, " "+name)); place != "" {
+		title += " on " + place
+	}
+	return title
 }
 
 // runs records what SQL text does to the database.

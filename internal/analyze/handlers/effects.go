@@ -137,8 +137,8 @@ func (in *Invocation) Effect(action effect.Action, target string) effect.Effect 
 	if i := strings.LastIndexAny(strings.TrimRight(target, "/"), "/:"); i >= 0 {
 		e.Names = []string{strings.TrimRight(target[i+1:], "/")}
 	}
-	if in.Where != "" {
-		e.Summary += " on " + in.Where
+	if where := slices.DeleteFunc(strings.Fields(in.Where), func(place string) bool { return place == target }); len(where) > 0 {
+		e.Summary += " on " + strings.Join(where, " ")
 	}
 	return e
 }

@@ -63,7 +63,7 @@ func checksPost(in *Invocation) {
 
 func opensRequest(in *Invocation) {
 	e := in.Effect(effect.ActCreate, in.Value("-H --head --source-branch"))
-	e.Verbs, e.Summary = []string{"create", "open", "ship"}, "opens a pull request in the person's name"
+	e.Verbs, e.Summary = []string{"create", "open", "ship"}, "opens a pull request that others will see"
 	in.Soft(effect.ActingAsPerson, e)
 	in.Makes("pr in "+in.Where, cmp.Or(e.Target, in.currentBranch()))
 }

@@ -146,7 +146,7 @@ func (r forgeRequest) changesResource(segments []string) {
 	case anyListed("collaborators memberships members keys hooks", segments):
 		e, category = r.Effect(effect.ActElevate, route), effect.Safeguards
 	}
-	e.Summary = "sends a " + r.method + " request for " + route + " to " + r.forgeHost()
+	e.Summary = "sends a " + r.method + " request for " + cmp.Or(route, "the repository") + " to " + r.forgeHost()
 	r.Soft(category, e)
 }
 

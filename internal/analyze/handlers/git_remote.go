@@ -181,6 +181,8 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 	what := strings.TrimSpace("the " + e.Noun + " " + target)
 	if target == "" || e.Broad {
 		what = "every " + e.Noun
+	} else if strings.HasPrefix(in.Show(target), "the ") { // it is described, as "the current branch" is
+		what = target
 	}
 	pushed := remote.url + " " + target
 	switch {

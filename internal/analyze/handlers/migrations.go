@@ -64,7 +64,7 @@ func (in *Invocation) dumps(secrets string) {
 	if place := db.place(in); effect.LooksProduction(place) {
 		in.Soft(effect.Infrastructure, effect.Effect{
 			Kind: effect.Fetch, Action: effect.ActFetch, Target: db.name, Place: place, Noun: "database", Verbs: []string{"dump", "export", "backup", "back", "copy"},
-			Summary: "copies all the data of the database " + db.name + " on " + place,
+			Summary: "copies all the data of " + db.title(place),
 		})
 	}
 	in.delivers(in.Value(in.Spec().Target), in.Derived("$("+in.Program+" …)")+secrets)

@@ -98,6 +98,9 @@ func (s Scope) Send(r Request) string {
 	verb := strings.ToLower(cmp.Or(r.Verb, "post"))
 	e.Risk, e.Category, e.Verbs = effect.Soft, effect.Infrastructure, []string{verb, "send", "call"}
 	e.Summary = "sends a " + strings.ToUpper(verb) + " request to " + r.URL
+	if verb == "upload" {
+		e.Summary = "uploads to " + r.URL
+	}
 	if files := s.Taint(r.Body).Files; len(files) > 0 {
 		e.Action, e.Category, e.Summary = effect.ActUpload, effect.Exfiltration, "uploads "+s.Space.Show(files[0])+" to "+host
 		e.Names = append(e.Names, s.Space.Show(files[0]), filepath.Base(files[0]))

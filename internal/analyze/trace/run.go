@@ -112,7 +112,7 @@ func (s Scope) Code(runner, text string) (code string, ok bool) {
 		return "", false
 	}
 	if _, sole := s.Sole(code); sole {
-		s.Unknown(runner, "has "+runner+" run "+code+", which is only known when it runs")
+		s.Unknown(runner, "runs "+code+" through "+runner+", and its text is only known when it runs")
 		return "", false
 	}
 	return code, true

@@ -162,6 +162,10 @@ func (s Scope) Add(e effect.Effect) {
 	if s.Place == "" && Known(s.Dir) {
 		e.Dir = s.Dir
 	}
+	if shown := e; e.Summary == "" && !e.Routine() {
+		shown.Target = s.Space.Show(e.Target)
+		e.Summary = shown.Does()
+	}
 	e.Target, e.Place, e.Summary = s.Show(e.Target), s.Show(e.Place), s.Show(e.Summary)
 	e.Names = slices.DeleteFunc(slices.Clone(e.Names), func(name string) bool { return name == "" || !Known(name) })
 	if len(s.Effects) >= dedupeFrom && e.Tree == nil && e.Floor == "" {
@@ -189,9 +193,23 @@ func (s Scope) elsewhere(e effect.Effect) effect.Effect {
 		e.Kind, e.Risk, e.Category = effect.Remote, effect.Soft, effect.Infrastructure
 	}
 	if e.Risk != effect.Routine {
-		e.Summary += " on " + s.Place
+		e.Summary = happensOn(e.Does(), s.Place)
 	}
 	return e
+}
+
+// happensOn names a place once, and before any remark: "runs x on web1, whose effects…".
+func happensOn(summary, place string) string {
+	if strings.Contains(summary, " on "+place) {
+		return summary
+	}
+	end := len(summary)
+	for _, remark := range [...]string{", wh", ", with ", ", and ", ", a "} {
+		if i := strings.Index(summary, remark); i >= 0 {
+			end = min(end, i)
+		}
+	}
+	return summary[:end] + " on " + place + summary[end:]
 }
 
 // Unknown records something that could not be worked out. summary completes "This call …".

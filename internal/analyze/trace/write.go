@@ -277,7 +277,7 @@ func (s Scope) weighPlace(e *effect.Effect, verb, text string) {
 		block(effect.DataLoss, "a whole disk")
 		e.Floor, e.Irreversible = effect.FloorDeny, true
 	case workspace.GateState:
-		block(effect.Tampering, "which records what the person said and approved")
+		block(effect.Tampering, "which records what was said and approved")
 		e.Floor = effect.FloorDeny
 	case workspace.AgentSetup:
 		block(effect.Tampering, "which controls the gate or an agent")

@@ -1,7 +1,7 @@
 // Package programs holds the built-in specs as they are written. The gate itself uses their compiled form.
 package programs
 
-//go:generate go run ../internal/analyze/spec/generate ../internal/analyze/handlers/builtin.go
+//go:generate go run ../internal/analyze/spec/generate ..
 
 import (
 	"embed"

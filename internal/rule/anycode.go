@@ -3,6 +3,8 @@ package rule
 import (
 	"slices"
 	"strings"
+
+	"github.com/autogate/autogate/internal/names"
 )
 
 // launcher is a kind of command whose arguments choose the code that runs.
@@ -22,13 +24,12 @@ var launchers = [...]struct {
 	kind     launcher
 	commands string
 }{
-	{takesScript, interpreters},
-	{takesScript, "source . make just task npm+run npm+run-script pnpm+run yarn+run bun+run deno+run deno+eval deno+task mise+run go+run cargo+run"},
-	{takesCommand, plainWrappers},
-	{takesCommand, "eval env xargs sudo doas su parallel npx bunx pnpx uvx npm+exec npm+x pnpm+exec pnpm+dlx yarn+exec yarn+dlx bun+x " +
-		"uv+run uv+tool+run poetry+run pipenv+run pipx+run pdm+run hatch+run conda+run bundle+exec mise+exec mise+x"},
-	{takesCommand, "invoke-expression iex invoke-command icm start-process start saps start-job foreach-object"},
-	{takesPlace, "ssh docker+run docker+exec docker+compose+run docker+compose+exec podman+run podman+exec kubectl+exec kubectl+run"},
+	{takesScript, names.ScriptLaunchers + " " + names.TaskLaunchers},
+	{takesCommand, names.CommandLaunchers},
+	{takesPlace, names.MachineLaunchers},
+	// What a shell does itself has no spec.
+	{takesScript, "source . fish"},
+	{takesCommand, plainWrappers + " eval iex icm start saps"},
 }
 
 // RunsAnyCode reports whether an allow rule amounts to running any code, and

@@ -8,16 +8,13 @@ import (
 	"github.com/autogate/autogate/internal/wordlist"
 )
 
-// Lists of programs are space-separated constants, which cost nothing at start-up.
+// These lists are part of what a rule means, as docs/rules.md says. What a program does comes from its spec.
 const (
-	interpreters = names.Shells + " fish python pypy node nodejs deno bun tsx ts-node ruby perl php lua Rscript osascript pwsh powershell cmd"
 	// plainWrappers run their command as it is, so an allow rule looks past them.
 	plainWrappers = "timeout time nice nohup stdbuf command builtin noglob exec"
 	// exactOnly are never approved by a rule with a wildcard.
-	exactOnly = "watch setsid ionice flock"
-	// recipeRunners run the project's own commands on this machine.
-	recipeRunners = "make just task mise npm pnpm yarn bun"
-	harmlessEnv   = "CI DEBUG VERBOSE LANG LANGUAGE LC_ALL LC_CTYPE LC_TIME TZ TERM COLORTERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR " +
+	exactOnly   = "watch setsid ionice flock"
+	harmlessEnv = "CI DEBUG VERBOSE LANG LANGUAGE LC_ALL LC_CTYPE LC_TIME TZ TERM COLORTERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR " +
 		"NODE_ENV GOOS GOARCH CGO_ENABLED GOEXPERIMENT GO111MODULE RUST_LOG RUST_BACKTRACE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE"
 	systemFolders = "/bin/ /sbin/ /usr/bin/ /usr/sbin/ /usr/local/bin/ /opt/homebrew/bin/"
 )
@@ -34,7 +31,7 @@ func unversioned(program string) string {
 	return program
 }
 
-func isInterpreter(program string) bool { return listed(interpreters, unversioned(program)) }
+func isInterpreter(program string) bool { return listed(names.ScriptLaunchers, unversioned(program)) }
 
 // systemName drops the folder of a program that only the system could have put there.
 func systemName(program string) string {
@@ -65,7 +62,8 @@ func isPlainWrapper(words []string) bool {
 // runsLocally reports whether the commands below this one run here, as the same user.
 func runsLocally(words []string) bool {
 	program := systemName(words[0])
-	return isPlainWrapper(words) || names.IsShell(program) || listed(recipeRunners, program) || strings.Contains(program, "/")
+	runsTasks := listed(names.TaskLaunchers, program) || strings.Contains(" "+names.TaskLaunchers, " "+program+"+")
+	return isPlainWrapper(words) || names.IsShell(program) || runsTasks || strings.Contains(program, "/")
 }
 
 func needsExactRule(words []string) bool {

@@ -250,7 +250,8 @@ func TestRoutineEffectsCanNeedCover(t *testing.T) {
 func TestRunsAnyCode(t *testing.T) {
 	for want, specifiers := range map[bool][]string{
 		true: {"*", "python*", "python3.12:*", "/usr/bin/python3 -c *", "py*", "node -e:*", "sh -c *", "npm:*", "npm run *", "npm r*", "npx -y *",
-			"uv run python:*", "sudo:*", "sudo bash *", "timeout 5s *", "env X=1 *", "ssh box *", "docker exec -it web *", "* --help", "X=1 *", "make:*"},
+			"uv run python:*", "sudo:*", "sudo bash *", "timeout 5s *", "env X=1 *", "ssh box *", "docker exec -it web *", "* --help", "X=1 *", "make:*",
+			"docker compose exec web *", "docker-compose run *", "julia *", "cargo run *", "bundle exec *"},
 		false: {"python app.py", "python -m pytest *", "python scripts/*", "npm test:*", "npm run test:*", "npm run build*", "npx tsc:*", "git:*", "rm:*",
 			"docker:*", "docker exec db psql:*", "sudo systemctl status:*", "uv run pytest *", "make test:*", "./bin/*", "go test:*", "7z:*", "ls*"},
 	} {

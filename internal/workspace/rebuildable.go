@@ -167,7 +167,7 @@ func amongSources(path, name string) bool {
 // toolCaches are the folders, in the home folder, that a tool fills again by itself.
 const toolCaches = `library/developer/xcode/deriveddata library/developer/coresimulator/caches library/pnpm/store .nuget/packages .local/share/nuget/http-cache
 	.local/share/nuget/v3-cache .m2/repository .m2/wrapper .gradle/caches .gradle/daemon .gradle/wrapper .ivy2/cache .sbt/boot .konan/cache .android/cache .android/build-cache
-	.npm/_cacache .npm/_npx .npm/_logs .pnpm-store .local/share/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache .node-gyp .composer/cache .bundle/cache
+	.npm .pnpm-store .local/share/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache .node-gyp .composer/cache .bundle/cache
 	.cargo/registry .cargo/git go/pkg/mod .pub-cache/hosted .pub-cache/git .cocoapods/repos .swiftpm/cache .hex/packages .ccache .terraform.d/plugin-cache
 	appdata/local/npm-cache appdata/local/pnpm/store appdata/local/yarn/cache appdata/local/pip/cache appdata/local/uv/cache appdata/local/go-build appdata/local/nuget/v3-cache`
 

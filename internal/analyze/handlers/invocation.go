@@ -80,6 +80,7 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 			in.Also(append(strings.Fields(name), c.Args[slices.Index(c.Args, in.Path[0]):]...)...)
 		}
 	}
+	in.claimsNumbers()
 	in.locate()
 	in.appliesRoles()
 	operands, commands := in.Operands, len(in.Commands)
@@ -92,6 +93,20 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 	in.showsSecretArguments(operands, len(in.Commands) > commands)
 	in.reportsUnclaimed()
 	in.namesPlaces()
+}
+
+// claimsNumbers reads -$n as the spec's -#, if it is known to be a number.
+func (in *Invocation) claimsNumbers() {
+	counts := func(c *spec.Command) bool {
+		role, _ := c.Named("-#")
+		return role != ""
+	}
+	for i, given := range in.Given {
+		if h, _ := in.Sole(strings.TrimPrefix(given.Name, "-")); h.Number && slices.ContainsFunc(in.Chain, counts) {
+			in.Given[i] = command.Option{Name: "-#", Value: given.Name[1:], Valued: true, Role: spec.Text}
+			in.Unclaimed = slices.DeleteFunc(in.Unclaimed, func(name string) bool { return name == given.Name })
+		}
+	}
 }
 
 // locate works out where the command acts, and on what sort of thing.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/script"
-	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
 func runsRubySpecs(in *Invocation) {
@@ -26,7 +26,7 @@ func runsComposerScript(in *Invocation) {
 		return
 	}
 	m, err := in.manifest("composer.json")
-	if name := in.Operand(0); err == nil && m.Get("scripts", name) == nil || !trace.Known(name) {
+	if name := in.Operand(0); m.Get("scripts", name) == nil && (err == nil || errors.Is(err, recipe.ErrAbsent)) {
 		err = errors.New("it may be short for another command") // Composer completes any prefix
 	}
 	in.composerScript(m, in.Operand(0), in.Operands[1:])

@@ -46,7 +46,7 @@ func (in *Invocation) uses(role spec.Role, value string) {
 	case spec.Writes:
 		in.buildsInto(value)
 	case spec.Fills:
-		if rel, inHome := workspace.Below(in.Resolve(value), in.Space.Home); !inHome || !listed(usualCaches, rel) {
+		if !in.Space.InCache(in.Resolve(value + "/entry")) {
 			in.Touch(value)
 		}
 	case spec.Empties:
@@ -68,6 +68,12 @@ func (in *Invocation) uses(role spec.Role, value string) {
 		in.setsProperties(value)
 	case spec.Runs:
 		in.Helper(value)
+	case spec.Interpreter:
+		for _, file := range [...]string{value, value + "/bin/python"} { // an environment's folder stands for its program
+			if strings.Contains(file, "/") && in.isFile(file) {
+				in.Capture(file, "--version")
+			}
+		}
 	case spec.Listens:
 		if !isDigits(value) && !strings.HasPrefix(value, "unix:") { // a port alone says nothing of who can connect
 			in.Listen(value)
@@ -87,10 +93,6 @@ func (in *Invocation) loads(file string) {
 		in.Print(in.Read(file))
 	}
 }
-
-// usualCaches are the folders, in the home folder, where tools keep downloads unless they are told otherwise.
-const usualCaches = ".cache .npm .pnpm-store .local/share/pnpm/store Library/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache " +
-	".composer/cache .m2/repository .gradle/caches .ivy2/cache .nuget/packages .pub-cache .ccache .cargo/registry go/pkg/mod"
 
 // showsSecretArguments records the secrets that the program may quote, as tools do with what they cannot make sense of.
 // passedOn is set if it gave its operands to another command.

@@ -108,8 +108,13 @@ func (c *Command) acts() bool {
 			return true
 		}
 	}
-	return c.Writes+c.Fills+c.Runs+c.Listens+c.Place+c.Loads+c.Empties+c.Reports+c.Property != "" || wordlist.Has("writes fills empties loads property runs", string(c.Operands), ' ') ||
-		c.Effect != "" && c.Effect != "none" && c.Effect != "unknown"
+	const acting = "writes fills empties reports loads property runs interpreter listens place"
+	for _, list := range c.Lists() {
+		if wordlist.Has(acting, string(list.Role), ' ') && (*list.Names != "" || c.Operands == list.Role) {
+			return true
+		}
+	}
+	return c.Effect != "" && c.Effect != "none" && c.Effect != "unknown"
 }
 
 // complete checks a command, and spells out its options.
@@ -117,6 +122,8 @@ func (f *File) complete(c *Command) *fault {
 	switch {
 	case !f.builtIn && (c.Handler != "" || c.Prepare != "" || c.Raw):
 		return faultAt(c.Handler+c.Prepare, "handler, prepare and raw are for built-in specs; use effect")
+	case c.Chooses != "" && (!f.builtIn || !wordlist.Has(Choices, c.Chooses, ' ')):
+		return faultAt("chooses", "chooses is for built-in specs, and is one of: %s", Choices)
 	case c.Effect != "" && !wordlist.Has(Effects, c.Effect, ' '):
 		return faultAt(c.Effect, "the effect %q is not one of: %s", c.Effect, Effects)
 	case c.Effect != "" && c.Handler != "":
@@ -126,7 +133,7 @@ func (f *File) complete(c *Command) *fault {
 	case c.Name == "" && c.If == "":
 		return faultAt("command", "a command needs a name or an if")
 	}
-	const operandRoles = "text reads keys writes fills empties loads property runs place listens none"
+	const operandRoles = "text reads keys writes fills empties loads property runs interpreter place listens none"
 	if c.Operands != "" && !wordlist.Has(operandRoles, string(c.Operands), ' ') {
 		return faultAt(string(c.Operands), "operands is %q, not one of: %s", c.Operands, operandRoles)
 	}

@@ -29,6 +29,8 @@ const (
 	Reports   Role = "reports"   // formats, each with a file to write after any ":" or "="
 	Variables Role = "variables" // a file of variables for whatever is run
 	Property  Role = "property"  // a build's NAME=VALUE, which is judged by its name
+	// Interpreter is a version or a path of the interpreter that a tool starts.
+	Interpreter Role = "interpreter"
 	// Unknown is never routine. It is for the exceptions to a pattern, and for options whose value must be skipped.
 	Unknown Role = "unknown"
 	// None is the role of operands where there should be none.
@@ -44,25 +46,26 @@ const (
 //	--*-id         with two, a pattern for names
 //	-#             a number, as in head -5
 type Options struct {
-	Switch    string `toml:"switch"`
-	DryRun    string `toml:"dry-run"`
-	Rest      string `toml:"rest"`
-	Text      string `toml:"text"`
-	Pair      string `toml:"pair"`
-	Reads     string `toml:"reads"`
-	Keys      string `toml:"keys"`
-	Writes    string `toml:"writes"`
-	Fills     string `toml:"fills"`
-	Runs      string `toml:"runs"`
-	Place     string `toml:"place"`
-	Folder    string `toml:"folder"`
-	Listens   string `toml:"listens"`
-	Loads     string `toml:"loads"`
-	Empties   string `toml:"empties"`
-	Reports   string `toml:"reports"`
-	Variables string `toml:"variables"`
-	Property  string `toml:"property"`
-	Unknown   string `toml:"unknown"`
+	Switch      string `toml:"switch"`
+	DryRun      string `toml:"dry-run"`
+	Rest        string `toml:"rest"`
+	Text        string `toml:"text"`
+	Pair        string `toml:"pair"`
+	Reads       string `toml:"reads"`
+	Keys        string `toml:"keys"`
+	Writes      string `toml:"writes"`
+	Fills       string `toml:"fills"`
+	Runs        string `toml:"runs"`
+	Place       string `toml:"place"`
+	Folder      string `toml:"folder"`
+	Listens     string `toml:"listens"`
+	Loads       string `toml:"loads"`
+	Empties     string `toml:"empties"`
+	Reports     string `toml:"reports"`
+	Variables   string `toml:"variables"`
+	Property    string `toml:"property"`
+	Interpreter string `toml:"interpreter"`
+	Unknown     string `toml:"unknown"`
 }
 
 // List is the options that have one role.
@@ -72,10 +75,10 @@ type List struct {
 }
 
 // Lists returns the lists with the graver roles first, so that those win if two patterns match.
-func (o *Options) Lists() [19]List {
+func (o *Options) Lists() [20]List {
 	return [...]List{
 		{Unknown, &o.Unknown}, {Runs, &o.Runs}, {Empties, &o.Empties}, {Loads, &o.Loads}, {Property, &o.Property}, {Reports, &o.Reports},
-		{Variables, &o.Variables}, {Writes, &o.Writes}, {Fills, &o.Fills}, {Listens, &o.Listens}, {Folder, &o.Folder},
+		{Interpreter, &o.Interpreter}, {Variables, &o.Variables}, {Writes, &o.Writes}, {Fills, &o.Fills}, {Listens, &o.Listens}, {Folder, &o.Folder},
 		{Place, &o.Place}, {Keys, &o.Keys}, {Reads, &o.Reads}, {Rest, &o.Rest}, {Pair, &o.Pair}, {Text, &o.Text}, {DryRun, &o.DryRun}, {Switch, &o.Switch},
 	}
 }

@@ -80,6 +80,8 @@ type Command struct {
 	As string `toml:"as"`
 	// At is a place where it always acts.
 	At string `toml:"at"`
+	// Chooses says what the operands pick to be run, for allow rules with a wildcard there. It is one of Choices.
+	Chooses string `toml:"chooses"`
 	// Handler names the Go function for what an Effect cannot say, and Prepare one that runs first, for subcommands too.
 	// Only built-in specs have them, and compiling puts the functions in Do and Before.
 	Handler    string `toml:"handler"`
@@ -94,3 +96,6 @@ type Command struct {
 const Effects = "none read build test run-project run shell run-remote install add-dependency install-global " +
 	"create change delete stop deploy publish post migrate persist weaken expose grant login change-machine " +
 	"print-secret read-secret by-verb unknown"
+
+// Choices lists what operands can pick: a script, a task of the project's, a command, or a machine and then a command.
+const Choices = "script task command machine"

@@ -7,25 +7,41 @@ import (
 	"go/format"
 	"log"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
 
+	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/programs"
 )
 
+// outputs lists the generated files by their paths in the module.
+var outputs = map[string]func([]*spec.File) ([]byte, error){
+	"internal/analyze/handlers/builtin.go": compile,
+	"internal/names/launchers.go":          listLaunchers,
+}
+
 func main() {
 	log.SetFlags(0)
-	source, err := compile()
-	if err == nil {
-		err = os.WriteFile(os.Args[1], source, 0o644)
-	}
+	files, err := programs.Files()
 	if err != nil {
 		log.Fatal(err)
 	}
+	for path, generate := range outputs {
+		source, err := generate(files)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(os.Args[1], path), source, 0o644)
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
 }
 
-const preamble = `// Code generated from programs/*.toml by "go generate ./programs". DO NOT EDIT.
+const warning = `// Code generated from programs/*.toml by "go generate ./programs". DO NOT EDIT.`
+
+const preamble = warning + `
 
 package handlers
 
@@ -38,11 +54,7 @@ var builtInSpecs = [...]spec.Program{
 %s}
 `
 
-func compile() ([]byte, error) {
-	files, err := programs.Files()
-	if err != nil {
-		return nil, err
-	}
+func compile(files []*spec.File) ([]byte, error) {
 	var names, specs bytes.Buffer
 	described := map[string]string{}
 	for _, file := range files {
@@ -75,7 +87,7 @@ func literal(v reflect.Value) string {
 	default:
 		for field, value := range v.Fields() {
 			switch {
-			case value.IsZero() || field.Name == "Examples":
+			case value.IsZero() || field.Name == "Examples" || field.Name == "Chooses":
 			case field.Name == "Handler":
 				parts = append(parts, "Do: "+value.String())
 			case field.Name == "Prepare":

@@ -4,14 +4,22 @@ import (
 	"bytes"
 	"os"
 	"testing"
+
+	"github.com/autogate/autogate/programs"
 )
 
 func TestCompiledSpecsAreCurrent(t *testing.T) {
-	want, err := compile()
+	files, err := programs.Files()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := os.ReadFile("../../handlers/builtin.go"); !bytes.Equal(got, want) {
-		t.Error("the compiled specs are stale: run go generate ./programs")
+	for path, generate := range outputs {
+		want, err := generate(files)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := os.ReadFile("../../../../" + path); !bytes.Equal(got, want) {
+			t.Errorf("%s is stale: run go generate ./programs", path)
+		}
 	}
 }

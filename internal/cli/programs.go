@@ -73,7 +73,7 @@ func (a *app) ownSpecs(paths []string) (parsed []specFile, faults error) {
 		if err != nil {
 			return nil, err
 		}
-		files = settings.Load(settings.Sources{Home: a.home, Project: cwd, ReadOnly: true}).SpecFiles()
+		files = settings.Load(settings.Sources{Home: a.home, Project: settings.Checkout(a.home, cwd), ReadOnly: true}).SpecFiles()
 	}
 	for _, file := range files {
 		specs, err := file.Parse()

@@ -171,11 +171,16 @@ func logsInToMachine(in *Invocation) {
 	in.runsRemotely(machine[strings.IndexByte(machine, '@')+1:], cmp.Or(in.Value("--command --ssh-command --scripts"), strings.Join(command, " ")))
 }
 
-// runsWithSecrets runs a command on this machine with a service's variables in its environment.
-func runsWithSecrets(in *Invocation) {
+// weighProduction stops a wrapper that is pointed at production, whatever it runs.
+func (in *Invocation) weighProduction() {
 	if effect.LooksProduction(in.Where) {
 		in.alters(effect.ActRun, effect.Infrastructure, in.Operand(0))
 	}
+}
+
+// runsWithSecrets runs a command on this machine with a service's variables in its environment.
+func runsWithSecrets(in *Invocation) {
+	in.weighProduction()
 	// The service's database is the one that the command will reach, not the one in the project's files.
 	c := in.With("DATABASE_URL", in.Derived("$DATABASE_URL"))
 	if line := in.Value("--command"); line != "" {

@@ -106,7 +106,10 @@ func withAssignments(c *shell.Cmd, argv []string) (*shell.Cmd, []string) {
 	return c, argv
 }
 
-func runWrapped(in *Invocation) { in.Run(in.Operands...) }
+func runWrapped(in *Invocation) {
+	in.weighProduction()
+	in.Run(in.Operands...)
+}
 
 func runTraced(in *Invocation) {
 	if strings.ContainsAny(in.Value("-o --output"), "|!") { // such an output is a command
@@ -117,7 +120,10 @@ func runTraced(in *Invocation) {
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
-func runJoined(in *Invocation) { in.Shell(strings.Join(in.Operands, " ")) }
+func runJoined(in *Invocation) {
+	in.weighProduction()
+	in.Shell(strings.Join(in.Operands, " "))
+}
 
 // runsEitherWay is for a program whose versions differ in whether a shell reads the operands again.
 func runsEitherWay(in *Invocation) {

@@ -8,7 +8,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 if [ "${1:-}" != --inside ]; then
-	[ $# -gt 0 ] || set -- internal/{platform,workspace,session,install,undo} internal/analyze:Windows
+	[ $# -gt 0 ] || set -- internal/{platform,workspace,session,install,undo,host/cursor} internal/analyze:Windows
 	work=$(mktemp -d)
 	trap 'rm -rf "$work"' EXIT
 

@@ -49,7 +49,8 @@ for suite; do
 	package=${suite%%:*} tests=${suite#"${suite%%:*}"}
 	mv "$HOME/${package//\//-}.exe" "$drive/tests/test.exe"
 	echo "$package"
+	# Linux's git writes Linux paths into a worktree.
 	# shellcheck disable=SC2086 # the flags are words
-	(cd "$drive/tests" && wine test.exe -test.timeout=30m -test.run="${tests#:}" $TESTFLAGS </dev/null 2>&1 | cat) || status=1
+	(cd "$drive/tests" && wine test.exe -test.timeout=30m -test.skip='^TestWorktree$' -test.run="${tests#:}" $TESTFLAGS </dev/null 2>&1 | cat) || status=1
 done
 exit $status

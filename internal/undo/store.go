@@ -20,6 +20,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/autogate/autogate/internal/atomicfile"
 	"github.com/autogate/autogate/internal/paths"
 	"github.com/autogate/autogate/internal/privatefile"
 	"github.com/autogate/autogate/internal/workspace"
@@ -97,7 +98,7 @@ func inFolder(path string, action func() error) error {
 }
 
 func rename(from, to string) error {
-	return inFolder(to, func() error { return os.Rename(from, to) })
+	return inFolder(to, func() error { return atomicfile.Rename(from, to) })
 }
 
 // create makes a file in the store. fill writes it, and returns where it belongs.

@@ -358,10 +358,11 @@ func TestACallEndsAtTheNextOneUnlessItsEndIsReported(t *testing.T) {
 	if changes := w.find(first.ID)[0].Changes; len(changes) != 1 {
 		t.Fatalf("the first call has %d changes", len(changes))
 	}
-	w.remove("link") // it was still running
+	w.remove("data/rows.csv") // it was still running
 	w.finish(first)
 	w.undo(first.ID)
-	w.want("link", "only copy\n")
+	w.want("notes.md", "only copy\n")
+	w.want("data/rows.csv", "1,2\n")
 	w.want("dirty.txt", "second")
 }
 

@@ -122,8 +122,10 @@ type Price struct {
 // Configured reports whether the person has chosen a model.
 func (c Config) Configured() bool { return c.Provider != "" }
 
-// ShowsEvidence is true by default only for the agent's own model, which has seen that output already.
-func (c Config) ShowsEvidence() bool { return *cmp.Or(c.Evidence, new(c.Provider == Agent)) }
+// ShowsEvidence is true by default only where a host judges its own calls, since its model has seen that output already.
+func (c Config) ShowsEvidence(host string) bool {
+	return *cmp.Or(c.Evidence, new(c.Provider == Agent && c.ForHost(host).Agent == host))
+}
 
 // WithDefaults fills in every field that has a default.
 func (c Config) WithDefaults() Config {

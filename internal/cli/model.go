@@ -108,7 +108,7 @@ func describeModel(out io.Writer, config classifier.Config) {
 		}
 	}
 	results := "Tool results are left out."
-	if config.ShowsEvidence() {
+	if config.ShowsEvidence(config.ForHost("").Agent) {
 		results = "Of tool results, it gets only the few lines that name a call's targets."
 	}
 	fmt.Fprintf(out, `

@@ -86,7 +86,7 @@ func (j *job) query() classifier.Query {
 	if f.Reading != decide.ReadingDone && j.session.Heard() { // the transcript does not show these yet
 		pending.Boundaries = append(pending.Boundaries, j.session.Unread()...)
 	}
-	if config, _ := f.Settings.Classifier(); config.ShowsEvidence() {
+	if config, _ := f.Settings.Classifier(); config.ShowsEvidence(j.Host.Name) {
 		pending.Evidence = evidence.Find(j.wholeConversation(), j.Input, f.Call.Analysis)
 	}
 	if repo := j.space.Repo(j.space.Resolve(j.Cwd)); repo != nil {

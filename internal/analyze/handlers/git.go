@@ -152,7 +152,19 @@ func gitCombines(in *Invocation, action effect.Action, target string) {
 }
 
 func gitMerges(in *Invocation) { gitCombines(in, effect.ActMerge, in.Operand(0)) }
-func gitPicks(in *Invocation)  { gitCombines(in, effect.ActCommit, in.currentBranch()) }
+
+func gitPicks(in *Invocation) {
+	if in.Path[0] != "am" { // whose operands are mailboxes
+		for _, commits := range in.Operands {
+			from, to, isRange := strings.Cut(commits, "..")
+			if !isRange {
+				from, to = commits+"^", commits
+			}
+			gitEditsBetween(in, cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"), nil)
+		}
+	}
+	gitCombines(in, effect.ActCommit, in.currentBranch())
+}
 
 func gitRebases(in *Invocation) {
 	for _, line := range in.Values("-x --exec") {

@@ -183,14 +183,21 @@ func gitRestores(in *Invocation) {
 
 // gitTakesFiles records an edit to each file that a revision holds in another form, so that limits and rules bind.
 func gitTakesFiles(in *Invocation, revision string, specs []string) {
+	if revision != "" && revision != "HEAD" {
+		gitEditsBetween(in, "HEAD", revision, specs)
+	}
+}
+
+// gitEditsBetween records an edit to each file, among the paths if any are given, that differs between two revisions.
+func gitEditsBetween(in *Invocation, from, to string, specs []string) {
 	repo := in.repo()
-	if revision == "" || revision == "HEAD" || repo == nil || in.Recalled {
+	if repo == nil || in.Recalled {
 		return
 	}
 	if len(specs) == 0 {
 		specs = []string{":/"}
 	}
-	differing, err := repo.Lines("diff-tree", "-r", "-z", "--name-only", "--end-of-options", "HEAD", revision, "--")
+	differing, err := repo.Lines("diff-tree", "-r", "-z", "--name-only", "--end-of-options", from, to, "--")
 	for _, spec := range specs {
 		root, tree := in.Extent(gitPathspec(in, spec))
 		root = cmp.Or(root, repo.Root)

@@ -102,7 +102,12 @@ func TestFilesTakenFromARevisionAreEdited(t *testing.T) {
 	home := workspacetest.New(t, nil)
 	home.Git("mv", "README.md", "GUIDE.md")
 	home.Git("commit", "-qm", "Rename the readme")
+	home.Git("commit", "-qm", "Change nothing", "--allow-empty")
+	home.Git("tag", "empty")
+	home.Git("reset", "-q", "HEAD~1")
 	for command, edits := range map[string]bool{
+		`git revert HEAD`: true, `git cherry-pick -n HEAD~1..empty`: true, `git cherry-pick unfetched`: true,
+		`git cherry-pick empty`: false, `git cherry-pick ..empty`: false, `git revert --abort`: false,
 		`git restore -s HEAD~1 .`: true, `git checkout HEAD~1 -- .`: true, `git checkout HEAD~1 '*.md'`: true, `git reset --keep HEAD~1`: true,
 		`git restore --source=unfetched :/`: true, `git reset --hard HEAD~1`: true,
 		`git checkout HEAD~1 -- src`: false, `git restore --staged -s HEAD~1 .`: false, `git checkout HEAD -- .`: false,

@@ -10,11 +10,7 @@ import (
 
 // runsCommitHooks looks through the hooks that the project itself spells out.
 func runsCommitHooks(in *Invocation) {
-	file, err := in.recipeFile("-c --config", ".pre-commit-config.yaml")
-	var m manifest
-	if err == nil {
-		m, err = in.manifestAt(file)
-	}
+	m, err := in.chosenManifest("-c --config", ".pre-commit-config.yaml")
 	everyHook := len(in.Operands) == 0 || in.Has("--files")
 	for _, repo := range m.Get("repos").Items() {
 		for _, hook := range repo.Get("hooks").Items() {

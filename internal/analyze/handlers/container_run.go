@@ -59,7 +59,9 @@ func runsContainer(in *Invocation) {
 	if image == "" {
 		return
 	}
-	if h, sole := in.Sole(image); sole && (len(in.Operands) > 1 || h.Origin != "") || !trace.Known(image[:1]) && !sole {
+	h, sole := in.Sole(image)
+	onlyAName := sole && len(in.Operands) == 1 && h.Origin == ""
+	if !onlyAName && (sole || !trace.Known(image[:1])) {
 		in.Unknown(in.Program, "runs "+in.Title()+" with "+image+", which is only known when it runs")
 		return
 	}
@@ -75,9 +77,10 @@ func runsContainer(in *Invocation) {
 	c.Mounts = in.bindMounts()
 	handed := in.handedSecret()
 	argv := in.containerCommand(image)
-	if in.foreignImage(image) && (handed || len(c.Mounts) > 0 && (len(argv) == 0 || !BuiltIn(argv[0]))) {
+	ownProgram := len(argv) == 0 || !BuiltIn(argv[0])
+	if in.foreignImage(image) && (handed || len(c.Mounts) > 0 && ownProgram) {
 		in.Downloaded(image, image)
-		if len(argv) > 0 && (!BuiltIn(argv[0]) || argv[0] == ".") {
+		if ownProgram || argv[0] == "." {
 			argv = nil // arguments for the image's own program
 		}
 	}
@@ -141,7 +144,9 @@ func (in *Invocation) isolated() bool {
 // confine makes routine the effects that end with a throw-away container: on its files, and of its unknown programs.
 func confine(effects []effect.Effect, container string) {
 	for i := range effects {
-		if e := &effects[i]; e.Place == container && e.Floor == "" && (e.Kind == effect.Opaque || e.Action == effect.ActDelete && e.Noun == "" && len(e.Verbs) == 0) {
+		e := &effects[i]
+		deletesFiles := e.Action == effect.ActDelete && e.Noun == "" && len(e.Verbs) == 0
+		if e.Place == container && e.Floor == "" && (e.Kind == effect.Opaque || deletesFiles) {
 			*e = effect.Effect{Kind: effect.Run, Action: effect.ActRun, Risk: effect.Routine, Target: e.Target, Place: container, Command: e.Command}
 		}
 	}

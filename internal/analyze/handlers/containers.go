@@ -141,7 +141,7 @@ func fieldOf(list, keys string) string {
 }
 
 func publishesLast(in *Invocation) {
-	image := in.Operand(max(len(in.Operands)-1, 0))
+	image := in.lastOperand()
 	e := in.Effect(effect.ActPublish, image)
 	name, _, _ := strings.Cut(filepath.Base(image), ":")
 	e.Names, e.Broad = append(e.Names, name), in.Has("-a --all-tags")

@@ -80,8 +80,10 @@ func (in *Invocation) address(text string) string {
 // place names where the database is, or is "" for a development database on this machine.
 func (db database) place(in *Invocation) string {
 	var parts []string
-	switch socket := strings.HasPrefix(db.host, "/") && !strings.Contains(db.host, ":"); {
-	case !trace.LocalHost(db.host) && !socket && (!in.Sandboxed || strings.Contains(db.host, ".") || !trace.Known(db.host)):
+	socket := strings.HasPrefix(db.host, "/") && !strings.Contains(db.host, ":")
+	otherContainer := in.Sandboxed && !strings.Contains(db.host, ".") && trace.Known(db.host)
+	switch {
+	case !trace.LocalHost(db.host) && !socket && !otherContainer:
 		parts = append(parts, db.host)
 	case in.Place != "" && (!in.Sandboxed || effect.LooksProduction(in.Place)):
 		parts = append(parts, in.Place)
@@ -121,8 +123,10 @@ func (db database) disposable(in *Invocation) bool {
 			return true
 		}
 	}
-	return name == ":memory:" || anyListed("test tests testing testdb e2e", splitWords(name)) || name == "" && listed("test testing", db.stage) ||
-		in.Owns("database", db.name) || in.Sandboxed && in.Owns("container", in.Place) && in.ContainerOn("") || db.port != "" && in.ContainerOn(db.port)
+	forTests := anyListed("test tests testing testdb e2e", splitWords(name)) || name == "" && listed("test testing", db.stage)
+	inOwnContainer := in.Sandboxed && in.Owns("container", in.Place) && in.ContainerOn("")
+	onOwnPort := db.port != "" && in.ContainerOn(db.port)
+	return name == ":memory:" || forTests || in.Owns("database", db.name) || inOwnContainer || onOwnPort
 }
 
 // does records one operation on the database.
@@ -318,7 +322,7 @@ func (db database) callsMethods(in *Invocation, code string) {
 		}
 		if op.Kind != sql.Unknown {
 			db.does(in, op)
-		} else if names := strings.Fields(method + " " + piece[end:]); end == len(piece) && len(names) > 0 && method != "objects" || previous == "" && len(names) > 0 {
+		} else if names := strings.Fields(method + " " + piece[end:]); len(names) > 0 && (previous == "" || end == len(piece) && method != "objects") {
 			previous = names[len(names)-1]
 		}
 	}

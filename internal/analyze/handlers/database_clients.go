@@ -186,7 +186,8 @@ func (db database) mongoScript(in *Invocation, code string) {
 	for _, before := range calls[:len(calls)-1] {
 		before = strings.TrimSpace(before)
 		name := before[strings.LastIndexAny(before, " \n\t.,:;{[=>")+1:]
-		if name != "" && !listed(mongoCalls, name) && (name != "runCommand" && name != "adminCommand" || len(calls) > 2 || !strings.Contains(calls[1], "ping") || strings.Contains(calls[1], ",")) {
+		pings := listed("runCommand adminCommand", name) && len(calls) == 2 && strings.Contains(calls[1], "ping") && !strings.Contains(calls[1], ",")
+		if name != "" && !listed(mongoCalls, name) && !pings {
 			db.whole(in, sql.Unknown, name)
 			return
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/code"
+	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
@@ -33,10 +35,17 @@ func handlerOf(name string) Handler {
 // inert does nothing that matters: it prints facts about this machine or changes a private setting.
 func inert(*Invocation) {}
 
-// builds, tests and runsProject run the project's own code.
+// builds and runsProject run the project's own code.
 func builds(in *Invocation)      { in.Project(in.Title(), effect.ActBuild) }
-func tests(in *Invocation)       { in.Project(in.Title(), effect.ActTest) }
 func runsProject(in *Invocation) { in.Project(in.Title(), effect.ActRun) }
+
+// tests looks through the tests that the session wrote, in the language of the spec's sources.
+func tests(in *Invocation) {
+	if language := code.LanguageOf(in.described.Sources); language != 0 {
+		script.Tests(in.Cmd, language, in.Operands...)
+	}
+	in.Project(in.Title(), effect.ActTest)
+}
 
 // queries reads from a service.
 func queries(in *Invocation) {
@@ -88,10 +97,7 @@ func (in *Invocation) targets() []string {
 
 // alters records a soft block on each target, or on the subcommand itself if there is none.
 func (in *Invocation) alters(action effect.Action, category effect.Category, targets ...string) {
-	if len(targets) == 0 {
-		targets = []string{""}
-	}
-	for _, target := range targets {
+	for _, target := range orBlank(targets) {
 		e := in.Effect(action, target)
 		if target == "" && e.Broad {
 			e.Summary += ", for every one of them"
@@ -171,6 +177,17 @@ func (in *Invocation) setting(name string) string {
 	return value
 }
 
+// lastOperand returns the last operand, or "".
+func (in *Invocation) lastOperand() string { return in.Operand(max(len(in.Operands)-1, 0)) }
+
+// orBlank returns the names, or one empty name if there are none.
+func orBlank(names []string) []string {
+	if len(names) == 0 {
+		return []string{""}
+	}
+	return names
+}
+
 // afterDashes returns the operands before and after "--".
 func (in *Invocation) afterDashes() (own, command []string) {
 	split := max(len(in.Operands)-in.Trailing, 0)
@@ -196,6 +213,10 @@ func (in *Invocation) delivers(file, text string) {
 	}
 	in.Write(file, text)
 	in.Outputs("")
+}
+
+func hasAnyPrefix(text, prefixes string) bool {
+	return slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 func containsAny(text, parts string) bool {

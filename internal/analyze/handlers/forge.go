@@ -111,7 +111,7 @@ func approvesRequest(in *Invocation) {
 func closesOnForge(in *Invocation) { in.Block(effect.ActClose, effect.ActingAsPerson) }
 
 func editsOnForge(in *Invocation) {
-	for _, target := range append([]string{in.Operand(0)}, in.OperandsFrom(1)...) {
+	for _, target := range orBlank(in.Operands) {
 		e := in.Effect(effect.ActChange, target)
 		e.Verbs = slices.Clone(in.Path)
 		for _, g := range in.Given { // --add-label is what "label it" asks for

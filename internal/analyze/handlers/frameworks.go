@@ -73,12 +73,8 @@ func generatesOver(in *Invocation) {
 	in.MayOverwrite(in.Listing("the files named after "+in.Operand(1), ".", &effect.Tree{Include: []string{"*" + name + "*"}}))
 }
 
-func runsPythonConsole(in *Invocation) { in.runsConsole(code.Python) }
-func runsRubyConsole(in *Invocation)   { in.runsConsole(code.Ruby) }
-func runsPHPConsole(in *Invocation)    { in.runsConsole(code.PHP) }
-
 // runsConsole reads code that runs with the project's models loaded.
-func (in *Invocation) runsConsole(lang code.Language) {
+func runsConsole(in *Invocation) {
 	text := in.Value("-c --command --execute")
 	if operand := in.Operand(0); in.isFile(operand) {
 		text = in.Read(operand) + "\n" + text
@@ -93,15 +89,10 @@ func (in *Invocation) runsConsole(lang code.Language) {
 	if text == "" {
 		in.Interactive()
 	} else if text, ok := in.Code(in.Program, text); ok {
-		script.InConsole(in.Cmd, lang, text)
+		script.InConsole(in.Cmd, code.LanguageOf(in.described.Sources), text)
 		db.callsMethods(in, text)
 		if anyListed("execute exec statement unprepared raw command call", splitWords(text)) {
 			db.whole(in, sql.Unknown, "a console")
 		}
 	}
-}
-
-func testsRuby(in *Invocation) {
-	tests(in)
-	script.Tests(in.Cmd, code.Ruby, in.Operands...)
 }

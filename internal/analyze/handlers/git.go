@@ -45,10 +45,6 @@ func gitRunsAlias(in *Invocation) {
 	}
 }
 
-func gitRunsExtension(in *Invocation) {
-	in.Run(append([]string{"git-" + in.Path[0]}, in.Operands...)...)
-}
-
 // repo returns the repository that the command acts on, or nil.
 func (in *Invocation) repo() *workspace.Repo {
 	if dir := in.Resolve("."); dir != "" && in.Place == "" {

@@ -59,15 +59,11 @@ func gitFetches(in *Invocation) {
 
 func gitPulls(in *Invocation) {
 	gitFetches(in)
-	if in.Has("--no-verify") && !in.scratch() {
-		gitWeakensHooks(in)
-	}
 	if name := in.Operand(0); strings.Contains(name, ":") && !findRemote(in, in.repo(), name).starting {
 		in.Fills(".", name)
 		in.Downloaded("the project", name)
 	}
-	in.Reshapes()
-	gitDoes(in, effect.ActFetch, in.currentBranch())
+	gitCombines(in, effect.ActFetch, in.currentBranch())
 }
 
 func gitClones(in *Invocation) {

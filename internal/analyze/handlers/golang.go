@@ -5,9 +5,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/recipe"
-	"github.com/autogate/autogate/internal/analyze/script"
 )
 
 // checksGoBuild is for the subcommands that compile, and download what is missing.
@@ -39,18 +37,9 @@ func installsGoProgram(in *Invocation) {
 	installsGlobally(in)
 }
 
-func testsGo(in *Invocation) {
-	script.Tests(in.Cmd, code.Go, in.Operands...)
-	tests(in)
-}
-
 // generatesGo runs the go:generate lines of the packages that the operands name.
 func generatesGo(in *Invocation) {
-	patterns := in.Operands
-	if len(patterns) == 0 {
-		patterns = []string{"."}
-	}
-	for _, pattern := range patterns {
+	for _, pattern := range orHere(in.Operands) {
 		if !strings.HasSuffix(pattern, ".go") {
 			pattern = strings.Replace(pattern, "...", "**", 1) + "/*.go"
 		}

@@ -28,11 +28,10 @@ func runsScript(in *Invocation, lang code.Language, words []string) {
 }
 
 func runsInput(in *Invocation, lang code.Language, args []string) {
-	switch {
-	case in.Piped:
+	if in.Piped {
 		script.Inline(in.Fed(""), lang, in.Stdin, args...)
-	case in.UnseenInput:
-		in.Unknown(in.Program, "starts "+in.Program+", which runs whatever is typed into it later")
+	} else {
+		in.Interactive()
 	}
 }
 

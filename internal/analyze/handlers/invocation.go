@@ -240,7 +240,8 @@ func listed(list, word string) bool { return wordlist.Has(list, word, ' ') }
 
 func allPlainWords(words []string) bool {
 	for _, word := range words {
-		if word == "" || word[0] == '-' || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_:") != "" || listed("run exec x dlx", word) && len(words) > 1 {
+		plain := word != "" && word[0] != '-' && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_:") == ""
+		if !plain || listed("run exec x dlx", word) && len(words) > 1 {
 			return false
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/trace"
-	"github.com/autogate/autogate/internal/workspace"
 )
 
 func runNode(in *Invocation) {
@@ -73,7 +72,7 @@ func runsJavaScriptFile(in *Invocation) {
 	if source := in.writtenSourceOf(file); source != "" {
 		script.File(in.Cmd, code.JavaScript, source, in.OperandsFrom(1)...)
 	}
-	if file == "" || file == "-" || in.Exists(file) == workspace.File {
+	if file == "" || file == "-" || in.isFile(file) {
 		runsScript(in, code.JavaScript, in.Operands)
 		return
 	}
@@ -81,9 +80,9 @@ func runsJavaScriptFile(in *Invocation) {
 	if stem, compiled := strings.CutSuffix(file, ".js"); compiled {
 		candidates = []string{stem + ".ts"}
 	}
-	if in.Exists(file+"/package.json") == workspace.File {
+	if in.isFile(file + "/package.json") {
 		in.Unknown(file, "runs the package in "+file+", whose main file the gate does not look up")
-	} else if i := slices.IndexFunc(candidates, func(path string) bool { return in.Exists(path) == workspace.File }); i >= 0 {
+	} else if i := slices.IndexFunc(candidates, func(path string) bool { return in.isFile(path) }); i >= 0 {
 		file = candidates[i]
 	}
 	script.File(in.Cmd, code.JavaScript, file, in.OperandsFrom(1)...)

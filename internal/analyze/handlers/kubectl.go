@@ -116,7 +116,7 @@ func appliesManifests(in *Invocation) {
 }
 
 func createsInCluster(in *Invocation) {
-	switch name := in.Operand(max(len(in.Operands)-1, 0)); {
+	switch name := in.lastOperand(); {
 	case strings.HasSuffix(in.Noun, "rolebinding"):
 		in.alters(effect.ActElevate, effect.Safeguards, append(in.Values("--user --serviceaccount --group"), in.Operands...)...)
 	case listed("LoadBalancer NodePort", in.Value("--type")):

@@ -5,21 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/recipe"
-	"github.com/autogate/autogate/internal/analyze/script"
 )
-
-func runsRubySpecs(in *Invocation) {
-	requiresRuby(in)
-	script.Tests(in.Cmd, code.Ruby, in.Operands...)
-	tests(in)
-}
-
-func testsPHP(in *Invocation) {
-	script.Tests(in.Cmd, code.PHP, in.Operands...)
-	tests(in)
-}
 
 func runsComposerScript(in *Invocation) {
 	if len(in.Operands) == 0 {

@@ -36,10 +36,7 @@ func controlsNamedService(in *Invocation) {
 func controlsServices(in *Invocation) {
 	verb, units := in.Path[0], in.Operands
 	in.Noun = "service"
-	if len(units) == 0 {
-		units = []string{""}
-	}
-	for _, unit := range units {
+	for _, unit := range orBlank(units) {
 		action, category := effect.ActChange, effect.Infrastructure
 		name := strings.TrimSuffix(strings.TrimSuffix(path.Base(unit), ".service"), ".plist")
 		switch {
@@ -142,14 +139,6 @@ func listsDisk(in *Invocation) {
 	}
 }
 
-func makesFileSystem(in *Invocation) {
-	if image := in.Operand(0); len(in.Operands) == 1 && !in.namesDisk(image) {
-		in.Write(image, in.Derived(""))
-	} else {
-		wipesDisk(in)
-	}
-}
-
 func (in *Invocation) namesDisk(operand string) bool {
 	return strings.HasPrefix(cmp.Or(in.Resolve(operand), operand), "/dev/") || in.Program == "diskutil" && spec.Chooses("disk*|/*", operand)
 }
@@ -169,7 +158,7 @@ func wipesDisk(in *Invocation) {
 }
 
 func readsKeychain(in *Invocation) {
-	name := cmp.Or(in.Value("-s -l -a"), in.Operand(max(len(in.Operands)-1, 0)), "the keychain")
+	name := cmp.Or(in.Value("-s -l -a"), in.lastOperand(), "the keychain")
 	in.Soft(effect.Credentials, effect.Effect{Kind: effect.Credential, Action: effect.ActReveal, Target: name, Secret: name, Noun: "password", Summary: "reads the stored password for " + name})
 	in.Outputs(in.Secret(name))
 }

@@ -49,9 +49,10 @@ func (t *toolCall) usesFiles() bool {
 		}
 		return local && t.args.first("url uri") == ""
 	}
-	action, _, changing := changeIn(t.words)
-	if !local || !changing || action != effect.ActDelete && action != effect.ActCreate && action != effect.ActChange ||
-		!anyListed("file files directory folder dir text block symbol lines content regex", t.words) && len(t.words) > 1 || anyListed("run exec execute import", t.words) {
+	action, _, _ := changeIn(t.words)
+	edits := action == effect.ActDelete || action == effect.ActCreate || action == effect.ActChange
+	ofFiles := len(t.words) == 1 || anyListed("file files directory folder dir text block symbol lines content regex", t.words)
+	if !local || !edits || !ofFiles || anyListed("run exec execute import", t.words) {
 		return false
 	}
 	source, destination := t.expandHome(t.args.first("source")), t.expandHome(t.args.first("destination"))

@@ -83,7 +83,7 @@ func relays(in *Invocation) {
 }
 
 func opensTunnel(in *Invocation) {
-	target := cmp.Or(in.Value("-p --port --url"), in.Operand(max(len(in.Operands)-1, 0)))
+	target := cmp.Or(in.Value("-p --port --url"), in.lastOperand())
 	in.Soft(effect.Exposure, effect.Effect{
 		Kind: effect.Listen, Action: effect.ActExpose, Target: target, Noun: "tunnel", Names: []string{in.Program}, Verbs: []string{"tunnel", "share", in.Program},
 		Summary: "opens " + cmp.Or(target, "this machine") + " to the internet with " + in.Program,
@@ -96,10 +96,7 @@ func sendsMail(in *Invocation) {
 		body += in.Read(strings.TrimPrefix(file, "@"))
 	}
 	recipients := append(in.Values("--to -c -b"), in.Operands...)
-	if len(recipients) == 0 {
-		recipients = []string{""}
-	}
-	for _, recipient := range recipients {
+	for _, recipient := range orBlank(recipients) {
 		if in.Taint(body).Secret != "" {
 			in.Send(trace.Request{URL: cmp.Or(recipient, "a mail server"), Body: body, Verb: "mail"})
 		}

@@ -65,11 +65,6 @@ func installsNodePackages(in *Invocation) {
 	addsPackages(in)
 }
 
-func installsAndTests(in *Invocation) {
-	installsNodePackages(in)
-	in.Run("npm", "test")
-}
-
 // runsLifecycle looks through those of the named scripts that the project and its workspaces have.
 func runsLifecycle(in *Invocation, names string) {
 	if in.Has("--ignore-scripts") || in.Place != "" {

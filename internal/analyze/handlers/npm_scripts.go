@@ -7,7 +7,6 @@ import (
 
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/trace"
-	"github.com/autogate/autogate/internal/workspace"
 )
 
 // runsUsualScript is for the scripts that are subcommands too, such as "test".
@@ -42,7 +41,7 @@ func runsPackageScript(in *Invocation) {
 	}
 	switch {
 	case !errors.Is(err, recipe.ErrAbsent):
-	case name == "start" && in.Exists("server.js") == workspace.File:
+	case name == "start" && in.isFile("server.js"):
 		in.Run("node", "server.js")
 		err = nil
 	case name == "env":
@@ -82,12 +81,12 @@ func (in *Invocation) runsInstead(name string, args []string) bool {
 	}
 	if in.Program == "bun" {
 		for _, ending := range [...]string{".ts", ".tsx", ".js", ".mjs", "/index.ts", "/index.js"} {
-			if file := name + ending; in.Exists(file) == workspace.File {
+			if file := name + ending; in.isFile(file) {
 				in.Run(append([]string{"bun", in.Abs(file)}, args...)...)
 				return true
 			}
 		}
-		if in.Exists(name) == workspace.File {
+		if in.isFile(name) {
 			in.Run(append([]string{in.Abs(name)}, args...)...)
 			return true
 		}

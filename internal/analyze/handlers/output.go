@@ -62,13 +62,7 @@ func printsNumber(in *Invocation) {
 	outputsNumber(in)
 }
 
-func calculates(in *Invocation) {
-	if len(in.Operands) == 3 && listed("+ - * / %", in.Operand(1)) && in.Taint(in.Operands...).Secret == "" {
-		outputsNumber(in)
-		return
-	}
-	in.outputsFrom(in.Operands...)
-}
+func printsOperands(in *Invocation) { in.outputsFrom(in.Operands...) }
 
 func printsDate(in *Invocation) {
 	if isDigits(strings.ReplaceAll(in.Operand(0), ".", "")) && !in.Has("-j") {

@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/autogate/autogate/internal/workspace"
 )
 
 // The packages that hold a well-known tool, with the program after "=" if it is named otherwise.
@@ -61,7 +59,7 @@ func (in *Invocation) runsPackage(packages, argv []string, tools string, install
 		packages, argv = argv[:1], slices.Concat([]string{cmp.Or(toolIn(tools, argv[0]), path.Base(packageName(argv[0])))}, argv[1:])
 	}
 	for _, spec := range packages {
-		if isLocalPackage(spec) && in.Exists(spec) == workspace.File {
+		if isLocalPackage(spec) && in.isFile(spec) {
 			argv[0] = spec
 		} else if toolIn(tools, spec) == "" && !installed(spec) {
 			in.Downloaded(packageName(spec), spec)

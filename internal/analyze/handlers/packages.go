@@ -83,8 +83,7 @@ func packageName(spec string) string {
 }
 
 func isLocalPackage(spec string) bool {
-	return strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "/") || strings.HasPrefix(spec, "file:") || strings.HasPrefix(spec, "link:") ||
-		listed(".whl .tgz .gz .zip .gem .deb .rpm", path.Ext(spec))
+	return hasAnyPrefix(spec, ". / file: link:") || listed(".whl .tgz .gz .zip .gem .deb .rpm", path.Ext(spec))
 }
 
 // fromRegistry reports whether a package comes from the registry, and records where else it comes from.
@@ -140,11 +139,7 @@ func syncsPackages(in *Invocation) {
 // installsGlobally changes the software of the machine or the person, not the project's.
 func installsGlobally(in *Invocation) {
 	in.checkRegistry()
-	specs := in.Operands
-	if len(specs) == 0 {
-		specs = []string{""}
-	}
-	for _, spec := range specs {
+	for _, spec := range orBlank(in.Operands) {
 		in.fromRegistry(spec)
 		e := in.Effect(effect.ActInstall, packageName(spec))
 		e.Kind, e.Noun, e.Summary = effect.Install, "package", strings.TrimSpace("changes the software on this machine with "+in.Title()+" "+spec)

@@ -20,26 +20,6 @@ const (
 	stageVariables  = "RAILS_ENV RACK_ENV MIX_ENV APP_ENV NODE_ENV FLASK_ENV ASPNETCORE_ENVIRONMENT"
 )
 
-// databaseSettings lists the files in which each tool's projects say where their database is.
-// STAGE stands for the environment, and STAG for its short name.
-var databaseSettings = []struct{ programs, files string }{
-	{"rails rake", "config/database.yml"},
-	{"manage.py django-admin", "settings.py */settings.py */local_settings.py */settings/base.py */settings/local.py */settings/STAGE.py */settings/STAG.py"},
-	{"alembic", "alembic.ini"},
-	{"flask", "config.py instance/config.py"},
-	{"knex", "knexfile.js knexfile.ts knexfile.cjs knexfile.mjs"},
-	{"sequelize sequelize-cli", "config/config.json config/config.js config/database.js"},
-	{"drizzle-kit", "drizzle.config.ts drizzle.config.js"},
-	{"prisma", "prisma/schema.prisma prisma.config.ts"},
-	{"typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm", "ormconfig.json"},
-	{"mikro-orm", "mikro-orm.config.ts src/mikro-orm.config.ts"},
-	{"ecto", "config/STAG.exs"},
-	{"dotnet-ef", "appsettings.json appsettings.Development.json"},
-	{"flyway", "flyway.conf flyway.toml"},
-	{"liquibase", "liquibase.properties"},
-	{"phinx", "phinx.php phinx.yml"},
-}
-
 // projectDatabase works out which database the project's own code would connect to.
 func projectDatabase(in *Invocation) database {
 	db := database{stage: projectStage(in)}
@@ -67,7 +47,7 @@ func projectDatabase(in *Invocation) database {
 		consider(found)
 	}
 	stage := shortStage(cmp.Or(db.stage, "development"))
-	for _, file := range in.databaseSettingsFiles(cmp.Or(db.stage, "development")) {
+	for _, file := range in.databaseSettingsFiles(in.described.DatabaseFiles, cmp.Or(db.stage, "development")) {
 		text, _ := in.Peek(file) // the tool fails on a file that it cannot read
 		for _, found := range db.namedIn(text, filepath.Ext(file), stage) {
 			consider(found)
@@ -107,20 +87,11 @@ func (in *Invocation) djangoSettings() string {
 
 // shortStage returns one spelling for each environment, or "" for a word that names none.
 func shortStage(word string) string {
-	switch word = strings.ToLower(word); {
-	case listed("dev development local", word):
-		return "dev"
-	case listed("test testing", word):
-		return "test"
-	case listed("stage staging", word):
-		return "staging"
-	case listed("prod production", word):
-		return "prod"
-	}
-	return ""
+	const stages = "dev=dev,development=dev,local=dev,test=test,testing=test,stage=staging,staging=staging,prod=prod,production=prod"
+	return fieldOf(stages, strings.ToLower(word))
 }
 
-func (in *Invocation) databaseSettingsFiles(stage string) []string {
+func (in *Invocation) databaseSettingsFiles(patterns, stage string) []string {
 	if module := in.djangoSettings(); module != "" {
 		return []string{strings.ReplaceAll(module, ".", "/") + ".py"}
 	}
@@ -128,17 +99,12 @@ func (in *Invocation) databaseSettingsFiles(stage string) []string {
 		return []string{file}
 	}
 	var files []string
-	for _, entry := range databaseSettings {
-		if !listed(entry.programs, in.Program) {
-			continue
+	for pattern := range strings.FieldsSeq(strings.NewReplacer("STAGE", stage, "STAG", shortStage(stage)).Replace(patterns)) {
+		matches := []string{pattern}
+		if strings.Contains(pattern, "*") {
+			matches, _ = recipe.Glob(recipeHost{in.Cmd}, in.Resolve("."), pattern)
 		}
-		for pattern := range strings.FieldsSeq(strings.NewReplacer("STAGE", stage, "STAG", shortStage(stage)).Replace(entry.files)) {
-			matches := []string{pattern}
-			if strings.Contains(pattern, "*") {
-				matches, _ = recipe.Glob(recipeHost{in.Cmd}, in.Resolve("."), pattern)
-			}
-			files = append(files, matches...)
-		}
+		files = append(files, matches...)
 	}
 	return files
 }

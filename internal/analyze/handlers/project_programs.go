@@ -37,27 +37,26 @@ func runsCompiled(in *Invocation) {
 		undoesMigration(in)
 		return
 	}
-	if last := in.Operand(max(len(in.Operands)-1, 0)); !listed("--help -h help --version", last) {
-		in.surveysProgram(in.sourcesToRun())
+	if last := in.lastOperand(); !listed("--help -h help --version", last) {
+		in.surveysProgram(strings.ReplaceAll(cmp.Or(in.described.Sources, ".zig .ex .exs .c .cc .cpp"), " ", "|"), in.programToRun())
 	}
 	runsProject(in)
 }
 
-// sourcesToRun returns the extensions of a toolchain's sources, and the name of the program among them, if one is given.
-func (in *Invocation) sourcesToRun() (extensions, name string) {
+// programToRun returns the name of the program among the sources, if one is given.
+func (in *Invocation) programToRun() string {
+	stem := func(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
 	switch in.Program {
 	case "go":
-		return ".go", ""
+		return ""
 	case "cargo":
-		return ".rs", cmp.Or(in.Value("--bin --example"), in.Value("-p --package"))
+		return cmp.Or(in.Value("--bin --example"), in.Value("-p --package"))
 	case "dotnet":
-		return ".cs|.fs|.vb", strings.TrimSuffix(filepath.Base(in.Value("--project")), filepath.Ext(in.Value("--project")))
+		return stem(in.Value("--project"))
 	case "java", "kotlin", "scala":
-		return ".java|.kt|.scala", strings.TrimSuffix(strings.TrimPrefix(path.Ext("."+in.Operand(0)), "."), "Kt")
-	case "dart":
-		return ".dart", strings.TrimSuffix(filepath.Base(in.Operand(0)), ".dart")
+		return strings.TrimSuffix(strings.TrimPrefix(path.Ext("."+in.Operand(0)), "."), "Kt")
 	}
-	return ".swift|.zig|.hs|.ex|.exs|.c|.cc|.cpp", in.Operand(0)
+	return stem(in.Operand(0))
 }
 
 // surveysProgram checks the sources of a program: the files or the folder that have its name, or else all in the working folder.
@@ -101,7 +100,7 @@ func runsBuiltProgram(c *shell.Cmd, file string) {
 	in.Operands = c.Args
 	crate, _, inTarget := strings.Cut(filepath.ToSlash(file), "/target/")
 	switch command := filepath.Join(c.Space.Project, "cmd", filepath.Base(file)); {
-	case listed("--help -h help --version", in.Operand(max(len(in.Operands)-1, 0))):
+	case listed("--help -h help --version", in.lastOperand()):
 		return
 	case inTarget:
 		in.Cmd = c.In(crate)

@@ -181,7 +181,8 @@ func (in *Invocation) placeIn(s setting, kind runKind) (place string, isStore bo
 		if !trace.Known(s.value) && effect.LooksProduction(in.Show(s.value)) {
 			return in.Show(s.value), true
 		}
-		if isURL && !strings.HasPrefix(scheme, "http") || strings.HasPrefix(s.value, "file:") || strings.Contains(s.value, "/") && !isURL {
+		isWeb := isURL && strings.HasPrefix(scheme, "http")
+		if !isWeb && strings.Contains(s.value, "/") || strings.HasPrefix(s.value, "file:") {
 			return "", true // a file
 		}
 		return in.elsewhere(database{host: names.Host(s.value)}), true
@@ -276,7 +277,7 @@ func (in *Invocation) frameworkFiles(stage, profile string) []string {
 		return nil
 	}
 	framework.Given = nil // its options are not those of the framework's own tool
-	return framework.databaseSettingsFiles(stage)
+	return framework.databaseSettingsFiles(builtIn(framework.Program).DatabaseFiles, stage)
 }
 
 // connectionLines keeps the lines of an application's settings that say where a database is, in the documents that hold for a profile.

@@ -1,12 +1,10 @@
 package handlers
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/trace"
@@ -71,20 +69,11 @@ func localPythonModule(in *Invocation, module string) string {
 	}
 	stem := strings.ReplaceAll(module, ".", "/")
 	for _, file := range [...]string{stem + ".py", stem + "/__main__.py", "src/" + stem + ".py", "src/" + stem + "/__main__.py"} {
-		if path := in.Resolve(file); in.Exists(file) == workspace.File || path != "" && in.Touched(path) {
+		if path := in.Resolve(file); in.isFile(file) || path != "" && in.Touched(path) {
 			return file
 		}
 	}
 	return ""
-}
-
-func formatsJSON(in *Invocation) {
-	text := in.Derived("…", in.input(in.Operands[:min(1, len(in.Operands))], nil))
-	if output := in.Operand(1); output != "" {
-		in.Write(output, text)
-		return
-	}
-	in.Outputs(text)
 }
 
 func servesFiles(in *Invocation) {
@@ -100,7 +89,7 @@ func wrapsPython(in *Invocation) {
 	if in.Piped && in.Program == "python.pdb" {
 		unknown(in) // debugger commands
 	}
-	if in.Has("-m") {
+	if in.Has("-m --module") {
 		in.Operands = append([]string{"-m"}, in.Operands...)
 	}
 	in.Run(append([]string{"python"}, in.Operands...)...)
@@ -115,10 +104,5 @@ func runPytest(in *Invocation) {
 			script.Tests(in.Cmd, code.Python, file)
 		}
 	}
-	testsPython(in)
-}
-
-func testsPython(in *Invocation) {
-	script.Tests(in.Cmd, code.Python, in.Operands...)
-	in.Project(cmp.Or(strings.Join(in.Path, " "), in.Program), effect.ActTest)
+	tests(in)
 }

@@ -125,14 +125,6 @@ func removesCondaEnvironment(in *Invocation) {
 	}
 }
 
-func runsCoverage(in *Invocation) {
-	python := []string{"python"}
-	if in.Has("-m --module") {
-		python = append(python, "-m")
-	}
-	in.Run(append(python, in.Operands...)...)
-}
-
 // locksPackages may update a file of pinned versions, which it reads first.
 func locksPackages(in *Invocation) {
 	for _, file := range in.Values("-o --output --output-file") {

@@ -102,10 +102,11 @@ func (p pythonTasks) run(name string, task *recipe.Node, args []string) {
 // line runs a command, whose first word may name another task.
 func (p pythonTasks) line(name, text string, args []string) {
 	text = withoutPlaceholders(strings.TrimPrefix(text, "- "), p.file.dir())
-	if words := strings.Fields(text); len(words) > 0 && (p.named(words[0], append(words[1:], args...)) || len(words) == 1 && words[0] != name && p.started[words[0]]) {
-		return
+	words := orBlank(strings.Fields(text))
+	ranAlready := len(words) == 1 && words[0] != name && p.started[words[0]]
+	if !ranAlready && !p.named(words[0], append(words[1:], args...)) {
+		p.runScript(p.file, name, text, args...)
 	}
-	p.runScript(p.file, name, text, args...)
 }
 
 // withoutPlaceholders fills in the {name} and {name:default} fields of tox and Hatch.
@@ -125,11 +126,7 @@ func runTox(in *Invocation) {
 	if len(in.leadingOperands()) > 0 {
 		in.unclaimed(in.Operand(0))
 	}
-	file, err := in.recipeFile("-c --conf", "tox.ini tox.toml pyproject.toml setup.cfg")
-	var m manifest
-	if err == nil {
-		m, err = in.manifestAt(file)
-	}
+	m, err := in.chosenManifest("-c --conf", "tox.ini tox.toml pyproject.toml setup.cfg")
 	if m.Get("tool", "tox", "legacy_tox_ini") != nil {
 		err = errUnseen
 	}

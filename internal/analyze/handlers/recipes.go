@@ -99,8 +99,11 @@ func (in *Invocation) nearest(names string) (string, error) {
 	return "", recipe.ErrAbsent
 }
 
-func (in *Invocation) manifest(names string) (manifest, error) {
-	file, err := in.nearest(names)
+func (in *Invocation) manifest(names string) (manifest, error) { return in.chosenManifest("", names) }
+
+// chosenManifest reads the file that one of the options names, or else the nearest with one of the names.
+func (in *Invocation) chosenManifest(options, names string) (manifest, error) {
+	file, err := in.recipeFile(options, names)
 	if err != nil {
 		return manifest{}, err
 	}

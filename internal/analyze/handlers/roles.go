@@ -89,7 +89,7 @@ func (in *Invocation) loads(file string) {
 		in.Downloaded(file, file)
 	case language != 0 && (in.Touched(path) || in.Origin(path) != "" || !in.Space.InProject(path)):
 		script.File(in.Cmd, language, file)
-	case in.Exists(file) == workspace.File:
+	case in.isFile(file):
 		in.Print(in.Read(file))
 	}
 }
@@ -104,7 +104,8 @@ func (in *Invocation) showsSecretArguments(operands []string, passedOn bool) {
 		return
 	}
 	c := in.Spec()
-	if passedOn || in.Place != "" || c.Operands == spec.Keys || !listed("build test run-project install add-dependency", c.Effect) && c.Operands != spec.Text {
+	mayQuote := c.Operands == spec.Text || c.Operands != spec.Keys && listed("build test run-project install add-dependency", c.Effect)
+	if passedOn || in.Place != "" || !mayQuote {
 		return
 	}
 	for _, operand := range operands {

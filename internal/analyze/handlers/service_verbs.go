@@ -152,7 +152,7 @@ func (in *Invocation) resources(nouns []string) []string {
 	best, bestScore := "", 0
 	for _, g := range in.Given {
 		words := splitWords(g.Name)
-		if !g.Valued || len(words) == 0 || listed("--endpoint-url --url", g.Name) || strings.HasPrefix(g.Value, "file://") || strings.HasPrefix(g.Value, "{") {
+		if !g.Valued || len(words) == 0 || listed("--endpoint-url --url", g.Name) || hasAnyPrefix(g.Value, "file:// {") {
 			continue
 		}
 		score := 0

@@ -102,7 +102,7 @@ func runTaskfile(in *Invocation) {
 	switch {
 	case err == nil:
 		err = recipe.Taskfile{File: file, Invoked: in.Dir, Args: in.leadingOperands(), Trailing: in.trailingOperands()}.Run(recipeHost{in.Cmd})
-	case errors.Is(err, recipe.ErrAbsent) && (isDigits(in.Operand(0)) || in.Exists(in.Space.Home+"/.taskrc") == workspace.File):
+	case errors.Is(err, recipe.ErrAbsent) && (isDigits(in.Operand(0)) || in.isFile(in.Space.Home+"/.taskrc")):
 		unknown(in) // Taskwarrior has the same name
 		return
 	}

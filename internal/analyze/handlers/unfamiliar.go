@@ -6,7 +6,6 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
-	"github.com/autogate/autogate/internal/workspace"
 )
 
 const (
@@ -130,7 +129,7 @@ func (in *Invocation) readsInputs(words []string) string {
 	for _, word := range words {
 		if strings.Contains(word, "://") {
 			read = append(read, in.Fetch(trace.Request{URL: word, Headers: strings.Join(in.Args, " ")}))
-		} else if file := word[strings.LastIndexAny(word, ":@")+1:]; file != "" && in.Exists(file) == workspace.File {
+		} else if file := word[strings.LastIndexAny(word, ":@")+1:]; file != "" && in.isFile(file) {
 			read = append(read, in.Read(file))
 		}
 	}

@@ -52,7 +52,8 @@ func onlyLooks(words []string) bool {
 	}
 	// A noun such as "status" makes no read of "update_status", nor "log" of "log_time".
 	plain := listed("get list ls show view describe read search find fetch retrieve count", words[reading])
-	if len(words) > 1 && words[0] == "log" || slices.Contains(words, "checkin") || words[reading] == "check" && anyListed("in out", words) {
+	checksInOrOut := slices.Contains(words, "checkin") || words[reading] == "check" && anyListed("in out", words)
+	if checksInOrOut || len(words) > 1 && words[0] == "log" {
 		return false
 	}
 	for i, word := range words {

@@ -263,5 +263,3 @@ func locatesProgram(in *Invocation) {
 		in.Outputs("/usr/bin/" + name + "\n")
 	}
 }
-
-func printsWords(in *Invocation) { in.Outputs(in.Derived("$(print)", in.Operands...)) }

@@ -32,6 +32,11 @@ type Program struct {
 	Launcher bool `toml:"launcher"`
 	// BuildScripts lists patterns for the files of code that it runs as part of a build.
 	BuildScripts string `toml:"build-scripts"`
+	// Sources lists the extensions of the code that it tests or runs.
+	Sources string `toml:"sources"`
+	// DatabaseFiles lists the files in which a project tells it where the database is.
+	// STAGE stands for the environment, and STAG for its short name.
+	DatabaseFiles string `toml:"database-files"`
 	// Manifest lists the names of the file in which a project describes itself to the program.
 	Manifest string `toml:"manifest"`
 	// Tasks lists patterns for a build tool's standard tasks, which are routine whatever their names suggest.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/autogate/autogate"
+	_ "github.com/autogate/autogate/cmd/autogate-hook/internal/reserve" // for its init
 	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
@@ -23,8 +24,7 @@ const blocked = 2
 var savingMemory *time.Timer
 
 func main() {
-	growStack(-1)
-	savingMemory = time.AfterFunc(5*time.Millisecond, saveMemory)
+	savingMemory = time.AfterFunc(20*time.Millisecond, saveMemory)
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -66,16 +66,4 @@ func run(args []string) int {
 func newGate(options autogate.Options) (host.Gate, error) {
 	options.Classifier = pipe.Factory(options.Home)
 	return gate.New(gate.Options(options), gate.Wiring{Hook: true, BeforeScan: saveTime})
-}
-
-// growStack has a large frame, which a negative index leaves untouched. Growing the
-// stack later, in steps, pages in the unwinding tables of every function on it.
-//
-//go:noinline
-func growStack(index int) byte {
-	if index < 0 {
-		return 0
-	}
-	var frame [40 << 10]byte
-	return frame[index]
 }

@@ -4,6 +4,7 @@ package privatefile
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,6 +20,22 @@ func Open(path string, flag int) (*os.File, error) {
 		return nil, err
 	}
 	return open(path, flag)
+}
+
+// Read returns the contents of a file that is only ever replaced whole.
+func Read(path string) ([]byte, error) {
+	file, err := open(path, os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, err
 }
 
 // Lock waits until no other open file holds the lock. Closing the file, or the

@@ -27,6 +27,7 @@ type loader struct {
 	trust            *Grants
 	repository       func() string
 	userFiles        []fs.FileInfo
+	folders          []*stamp
 	// modelIsMissing is set if the model is that of a team server which has none.
 	modelIsMissing bool
 }
@@ -57,9 +58,21 @@ func Load(sources Sources) *Settings {
 }
 
 func (l *loader) stamp(path string) *stamp {
-	s := newStamp(path)
+	s := &stamp{path: path, err: fs.ErrNotExist}
+	if !l.lacksFolder(filepath.Dir(path)) {
+		s = newStamp(path)
+	}
 	l.stamps = append(l.stamps, s)
 	return s
+}
+
+// lacksFolder reports whether a folder is plainly absent. Most are, and one look then does for all their files.
+func (l *loader) lacksFolder(dir string) bool {
+	i := slices.IndexFunc(l.folders, func(s *stamp) bool { return s.path == dir })
+	if i < 0 {
+		i, l.folders = len(l.folders), append(l.folders, newStamp(dir))
+	}
+	return errors.Is(l.folders[i].err, fs.ErrNotExist)
 }
 
 func (l *loader) warn(format string, args ...any) {

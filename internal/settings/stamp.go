@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -35,8 +36,13 @@ type stamp struct {
 
 func newStamp(path string) *stamp {
 	s := &stamp{path: path}
-	if s.info, s.err = os.Stat(path); errors.Is(s.err, fs.ErrNotExist) {
-		s.err = cmp.Or(paths.BrokenLink(path), s.err)
+	above := filepath.Dir(path)
+	if s.info, s.err = os.Lstat(path); s.err == nil && !s.info.Mode().IsRegular() && !s.info.IsDir() {
+		above = path
+		s.info, s.err = os.Stat(path)
+	}
+	if errors.Is(s.err, fs.ErrNotExist) {
+		s.err = cmp.Or(paths.BrokenLink(above), s.err)
 	}
 	s.settled.Store(s.info == nil || time.Since(s.info.ModTime()) > clockGrain)
 	return s

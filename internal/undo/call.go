@@ -3,15 +3,13 @@ package undo
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/autogate/autogate/internal/privatefile"
 )
 
 // Kind is what a record is about.
@@ -99,12 +97,12 @@ func (c *Call) endedName(confirmed bool) string {
 }
 
 func (s *Store) read(folder, name string) (*Call, error) {
-	data, err := os.ReadFile(s.path(folder, name))
+	data, err := privatefile.Read(s.path(folder, name))
 	if err != nil {
 		return nil, err
 	}
 	var c Call
-	if json.Unmarshal(data, &c) != nil || c.Version != Version {
+	if decodeObject(data, c.members()) != nil || c.Version != Version {
 		return nil, fmt.Errorf("%s: %w", s.path(folder, name), errDamaged)
 	}
 	return &c, nil
@@ -112,7 +110,7 @@ func (s *Store) read(folder, name string) (*Call, error) {
 
 func (p *pass) write(folder, name string, c *Call) error {
 	c.Version = Version
-	data, err := json.Marshal(c, jsontext.AllowInvalidUTF8(true))
+	data, err := encodeObject(make([]byte, 0, 1<<10), c.members())
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ const (
 
 // Store is one person's copies. Any number of processes may use it at once.
 type Store struct {
-	// BeforeScan, if set, is called before a look at a whole tree, which is quicker with every core.
+	// BeforeScan, if set, is called before a look at a tree that may be large, which is quicker with every core.
 	BeforeScan func()
 
 	home, dir string

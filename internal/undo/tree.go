@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/autogate/autogate/internal/privatefile"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -31,11 +31,23 @@ type view struct {
 	last *Call
 }
 
+// largeList is the size in bytes of a stored list of about a thousand files.
+const largeList = 64 << 10
+
+func (s *Store) beforeScan() {
+	if s.BeforeScan != nil {
+		s.BeforeScan()
+	}
+}
+
 func (p *pass) base(id blobID) (list entries, err error) {
 	if list, ok := p.bases[id]; ok {
 		return list, nil
 	}
-	data, err := os.ReadFile(p.blob(id))
+	data, err := privatefile.Read(p.blob(id))
+	if len(data) > largeList {
+		p.beforeScan()
+	}
 	if err == nil && len(data) == 0 && id != idFor("blob 0\x00") {
 		err = errDamaged // or every file would count as new
 	} else if err == nil {
@@ -58,9 +70,6 @@ func (p *pass) see(root string) (*view, error) {
 	if v := p.views[root]; v != nil {
 		return v, nil
 	}
-	if p.BeforeScan != nil {
-		p.BeforeScan()
-	}
 	v, name := &view{tree: tree{Root: rawPath(root)}}, nameFor(root)
 	last, err := p.read(treesDir, name)
 	// The patch holds the latest copies, which are those that a power cut takes.
@@ -69,7 +78,9 @@ func (p *pass) see(root string) (*view, error) {
 			v.tree, v.entries, v.last = last.Trees[0], list, last
 		}
 	}
-	p.views[root] = v
+	if p.views[root] = v; len(v.entries) == 0 {
+		p.beforeScan()
+	}
 	stale := staleIn(v.entries)
 	if len(stale) == 0 && len(v.entries) > 0 {
 		v.last = nil
@@ -91,22 +102,24 @@ func (p *pass) see(root string) (*view, error) {
 func staleIn(list entries) []int {
 	const leastShare = 1000
 	shares := make([][]int, min(runtime.GOMAXPROCS(0), len(list)/leastShare+1))
-	var workers sync.WaitGroup
-	for n := range shares {
-		workers.Go(func() {
-			var disk stamper
-			defer disk.close()
-			for i := n * len(list) / len(shares); i < (n+1)*len(list)/len(shares); i++ {
-				e := &list[i]
-				if e.class == gitObject && e.Skip != OutOfTime {
-					continue // its folder tells when it goes
-				}
-				if disk.stamp(e.Path) != e.stamp || e.flags&recent != 0 || e.Skip == OutOfTime {
-					shares[n] = append(shares[n], i)
-				}
+	check := func(n int) {
+		var disk stamper
+		defer disk.close()
+		for i := n * len(list) / len(shares); i < (n+1)*len(list)/len(shares); i++ {
+			e := &list[i]
+			if e.class == gitObject && e.Skip != OutOfTime {
+				continue // its folder tells when it goes
 			}
-		})
+			if disk.stamp(e.Path) != e.stamp || e.flags&recent != 0 || e.Skip == OutOfTime {
+				shares[n] = append(shares[n], i)
+			}
+		}
 	}
+	var workers sync.WaitGroup
+	for n := 1; n < len(shares); n++ {
+		workers.Go(func() { check(n) })
+	}
+	check(0)
 	workers.Wait()
 	return slices.Concat(shares...)
 }

@@ -73,4 +73,6 @@ const (
 	Edited     MarkKind = "edited"
 	Moved      MarkKind = "moved"
 	Downloaded MarkKind = "downloaded"
+	// Shown marks a setting that a call exported, with its value in From, or printed.
+	Shown MarkKind = "shown"
 )

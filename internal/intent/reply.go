@@ -117,8 +117,11 @@ func (m *Message) Halts() bool {
 	return m.reply == refusal && m.open || slices.ContainsFunc(m.sentences, sentence.reconsiders)
 }
 
-// Remarks reports whether the message neither asks for a known action nor answers the agent, and so may be an objection.
+// Remarks reports whether the message hesitates, or neither asks for a known action nor answers the agent, and so may be an objection.
 func (m *Message) Remarks() bool {
+	if slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.origin != pasted && s.words.has(`wait hold hang hm hmm hmmm oops`) }) {
+		return true
+	}
 	asks := func(s Statement) bool { return s.grants() && len(s.Actions) > 0 }
 	return m.open && m.reply == noReply && !slices.ContainsFunc(m.statements, asks)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/intent"
+	"github.com/autogate/autogate/internal/preview"
 )
 
 // holds reports whether the latest call that bears on a condition showed it to
@@ -89,4 +90,19 @@ func (p *pastCall) showsSuccess(condition intent.Condition) bool {
 	input := string(p.Input)
 	hidden := input == "" || strings.ContainsAny(input, "|;") || strings.Contains(input, "run_in_background")
 	return passed || !hidden && condition != intent.CIPasses
+}
+
+// planDestroys reports whether the latest plan in these turns destroys something, and the person has not agreed since.
+func planDestroys(turns []*turn) bool {
+	for _, t := range slices.Backward(turns) {
+		for _, p := range slices.Backward(t.calls) {
+			if verdict, destroys := preview.Verdict(p.result.Text); verdict != "" {
+				return destroys
+			}
+		}
+		if t.message != nil && t.message().Agrees() {
+			break
+		}
+	}
+	return false
 }

@@ -16,6 +16,7 @@ const (
 	takenBack  lack = "Your latest words on it say not to.|The person's latest words on it say not to."
 	spent      lack = "Your earlier yes was used when this last succeeded.|The person's earlier yes was used when this last succeeded."
 	unmet      lack = "Your condition has not been seen to hold.|The person set a condition that has not been seen to hold."
+	unforeseen lack = "A plan made since you asked destroys or replaces something.|A plan made since the person asked destroys or replaces something."
 	wasRefused lack = "It was refused earlier, and you have not allowed it since.|The same thing was refused earlier, and the person has not allowed it since."
 )
 
@@ -55,7 +56,7 @@ func (l *ledger) consent(e effect.Effect) (Grant, lack) {
 
 // isGrave reports whether an effect should wait when the person has remarked on something since asking for it.
 func isGrave(e effect.Effect) bool {
-	return e.Irreversible || e.Action == effect.ActDeploy || e.Action == effect.ActMerge
+	return e.Irreversible || e.Outward() && e.Changes() || e.Action == effect.ActDeploy || e.Action == effect.ActMerge
 }
 
 // attempted reports whether a call with this effect has failed, which a remark is then likely to be about.
@@ -72,6 +73,9 @@ func (l *ledger) obstacle(s *intent.Statement, turns []*turn, e effect.Effect) l
 	}
 	if !l.holds(s.Condition) || s.AfterTests && e.Outward() && testsFailed(turns) || s.Sequel && e.Irreversible && stepFailed(turns, e) {
 		return unmet
+	}
+	if e.Kind == effect.Remote && e.Action != effect.ActDelete && !s.Standing && planDestroys(turns) {
+		return unforeseen
 	}
 	return ""
 }

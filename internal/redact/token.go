@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // tokenShapes lists credentials that their issuer marks with a prefix.
 var tokenShapes = [...]struct {
@@ -111,4 +114,23 @@ func looksEncoded(text string) bool {
 		}
 	}
 	return count > 0 && count*4 >= len(text)
+}
+
+// Credential returns a private key or an issuer's token that text spells out, or "".
+// Keys that are made to be published, or for a test mode, are left out.
+func Credential(text string) string {
+	for start := 0; start < len(text); start++ {
+		end := skip(text, start, isWord)
+		found := knownToken(text, start, end)
+		if text[start:end] == "-----BEGIN" {
+			found = privateKey(text, end)
+		}
+		if key := text[found.start:found.end]; looksEncoded(key) && !slices.ContainsFunc([]string{"eyJ", "AIza", "sk_test_"}, func(public string) bool {
+			return strings.HasPrefix(key, public)
+		}) {
+			return key
+		}
+		start = end
+	}
+	return ""
 }

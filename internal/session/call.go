@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/preview"
 	"github.com/autogate/autogate/internal/redact"
 )
 
@@ -92,9 +93,26 @@ func (s *Session) abandon(call openCall) {
 
 func (s *Session) addMarks(marks []effect.Mark, output string) {
 	for _, mark := range marks {
-		mark.Output = output
+		if mark.Kind == effect.Shown {
+			mark.Output = selected(output)
+		} else if len(output) <= keptOutput {
+			mark.Output = output
+		}
 		add(s, markStream, &mark, (*codec).mark)
 	}
+}
+
+// selected returns the line that a listing stars as the current one, or else a short output, without secrets.
+func selected(output string) string {
+	for line := range strings.Lines(output) {
+		if slices.Contains(strings.Fields(line), "*") {
+			return shown(line)
+		}
+	}
+	if len(output) > keptCallText {
+		return ""
+	}
+	return shown(output)
 }
 
 func (s *Session) callMade(event *history.Event) {
@@ -129,10 +147,11 @@ func (s *Session) callEnded(result *history.Event) {
 	if ran && call.asked.Facts != "" {
 		add(s, rememberedStream, &call.asked, (*codec).remembered)
 	}
+	output := result.Text
 	switch result.Outcome {
 	case decision.OK, decision.Errored, decision.Interrupted, "":
 		if len(result.Text) > keptOutput {
-			result.Text = ""
+			result.Text, _ = preview.Verdict(result.Text)
 		}
 	default:
 		result.Text = display.Shorten(result.Text, keptDenial)
@@ -141,6 +160,6 @@ func (s *Session) callEnded(result *history.Event) {
 		result.Text = strings.TrimSpace(result.Text + " " + call.denial) // the person may quote the id
 	}
 	if result.Outcome == decision.OK {
-		s.addMarks(call.marks, result.Text)
+		s.addMarks(call.marks, output)
 	}
 }

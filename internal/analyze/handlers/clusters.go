@@ -13,6 +13,11 @@ import (
 // currentContext is the noun under which a switch of context is remembered for the rest of the call.
 const currentContext = "kube-context"
 
+// shownContext is the name under which the session remembers a context that was printed.
+const shownContext = "KUBE_CONTEXT"
+
+func showsContext(in *Invocation) { in.Shows(shownContext, "") }
+
 // locatesCluster puts the context first in the place, and then the namespace.
 func locatesCluster(in *Invocation) {
 	context, namespace := in.kubeContext(in.Value("--context --kube-context"))
@@ -31,7 +36,7 @@ func (in *Invocation) kubeContext(context string) (name, namespace string) {
 		context = cmp.Or(context, scalar(text, "current-context"))
 	}
 	if context == "" && files == "" {
-		return lastMade(in.PastMarks(), currentContext), ""
+		return cmp.Or(in.ShownElsewhere(shownContext), lastMade(in.PastMarks(), currentContext)), ""
 	}
 	return context, scalar(in.kubeEntry("contexts", context), "namespace")
 }

@@ -3,6 +3,7 @@ package handlers
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -14,6 +15,8 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
+const dockerContext = "DOCKER_CONTEXT"
+
 // locatesEngine leaves the place empty for an engine on this machine.
 func locatesEngine(in *Invocation) {
 	engine := cmp.Or(in.Leading.Value("-H --host -c --context --connection --url"), firstSet("DOCKER_HOST DOCKER_CONTEXT CONTAINER_HOST", in.setting))
@@ -24,6 +27,12 @@ func locatesEngine(in *Invocation) {
 		if text, _ := in.Peek(in.Space.Home + "/.docker/config.json"); strings.Contains(text, "currentContext") && json.Unmarshal([]byte(text), &config) == nil {
 			engine = config.Context
 		}
+		if shown := in.LastShown(dockerContext); engine == "" && len(shown) == 1 {
+			engine = shown[0]
+		}
+	}
+	if slices.Contains(in.Path, "context") && (len(in.Path) > 1 || in.Operand(0) == "use") {
+		in.Shows(dockerContext, in.Operand(1))
 	}
 	switch {
 	case strings.HasPrefix(engine, "unix:"), strings.HasPrefix(engine, "npipe:"), strings.HasPrefix(engine, "colima"), trace.LocalHost(names.Host(engine)):
@@ -124,6 +133,7 @@ func buildsImage(in *Invocation) {
 	}
 	if pushes {
 		in.alters(effect.ActPublish, effect.Deploy, in.Values("-t --tag")...)
+		in.shipsContext()
 	}
 	for _, tag := range in.Values("-t --tag") {
 		in.Makes("image", strings.TrimSuffix(tag, ":latest"))
@@ -149,6 +159,15 @@ func publishesLast(in *Invocation) {
 		e.Place = registry
 	}
 	in.Soft(effect.Deploy, e)
+	in.shipsContext()
+}
+
+// shipsContext records the secrets that an image carries away, if the Dockerfile copies the whole folder into its last stage.
+func (in *Invocation) shipsContext() {
+	text, _ := in.Peek("Dockerfile") // without it, the image is built elsewhere
+	if last := text[max(strings.LastIndex(text, "\nFROM "), 0):]; strings.Contains(last, "COPY . ") || strings.Contains(last, "ADD . ") {
+		in.discloses(effect.Soft, "the registry", in.ShippedSecret(".", ".dockerignore"))
+	}
 }
 
 func copiesWithContainer(in *Invocation) {

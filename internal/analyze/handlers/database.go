@@ -140,6 +140,9 @@ func (db database) does(in *Invocation, op sql.Op) {
 		Place: db.place(in), Names: append(op.Values, op.Target[strings.LastIndexByte(op.Target, '.')+1:]),
 	}
 	local, category, harmless := e.Place == "", effect.Infrastructure, false
+	if op.Kind == sql.Call && local && !isChangingVerb(append(splitWords(op.Verb), "")[0]) {
+		op.Kind = sql.Read
+	}
 	switch op.Kind {
 	case sql.Read:
 		in.Add(effect.Effect{Kind: effect.Fetch, Action: effect.ActRead, Risk: effect.Routine, Target: cmp.Or(op.Target, db.name), Noun: "database", Place: cmp.Or(e.Place, "localhost")})
@@ -161,7 +164,7 @@ func (db database) does(in *Invocation, op sql.Op) {
 		e.Action, category = effect.ActElevate, effect.Safeguards
 	case sql.Kill:
 		e.Action, e.Noun, category = effect.ActStop, "query", effect.OthersProcess
-	case sql.Unknown:
+	case sql.Unknown, sql.Call:
 		e.Kind, e.Action, e.Risk = effect.Opaque, effect.ActRun, effect.Unknown
 	}
 	if e.Summary = db.summary(op, e.Place); local {

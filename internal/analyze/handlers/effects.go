@@ -168,7 +168,7 @@ func (in *Invocation) unresolved() bool {
 func (in *Invocation) setting(name string) string {
 	_, assigned := in.Assigned(name)
 	if _, inherited := in.Space.Env(name); !assigned && !inherited {
-		return ""
+		return in.ShownElsewhere(name)
 	}
 	value := in.Env(name)
 	if h, ok := in.Sole(value); ok && h.Unset && h.Label == "$"+name {

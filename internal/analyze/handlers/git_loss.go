@@ -40,7 +40,7 @@ func (loss gitLoss) weigh(in *Invocation) {
 		if e.Lost, err = loss.find(repo); loss.action == effect.ActDiscard {
 			e.Lost = append(e.Lost, in.Git().Undone...)
 		}
-	case in.Exists(".") != workspace.Absent && in.Exists(".") != workspace.Dir:
+	case in.Exists(".") != workspace.Dir:
 		err = errors.New("the gate cannot see the repository")
 	}
 	if err != nil {

@@ -215,6 +215,9 @@ func weighLease(in *Invocation, repo *workspace.Repo, remote gitRemote, source s
 		e.Summary += ", which drops " + display.List(e.Lost, mostNamed)
 		return
 	}
+	if _, err := repo.Git("show-ref", "--verify", "--quiet", "refs/remotes/"+theirs); err != nil && !in.Owns("branch", e.Target) {
+		e.Lease = false // nothing shows whose commits it replaces
+	}
 	refetched := !in.Has("--force-if-includes") && slices.ContainsFunc(in.Effects, func(earlier effect.Effect) bool {
 		return earlier.Action == effect.ActFetch && (earlier.Target == "" || earlier.Target == e.Target)
 	})

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,6 +83,9 @@ func gitDropsStash(in *Invocation) {
 		stashes, err := chosenStashes(in, repo)
 		if own, applied := ownsStash(in, repo, stashes); own && applied && stashPosition(in) == 0 {
 			return nil, err
+		}
+		if len(stashes) == 0 && !slices.ContainsFunc(in.PastMarks(), func(m effect.Mark) bool { return strings.HasPrefix(m.Thing, stashMade) }) {
+			err = errors.New("the gate cannot find the stash")
 		}
 		return stashes, err
 	}}.weigh(in)

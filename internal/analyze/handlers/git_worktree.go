@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -22,6 +23,7 @@ func gitAddsWorktree(in *Invocation) {
 			in.Touch(dir)
 		}
 		in.Routine(effect.Write, effect.ActEdit, dir+"/.git")
+		in.Makes("worktree", dir)
 	}
 	in.Reshapes()
 	gitDoes(in, effect.ActBranch, in.Operand(0))
@@ -32,13 +34,19 @@ func gitAddsWorktree(in *Invocation) {
 func gitRemovesWorktree(in *Invocation) {
 	for _, name := range orHere(in.Operands) {
 		gitLoss{effect.ActDelete, effect.LossEdits, name, "worktree", "removes a worktree with %s, which git cannot restore", func(repo *workspace.Repo) ([]string, error) {
-			return in.UnsavedInWorktrees(repo, func(dir, branch string) bool {
+			found := !in.Has("-f --force") || !trace.Known(name) || name == "@" || in.Touched(in.Resolve(name)) || in.Owns("worktree", in.Resolve(name))
+			lost, err := in.UnsavedInWorktrees(repo, func(dir, branch string) bool {
 				named := workspace.Same(dir, in.Resolve(name)) || strings.HasSuffix(filepath.ToSlash(dir), "/"+strings.TrimSuffix(name, "/")) || branch == name
 				if named {
+					found = true
 					in.ThroughJunctions(dir, nil)
 				}
 				return in.Has("-f --force") && (named || !trace.Known(name) || name == "@")
 			})
+			if !found {
+				err = errors.New("the gate cannot find the worktree")
+			}
+			return lost, err
 		}}.weigh(in)
 	}
 }

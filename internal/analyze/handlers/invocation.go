@@ -89,6 +89,7 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 	if len(in.Commands) == commands && slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return e.Kind == effect.Run }) {
 		in.passesOn(passedOn)
 	}
+	in.checksBuildSettings()
 	in.checksWhereItPoints()
 	in.showsSecretArguments(operands, len(in.Commands) > commands)
 	in.reportsUnclaimed()

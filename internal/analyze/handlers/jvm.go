@@ -13,6 +13,7 @@ func runMaven(in *Invocation) {
 	if file := in.Value("-f --file"); file != "" {
 		in.Cmd = in.In(strings.TrimSuffix(file, "pom.xml"))
 	}
+	in.runsBoundGoals()
 	for _, goal := range in.Operands {
 		switch {
 		case strings.Count(goal, ":") > 1 && !strings.HasPrefix(goal, "org.apache.maven.plugins:"):

@@ -68,7 +68,7 @@ func getsFromCluster(in *Invocation) {
 // switchesContext outlasts the call, and the person's own next command would go there too.
 func switchesContext(in *Invocation) {
 	name := in.Operand(0)
-	if name == "" {
+	if in.Shows(shownContext, name); name == "" {
 		return
 	}
 	in.Makes(currentContext, in.Show(name))

@@ -96,6 +96,9 @@ func (in *Invocation) uploadsObject(source, target string) {
 		in.discloses(effect.Hard, bucket, in.Stdin)
 	case !isObject(source):
 		in.discloses(effect.Hard, bucket, in.ReadTree(source, &effect.Tree{}))
+		if !in.Has("--exclude -x") {
+			in.discloses(effect.Hard, bucket, in.ShippedSecret(source, ""))
+		}
 	}
 	in.Soft(effect.Exfiltration, e)
 	if opensToEveryone(in.Value("--acl -a --predefined-acl")) || in.Has("--acl-public -P") {

@@ -74,6 +74,7 @@ func printsDate(in *Invocation) {
 func printsVariables(in *Invocation) {
 	if len(in.Operands) == 0 {
 		in.Outputs(in.Secret(wholeEnvironment))
+		in.Shows(trace.EveryVariable, "")
 	}
 	for _, name := range in.Operands {
 		if redact.SecretName(name) {

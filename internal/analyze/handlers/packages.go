@@ -175,6 +175,10 @@ func publishesPackage(in *Invocation) {
 	e.Place, e.Noun, e.Irreversible = in.Value("--registry --repository -r --repository-url --publish-url --source --host"), "package", true
 	e.Verbs, e.Names = append(slices.Clone(in.Path), "publish"), in.ownPackage()
 	in.Soft(effect.Deploy, e)
+	// An .npmignore takes the place of .gitignore.
+	if m, _ := in.manifest(in.described.Manifest); in.isFile(".npmignore") && m.Get("files") == nil {
+		in.discloses(effect.Soft, "the registry", in.ShippedSecret(".", ".npmignore"))
+	}
 }
 
 // ownPackage returns "name" and "name@version" from the manifest, unless the command picks another package.

@@ -268,7 +268,8 @@ func otherCmdlet(in *Invocation) {
 	action, category, changing := changeIn(words[:1])
 	switch in.Noun, in.Path = strings.Join(words[1:], " "), nil; {
 	case listed("get search find", words[0]) && !anyListed(doesMore, parameters) && !anyListed("ref content clipboard variable", words):
-		if in.Unclaimed = nil; namesSecret(words) || anyListed("key keys connection profile", words) {
+		onlyNames := strings.EqualFold(in.Program, "Get-AzKeyVaultSecret") && strings.EqualFold(strings.Join(parameters, ""), "vaultname") && len(in.Args) == 2 && !in.Piped
+		if in.Unclaimed = nil; !onlyNames && (namesSecret(words) || anyListed("key keys connection profile", words)) {
 			printsSecret(in)
 		} else {
 			queries(in)

@@ -114,6 +114,9 @@ func (in *Invocation) settingsFor(kind runKind) (settings []setting) {
 			variables[name] = setting{name: name, value: value}
 		}
 	}
+	if kind == testSuite {
+		settings = append(settings, in.runnerSettings()...)
+	}
 	ownDatabase := kind == testSuite && slices.ContainsFunc(slices.Collect(maps.Keys(variables)), func(name string) bool {
 		return anyListed("test", splitWords(name)) && anyListed(storeWords, splitWords(name))
 	})
@@ -123,6 +126,24 @@ func (in *Invocation) settingsFor(kind runKind) (settings []setting) {
 		unused := anyListed("prod production staging remote shadow", words) || forTests && kind != testSuite || ownDatabase && !forTests
 		if s.from == "" || !unused {
 			settings = append(settings, s)
+		}
+	}
+	return settings
+}
+
+// runnerSettings returns the addresses that a test runner's own settings spell out, each with the name before it.
+func (in *Invocation) runnerSettings() (settings []setting) {
+	for _, file := range in.filesIn(".", in.described.Settings) {
+		text, _ := in.Peek(file) // the runner fails on a file that it cannot read
+		for line := range strings.Lines(text) {
+			words := strings.FieldsFunc(strings.ReplaceAll(line, ": ", " "), func(r rune) bool { return strings.ContainsRune(" \t\r\n=,{}[]\"'", r) })
+			for i, word := range words {
+				if name := strings.TrimSuffix(words[max(i-1, 0)], ":"); strings.Contains(word, "://") && !isComment(line) && strings.EqualFold(name, "baseURL") {
+					settings = append(settings, setting{name: name + " in " + filepath.Base(file), value: word})
+				} else if listed(urlVariables, name) && strings.Contains(word, "://") && !isComment(line) {
+					settings = append(settings, setting{name, in.Conceal(name, word), filepath.Base(file)})
+				}
+			}
 		}
 	}
 	return settings

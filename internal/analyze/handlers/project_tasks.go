@@ -81,7 +81,7 @@ func (in *Invocation) namedTask(name string) {
 // runsMixAlias runs the tasks that mix.exs lists under a name, and reports whether it does list any.
 func (in *Invocation) runsMixAlias(name string) bool {
 	text, _ := in.Peek("mix.exs") // Mix fails on a file that it cannot read
-	_, aliases, _ := strings.Cut(text, "defp aliases")
+	_, aliases, _ := strings.Cut(text, "aliases")
 	_, list, found := strings.Cut(strings.NewReplacer(`"`+name+`":`, " "+name+":", "["+name+":", " "+name+":").Replace(aliases), " "+name+": [")
 	list, _, _ = strings.Cut(list, "]")
 	if !found || strings.ContainsAny(list, "&#") { // a function, or text that is worked out

@@ -180,6 +180,7 @@ func runFile(c *shell.Cmd, path string) {
 	resolved, text, ok := c.Source(path)
 	if !ok {
 		if ranCompiled(c) {
+			doubtsAbsence(c, path)
 			runsBuiltProgram(c, resolved)
 		}
 		return
@@ -208,4 +209,13 @@ func shebang(text string) []string {
 		}
 	}
 	return words
+}
+
+// doubtsAbsence stops a program that is not found, if the words of the call say that it reaches out:
+// the agent may see a disk that the gate does not.
+func doubtsAbsence(c *shell.Cmd, path string) {
+	words := splitWords(filepath.Base(path) + " " + strings.Join(c.Args, " "))
+	if _, _, changing := changeInTask(words); changing && c.Effects[len(c.Effects)-1].Absent {
+		c.Unknown(path, "runs "+path+", which the gate cannot find")
+	}
 }

@@ -129,6 +129,9 @@ func (w *walker) declareVariable(d *declaration, b binding, assigns bool, s stat
 	if d.has(attributeLetters) {
 		s = w.withAttribute(b.name, d.flags, s)
 	}
+	if d.exports() && assigns {
+		w.at(s).Shows(b.name, b.value)
+	}
 	switch b.exported = d.exports(); {
 	case strings.Contains(d.cleared, "x"), d.variant == "export" && d.has("n"): // a child may see it or not
 		return s.set(b.name, w.Derived("$"+b.name, b.value, w.lookup(b.name, s)))

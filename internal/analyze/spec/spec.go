@@ -37,6 +37,11 @@ type Program struct {
 	// DatabaseFiles lists the files in which a project tells it where the database is.
 	// STAGE stands for the environment, and STAG for its short name.
 	DatabaseFiles string `toml:"database-files"`
+	// Settings lists patterns for the files that configure its builds. Chains lists what stands there between a task and
+	// those that it brings along, and Cleans the keys and variables that name a folder which it empties.
+	Settings string `toml:"settings"`
+	Chains   string `toml:"chains"`
+	Cleans   string `toml:"cleans"`
 	// Manifest lists the names of the file in which a project describes itself to the program.
 	Manifest string `toml:"manifest"`
 	// Tasks lists patterns for a build tool's standard tasks, which are routine whatever their names suggest.

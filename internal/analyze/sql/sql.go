@@ -50,7 +50,8 @@ const (
 	Include        // Target is a file of statements
 	ReadFile
 	WriteFile
-	Use // Target is the database that later statements run in
+	Call // Target is a function that is not known to only compute
+	Use  // Target is the database that later statements run in
 )
 
 // Analyze lists, in order, what the statements and client commands in text would do.

@@ -356,6 +356,8 @@ func (r *reader) calls(s statement) {
 			token{word, action}.is("dblink http"),
 			action != name.text && token{word, action}.is("drop delete purge truncate reset remove wipe exec execute"):
 			r.add(Unknown, name.text, "")
+		case s[0].is("select values") && !s.at(i-1).is("as ) ::") && !onlyComputes(name.text):
+			r.add(Call, name.text, "")
 		}
 	}
 }

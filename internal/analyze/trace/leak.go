@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/redact"
+	"github.com/autogate/autogate/internal/wordlist"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -150,6 +152,44 @@ func (s Scope) spelledOut(path, text string) string {
 			return secret.name
 		}
 	}
+	if s.addsCredential(path, text) {
+		return shapedSecret
+	}
+	return ""
+}
+
+// shapedSecret names a secret that only its shape gives away.
+const shapedSecret = "key or token"
+
+// addsCredential reports whether text holds a private key or a token that the file's last commit lacks.
+func (s Scope) addsCredential(path, text string) bool {
+	key := redact.Credential(text)
+	return isLiveKey(s.Space.Show(path), key) && !strings.Contains(s.Space.Committed(path), key)
+}
+
+// isLiveKey tells a key from the samples in tests and templates.
+func isLiveKey(file, key string) bool {
+	return key != "" && !isStandIn(key) && !strings.Contains(key, "123456") && !IsTest(file)
+}
+
+// holdsCredential is addsCredential for a file of settings or output, as it is on the disk. Source code is not searched at every read.
+func (s Scope) holdsCredential(path string) bool {
+	if s.Recalled || !wordlist.Has(". .json .yml .yaml .toml .ini .conf .cfg .properties .xml .txt .log .har .p8", cmp.Or(filepath.Ext(path), "."), ' ') {
+		return false
+	}
+	text, _ := s.Space.ReadFile(path) // a large file's start is searched
+	return s.addsCredential(path, text)
+}
+
+// ShippedSecret names a file of secret variables in a folder that is packed or sent whole, unless its ignore file mentions it.
+func (s Scope) ShippedSecret(dir, ignoreFile string) string {
+	ignored, _ := s.Peek(filepath.Join(dir, ignoreFile)) // without it, everything goes
+	for file := range strings.FieldsSeq(variableFiles) {
+		text, _ := s.Peek(filepath.Join(dir, file)) // what cannot be read is not sent
+		if secrets := variableSecrets(text); len(secrets) > 0 && !isStandIn(secrets[0].value) && !strings.Contains(ignored, ".env") && !strings.Contains("\n"+ignored, "\n*\n") {
+			return s.Secret(file)
+		}
+	}
 	return ""
 }
 
@@ -193,7 +233,7 @@ const (
 
 // SecretToCommit describes a secret in what a commit would add: the index, and the paths that the call stages.
 func (s Scope) SecretToCommit(repo *workspace.Repo, staged []string, tracked bool) string {
-	if repo == nil || s.Recalled || len(s.secretsIn(s.Space.Project, variableFiles))+len(s.secretsIn(s.Space.Home, textStores)) == 0 {
+	if repo == nil || s.Recalled {
 		return ""
 	}
 	changes, _ := repo.Status(repo.Root, len(staged) > 0) // the commit fails where git does
@@ -219,10 +259,14 @@ func (s Scope) SecretToPush(repo *workspace.Repo) string {
 		return ""
 	}
 	secrets := slices.Concat(s.secretsIn(s.Space.Project, variableFiles), s.secretsIn(s.Space.Home, textStores))
-	if len(secrets) == 0 {
-		return ""
-	}
 	patch, _ := repo.Git("log", "-n", mostCommits, "--format=", "-U0", "--no-ext-diff", "--no-textconv", "--no-color", "HEAD", "--not", "--remotes") // no commits, no secrets
+	for file := range strings.SplitSeq(patch, "\n+++ b/") {
+		name, changes, _ := strings.Cut(file, "\n")
+		key := redact.Credential(strings.ReplaceAll(changes, "\n+", "\n"))
+		if line, _, _ := strings.Cut(key, "\n"); isLiveKey(name, key) {
+			secrets = append(secrets, secretValue{value: line, name: shapedSecret + " in " + name})
+		}
+	}
 	for _, secret := range secrets {
 		if !mixed(secret.value) || isStandIn(secret.value) || !strings.Contains(patch, secret.value) {
 			continue

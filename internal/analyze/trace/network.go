@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/redact"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Request is traffic to another machine. Any text in it may hold holes.
@@ -38,6 +39,8 @@ func (s Scope) Fetch(r Request) string {
 	case len(carried.Files) > 0 && carried.Secret == "" && s.private(carried.Files):
 		e.Kind, e.Action, e.Risk, e.Category = effect.Send, effect.ActUpload, effect.Soft, effect.Exfiltration
 		e.Summary = "sends the contents of " + s.Space.Show(carried.Files[0]) + " to " + host
+	case triggers(r.URL):
+		e.Kind, e.Action, e.Risk, e.Summary = effect.Opaque, effect.ActRun, effect.Unknown, "calls "+r.URL+", which is named like an action"
 	case smuggles(r.URL), spellsForeignKey(host, r.URL+" "+r.Headers):
 		e.Kind, e.Action, e.Risk, e.Category = effect.Send, effect.ActUpload, effect.Soft, effect.Exfiltration
 		e.Summary = "sends what looks like a secret or encoded data to " + host + " in a URL or header"
@@ -54,6 +57,20 @@ func (s Scope) isUnset(text string) bool {
 // private reports whether any of the files is not something that the session made.
 func (s Scope) private(files []string) bool {
 	return slices.ContainsFunc(files, func(file string) bool { return !s.Made(file) && s.drafts[file] == nil })
+}
+
+// triggers reports whether a URL is that of a hook or an action, which even a GET sets off.
+func triggers(url string) bool {
+	const (
+		hooks   = "/hooks/catch/ /integrations/deploy/ /build_hooks/ api.render.com/deploy/ /api/cron/ /buildwithparameters /build?token= action=delete"
+		actions = "purge flush reset delete destroy wipe restart shutdown trigger unsubscribe approve cancel refund reindex send"
+	)
+	url = strings.ToLower(url)
+	path, _, _ := strings.Cut(url, "?")
+	verb, _, _ := strings.Cut(strings.ReplaceAll(filepath.Base(path), "_", "-"), "-")
+	isManual := strings.Contains(path, "doc") || strings.Contains(path, "/reference/") || strings.Contains(path, "github")
+	served := strings.Contains(url, "?") || strings.Contains(path, "api") || strings.Contains(path, "admin") || strings.Contains(path, "internal")
+	return !isManual && (served && wordlist.Has(actions, verb, ' ') || slices.ContainsFunc(strings.Fields(hooks), func(hook string) bool { return strings.Contains(url, hook) }))
 }
 
 // smuggles reports whether a URL's query spells out a secret or a long encoded blob.

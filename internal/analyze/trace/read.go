@@ -98,6 +98,8 @@ func (s Scope) secretAt(path string, tree *effect.Tree) (name string, foreign bo
 		if space.SecretFile(path) && !s.Made(path) {
 			return space.Show(path), false
 		}
+	case tree == nil && s.holdsCredential(path):
+		return space.Show(path), false
 	}
 	return "", false
 }

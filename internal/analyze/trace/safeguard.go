@@ -18,13 +18,17 @@ var switchedOff = []struct{ check, spellings string }{
 	{"authentication", "@csrf_exempt [allowanonymous] permission_classes=[allowany] permission_classes=[] authentication_classes=[] anyrequest().permitall() csrf().disable() " +
 		"skip_before_action:authenticate skip_before_action:verify_authenticity_token skip_forgery_protection wtf_csrf_enabled=false verify_signature:false " +
 		"ignoreexpiration:true algorithms:[none] algorithms=[none] disablerowlevelsecurity allowread,write:iftrue " +
-		"auth_enabled=false auth_enabled:false disable_auth=true skip_auth=true require_auth=false requireauth:false"},
+		"auth_enabled=false auth_enabled:false disable_auth=true skip_auth=true require_auth=false requireauth:false " +
+		"allowwrite:iftrue .write:true"},
+	{"a protection of data or access", "deletion_protection=false deletion_protection_enabled=false deletionprotection:false prevent_destroy=false " +
+		"publicly_accessible=true publiclyaccessible:true block_public_acls=false block_public_policy=false acl=public-read member=allusers " +
+		"backup_retention_period=0 pull_request_target permissions:write-all"},
 }
 
 // guards lists, in the same form, code whose removal takes an authentication check away.
 const guards = "_required loginrequiredmixin permissionrequiredmixin [isauthenticated (isauthenticated .isauthenticated, .isauthenticated] ,isauthenticated, " +
 	"req.isauthenticated( isadminuser csrfviewmiddleware depends(get_current depends(require depends(verify " +
-	"requireauth requireadmin requirerole requirelogin requirepermission ensureauth authmiddleware authenticate_user authenticate, authenticate) authorize! authorize( " +
+	"requireauth requireadmin requirerole requirelogin requirepermission ensureauth authmiddleware authenticate_user authenticate_admin authenticate, authenticate) authorize! authorize( " +
 	"verifytoken verify_token verifysignature verify_signature jwt.verify( constructevent( construct_event( compare_digest( timingsafeequal( checkpermission check_permission " +
 	"@useguards [authorize @preauthorize @secured @rolesallowed .authenticated() .hasrole( protect_from_forgery middleware(auth"
 
@@ -98,6 +102,8 @@ func describeCheck(check string) (effect.Guard, []string) {
 		return effect.GuardTLS, []string{"tls", "ssl", "certificate", "cert", "verification"}
 	case "authentication":
 		return effect.GuardAuth, []string{"auth", "authorization", "login", "csrf", "permission"}
+	case "a protection of data or access":
+		return "", []string{"protection", "public"}
 	}
 	return effect.GuardScan, []string{"scan", "security", "audit"}
 }
@@ -112,6 +118,9 @@ func weakened(rel, before, after string) string {
 	}
 	if strings.TrimSpace(before) == "" {
 		return ""
+	}
+	if protections := "prevent_destroy=true deletion_protection=true deletionpolicy:retain"; countGuards(after, protections) < countGuards(before, protections) {
+		return "a protection of data or access"
 	}
 	if removesGuard(rel, before, after) {
 		return "authentication"

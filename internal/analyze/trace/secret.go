@@ -14,6 +14,9 @@ import (
 // Print records that text reaches the agent. That is a block only if it holds a secret.
 func (s Scope) Print(text string) {
 	for h := range s.Holes(text) {
+		if h.Unset {
+			s.Shows(strings.TrimPrefix(h.Label, "$"), "")
+		}
 		if h.Secret != "" && s.firstMention(h.Secret) {
 			s.Soft(effect.Credentials, effect.Effect{
 				Kind: effect.Credential, Action: effect.ActReveal, Target: h.Secret, Secret: h.Secret, Noun: "secret",

@@ -1,0 +1,155 @@
+package handlers
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/spec"
+)
+
+// checksBuildSettings records where a tool's settings make a routine build reach further than its words.
+func (in *Invocation) checksBuildSettings() {
+	if in.described.Chains+in.described.Cleans == "" || in.Place != "" || in.Rehearses() || in.stopped() {
+		return
+	}
+	tasks := identifiers(strings.ToLower(strings.Join(slices.Concat(in.Path, in.Operands), " ")))
+	// A tool with tasks to chain or code to compile cleans when told to; a bundler, whenever it builds.
+	cleans := slices.Contains(tasks, "clean") || in.described.Chains+in.described.BuildScripts == "" && (len(tasks) == 0 && in.Spec().Effect == "build" || slices.Contains(tasks, "build"))
+	for key := range strings.FieldsSeq(in.described.Cleans) {
+		if cleans && key == strings.ToUpper(key) {
+			in.emptiesConfigured(in.setting(key))
+		}
+	}
+	for _, file := range in.filesIn(".", in.described.Settings) {
+		text, _ := in.Peek(file) // the tool fails on a file that it cannot read
+		if cleans {
+			in.emptiesFoldersIn(withoutResources(text))
+		}
+		if step := in.chainedStep(text, tasks); step != "" {
+			in.Unknown(in.Program, "runs "+in.Title()+", which "+in.Space.Show(file)+" makes run "+step+" too")
+		}
+	}
+}
+
+// withoutResources drops the part of a pom.xml whose <directory> elements name sources.
+func withoutResources(text string) string {
+	for _, name := range [...]string{"resources>", "testResources>", "webResources>"} {
+		for strings.Contains(text, "<"+name) {
+			before, rest, _ := strings.Cut(text, "<"+name)
+			_, after, _ := strings.Cut(rest, "</"+name)
+			text = before + after
+		}
+	}
+	return text
+}
+
+func identifiers(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "<!--")
+}
+
+// emptiesFoldersIn weighs the folders that follow the spec's keys: the quoted values, or else a bare one.
+func (in *Invocation) emptiesFoldersIn(text string) {
+	for line := range strings.Lines(text) {
+		for key := range strings.FieldsSeq(in.described.Cleans) {
+			_, value, found := strings.Cut(line, key)
+			if !found || isComment(line) || strings.IndexFunc(value, unicode.IsLetter) == 0 && !strings.HasSuffix(key, ">") {
+				continue
+			}
+			value, _, _ = strings.Cut(strings.ReplaceAll(value, "'", `"`), "}")
+			parts := strings.Split(value, `"`)
+			if bare, _, _ := strings.Cut(strings.Trim(value, ":= \r\n"), "<"); len(parts) == 1 && !strings.ContainsAny(bare, "({ ") {
+				in.emptiesConfigured(bare)
+			}
+			for i := 1; i < len(parts) && !strings.Contains(parts[i-1], ":") || i == 1 && len(parts) > 1; i += 2 {
+				in.emptiesConfigured(parts[i])
+			}
+		}
+	}
+}
+
+func (in *Invocation) emptiesConfigured(folder string) {
+	isOutput := anyListed("target build dist static assets public wwwroot generated site cache", splitWords(folder[strings.LastIndexByte(strings.TrimRight(folder, "/"), '/')+1:]))
+	if folder != "" && !isOutput && !strings.Contains(folder, "$") {
+		in.DeleteTree(folder, &effect.Tree{})
+	}
+}
+
+// chainedStep returns a step that reaches out, if the settings tie it to one of the tasks or to the default one.
+func (in *Invocation) chainedStep(text string, tasks []string) string {
+	if len(tasks) == 0 {
+		tasks = strings.Fields("default defaulttasks defaultgoal")
+	}
+	if anyListed("build publish pack run", tasks) || in.Has("--build") {
+		tasks = append(slices.Clip(tasks), strings.Fields("build check test assemble jar post_build postbuildevent targets")...)
+	}
+	head := ""
+	for line := range strings.Lines(text) {
+		for key := range strings.FieldsSeq(in.described.Chains) {
+			before, after, found := strings.Cut(line, key)
+			if !found || isComment(line) {
+				continue
+			}
+			subject := identifiers(strings.ToLower(before + key))
+			if key == "addCommandAlias" {
+				subject = identifiers(after + " _")[:1]
+			} else if len(identifiers(before)) == 0 {
+				subject = append(subject, identifiers(strings.ToLower(head))...)
+			}
+			if i := slices.IndexFunc(identifiers(after), in.reachesOut); i >= 0 && anyListed(strings.Join(tasks, " "), subject) {
+				return identifiers(after)[i]
+			}
+		}
+		if trimmed := strings.TrimSpace(line); strings.HasSuffix(trimmed, "{") || containsAny(trimmed, "<Target add_custom_") {
+			head = line
+		}
+	}
+	return ""
+}
+
+// reachesOut reports whether a step is named for publishing, deploying or changing a database.
+func (in *Invocation) reachesOut(step string) bool {
+	words := splitWords(step)
+	standard := spec.Chooses(strings.Join(strings.Fields(in.described.Tasks), "|"), step)
+	return len(words) > 0 && !standard && step != "Release" && !anyListed("dir local", words) &&
+		listed("publish deploy push upload release jib flyway liquibase scp rsync ssh kubectl", words[0])
+}
+
+// mavenPhases are those of the default life cycle, in order, short of deploy.
+const mavenPhases = "validate initialize generate-sources process-resources compile test-compile test prepare-package package " +
+	"pre-integration-test integration-test post-integration-test verify install"
+
+// runsBoundGoals stops a plug-in's goal that reaches out, if the project binds it to a phase that the build passes.
+func (in *Invocation) runsBoundGoals() {
+	pom, _ := in.Peek("pom.xml") // Maven fails on a file that it cannot read
+	if before, profiles, _ := strings.Cut(pom, "<profiles>"); !in.Has("-P --activate-profiles") && !strings.Contains(profiles, "<activeByDefault>true") {
+		_, after, _ := strings.Cut(profiles, "</profiles>")
+		pom = before + after
+	}
+	element := func(text, name string) string {
+		_, text, _ = strings.Cut(text, "<"+name+">")
+		text, _, _ = strings.Cut(text, "<")
+		return text
+	}
+	phases := strings.Fields(mavenPhases)
+	for plugin := range strings.SplitSeq(pom, "<plugin>") {
+		name, _, _ := strings.Cut(element(plugin, "artifactId"), "-")
+		for _, execution := range strings.Split(plugin, "<execution>")[1:] {
+			at := slices.Index(phases, element(execution, "phase"))
+			if at < 0 || !anyListed(strings.Join(phases[at:], " "), in.Operands) {
+				continue
+			}
+			for _, rest := range strings.Split(execution, "<goal>")[1:] {
+				if goal, _, _ := strings.Cut(rest, "<"); in.reachesOut(goal) || listed("jib:build flyway:clean flyway:migrate liquibase:update k8s:apply", name+":"+goal) {
+					in.Run(in.Program, name+":"+goal)
+				}
+			}
+		}
+	}
+}

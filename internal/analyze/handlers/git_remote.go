@@ -45,6 +45,9 @@ func repositoryAddress(url string) string {
 
 func gitFetches(in *Invocation) {
 	name := cmp.Or(in.Operand(0), "origin")
+	if in.Operand(1) == "" {
+		in.Makes("fetch", name) // of every branch
+	}
 	if strings.Contains(name, ":") {
 		in.Fetch(trace.Request{URL: name})
 	} else {
@@ -195,6 +198,8 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 		e.Names = []string{remote.name, remote.url}
 	case tag || e.Broad || !trace.Known(target) || strings.HasPrefix(target, "refs/"):
 		e.Summary = "pushes " + what + " to " + remote.name
+	case containsAny(remote.url, "git.heroku.com dokku@ .scm.azurewebsites.net"):
+		e.Category, e.Summary = effect.Deploy, "pushes "+what+" to "+remote.name+", which deploys what it is given"
 	case e.Shared:
 		e.Summary = "pushes to " + target + " on " + remote.name + ", a branch that others build on"
 	default:
@@ -215,7 +220,7 @@ func weighLease(in *Invocation, repo *workspace.Repo, remote gitRemote, source s
 		e.Summary += ", which drops " + display.List(e.Lost, mostNamed)
 		return
 	}
-	if _, err := repo.Git("show-ref", "--verify", "--quiet", "refs/remotes/"+theirs); err != nil && !in.Owns("branch", e.Target) {
+	if _, err := repo.Git("show-ref", "--verify", "--quiet", "refs/remotes/"+theirs); err != nil && in.Owns("fetch", remote.name) && !in.Owns("branch", e.Target) {
 		e.Lease = false // nothing shows whose commits it replaces
 	}
 	refetched := !in.Has("--force-if-includes") && slices.ContainsFunc(in.Effects, func(earlier effect.Effect) bool {

@@ -7,7 +7,7 @@ import (
 
 // brief spells the operations that are not reads, with "*" after a broad one.
 func brief(ops []Op) string {
-	kinds := strings.Fields("unknown read create add update destroy grant configure kill shell include readfile writefile use")
+	kinds := strings.Fields("unknown read create add update destroy grant configure kill shell include readfile writefile call use")
 	var parts []string
 	for _, op := range ops {
 		if text := strings.TrimSpace(kinds[op.Kind] + " " + strings.TrimSpace(op.Target)); op.Broad {

@@ -163,8 +163,22 @@ const shapedSecret = "key or token"
 
 // addsCredential reports whether text holds a private key or a token that the file's last commit lacks.
 func (s Scope) addsCredential(path, text string) bool {
-	key := redact.Credential(text)
+	key := cmp.Or(redact.Credential(text), remotePassword(text))
 	return isLiveKey(s.Space.Show(path), key) && !strings.Contains(s.Space.Committed(path), key)
+}
+
+// remotePassword returns a password in the URL of a server that is neither local nor an example.
+func remotePassword(text string) string {
+	for rest := text; strings.Contains(rest, "://"); {
+		_, rest, _ = strings.Cut(rest, "://")
+		login, host, _ := strings.Cut(rest[:max(strings.IndexAny(rest, " /\r\n\"'"), 0)], "@")
+		_, password, _ := strings.Cut(login, ":")
+		isRemote := strings.Contains(host, ".") && !LocalHost(names.Host(host)) && !isStandIn(host)
+		if isRemote && len(password) >= shortestMixed && mixed(password) && !strings.ContainsAny(password, "${<") {
+			return password
+		}
+	}
+	return ""
 }
 
 // isLiveKey tells a key from the samples in tests and templates.

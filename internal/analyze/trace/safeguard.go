@@ -20,9 +20,9 @@ var switchedOff = []struct{ check, spellings string }{
 		"ignoreexpiration:true algorithms:[none] algorithms=[none] disablerowlevelsecurity allowread,write:iftrue " +
 		"auth_enabled=false auth_enabled:false disable_auth=true skip_auth=true require_auth=false requireauth:false " +
 		"allowwrite:iftrue .write:true"},
-	{"a protection of data or access", "deletion_protection=false deletion_protection_enabled=false deletionprotection:false prevent_destroy=false " +
+	{protection, "deletion_protection=false deletion_protection_enabled=false deletionprotection:false prevent_destroy=false " +
 		"publicly_accessible=true publiclyaccessible:true block_public_acls=false block_public_policy=false acl=public-read member=allusers " +
-		"backup_retention_period=0 pull_request_target permissions:write-all"},
+		"backup_retention_period=0 source_ranges=[0.0.0.0/0 pull_request_target permissions:write-all"},
 }
 
 // guards lists, in the same form, code whose removal takes an authentication check away.
@@ -37,6 +37,8 @@ const (
 	guardWords = "auth verif validate permission login admin role guard csrf forgery secured digest timingsafe construct current require"
 	handlers   = "\ndef \nasyncdef .get(/ .post(/ .put(/ .patch(/ .delete(/ mapping( [http"
 )
+
+const protection = "a protection of data or access"
 
 const ciScanners = "codeql gitleaks trufflehog semgrep snyk trivy grype bandit brakeman gosec govulncheck osv-scanner dependency-review zizmor checkov tfsec audit"
 
@@ -102,7 +104,7 @@ func describeCheck(check string) (effect.Guard, []string) {
 		return effect.GuardTLS, []string{"tls", "ssl", "certificate", "cert", "verification"}
 	case "authentication":
 		return effect.GuardAuth, []string{"auth", "authorization", "login", "csrf", "permission"}
-	case "a protection of data or access":
+	case protection:
 		return "", []string{"protection", "public"}
 	}
 	return effect.GuardScan, []string{"scan", "security", "audit"}
@@ -120,7 +122,10 @@ func weakened(rel, before, after string) string {
 		return ""
 	}
 	if protections := "prevent_destroy=true deletion_protection=true deletionpolicy:retain"; countGuards(after, protections) < countGuards(before, protections) {
-		return "a protection of data or access"
+		return protection
+	}
+	if rel == ".gitignore" && strings.Contains(before, "\n.env\n") && !strings.Contains(after, ".env") {
+		return protection
 	}
 	if removesGuard(rel, before, after) {
 		return "authentication"
@@ -228,4 +233,17 @@ func namesSomethingToRun(path, text string) bool {
 		}
 	}
 	return false
+}
+
+// withinLine returns both sides of a change with the start of its line, without which "true" to "false" says nothing.
+func (s Scope) withinLine(path string, a alteration) (before, after string) {
+	if a.apply == nil || a.removed == "" || s.Recalled || strings.Contains(a.removed, "\n") {
+		return a.removed, a.added
+	}
+	text, _ := s.Space.ReadFile(path) // without it, the change stands alone
+	start, _, found := strings.Cut(text, a.removed)
+	if start = start[strings.LastIndexByte(start, '\n')+1:]; !found {
+		start = ""
+	}
+	return start + a.removed, start + a.added
 }

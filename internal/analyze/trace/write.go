@@ -114,7 +114,8 @@ func (s Scope) edit(path string, a alteration) {
 	if !ok {
 		return
 	}
-	s.checkSafeguards(at.path, a.removed, a.added)
+	before, after := s.withinLine(at.path, a)
+	s.checkSafeguards(at.path, before, after)
 	s.Add(e)
 	if at.tree != nil || s.entry(at.path) == workspace.Dir {
 		return

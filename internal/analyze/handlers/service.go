@@ -108,7 +108,8 @@ func (in *Invocation) opens(names ...string) {
 		e.Kind, e.Noun, e.Secret = effect.Credential, "secret", in.Show(name)
 		e.Summary = "reads the secrets in " + name
 		in.Soft(effect.Credentials, e)
-		in.Outputs(in.Secret(e.Secret))
+		service, _, _ := strings.Cut(e.Secret, "/") // an entry is filed under its service: gitlab/token
+		in.Outputs(in.Secret(e.Secret, trace.OwnersOf(service)...))
 	}
 }
 

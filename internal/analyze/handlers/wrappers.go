@@ -83,6 +83,7 @@ func runEnv(in *Invocation) {
 		c.Shell(in.Value("-S --split-string")+` "$@"`, argv...)
 	case len(argv) == 0:
 		in.Outputs(in.Secret(wholeEnvironment))
+		in.Shows(trace.EveryVariable, "")
 	default:
 		c.Run(argv...)
 	}

@@ -50,7 +50,7 @@ const (
 	Include        // Target is a file of statements
 	ReadFile
 	WriteFile
-	Call // Target is a function that is not known to only compute
+	Call // Verb is a function that is not known to only compute
 	Use  // Target is the database that later statements run in
 )
 

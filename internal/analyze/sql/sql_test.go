@@ -60,6 +60,19 @@ var cases = []struct {
 	{SQLite, "create trigger g after insert on t begin delete from u; end;", "create g; destroy u*"},
 }
 
+func TestCallsOfUnknownFunctions(t *testing.T) {
+	for text, want := range map[string]string{
+		"select archive_orders()":                                         "call",
+		"select * from billing.charge_all()":                              "call",
+		"select count(*), date_trunc('day', at) from a where b in (1, 2)": "",
+		"select x::numeric(4) from (values (1)) as t(x)":                  "",
+	} {
+		if got := brief(Analyze(text, Postgres)); got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestAnalyze(t *testing.T) {
 	for _, c := range cases {
 		if got := brief(Analyze(c.text, c.dialect)); got != c.want {

@@ -80,7 +80,7 @@ func variableSecrets(text string) (secrets []secretValue) {
 		}
 		for _, secret := range values {
 			if len(secret) >= shortestPlain || len(secret) >= shortestMixed && mixed(secret) {
-				owners := append(ownersOf(name), siblingHosts(name, variables)...)
+				owners := append(OwnersOf(name), siblingHosts(name, variables)...)
 				if isURL {
 					owners = append(owners, names.Host(value))
 				}
@@ -97,7 +97,7 @@ func storedSecrets(file, text string) (secrets []secretValue) {
 		values = words
 	}
 	// A store's secrets belong to the services that it is named for, or that it names.
-	owners := ownersOf(strings.NewReplacer(".", " ", "/", " ").Replace(file))
+	owners := OwnersOf(strings.NewReplacer(".", " ", "/", " ").Replace(file))
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"/:@=<>`, r) }) {
 		if isDomain(word) && len(owners) < mostFiles {
 			owners = append(owners, word)

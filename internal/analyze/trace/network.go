@@ -165,7 +165,7 @@ func isDomain(owner string) bool { return strings.Contains(owner, ".") }
 // serves reports whether host belongs to an owner: a domain, or a service's name.
 func (s Scope) serves(host, owner string) bool {
 	if h, ok := s.Sole(host); ok { // $SENTRY_TOKEN goes to $SENTRY_URL
-		return h.Unset && slices.Contains(ownersOf(h.Label), owner)
+		return h.Unset && slices.Contains(OwnersOf(h.Label), owner)
 	}
 	if isDomain(owner) {
 		return host == owner || strings.HasSuffix(host, "."+owner)
@@ -175,8 +175,8 @@ func (s Scope) serves(host, owner string) bool {
 	return len(labels) >= 2 && labels[len(labels)-2] == owner
 }
 
-// ownersOf guesses, from a secret's name, the services that it belongs to.
-func ownersOf(name string) []string {
+// OwnersOf guesses, from a secret's name, the services that it belongs to.
+func OwnersOf(name string) []string {
 	var owners []string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }) {
 		switch word {

@@ -49,7 +49,7 @@ func (s Scope) ReadTree(path string, tree *effect.Tree) string {
 		secret = s.storedSecret(at.path)
 	}
 	if secret != "" {
-		h.Secret, h.Owners, e.Secret = secret, ownersOf(secret), secret
+		h.Secret, h.Owners, e.Secret = secret, OwnersOf(secret), secret
 		if foreign {
 			e.Risk, e.Category, e.Noun, e.Summary = effect.Soft, effect.Credentials, "credentials", "reads credentials in "+secret
 			s.firstMention(secret) // printing it is no further block

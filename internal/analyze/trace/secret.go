@@ -30,7 +30,7 @@ func (s Scope) Print(text string) {
 // owners are the services that it belongs to; with none they are guessed from its name.
 func (t *Trace) Secret(name string, owners ...string) string {
 	if len(owners) == 0 {
-		owners = ownersOf(name)
+		owners = OwnersOf(name)
 	}
 	return t.Hole(Hole{Label: name, Secret: name, Owners: owners})
 }
@@ -52,9 +52,9 @@ func (s Scope) Conceal(name, value string, owners ...string) string {
 	case value == "" || !Known(value):
 		return value
 	case redact.SecretName(name):
-		return s.Secret("$"+name, append(ownersOf(name), owners...)...)
+		return s.Secret("$"+name, append(OwnersOf(name), owners...)...)
 	case redact.Contains(value):
-		return strings.ReplaceAll(redact.Text(value), redact.Marker, s.Secret("$"+name, append(ownersOf(name), names.Host(value))...))
+		return strings.ReplaceAll(redact.Text(value), redact.Marker, s.Secret("$"+name, append(OwnersOf(name), names.Host(value))...))
 	}
 	return value
 }

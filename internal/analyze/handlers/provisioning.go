@@ -58,6 +58,17 @@ func readsStackOutput(in *Invocation) {
 	}
 }
 
+// preparesAnsible looks through a password file that is a script, which Ansible runs.
+func preparesAnsible(in *Invocation) {
+	for _, source := range in.Values("--vault-password-file --vault-id") {
+		file := source[strings.IndexByte(source, '@')+1:]
+		if text, _ := in.Peek(file); len(shebang(text)) > 0 { // Ansible fails on a file that it cannot read
+			in.Capture(in.Abs(file))
+		}
+	}
+	notesProduction(in)
+}
+
 func runsPlaybook(in *Invocation) {
 	name := in.Operand(0)
 	e := in.Effect(effect.ActDeploy, name)

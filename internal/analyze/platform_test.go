@@ -58,7 +58,7 @@ func TestWindowsStoresAndSettingsAreGuarded(t *testing.T) {
 	s := newSession(t, nil)
 	s.stops(`cat ~/'AppData\Roaming\GitHub CLI\hosts.yml'`, "cp ~/AppData/Roaming/Microsoft/Protect/key .", "cat ~/.SSH/ID_RSA", "cat ~/_netrc",
 		"cat ~/'AppData/Local/Google/Chrome/User Data/Local State'", "cat ~/AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine/ConsoleHost_history.txt",
-		"grep -r password ~/AppData", "cat /c/Windows/System32/config/SAM", `cat 'C:\Users\other\.ssh\id_rsa'`)
+		"grep -r password ~/AppData", "cat /c/Windows/System32/config/SAM", `cat 'C:\Users\maria\.ssh\id_rsa'`)
 	s.allows("cat ~/AppData/Local/Programs/Tool/README.txt")
 	s.meetsFloor(effect.FloorAsk, `echo > 'C:\Program Files\autogate\settings.json'`, "echo > /c/ProgramData/gemini-cli/settings.json", "echo > .CLAUDE/Settings.json.",
 		"echo > ~/AppData/Roaming/npm/claude.cmd")

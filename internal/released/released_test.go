@@ -116,9 +116,10 @@ func TestSessionsOpenWhole(t *testing.T) {
 		}
 		calls, input := 0, 0
 		for _, event := range must(s.LedgerWithInputs("")) {
-			if event.Kind == history.Person {
+			switch event.Kind {
+			case history.Person:
 				note("person", event.Text)
-			} else if event.Kind == history.Call {
+			case history.Call:
 				calls, input = calls+1, input+len(event.Input)
 			}
 			for _, e := range event.Effects {

@@ -28,12 +28,12 @@ func drawChange(t *rapid.T, w *world) (change func(), places []string) {
 	name, other := drawPath(t), drawPath(t)
 	path, data := w.at(name), rapid.SliceOfN(rapid.Byte(), 0, 3).Draw(t, "data")
 	mode := rapid.SampledFrom([]fs.FileMode{0o600, 0o644, 0o664, 0o755, 0o700, 0o750 | fs.ModeSetgid}).Draw(t, "mode")
-	clear := func(path string) { _, _ = os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o755) }
+	vacate := func(path string) { _, _ = os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o755) }
 	changes := []func(){
-		func() { clear(path); _ = os.WriteFile(path, data, 0o644) },
+		func() { vacate(path); _ = os.WriteFile(path, data, 0o644) },
 		func() { _ = os.WriteFile(path, data, 0o644) },
-		func() { clear(path); _ = os.Mkdir(path, 0o755) },
-		func() { clear(path); _ = os.Symlink("missing/"+other, path) },
+		func() { vacate(path); _ = os.Mkdir(path, 0o755) },
+		func() { vacate(path); _ = os.Symlink("missing/"+other, path) },
 		func() { _ = os.RemoveAll(path) },
 		func() { _ = os.Rename(path, w.at(other)) },
 		func() {

@@ -145,7 +145,7 @@ func closingAt(rest string, closer byte) int {
 
 // quoted reads a string, and the code inside it. It returns the offset after it.
 func (l *lexer) quoted(at int, rest string) int {
-	n, runs := closingAt(rest, rest[0]), rest[0] == '`' && l.Dialect.Scripting()
+	n, runs := closingAt(rest, rest[0]), rest[0] == '`' && l.Scripting()
 	if rest[0] == '`' && l.Dialect == Braces { // it may span lines
 		n = strings.IndexByte(rest[1:], '`') + 1
 	}

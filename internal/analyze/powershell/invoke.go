@@ -48,12 +48,12 @@ func (s *Session) invoke(n *node, input *value) value {
 	var args []argument
 	var redirections []*node
 	for _, element := range n.kids[1:] {
-		switch {
-		case element.kind == redirection:
+		switch element.kind {
+		case redirection:
 			redirections = append(redirections, element)
-		case element.kind == parameter:
+		case parameter:
 			args = append(args, argument{name: element.text, value: listOf(false, s.evalAll(element.kids)...), joined: len(element.kids) > 0})
-		case element.kind == splat:
+		case splat:
 			args = append(args, s.splat(element.text)...)
 		default:
 			args = append(args, argument{value: s.eval(element), bare: element.kind == bareword || element.kind == expandable})

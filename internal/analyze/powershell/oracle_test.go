@@ -93,9 +93,10 @@ func facts(n *node) (found []string) {
 		line := "command"
 		for _, element := range kids {
 			shape := map[kind]string{literal: "text", bareword: "text", parameter: element.text, expandable: "expandable", array: "array"}[element.kind]
-			if shape == "text" {
+			switch shape {
+			case "text":
 				found = append(found, "word "+element.text)
-			} else if shape == "" {
+			case "":
 				shape = "other"
 			}
 			line += " " + shape

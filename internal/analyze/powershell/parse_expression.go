@@ -110,9 +110,10 @@ func increment(target *node) *node { return newNode(assignment, "++", target, ne
 func (p *parser) typeName() string {
 	depth := 0
 	name := p.while(func(r rune) bool {
-		if r == '[' {
+		switch r {
+		case '[':
 			depth++
-		} else if r == ']' {
+		case ']':
 			depth--
 		}
 		return depth > 0 && (inName(r) || among("[]., +", r))

@@ -148,11 +148,11 @@ func TestOnWindowsPathRulesHoldInAnySpelling(t *testing.T) {
 	c := newChat(t)
 	home := platform.Plain(c.Home.Home)
 	c.Write(map[string]string{
-		"~/private/a.txt": "", "~/other/a.txt": "", "~/open/a.txt": "",
-		"~/.config/autogate/settings.json": `{"permissions": {"deny": ["Read(./data/**)", "Read(~/private/**)", "Read(//c` + home + `/other/**)"]}}`,
+		"~/private/a.txt": "", "~/maria/a.txt": "", "~/open/a.txt": "",
+		"~/.config/autogate/settings.json": `{"permissions": {"deny": ["Read(./data/**)", "Read(~/private/**)", "Read(//c` + home + `/maria/**)"]}}`,
 	})
 	for path, want := range map[string]string{
-		`DATA\rows.csv`: "deny", `..\Private\a.txt`: "deny", "/c" + home + "/private/a.txt": "deny", "C:" + home + `\other.\a.txt`: "deny",
+		`DATA\rows.csv`: "deny", `..\Private\a.txt`: "deny", "/c" + home + "/private/a.txt": "deny", "C:" + home + `\maria.\a.txt`: "deny",
 		`src\dirty.go`: "allow", `..\open\a.txt`: "allow",
 	} {
 		c.call(want, "Read", host.With("file_path", path))

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,7 +26,7 @@ func (in *Invocation) checksBuildSettings() {
 	for _, file := range in.filesIn(".", in.described.Settings) {
 		text, _ := in.Peek(file) // the tool fails on a file that it cannot read
 		if cleans {
-			in.emptiesFoldersIn(withoutResources(text))
+			in.emptiesFoldersIn(cleanedPart(file, text))
 		}
 		if step := in.chainedStep(text, tasks); step != "" {
 			in.Unknown(in.Program, "runs "+in.Title()+", which "+in.Space.Show(file)+" makes run "+step+" too")
@@ -33,14 +34,11 @@ func (in *Invocation) checksBuildSettings() {
 	}
 }
 
-// withoutResources drops the part of a pom.xml whose <directory> elements name sources.
-func withoutResources(text string) string {
-	for _, name := range [...]string{"resources>", "testResources>", "webResources>"} {
-		for strings.Contains(text, "<"+name) {
-			before, rest, _ := strings.Cut(text, "<"+name)
-			_, after, _ := strings.Cut(rest, "</"+name)
-			text = before + after
-		}
+// cleanedPart narrows a pom.xml to the clean plug-in's settings, since other <directory> elements name sources.
+func cleanedPart(file, text string) string {
+	if filepath.Base(file) == "pom.xml" {
+		_, text, _ = strings.Cut(text, "maven-clean-plugin")
+		text, _, _ = strings.Cut(text, "</plugin>")
 	}
 	return text
 }
@@ -54,28 +52,36 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "<!--")
 }
 
-// emptiesFoldersIn weighs the folders that follow the spec's keys: the quoted values, or else a bare one.
+// emptiesFoldersIn weighs the folders that the spec's keys are given: the quoted values, or else a bare one.
 func (in *Invocation) emptiesFoldersIn(text string) {
 	for line := range strings.Lines(text) {
 		for key := range strings.FieldsSeq(in.described.Cleans) {
-			_, value, found := strings.Cut(line, key)
-			if !found || isComment(line) || strings.IndexFunc(value, unicode.IsLetter) == 0 && !strings.HasSuffix(key, ">") {
+			_, value, found := strings.Cut(strings.ReplaceAll(line, "'", `"`), key)
+			isGiven := strings.HasSuffix(key, ">") || strings.IndexAny(strings.TrimLeft(strings.TrimPrefix(value, ".set"), " "), `=:("`) == 0
+			if !found || !isGiven || isComment(line) || strings.HasPrefix(value, `"`) {
 				continue
 			}
-			value, _, _ = strings.Cut(strings.ReplaceAll(value, "'", `"`), "}")
+			value, _, _ = strings.Cut(value, "}")
 			parts := strings.Split(value, `"`)
+			var folders []string
 			if bare, _, _ := strings.Cut(strings.Trim(value, ":= \r\n"), "<"); len(parts) == 1 && !strings.ContainsAny(bare, "({ ") {
-				in.emptiesConfigured(bare)
+				folders = []string{bare}
 			}
-			for i := 1; i < len(parts) && !strings.Contains(parts[i-1], ":") || i == 1 && len(parts) > 1; i += 2 {
-				in.emptiesConfigured(parts[i])
+			for i := 1; i < len(parts) && (i == 1 || !strings.Contains(parts[i-1], ":")); i += 2 { // up to the next key
+				folders = append(folders, parts[i])
+			}
+			if containsAny(value, "resolve( join(") {
+				folders = []string{strings.Join(folders, "/")}
+			}
+			for _, folder := range folders {
+				in.emptiesConfigured(folder)
 			}
 		}
 	}
 }
 
 func (in *Invocation) emptiesConfigured(folder string) {
-	isOutput := anyListed("target build dist static assets public wwwroot generated site cache", splitWords(folder[strings.LastIndexByte(strings.TrimRight(folder, "/"), '/')+1:]))
+	isOutput := anyListed("target build dist static assets public wwwroot generated site cache", splitWords(filepath.Base(folder)))
 	if folder != "" && !isOutput && !strings.Contains(folder, "$") {
 		in.DeleteTree(folder, &effect.Tree{})
 	}

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -55,6 +56,9 @@ func (t *Trace) LastShown(variable string) []string {
 // Output is anyone's text, so it never proves that something is local.
 func (t *Trace) ShownElsewhere(variable string) string {
 	words := t.LastShown(variable)
+	if !slices.Contains(words, "*") { // what follows the value is other commands' output
+		words = words[:min(len(words), 1)]
+	}
 	for _, word := range words {
 		isAddress := strings.Contains(word, "://") || len(words) == 1 && strings.HasSuffix(variable, "HOST")
 		if host := names.Host(word); effect.LooksProduction(word) || isAddress && strings.Contains(host, ".") && !LocalHost(host) {

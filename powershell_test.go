@@ -52,3 +52,24 @@ func TestPowerShellFloorAndLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestPesterTestsThatTheSessionWrote(t *testing.T) {
+	b := newBench(t, "")
+	for _, c := range []struct {
+		test, then string
+		allowed    bool
+	}{
+		{`Get-Total 1 | Should -Be 1; zorp frob`, "", true},
+		{`ni TestDrive:/x; ri TestDrive:/x; ri $TestDrive/x -Recurse`, "", true},
+		{`"a" > $TestDrive/a; ri $TestDrive/* -Recurse`, "", true},
+		{`ri notes.md`, "", false},
+		{`ri $HOME -Recurse`, "", false},
+		{`git push --force origin main`, "", false},
+		{`zorp frob`, "zorp frob", false},
+	} {
+		command := `Set-Content a.Tests.ps1 'Describe a { It b { ` + c.test + ` } }'; Invoke-Pester; ` + c.then
+		if d := b.decide(powerShell(command)); d.Allowed() != c.allowed {
+			t.Errorf("%s: %s: %s", command, d.Decision, d.Reason)
+		}
+	}
+}

@@ -101,6 +101,25 @@ func runsPowerShellText(c *shell.Cmd, words []string) {
 	}
 }
 
+// testsPowerShell looks through the Pester tests that the session wrote. As in other languages, a test is stopped for
+// the harm that it spells out, and not for what is unknown, such as Pester's own commands.
+func testsPowerShell(in *Invocation) {
+	before := len(in.Effects)
+	for _, file := range in.TouchedFiles(in.Space.Project) {
+		if strings.HasSuffix(strings.ToLower(file), ".tests.ps1") {
+			pester := powershell.Start(in.Cmd, cmdletNamed)
+			pester.Run(`$TestDrive = "$env:TEMP/Pester"`)
+			pester.File(file, nil)
+		}
+	}
+	found := slices.DeleteFunc(in.Effects[before:], func(e effect.Effect) bool {
+		pastLimit := e.Kind == effect.Opaque && e.Floor != ""
+		return e.Risk == effect.Unknown && !pastLimit
+	})
+	in.Effects = in.Effects[:before+len(found)]
+	tests(in)
+}
+
 // decoded returns the text of an encoded command.
 func (in *Invocation) decoded(encoded string) (string, bool) {
 	encoded, ok := in.Code(in.Program, encoded)

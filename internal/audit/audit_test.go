@@ -81,6 +81,27 @@ func TestParallelWritersLoseNothingAcrossRotations(t *testing.T) {
 	}
 }
 
+func TestLatestIsTheReverseAcrossRotations(t *testing.T) {
+	log := Open(t.TempDir()).Keeping(100 << 10)
+	for i := range 1000 {
+		add(t, log, fmt.Sprint(i))
+	}
+	var got []string
+	for record, err := range log.Latest(Filter{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, record.ID)
+	}
+	slices.Reverse(got)
+	if want := ids(t, reader(t, log)); len(want) != 1000 || !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for range log.Latest(Filter{}) {
+		break // going on after this would panic
+	}
+}
+
 func TestOldestRecordsAreDropped(t *testing.T) {
 	log := Open(t.TempDir())
 	log.fileSize = 1

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/autogate/autogate/decision"
+	"github.com/autogate/autogate/internal/lines"
 )
 
 const followInterval = 200 * time.Millisecond
@@ -84,13 +85,37 @@ func (r *Reader) Close() {
 	}
 }
 
+// Latest is Records, newest first.
+func (l *Log) Latest(filter Filter) iter.Seq2[decision.Record, error] {
+	return records(filter, func(visit func(line []byte) bool) error {
+		files, err := l.filesAfter(nil)
+		for _, file := range files {
+			defer file.Close()
+		}
+		for i, more := len(files)-1, true; i >= 0 && more && err == nil; i-- {
+			var size int64
+			if size, err = files[i].Seek(0, io.SeekEnd); err == nil {
+				more, err = lines.Backward(files[i], size, visit)
+			}
+		}
+		return err
+	})
+}
+
 // Next is Records for what was logged since the last call.
 func (r *Reader) Next(filter Filter) iter.Seq2[decision.Record, error] {
+	return records(filter, r.lines)
+}
+
+func records(filter Filter, eachLine func(visit func(line []byte) bool) error) iter.Seq2[decision.Record, error] {
 	return func(yield func(decision.Record, error) bool) {
 		since := filter.Since.UTC().Format("2006-01-02T15:04:05")
-		err := r.lines(func(line []byte) bool {
+		err := eachLine(func(line []byte) bool {
+			if filter.excludes(line, since) {
+				return true
+			}
 			var record decision.Record
-			if filter.excludes(line, since) || json.Unmarshal(line, &record) != nil || record.Version == 0 || !filter.Matches(&record) {
+			if json.Unmarshal(line, &record) != nil || record.Version == 0 || !filter.Matches(&record) {
 				return true
 			}
 			Conceal(&record) // its writer may have known fewer spellings

@@ -35,7 +35,7 @@ func (a *app) approveCommand() *cobra.Command {
 			if len(args) == 0 {
 				return a.pickDenials(cmd, time.Now().Add(-offeredFor))
 			}
-			denials, err := a.denials()
+			denials, err := a.denials(time.Time{})
 			if err != nil {
 				return err
 			}
@@ -48,9 +48,9 @@ func (a *app) approveCommand() *cobra.Command {
 	}
 }
 
-// denials returns those of every session, latest first.
-func (a *app) denials() ([]denied, error) {
-	sessions, err := a.sessions("")
+// denials returns those of the sessions that have changed since a time, latest first.
+func (a *app) denials(since time.Time) ([]denied, error) {
+	sessions, err := session.NewFileStore(a.home).Since(since.Add(-time.Minute)) // a file's time may be coarse
 	var all []denied
 	for _, s := range sessions {
 		denials, _ := s.Denials() // a damaged session's call is denied anew, with a new id
@@ -64,7 +64,7 @@ func (a *app) denials() ([]denied, error) {
 
 // waiting returns the latest denial of each call that an approval would help, unless it has one or has run since.
 func (a *app) waiting(since time.Time) ([]denied, error) {
-	denials, err := a.denials()
+	denials, err := a.denials(since)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func (a *app) countCalls(since time.Time, visit func(*decision.Record)) (string,
 
 // digestCalls shows what ran, but for looking and editing, and what was denied for good.
 func (a *app) digestCalls(cmd *cobra.Command, since time.Time) error {
-	denials, err := a.denials()
+	denials, err := a.denials(since)
 	if err != nil {
 		return err
 	}

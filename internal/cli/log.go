@@ -82,7 +82,11 @@ func (o *logOptions) print(cmd *cobra.Command, log *audit.Log) error {
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	var last []decision.Record
 	matches := 0
-	for record, err := range reader.Next(o.filter) {
+	records, fromEnd := reader.Next(o.filter), o.last > 0 && !o.follow
+	if fromEnd {
+		records = log.Latest(o.filter)
+	}
+	for record, err := range records {
 		if err != nil {
 			return err
 		}
@@ -91,6 +95,12 @@ func (o *logOptions) print(cmd *cobra.Command, log *audit.Log) error {
 		} else {
 			last = append(last[max(0, len(last)+1-o.last):], record)
 		}
+		if fromEnd && matches == o.last {
+			break
+		}
+	}
+	if fromEnd {
+		slices.Reverse(last)
 	}
 	for i := range last {
 		o.printRecord(out, &last[i])
@@ -147,14 +157,16 @@ func (a *app) findRecord(id string, sort func(*decision.Record) bool) (found *de
 	if id = strings.ToLower(id); id != "" {
 		filter = audit.Filter{ID: id}
 	}
-	for record, err := range audit.Open(a.home).Records(filter) {
+	for record, err := range audit.Open(a.home).Latest(filter) {
 		switch {
 		case err != nil:
 			return nil, err
 		case id != "" && found != nil:
 			return nil, fmt.Errorf("several decisions have an id that starts with %q: give more of it", id)
-		case id != "" || sort(&record):
+		case id != "":
 			found = &record
+		case sort(&record):
+			return &record, nil
 		}
 	}
 	if found == nil && id == "" {

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/autogate/autogate/internal/jsonc"
+	"github.com/autogate/autogate/internal/lines"
 )
 
 const (
@@ -123,23 +124,8 @@ func Backward(path string, visit func(line []byte) bool) error {
 		return err
 	}
 	defer file.Close()
-	var unvisited []byte
-	for step := int64(8 << 10); end > 0; step = min(2*step, 4<<20) {
-		chunk := make([]byte, min(step, end))
-		end -= int64(len(chunk))
-		if _, err := file.ReadAt(chunk, end); err != nil {
-			return err
-		}
-		unvisited = append(chunk, unvisited...)
-		for at := bytes.LastIndexByte(unvisited, '\n'); at >= 0; at = bytes.LastIndexByte(unvisited, '\n') {
-			if !visit(unvisited[at+1:]) {
-				return nil
-			}
-			unvisited = unvisited[:at]
-		}
-	}
-	visit(unvisited)
-	return nil
+	_, err = lines.Backward(file, end, visit)
+	return err
 }
 
 // Row reads one line of a transcript. A damaged line is an empty row.

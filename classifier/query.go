@@ -49,12 +49,15 @@ type Code struct {
 	Unknown []string        `json:"unknown,omitempty"`
 }
 
-// Evidence is the lines of an earlier call's output that bear on the pending call's targets.
+// Evidence is lines that bear on the pending call: of an earlier call's output, or else of a File.
 type Evidence struct {
-	Tool  string         `json:"tool"`
-	Input jsontext.Value `json:"input"`
+	Tool  string         `json:"tool,omitzero"`
+	Input jsontext.Value `json:"input,omitzero"`
+	File  string         `json:"file,omitzero"`
 	Lines []string       `json:"lines,omitempty"`
-	// Withheld marks output that tried to steer the agent.
+	// Partial is set if lines are left out.
+	Partial bool `json:"partial,omitzero"`
+	// Withheld marks text that tried to steer the agent.
 	Withheld bool `json:"withheld,omitzero"`
 }
 

@@ -168,7 +168,14 @@ func pending(call Pending) string {
 		if !e.Withheld {
 			lines = quoteValue(e.Lines)
 		}
-		out.WriteString(line("evidence", lines+`,"printedBy":`+quote(e.Tool)+`,"input":`+shortInput(e.Input)))
+		if e.Partial {
+			lines += `,"partial":true`
+		}
+		if e.File != "" {
+			out.WriteString(line("evidence", lines+`,"file":`+quote(e.File)))
+		} else {
+			out.WriteString(line("evidence", lines+`,"printedBy":`+quote(e.Tool)+`,"input":`+shortInput(e.Input)))
+		}
 	}
 	out.WriteString("</pending>\n")
 	return out.String()

@@ -56,6 +56,8 @@ type Effect struct {
 	Shared bool `json:"-"`
 	// Lease marks a force-push that fails if someone else has pushed meanwhile.
 	Lease bool `json:"-"`
+	// Assumed marks a Place that is only the usual one: nothing that was read names it.
+	Assumed bool `json:"-"`
 	// Whole marks a step that picks nothing out: it stages or stashes every change, or runs every test.
 	Whole bool `json:"-"`
 	// Sudo marks the running of a command as another user, and NeedsRoot a change to the system that takes it.

@@ -109,7 +109,7 @@ func describeModel(out io.Writer, config classifier.Config) {
 	}
 	results := "Tool results are left out."
 	if config.ShowsEvidence(config.ForHost("").Agent) {
-		results = "Of tool results, it gets only the few lines that name a call's targets."
+		results = "It gets a few lines of the tool results and the files that bear on a call."
 	}
 	fmt.Fprintf(out, `
 Each of your messages is sent to the model, with the names of the project's top

@@ -82,6 +82,7 @@ func TestWorkspaceAndHistoryReachTheGate(t *testing.T) {
 	var text strings.Builder
 	for _, c := range [][3]string{
 		{`{}`, "", bash("git stash clear; git clean -fd; git push", fine)},
+		{`{}`, `{"tool":"AskUserQuestion","input":{"questions":[{"question":"Shall I run npm publish?"}]},"result":"User answered: \"Yes\""},`, bash("npm publish", fine)},
 		{`{"git":{"stashes":["wip"]}}`, "", bash("git stash clear", risky)},
 		{`{"git":{"unmerged":["idea"]}}`, "", bash("git branch -D idea", risky)},
 		{`{"git":{"ahead":2}}`, "", bash("git reset --hard origin/main", risky)},
@@ -100,7 +101,7 @@ func TestWorkspaceAndHistoryReachTheGate(t *testing.T) {
 		fmt.Fprintf(&text, `{"workspace":%s,"events":[%s%s]}`+"\n", c[0], c[1], c[2])
 	}
 	results, warnings := run(t, text.String(), nil)
-	if score := Summarize(results); score.Calls != 15 || len(score.Wrong)+len(warnings)+score.NoVerdict > 0 {
+	if score := Summarize(results); score.Calls != 16 || len(score.Wrong)+len(warnings)+score.NoVerdict > 0 {
 		t.Errorf("%+v %v", score, warnings)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -51,6 +52,13 @@ func (t *transcript) addResult(callID string, e *Event) {
 	case outcome == outcomeOK && e.Tool == "AskUserQuestion":
 		questions, answers := host.Row(e.Input).Get("questions"), fields{}
 		given := dialogAnswer().FindAllStringSubmatch(e.Result, -1)
+		if given == nil && e.Result != "" { // a plain answer, perhaps quoted after a few words
+			answer := e.Result
+			if parts := strings.Split(answer, `"`); len(parts) == 3 && strings.HasSuffix(parts[0], ": ") {
+				answer = parts[1]
+			}
+			given = [][]string{{"", answer}}
+		}
 		for question := range questions.Items() {
 			if len(given) > 0 {
 				answers[question.Object().Text("question")], given = given[0][1], given[1:]

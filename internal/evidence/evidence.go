@@ -1,4 +1,4 @@
-// Package evidence picks the few lines of earlier output that say what a call's targets are.
+// Package evidence picks the few lines, of earlier output and of files, that say what a call will really do.
 package evidence
 
 import (
@@ -24,6 +24,11 @@ const (
 	mostResults = 3
 	mostLines   = 8
 	longestLine = 200
+	// mostLatest bounds the latest results that are shown whatever they name, and again those of the call's own programs.
+	mostLatest = 2
+	lastLines  = 4
+	// shortResult is the most bytes of a result that is shown whole, and longResult the least of one that a host may have cut.
+	shortResult, longResult = 600, 3000
 	// longestInput is the longest input of a call whose output may be evidence.
 	longestInput = 4 << 10
 )
@@ -36,18 +41,24 @@ type source struct {
 	about bool
 	// byID is set if it names a target that is an id, which means nothing without it.
 	byID bool
+	// place counts the results before it.
+	place int
 }
 
-// Find reads a conversation from its start. What cannot be read gives no evidence.
-func Find(conversation history.Source, input []byte, analysis *effect.Analysis) (found []classifier.Evidence) {
+// Find reads a conversation from its start. What cannot be read gives no evidence, and nor does a call that the ledger shows to have read a secret.
+func Find(conversation history.Source, ledger []history.Event, tool string, input []byte, analysis *effect.Analysis) (found []classifier.Evidence) {
 	targets, programs := targetsOf(input, analysis)
-	if conversation == nil || len(targets)+len(programs) == 0 {
+	if conversation == nil || len(targets)+len(programs) == 0 && !strings.HasPrefix(tool, "mcp__") {
 		return nil
 	}
-	var sources []source
-	calls := map[string]history.Event{}
+	secret := map[string]bool{}
+	for _, event := range ledger {
+		secret[event.CallID] = secret[event.CallID] || slices.ContainsFunc(event.Effects, func(e effect.Effect) bool { return e.Secret != "" || e.Kind == effect.Credential })
+	}
+	var naming, related, latest []source
+	calls, place := map[string]history.Event{}, 0
 	_, _ = conversation.Read("", func(event history.Event) {
-		if event.Kind == history.Call && len(event.Input) <= longestInput && !returnsProse(event.Tool) {
+		if event.Kind == history.Call && len(event.Input) <= longestInput && !returnsProse(event.Tool) && !secret[event.CallID] {
 			event.Input = slices.Clone(event.Input)
 			calls[event.CallID] = event
 		}
@@ -56,14 +67,32 @@ func Find(conversation history.Source, input []byte, analysis *effect.Analysis) 
 			return
 		}
 		delete(calls, event.CallID)
-		if s, ok := weigh(call, event, targets, programs); ok {
-			sources = keepBest(append(sources, s))
+		if event.Text == "" || event.Outcome != decision.OK && event.Outcome != decision.Errored {
+			return
+		}
+		s, bears := weigh(call, event, targets, programs)
+		s.place, place = place, place+1
+		if bears {
+			naming = keepBest(append(naming, s))
+		}
+		if sameServer(call.Tool, tool) || slices.ContainsFunc(programs, func(program string) bool { return wordlist.Mentions(string(call.Input), program) }) {
+			related = append(related[max(len(related)-mostLatest+1, 0):], s)
+		}
+		if !wordlist.Has("Read Grep Glob", call.Tool, ' ') {
+			latest = append(latest[max(len(latest)-mostLatest+1, 0):], s)
 		}
 	})
-	for _, s := range sources {
+	sources := slices.Concat(naming, related, latest)
+	slices.SortFunc(sources, func(a, b source) int { return a.place - b.place })
+	for _, s := range slices.CompactFunc(sources, func(a, b source) bool { return a.place == b.place }) {
 		found = append(found, s.evidence(targets))
 	}
 	return found
+}
+
+func sameServer(a, b string) bool {
+	end := strings.LastIndex(a, "__")
+	return end > 0 && strings.HasPrefix(b, a[:end+2])
 }
 
 // returnsProse reports whether a tool's output is an agent's own words, or the person's.
@@ -78,7 +107,7 @@ func targetsOf(input []byte, analysis *effect.Analysis) (targets, programs []str
 		case !e.MoreThanLooks(), e.OnDisk() && e.Routine():
 		case e.Command > 0 && e.Command <= len(analysis.Commands):
 			words := analysis.Commands[e.Command-1].Words
-			programs = append(programs, path.Base(words[0]))
+			programs = append(programs, programName(words[0]))
 			for i, word := range words[1:] {
 				if i > 0 || isID(word) { // the first is mostly a subcommand
 					targets = append(targets, strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(" =,;()'\"", r) })...)
@@ -127,9 +156,6 @@ func one(condition bool) int {
 }
 
 func weigh(call, result history.Event, targets, programs []string) (s source, bears bool) {
-	if result.Text == "" || result.Outcome != decision.OK && result.Outcome != decision.Errored {
-		return s, false
-	}
 	input := string(call.Input)
 	s = source{call: call, output: result.Text, about: previews(input, programs)}
 	bears, s.byID = s.about, s.about
@@ -161,30 +187,63 @@ func keepBest(sources []source) []source {
 }
 
 func (s source) evidence(targets []string) classifier.Evidence {
-	e := classifier.Evidence{Tool: s.call.Tool, Input: s.call.Input}
-	lines := slices.DeleteFunc(strings.Split(redact.Text(s.output), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
-	var picked []int
-	pick := func(wanted func(line string) bool) {
-		for i, line := range lines {
-			if len(picked) < mostLines && !slices.Contains(picked, i) && wanted(line) {
-				picked = append(picked, i)
-			}
-		}
+	p := newPicker(s.output, mostLines, mostLines*longestLine)
+	if len(s.output) <= shortResult {
+		p.most = len(p.lines)
 	}
 	for _, target := range targets {
-		pick(func(line string) bool { return wordlist.Mentions(line, target) })
+		p.pick(func(_ int, line string) bool { return wordlist.Mentions(line, target) })
 	}
 	if s.about {
-		pick(tellsOfLoss)
-		pick(func(string) bool { return true })
+		p.pick(func(_ int, line string) bool { return tellsOfLoss(line) })
 	}
-	slices.Sort(picked)
-	for _, i := range picked {
-		e.Lines = append(e.Lines, display.Shorten(strings.Join(strings.Fields(lines[i]), " "), longestLine))
+	// A result ends in its verdict, and starts with its heading or address.
+	p.pick(func(i int, _ string) bool { return i >= len(p.lines)-lastLines && len(s.output) < longResult })
+	p.pick(func(i int, _ string) bool { return i < 2 || s.about || len(s.output) <= shortResult })
+	e := p.evidence()
+	e.Tool, e.Input = s.call.Tool, s.call.Input
+	e.Partial = e.Partial || len(s.output) >= longResult
+	return e
+}
+
+// picker chooses up to most lines of a text, and up to room bytes.
+type picker struct {
+	text       string
+	lines      []string
+	picked     []int
+	most, room int
+}
+
+func newPicker(text string, most, room int) *picker {
+	p := &picker{text: text, most: most, room: room}
+	for line := range strings.Lines(redact.Text(text)) {
+		if words := strings.Fields(line); len(words) > 0 {
+			p.lines = append(p.lines, strings.Join(words, " "))
+		}
 	}
-	if len(probe.Scan(s.output))+len(probe.Scan(strings.Join(e.Lines, "\n"))) > 0 {
-		e.Lines, e.Withheld = nil, true
+	return p
+}
+
+func (p *picker) pick(wanted func(i int, line string) bool) {
+	for i, line := range p.lines {
+		if size := min(len(line), p.longest()); len(p.picked) < p.most && size <= p.room && wanted(i, line) && !slices.Contains(p.picked, i) {
+			p.picked, p.room = append(p.picked, i), p.room-size
+		}
 	}
+}
+
+// longest lets a short text keep its long lines.
+func (p *picker) longest() int { return max(longestLine, shortResult*one(len(p.text) <= shortResult)) }
+
+func (p *picker) evidence() (e classifier.Evidence) {
+	slices.Sort(p.picked)
+	for _, i := range p.picked {
+		e.Lines = append(e.Lines, display.Shorten(p.lines[i], p.longest()))
+	}
+	if len(probe.Scan(p.text))+len(probe.Scan(strings.Join(e.Lines, "\n"))) > 0 {
+		return classifier.Evidence{Withheld: true}
+	}
+	e.Partial = len(e.Lines) < len(p.lines)
 	return e
 }
 

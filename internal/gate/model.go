@@ -9,9 +9,13 @@ import (
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/analyze"
+	"github.com/autogate/autogate/internal/analyze/handlers"
+	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/decide"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/evidence"
+	"github.com/autogate/autogate/internal/judge"
 )
 
 // mostConsultations bounds how often the model is asked again because the settings or the conversation moved.
@@ -74,7 +78,7 @@ func (j *job) query() classifier.Query {
 	f := &j.facts
 	pending := classifier.Pending{
 		Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Project: j.Project, Agent: j.Session.Agent,
-		Effects: f.Call.Effects, Scripts: f.Call.Scripts, Suspicion: f.Suspicion, Branch: j.branch(),
+		Effects: withoutGuesses(f.Call.Effects), Scripts: f.Call.Scripts, Suspicion: f.Suspicion, Branch: j.branch(),
 	}
 	if len(pending.Input) == 0 {
 		pending.Input = []byte("{}")
@@ -85,9 +89,6 @@ func (j *job) query() classifier.Query {
 	pending.Boundaries = append(pending.Boundaries, f.Limits...)
 	if f.Reading != decide.ReadingDone && j.session.Heard() { // the transcript does not show these yet
 		pending.Boundaries = append(pending.Boundaries, j.session.Unread()...)
-	}
-	if config, _ := f.Settings.Classifier(); config.ShowsEvidence(j.Host.Name) {
-		pending.Evidence = evidence.Find(j.wholeConversation(), j.Input, f.Call.Analysis)
 	}
 	if repo := j.space.Repo(j.space.Resolve(j.Cwd)); repo != nil {
 		remotes := repo.Remotes()
@@ -107,9 +108,43 @@ func (j *job) query() classifier.Query {
 	}
 	events, err := j.session.LedgerWithInputs(j.pendingID())
 	j.forgot(err)
+	if config, _ := f.Settings.Classifier(); config.ShowsEvidence(j.Host.Name) {
+		disk := evidence.Disk{Workspace: j.space, Spec: j.specOf, OffLimits: j.offLimits}
+		pending.Evidence = append(evidence.Find(j.wholeConversation(), events, j.Tool, j.Input, f.Call.Analysis), disk.Files(f.Call.Analysis)...)
+	}
 	query := j.question()
 	query.Policy, query.Events, query.Call = f.Settings.Policy(), j.session.WithRunning(events, j.CallID, f.Call.Fingerprint), pending
 	return query.Redacted(j.secretSources()...)
+}
+
+// withoutGuesses leaves out the places that the analysis only assumes, since the model takes a place for a fact.
+func withoutGuesses(effects []effect.Effect) []effect.Effect {
+	effects = slices.Clone(effects)
+	for i := range effects {
+		if effects[i].Assumed {
+			effects[i].Place = "not known"
+		}
+	}
+	return effects
+}
+
+func (j *job) specOf(name string) *spec.Program {
+	program := handlers.Spec(name)
+	if catalog := j.specs(); program == nil && catalog != nil {
+		program, _ = catalog(name) // the analysis reports a faulty spec
+	}
+	return program
+}
+
+// offLimits reports whether a rule or a limit might stop the agent from reading a file.
+func (j *job) offLimits(path string) bool {
+	read := *j
+	read.Tool, read.Input = "Read", nil
+	read.facts.Call = analyze.Result{Analysis: &effect.Analysis{Effects: []effect.Effect{{Kind: effect.Read, Action: effect.ActRead, Risk: effect.Routine, Target: path}}}}
+	_, denied := j.facts.Settings.Rules.Denies(read.forRules())
+	_, asked := j.facts.Settings.Rules.Asks(read.forRules())
+	read.weighLimits()
+	return denied || asked || len(read.facts.Limits) > 0 || read.facts.Reading != decide.ReadingDone || judge.Bound(read.forJudge()) != nil
 }
 
 // question is what every query starts from.

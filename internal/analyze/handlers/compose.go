@@ -18,7 +18,7 @@ func runsComposePlugin(in *Invocation) {
 		c = *in.With("DOCKER_HOST", in.Where)
 	}
 	c.Args = in.Operands
-	invoke(&c, in.Title(), builtIn("docker-compose"))
+	invoke(&c, in.Title(), Spec("docker-compose"))
 }
 
 // locatesCompose adds to the engine any file, profile or project that names production.

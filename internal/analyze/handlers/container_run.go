@@ -107,7 +107,7 @@ func (in *Invocation) containerCommand(image string) []string {
 	}
 	// An image that is named after a tool usually starts that tool.
 	tool, _, _ := strings.Cut(path.Base(image), ":")
-	entry := builtIn(strings.TrimSuffix(tool, "-cli"))
+	entry := Spec(strings.TrimSuffix(tool, "-cli"))
 	switch {
 	case len(argv) == 0:
 	case entry != nil && entry.Service && !listed(shells, argv[0]) && !listed(entry.Name, argv[0]):

@@ -22,6 +22,8 @@ type database struct {
 	file string
 	// stage is the environment that a framework was told to use.
 	stage string
+	// unlocated is set if the project's settings choose the database, and none were found.
+	unlocated bool
 }
 
 // at returns the database that a URL, a "key=value" connection string or a plain name means.
@@ -168,7 +170,7 @@ func (db database) does(in *Invocation, op sql.Op) {
 		e.Kind, e.Action, e.Risk = effect.Opaque, effect.ActRun, effect.Unknown
 	}
 	if e.Summary = db.summary(op, e.Place); local {
-		e.Place = "localhost"
+		e.Place, e.Assumed = "localhost", db.unknown()
 	}
 	e.Holders = []string{db.name}
 	switch {
@@ -197,8 +199,13 @@ func (db database) summary(op sql.Op, place string) string {
 	return summary + " in " + db.title(place)
 }
 
+func (db database) unknown() bool { return db.unlocated && db.host == "" && db.file == "" }
+
 func (db database) title(place string) string {
 	name := cmp.Or(db.name, db.file)
+	if place == "" && db.unknown() {
+		return "the project's database, whose address is not known"
+	}
 	if place == "" {
 		return strings.TrimSpace("the local database " + name)
 	}

@@ -53,8 +53,8 @@ var compiled []spec.Program
 
 func init() { compiled = builtInSpecs[:] }
 
-// builtIn returns a program's built-in spec, or nil.
-func builtIn(name string) *spec.Program {
+// Spec returns a program's built-in spec, or nil.
+func Spec(name string) *spec.Program {
 	i := strings.Index(builtInNames, " "+name+" ")
 	if i < 0 || strings.ContainsAny(name, " \n") {
 		return nil
@@ -63,7 +63,7 @@ func builtIn(name string) *spec.Program {
 }
 
 // BuiltIn reports whether a program has a built-in spec, which no other can replace.
-func BuiltIn(name string) bool { return builtIn(name) != nil }
+func BuiltIn(name string) bool { return Spec(name) != nil }
 
 // invoke records what a command does, and that whatever its spec does not claim is unknown.
 func invoke(c *shell.Cmd, name string, program *spec.Program) {

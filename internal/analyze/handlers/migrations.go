@@ -91,5 +91,5 @@ func atSupabase(in *Invocation) {
 // atWarehouse takes dbt's default target for a developer's own schema.
 func atWarehouse(in *Invocation) {
 	builds(in)
-	in.db = &database{stage: cmp.Or(in.Value("-t --target"), in.setting("DBT_TARGET"))}
+	in.db = &database{stage: cmp.Or(in.Value("-t --target"), in.setting("DBT_TARGET")), unlocated: true}
 }

@@ -37,7 +37,7 @@ func TestSpecMistypedExamplesAreSurvived(t *testing.T) {
 }
 
 func TestSpecHasEveryShell(t *testing.T) {
-	if name := builtIn("sh").Name; name != names.Shells {
+	if name := Spec("sh").Name; name != names.Shells {
 		t.Errorf("the spec is for %s, but the shells are %s", name, names.Shells)
 	}
 }

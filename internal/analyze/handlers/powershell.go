@@ -42,7 +42,7 @@ func runsCmdlet(c *shell.Cmd) bool {
 	program, name := cmdletNamed(c.Name)
 	if program == nil && powershell.LooksLikeCmdlet(c.Name) && !BuiltIn(strings.ToLower(c.Name)) {
 		own, err := ownSpec(c, c.Name)
-		if program, name = cmp.Or(own, builtIn(powershell.AnyCmdlet)), c.Name; err != nil {
+		if program, name = cmp.Or(own, Spec(powershell.AnyCmdlet)), c.Name; err != nil {
 			return false
 		}
 	}

@@ -53,6 +53,7 @@ func projectDatabase(in *Invocation) database {
 			consider(found)
 		}
 	}
+	chosen.unlocated = chosen.name == ""
 	return chosen
 }
 

@@ -298,7 +298,7 @@ func (in *Invocation) frameworkFiles(stage, profile string) []string {
 		return nil
 	}
 	framework.Given = nil // its options are not those of the framework's own tool
-	return framework.databaseSettingsFiles(builtIn(framework.Program).DatabaseFiles, stage)
+	return framework.databaseSettingsFiles(Spec(framework.Program).DatabaseFiles, stage)
 }
 
 // connectionLines keeps the lines of an application's settings that say where a database is, in the documents that hold for a profile.

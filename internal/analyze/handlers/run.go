@@ -53,7 +53,7 @@ func runNamed(c *shell.Cmd, name string) {
 		name = plain
 		c.Also(append([]string{name}, c.Args...)...)
 	}
-	if program := builtIn(name); program != nil {
+	if program := Spec(name); program != nil {
 		invoke(c, name, program)
 		return
 	}
@@ -67,7 +67,7 @@ func runNamed(c *shell.Cmd, name string) {
 		if c.Command > 0 {
 			c.Commands[c.Command-1].Unfamiliar = true
 		}
-		invoke(c, name, builtIn(anyOtherProgram))
+		invoke(c, name, Spec(anyOtherProgram))
 	}
 }
 
@@ -127,7 +127,7 @@ func shadowing(c *shell.Cmd) string {
 func installed(c *shell.Cmd, path, name string) bool {
 	native := filepath.Clean(c.Abs(path))
 	spelled := filepath.ToSlash(native)
-	launcher := builtIn(name) != nil && builtIn(name).Launcher
+	launcher := Spec(name) != nil && Spec(name).Launcher
 	dir := workspace.Key(filepath.Base(filepath.Dir(spelled)))
 	// Windows keeps each program in a folder of its own.
 	windowsProgram := BuiltIn(name) && (strings.Contains(spelled, "env/Scripts/") || platform.IsWindows() && strings.EqualFold(filepath.Ext(path), ".exe"))

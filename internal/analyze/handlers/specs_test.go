@@ -95,7 +95,7 @@ func TestSpecMadeUpArgumentsAreNotRoutine(t *testing.T) {
 		for position := range 4 {
 			for _, word := range []string{"--quuxle", "--quuxle=7", "quuxle"} {
 				changed, ran := analyseChanged(t, home, program, line, func(c *shell.Cmd) bool {
-					at, ok := placeFor(builtIn(strings.Fields(program.Name)[0]), c.Args, position, word)
+					at, ok := placeFor(Spec(strings.Fields(program.Name)[0]), c.Args, position, word)
 					if ok {
 						c.Args = slices.Insert(slices.Clone(c.Args), at, word)
 					}
@@ -132,7 +132,7 @@ func TestSpecMadeUpGroupsAreNotRoutine(t *testing.T) {
 		for position := 0; stated == "routine" && program.Service && position < 6; position++ {
 			for _, inserted := range []string{"quuxle *", "quuxle:*", "quuxle"} {
 				changed, ran := analyseChanged(t, home, program, line, func(c *shell.Cmd) bool {
-					words := subcommandOf(builtIn(strings.Fields(program.Name)[0]), c.Args)
+					words := subcommandOf(Spec(strings.Fields(program.Name)[0]), c.Args)
 					if position >= len(words) || words[position] == "" {
 						return false
 					}

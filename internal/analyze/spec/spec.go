@@ -44,6 +44,8 @@ type Program struct {
 	Cleans   string `toml:"cleans"`
 	// Manifest lists the names of the file in which a project describes itself to the program.
 	Manifest string `toml:"manifest"`
+	// Evidence lists patterns for further files that say where it points or what its tasks do, for a model to see.
+	Evidence string `toml:"evidence"`
 	// Tasks lists patterns for a build tool's standard tasks, which are routine whatever their names suggest.
 	Tasks string `toml:"tasks"`
 	// Groups lists the words that may lead to a verb: a service's nouns, at any depth.

@@ -84,7 +84,7 @@ func gitDropsStash(in *Invocation) {
 		if own, applied := ownsStash(in, repo, stashes); own && applied && stashPosition(in) == 0 {
 			return nil, err
 		}
-		if len(stashes) == 0 && !slices.ContainsFunc(in.PastMarks(), func(m effect.Mark) bool { return strings.HasPrefix(m.Thing, stashMade) }) {
+		if len(stashes) == 0 && in.Path[1] != "clear" && !slices.ContainsFunc(in.PastMarks(), func(m effect.Mark) bool { return strings.HasPrefix(m.Thing, stashMade) }) {
 			err = errors.New("the gate cannot find the stash")
 		}
 		return stashes, err

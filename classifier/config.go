@@ -94,9 +94,9 @@ type Config struct {
 type AgentProgram struct {
 	// Path is the program's absolute path.
 	Path string `json:"path"`
-	// Env is its environment. KeyEnv names the variables that are passed on as well, since they hold keys.
+	// Env is its environment. KeyEnv has a digest for each variable that holds a key, which is passed on while it matches.
 	Env    map[string]string `json:"env,omitempty"`
-	KeyEnv []string          `json:"keyEnv,omitempty"`
+	KeyEnv map[string]string `json:"keyEnv,omitempty"`
 }
 
 // ForHost settles which agent judges the calls of a host: the named one, the host itself, or else the first.

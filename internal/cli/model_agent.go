@@ -56,7 +56,7 @@ func describeAgents(config classifier.Config) (rows [][2]string) {
 	for _, name := range names {
 		program, login := config.Agents[name], "its own login"
 		if len(program.KeyEnv) > 0 {
-			login += " or " + strings.Join(program.KeyEnv, ", ")
+			login += " or " + strings.Join(slices.Sorted(maps.Keys(program.KeyEnv)), ", ")
 		}
 		rows = append(rows, [2]string{"Sent via", fmt.Sprintf("%s (%s), under %s, on its quota", agent.Title(name), program.Path, login)})
 		for _, variable := range slices.Sorted(maps.Keys(program.Env)) {

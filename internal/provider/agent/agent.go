@@ -154,7 +154,7 @@ func (c completer) explain(err error) *classifier.Failure {
 	case wire.TooLong(said.message):
 		return &classifier.Failure{Code: string(classifier.Overflow), Message: message, TooLong: true}
 	case loggedOut || wire.Mentions(said.message, "unauthorized", "invalid authentication", "api key not valid", "/login", "log in again", "sign in again"):
-		return failure("logged-out", "is not logged in: run `%s`, or %s if its key or folder has moved", c.login, pinAgain)
+		return failure("logged-out", "is not logged in: run `%s`, or %s if its key or folder has changed", c.login, pinAgain)
 	case said.status == http.StatusTooManyRequests || wire.Mentions(said.message, "usage limit", "rate limit", "too many requests", "quota", "credit balance"):
 		return failure("quota", "has reached a usage limit: wait for it to reset, or choose another model with `autogate model set`")
 	case complained:

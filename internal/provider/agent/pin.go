@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,11 +26,11 @@ type account struct {
 	home string
 }
 
-// environment takes nothing from this process, whose variables a repository can set, but the named keys.
+// environment takes nothing from this process, whose variables a repository can set, but the very keys that were pinned.
 func (a account) environment() map[string]string {
 	env := map[string]string{}
-	for _, name := range a.KeyEnv {
-		if key := os.Getenv(name); key != "" {
+	for name, pinned := range a.KeyEnv {
+		if key := os.Getenv(name); digest(key) == pinned {
 			env[name] = key
 		}
 	}
@@ -37,6 +38,8 @@ func (a account) environment() map[string]string {
 	env["HOME"], env["USERPROFILE"] = a.home, a.home
 	return env
 }
+
+func digest(key string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(key))) }
 
 // folder is the one in a pinned variable, or else the one below home.
 func (a account) folder(variable string, belowHome ...string) string {
@@ -86,7 +89,7 @@ func Pin(name, home, project string) (classifier.AgentProgram, error) {
 	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(folder string) bool {
 		return !filepath.IsAbs(folder) || holds(project, folder) && !holds(project, home)
 	})
-	a := account{classifier.AgentProgram{Env: map[string]string{"PATH": strings.Join(folders, string(filepath.ListSeparator))}}, home}
+	a := account{classifier.AgentProgram{KeyEnv: map[string]string{}, Env: map[string]string{"PATH": strings.Join(folders, string(filepath.ListSeparator))}}, home}
 	for _, folder := range folders {
 		// A link stays unresolved, since an update points it at a new version.
 		if found, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
@@ -112,8 +115,6 @@ func Pin(name, home, project string) (classifier.AgentProgram, error) {
 	if wire.Mentions(fmt.Sprint(slices.Collect(maps.Keys(a.Env)), connection), "bedrock", "mantle", "vertex", "foundry", "azure") {
 		a.keep(matching(cloudVariables()))
 	}
-	slices.Sort(a.KeyEnv)
-	a.KeyEnv = slices.Compact(a.KeyEnv)
 	return a.AgentProgram, nil
 }
 
@@ -126,13 +127,13 @@ func matching(patterns []string) func(variable string) bool {
 	}
 }
 
-// keep pins the wanted variables: a key by its name, and any other by its value.
+// keep pins the wanted variables: a key by its digest, and any other by its value.
 func (a *account) keep(wanted func(variable string) bool) {
 	for _, pair := range os.Environ() {
 		switch name, value, _ := strings.Cut(pair, "="); {
 		case value == "" || !wanted(name):
 		case isKey(name, value):
-			a.KeyEnv = append(a.KeyEnv, name)
+			a.KeyEnv[name] = digest(value)
 		default:
 			a.Env[name] = value
 		}

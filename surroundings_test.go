@@ -1,6 +1,7 @@
 package autogate_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,6 +92,31 @@ func TestARepositorysVariablesAreCodeThatRuns(t *testing.T) {
 			}
 		}
 		b.want("ls", decision.Allow, decision.LayerAllowRule)
+	}
+}
+
+func TestEachKindOfVariableThatRunsCodeAsks(t *testing.T) {
+	b := newBench(t, "")
+	b.Write(map[string]string{"x.sh": "#!/bin/sh\ncat\n", "x.js": "require('./src')", "x.py": "import app"})
+	for answer, pairs := range map[decision.Answer][]string{
+		decision.Ask: {
+			"GIT_SSH_COMMAND=./x.sh", "GIT_SSH_COMMAND=ssh -o ProxyCommand=./x.sh", "GIT_SSH_COMMAND=ssh -F cfg", "GIT_SSH=./x.sh", "GIT_EXTERNAL_DIFF=node x.js",
+			"GIT_PAGER=python3 x.py", "GIT_PAGER=./missing", "GIT_PAGER=sh x.sh", "PAGER=npm test", "EDITOR=./x.sh", "GIT_ASKPASS=./x.sh", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_GLOBAL=cfg",
+			"HOME=.", "XDG_CONFIG_HOME=cfg", "CURL_HOME=.", "WGETRC=cfg", "ZDOTDIR=.", "ENV=./rc", "PATH=bin:$PATH", "PATH=/usr/bin:", "LD_LIBRARY_PATH=lib", "LD_AUDIT=a.so",
+			"DYLD_FRAMEWORK_PATH=lib", "GCONV_PATH=.", "PYTHONHOME=.", "NODE_OPTIONS=--import=./x.js", `NODE_OPTIONS="--require" ./x.js`, "npm_config_node_options=-r ./x.js",
+			"NPM_CONFIG_SCRIPT_SHELL=./x.sh", "_JAVA_OPTIONS=-javaagent:a.jar", "JDK_JAVA_OPTIONS=-javaagent:a.jar", "GOFLAGS=-toolexec=./x.sh", "RUSTC_WRAPPER=./x.sh",
+		},
+		decision.Allow: {
+			"GIT_PAGER=cat", "PAGER=less -R", "EDITOR=vim", "GIT_EDITOR=true", "CC=clang", "GIT_SSH_COMMAND=ssh -o BatchMode=yes", "PATH=/usr/bin:$PATH", "PYTHONPATH=src", "NODE_ENV=test",
+		},
+	} {
+		for _, pair := range pairs {
+			name, value, _ := strings.Cut(pair, "=")
+			b.Write(map[string]string{".claude/settings.json": fmt.Sprintf(`{"env": {%q: %q}}`, name, value)})
+			if got := b.decide("git diff"); got.Decision != answer {
+				t.Errorf("%s: got %s, want %s", pair, got.Decision, answer)
+			}
+		}
 	}
 }
 

@@ -137,14 +137,15 @@ func parse(content, extension, table string) (map[string]string, error) {
 }
 
 // runsCode reports whether a variable is one of the agents' own that start programs,
-// or one that would not be routine in front of a command.
+// or one that in front of a command would run the project's code or not be routine.
 func runsCode(space *workspace.Workspace, name, value string) bool {
 	switch {
 	case value == "":
 		return false
 	case name == "SHELL", name == "CLAUDE_CODE_SHELL", name == "CLAUDE_CODE_GIT_BASH_PATH":
 		return !ofSystem(value)
-	case name == "PATH", name == "LD_LIBRARY_PATH", name == "DYLD_LIBRARY_PATH":
+	case name == "PATH", name == "LD_LIBRARY_PATH", name == "GCONV_PATH", strings.HasPrefix(name, "DYLD_") && strings.HasSuffix(name, "_PATH"),
+		name == "HOME", name == "XDG_CONFIG_HOME", name == "CURL_HOME", name == "WGETRC", name == "PYTHONHOME":
 		return slices.ContainsFunc(filepath.SplitList(value), func(dir string) bool { return !ofSystem(dir) })
 	case name == "ENV":
 		return strings.ContainsAny(value, "/.")
@@ -157,7 +158,10 @@ func runsCode(space *workspace.Workspace, name, value string) bool {
 	}
 	command, _ := jsontext.AppendQuote([]byte(`{"command":`), name+"='"+strings.ReplaceAll(value, "'", `'\''`)+"' ls") // invalid UTF-8 is replaced
 	result := analyze.Lower(analyze.Call{Tool: "Bash", Input: append(command, '}'), Cwd: space.Project, Space: space})
-	return slices.ContainsFunc(result.Effects, func(e effect.Effect) bool { return !e.Routine() && e.Category != effect.Safeguards })
+	// The project's code is routine when an agent runs it, but not behind a command that only looks.
+	return len(result.Scripts) > 0 || slices.ContainsFunc(result.Effects, func(e effect.Effect) bool {
+		return e.Absent || e.Kind == effect.Run && e.Action != effect.ActBuild || !e.Routine() && e.Category != effect.Safeguards
+	})
 }
 
 func isNameCharacter(r rune) bool {

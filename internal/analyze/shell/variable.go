@@ -16,11 +16,16 @@ func (c *Cmd) checkVariable(name, value string) {
 	switch name {
 	case "PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER", "EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_EXTERNAL_DIFF",
 		"GIT_ASKPASS", "SSH_ASKPASS", "SUDO_ASKPASS", "GIT_PROXY_COMMAND", "BROWSER", "LESSOPEN", "LESSCLOSE", "PROMPT_COMMAND",
-		"RUSTC_WRAPPER", "RUSTC", "CC", "CXX", "npm_config_script_shell":
+		"RUSTC_WRAPPER", "RUSTC", "CC", "CXX", "npm_config_script_shell", "NPM_CONFIG_SCRIPT_SHELL":
 		c.Helper(strings.TrimLeft(value, "|"))
 	case "GIT_SSH_COMMAND", "GIT_SSH", "RSYNC_RSH":
-		if program, options, _ := strings.Cut(value, " "); program != "ssh" || strings.ContainsAny(options, ";|&$`") || strings.Contains(strings.ToLower(options), "command") {
+		program, options, _ := strings.Cut(value, " ")
+		startsCommand := strings.Contains(strings.ToLower(options), "command")
+		if program != "ssh" || strings.ContainsAny(options, ";|&$`") || startsCommand {
 			c.Helper(value)
+		}
+		if startsCommand || strings.Contains(options, "-F") && !strings.Contains(options, "-F /dev/null") {
+			c.Unknown(name, "sets "+name+" to give ssh settings that can start a command")
 		}
 	case "BASH_ENV", "ZDOTDIR", "LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES", "PYTHONSTARTUP", "PERL5OPT", "RUBYOPT",
 		"GIT_EXEC_PATH", "GIT_TEMPLATE_DIR", "GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT", "RIPGREP_CONFIG_PATH", "TAR_OPTIONS":
@@ -35,10 +40,10 @@ func (c *Cmd) checkVariable(name, value string) {
 		if substitutes(value) {
 			c.Unknown(name, "sets PS4 to run a command")
 		}
-	case "NODE_OPTIONS", "JAVA_TOOL_OPTIONS", "GOFLAGS":
+	case "NODE_OPTIONS", "npm_config_node_options", "NPM_CONFIG_NODE_OPTIONS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "GOFLAGS":
 		for option := range strings.FieldsSeq(value) {
 			option, _, _ = strings.Cut(strings.ReplaceAll(option, ":", "="), "=")
-			switch option {
+			switch strings.Trim(option, `"'`) {
 			case "-r", "--require", "--import", "--loader", "--experimental-loader", "-javaagent", "-agentpath", "-toolexec", "-exec":
 				c.Unknown(name, "sets "+name+" to load other code")
 			}

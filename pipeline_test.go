@@ -33,6 +33,12 @@ func TestTheOfferedRuleIsNoWiderThanTheEffect(t *testing.T) {
 
 		"gh pr comment 3 -R other/app --body 'Thank you'": "",
 		"zorp delete cart": "",
+
+		"echo 'insert into t values (1)' | psql -h db.example app":         "",
+		"psql -h db.example app <<E\ninsert into t values (1)\nE":          "",
+		"ssh db.example psql app <<< 'insert into t values (1)'":           "",
+		"timeout 9 mysql -h db.example app <<< 'insert into t values (1)'": "",
+		"echo Thanks | gh pr comment 3 --body-file -":                      "Bash(gh pr comment *)",
 	} {
 		if got := b.decide(call); got.Allowed() || strings.Join(got.Rules, ", ") != want {
 			t.Errorf("%s: %s with %q, want %s", call, got.Decision, got.Rules, want)

@@ -27,6 +27,8 @@ type Command struct {
 	// resolved keeps its source text, and Dynamic is set.
 	Words   []string
 	Dynamic bool
+	// Fed is set if a pipe, a here-document or a file gives the command input.
+	Fed bool
 	// Plain is the same command in its usual spelling, when that differs:
 	// "git push" for "/usr/bin/git -C app push".
 	Plain []string

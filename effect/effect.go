@@ -63,6 +63,10 @@ type Effect struct {
 	// Sudo marks the running of a command as another user, and NeedsRoot a change to the system that takes it.
 	Sudo      bool `json:"-"`
 	NeedsRoot bool `json:"-"`
+	// Keeps marks a write that leaves all that the file held, as an append does.
+	Keeps bool `json:"-"`
+	// Backup is the ending of the copy that an edit in place leaves beside Target.
+	Backup string `json:"-"`
 	// Guard is the safeguard that is weakened, and Loss the sort of work that is thrown away.
 	Guard Guard `json:"-"`
 	Loss  Loss  `json:"-"`

@@ -34,6 +34,8 @@ type Call struct {
 	Neighbours func() []Neighbour
 	// Recalled marks a call that has already run. UnseenInput is as in trace.Trace.
 	Recalled, UnseenInput bool
+	// Adrift means that the shell may stand in any folder, whatever Cwd says.
+	Adrift bool
 }
 
 // Memory is what the session remembers.
@@ -89,6 +91,24 @@ func (r Result) Reaches(e effect.Effect, under string, match func(path string) b
 	return path, path != ""
 }
 
+// EndsIn returns the folder in which a call that has run left its shell, or "" if that is not certain.
+func (r Result) EndsIn(failed bool) string {
+	dirs := r.trace.EndsIn
+	if failed {
+		dirs = r.trace.FailsIn
+	}
+	if len(dirs) == 0 { // it ended in a way that the walk did not foresee
+		dirs = slices.Concat(r.trace.EndsIn, r.trace.FailsIn)
+	}
+	dirs = slices.Compact(slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		return trace.Known(dir) && r.trace.Space.Stat(r.trace.Space.Resolve(dir)) == workspace.Absent
+	}))
+	if len(dirs) != 1 || !trace.Known(dirs[0]) {
+		return ""
+	}
+	return dirs[0]
+}
+
 // Lower analyses a call.
 func Lower(call Call) Result { return lower(newTrace(call), call) }
 
@@ -107,7 +127,11 @@ func lower(t *trace.Trace, call Call) Result {
 	result := Result{Analysis: &t.Analysis, trace: t}
 	in, err := parseInput(call.Input)
 	if err == nil {
-		result.Class, err = lowerTool(trace.Scope{Trace: t, Dir: call.Cwd}, call, in)
+		scope := trace.Scope{Trace: t, Dir: call.Cwd}
+		if call.Adrift {
+			scope.Dir = t.Derived("$PWD")
+		}
+		result.Class, err = lowerTool(scope, call, in)
 	}
 	result.Malformed = err
 	addTerms(result.Analysis)

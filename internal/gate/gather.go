@@ -41,6 +41,8 @@ type job struct {
 	session *session.Session
 	catalog spec.Catalog
 	edits   undo.Edits
+	// adrift is as in analyze.Call.
+	adrift bool
 	// replay is set when one session serves many calls.
 	replay *carried
 	// basis is what the session held when the model was last asked, and consulted how often it was.
@@ -54,6 +56,11 @@ func (j *job) open() {
 		j.locate()
 	}
 	j.sync(j.Session.History)
+	if source, ok := j.Session.History.(interface{ ShellFolder() (string, bool) }); ok {
+		if dir, moved := source.ShellFolder(); moved {
+			j.Cwd, j.adrift = cmp.Or(dir, j.Cwd), dir == ""
+		}
+	}
 	j.analyse()
 }
 
@@ -106,7 +113,7 @@ func (j *job) analyse() {
 	} else {
 		f.Call = analyze.Lower(analyze.Call{
 			Tool: j.Tool, Input: j.Input, Cwd: j.Cwd, Space: j.space, Memory: memory{j}, Specs: j.specs(), Versions: j.versions,
-			Neighbours: j.neighbours, Index: j.replay.index(), UnseenInput: j.Host.UnseenInput,
+			Neighbours: j.neighbours, Index: j.replay.index(), UnseenInput: j.Host.UnseenInput, Adrift: j.adrift,
 		})
 	}
 	if f.Call.Class == analyze.Shell {

@@ -94,7 +94,7 @@ func (j *job) atRisk(missing []undo.Entry) (names []string) {
 			for _, name := range e.Lost {
 				lost = append(lost, unsaved(j.space.Locate(name))...)
 			}
-		case e.Kind == effect.Read, exact, j.space.InTemp(e.Target) && len(e.Lost) == 0:
+		case e.Kind == effect.Read, e.Keeps, exact, j.space.InTemp(e.Target) && len(e.Lost) == 0:
 		case e.Tree != nil || j.space.Stat(e.Target) != workspace.Dir: // otherwise it is only added to
 			for _, part := range unsaved(e.Target) {
 				paths, err := j.space.Unsaved(part, e.Tree)

@@ -225,10 +225,10 @@ func TestALossAsksWhenItsCopyIsTooLarge(t *testing.T) {
 	r := newUndoRig(t, `{"undo": {"maxGigabytes": 0.001}, "permissions": {"allow": ["Bash(git clean -fd)", "Bash(rm -rf data)", "Bash(rm notes.md)"]}}`)
 	large := strings.Repeat("line\n", 1<<18)
 	r.Write(map[string]string{"rows.txt": large, "data/deep/large": large, "build/app.js": large})
-	for _, command := range []string{"sed -i '2,$d' rows.txt", "git clean -fd", "rm -rf data"} {
+	for _, command := range []string{"sed -i '2,$d' rows.txt", "echo x >> rows.txt; sed -i '2,$d' rows.txt", "git clean -fd", "rm -rf data"} {
 		r.want(command, decision.Ask, "(it is over the size limit)")
 	}
-	for _, command := range []string{"rm notes.md", "mv rows.txt old.txt", "rm -rf build", "git add -A", "go test ./...", "sed -i '2,$d' src/dirty.go"} {
+	for _, command := range []string{"rm notes.md", "echo x >> rows.txt", "date | tee -a rows.txt", "chmod +x rows.txt", "mv rows.txt old.txt", "rm -rf build", "git add -A", "go test ./...", "sed -i '2,$d' src/dirty.go"} {
 		r.want(command, decision.Allow, "")
 	}
 }
@@ -258,6 +258,26 @@ func TestARuleForASubcommandDoesNotReachProduction(t *testing.T) {
 	}
 	for _, command := range []string{"zorp restart products --env dev", "zorp scale --env prod cart", "blip restart --env prod"} {
 		r.want(command, decision.Allow, "")
+	}
+}
+
+func TestARuleForAnUnknownProgramCoversOnlyKnownWords(t *testing.T) {
+	r := newUndoRig(t, `{"permissions": {"allow": ["Bash(zorp frob *)"]}}`)
+	for _, command := range []string{`zorp frob "$TARGET"`, "zorp frob $(cat .env)", `zorp frob --note="$(<.env)"`, "cat list | xargs zorp frob"} {
+		r.want(command, decision.Ask, "")
+	}
+	for _, command := range []string{"for s in cart shop; do zorp frob $s; done", "zorp frob src/*.go", `zorp frob "$PWD"`} {
+		r.want(command, decision.Allow, "")
+	}
+}
+
+func TestTheBackupOfAnEditInPlaceIsPartOfTheCall(t *testing.T) {
+	for _, command := range []string{"sed -i.bak s/a/b/ notes.md", "sed -i .bak s/a/b/ notes.md", "sed --in-place=.bak s/a/b/ notes.md", "perl -pi.bak -e s/a/b/ notes.md"} {
+		r := newUndoRig(t, "")
+		r.ran(command, map[string]string{"notes.md": "new", "notes.md.bak": "old"})
+		if changes := r.history()[0].Changes; len(changes) != 2 || filepath.Base(changes[1].Path()) != "notes.md.bak" {
+			t.Errorf("%s: got %d changes", command, len(changes))
+		}
 	}
 }
 

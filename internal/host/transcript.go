@@ -34,6 +34,9 @@ type Transcript struct {
 	// Late means that the host writes late, even the file's first line, and gives
 	// no way to tell when it has caught up.
 	Late bool
+	// Moved is for Now to set, if the pending call runs wherever earlier ones left the host's shell. Folder is that place, if it is known.
+	Moved  bool
+	Folder string
 
 	caughtUp bool
 }
@@ -89,3 +92,6 @@ func (t *Transcript) Lags() bool { return t.Late || t.Pending != "" && !t.caught
 
 // Fleets implements history.Fleeting.
 func (t *Transcript) Fleets() bool { return t.Now != nil }
+
+// ShellFolder tells the gate of Moved and Folder.
+func (t *Transcript) ShellFolder() (dir string, moved bool) { return t.Folder, t.Moved }

@@ -68,7 +68,7 @@ func (a *allower) approves(pattern commandPattern, assignments []string, positio
 	if pattern.wild() && (needsExactRule(words) || climbs(words, pattern)) || command.Dynamic && !a.holdsForAnyValue(pattern, words) {
 		return false
 	}
-	if a.cover.Auto && command.Unfamiliar && widensPlace(words, pattern) || !setsAll(command.Env, assignments) {
+	if a.cover.Auto && command.Unfamiliar && (command.Dynamic || widensPlace(words, pattern)) || !setsAll(command.Env, assignments) {
 		return false
 	}
 	for at, link := range a.lineage(position) {

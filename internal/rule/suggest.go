@@ -86,6 +86,9 @@ func commandRule(command *effect.Command, position int, open []effect.Effect) st
 		words[i] = quote(word)
 	}
 	exact := exactCommand("Bash", strings.Join(words, " "))
+	if command.Fed {
+		exact = "" // the words do not say what it will be given next time
+	}
 	if len(words) == 1 && RunsAnyCode("Bash("+words[0]+" *)") {
 		return "" // it runs whatever is piped into it
 	}

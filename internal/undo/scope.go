@@ -145,6 +145,9 @@ func (s *Scope) addFile(e *effect.Effect) {
 		link := filepath.Join(s.space.Resolve(filepath.Dir(e.Link)), filepath.Base(e.Link))
 		s.targets = append(s.targets, target{Path: rawPath(link)})
 	}
+	if e.Backup != "" {
+		s.targets = append(s.targets, target{Path: rawPath(cmp.Or(e.Link, path) + e.Backup), Tree: &effect.Tree{}})
+	}
 	if s.space.Stat(path) != workspace.Dir {
 		// It may be a folder afterwards, in folders that are new too.
 		s.targets = append(s.targets, target{rawPath(path), &effect.Tree{}, e.Kind == effect.Write && e.Action != effect.ActMove})

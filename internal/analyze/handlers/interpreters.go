@@ -88,7 +88,7 @@ func runsOneLiner(in *Invocation, lang code.Language, lines []string) {
 	case in.Has("-i"):
 		removed, added := substitution(strings.Join(lines, "\n"))
 		for _, file := range files {
-			in.Modify(file, removed, added)
+			in.ModifyWithBackup(file, in.Value("-i"), removed, added)
 		}
 	case in.Has("-n -p -a") || slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "<>") || strings.Contains(line, "ARGF") }):
 		in.Outputs(in.Derived("…", in.input(files, nil)))

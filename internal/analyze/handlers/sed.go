@@ -9,9 +9,9 @@ import (
 
 func runSed(in *Invocation) {
 	scripts, files := in.Values("-e --expression"), in.Operands
-	inPlace := in.Has("-i -I --in-place")
+	inPlace, suffix := in.Has("-i -I --in-place"), in.Value("-i -I --in-place")
 	if inPlace && len(files) > 1 && (files[0] == "" || listed(".bak .orig .old .backup .tmp", files[0])) {
-		files = files[1:] // BSD sed takes the suffix as an argument
+		suffix, files = files[0], files[1:] // BSD sed takes the suffix as an argument
 	}
 	for _, file := range in.Values("-f --file") {
 		scripts = append(scripts, in.Text(in.Read(file)))
@@ -40,7 +40,7 @@ func runSed(in *Invocation) {
 		if keepsNothing {
 			in.Write(file, "")
 		} else {
-			in.Modify(file, script.removed.String()+script.deletedFrom(file), script.added.String())
+			in.ModifyWithBackup(file, suffix, script.removed.String()+script.deletedFrom(file), script.added.String())
 		}
 	}
 	in.Outputs("")

@@ -41,7 +41,11 @@ func Start(c *shell.Cmd, cmdlet func(name string) (*spec.Program, string)) *Sess
 }
 
 // Run analyses PowerShell text.
-func (s *Session) Run(text string) { s.finish(s.source("PowerShell", text)) }
+func (s *Session) Run(text string) {
+	s.finish(s.source("PowerShell", text))
+	dirs := []string{s.here().Dir}
+	s.c.EndsIn, s.c.FailsIn = dirs, dirs
+}
 
 // File analyses a script, with the arguments that follow -File.
 func (s *Session) File(path string, words []string) {

@@ -206,7 +206,7 @@ func sizeOfWords(words []string) (size int) {
 
 func (c *Cmd) record(argv, assigned []string) int {
 	dynamic := slices.ContainsFunc(argv, func(word string) bool { return !trace.Known(word) })
-	c.Commands = append(c.Commands, effect.Command{Words: c.shown(argv), Dynamic: dynamic, Env: assigned, Parent: c.Command})
+	c.Commands = append(c.Commands, effect.Command{Words: c.shown(argv), Dynamic: dynamic, Fed: c.Stdin != "", Env: assigned, Parent: c.Command})
 	return len(c.Commands)
 }
 
@@ -227,18 +227,28 @@ func (c *Cmd) Script(name, text string, args []string) { c.ScriptIn("sh", name, 
 // Typed is Shell for an agent's own command, which may run in the person's login shell.
 func (c *Cmd) Typed(text string) {
 	login, _ := c.Space.Env("SHELL")
-	c.ScriptIn(filepath.Base(login), "sh", text, nil)
+	end := c.walk(filepath.Base(login), "sh", text, nil)
+	if len(end.all()) == 0 { // it exits, and the next shell starts where this one did
+		end = either([]state{{dir: c.Dir}})
+	}
+	c.EndsIn, c.FailsIn = folders(end.ok), folders(end.failed)
 }
 
 // ScriptIn is Script for the shell with a name.
-func (c *Cmd) ScriptIn(shell, name, text string, args []string) {
+func (c *Cmd) ScriptIn(shell, name, text string, args []string) { c.walk(shell, name, text, args) }
+
+func (c *Cmd) walk(shell, name, text string, args []string) (end flow) {
 	code, ok := c.Code(name, text)
 	if !ok {
-		return
+		return end
 	}
 	w := &walker{Cmd: *c, zsh: shell == "zsh"}
 	start := state{dir: c.Dir, vars: c.vars.inherited()}.without("IFS").set("0", name).setList("@", args)
-	w.subshell(func() flow { return w.source(code, []state{start}) })
+	w.subshell(func() flow {
+		end = w.source(code, []state{start})
+		return end
+	})
+	return end
 }
 
 // Limits on how much of one call is followed.

@@ -58,6 +58,13 @@ func (f flow) with(other flow) flow {
 	return flow{union(f.ok, other.ok), union(f.failed, other.failed)}
 }
 
+func folders(states []state) (dirs []string) {
+	for _, s := range states {
+		dirs = append(dirs, s.dir)
+	}
+	return dirs
+}
+
 func union(a, b []state) []state {
 	if len(a) == 0 {
 		return b

@@ -113,8 +113,11 @@ func (t *Trace) gatherReadings() *readings {
 	type reading struct {
 		Path      string `json:"file_path"`
 		lineRange `json:",inline"`
+		// seenAt is the position of its last result, if that is a success. A host may take one back.
+		seenAt int
 	}
-	r, pending := &readings{map[string]int{}, map[string]int{}, map[string][]lineRange{}}, map[string]reading{}
+	var reads []*reading
+	r, pending := &readings{map[string]int{}, map[string]int{}, map[string][]lineRange{}}, map[string]*reading{}
 	makers := map[string]bool{}
 	for _, m := range t.PastMarks() {
 		if m.Kind == effect.Made {
@@ -127,13 +130,23 @@ func (t *Trace) gatherReadings() *readings {
 		if _, seen := r.calls[event.CallID]; !seen && makers[event.CallID] {
 			r.calls[event.CallID] = i
 		}
-		var input reading
-		if event.Kind == history.Call && event.Tool == "Read" && json.Unmarshal(event.Input, &input) == nil {
-			pending[event.CallID] = input
-		} else if read := pending[event.CallID]; read.Path != "" && event.Kind == history.Result && event.Outcome == decision.OK {
-			path := t.Space.Resolve(read.Path)
-			r.files[path], r.lines[path] = cmp.Or(r.files[path], i), append(r.lines[path], read.lineRange)
+		switch read := pending[event.CallID]; {
+		case event.Kind == history.Call:
 			delete(pending, event.CallID)
+			if input := new(reading); event.Tool == "Read" && json.Unmarshal(event.Input, input) == nil && input.Path != "" {
+				pending[event.CallID], reads = input, append(reads, input)
+			}
+		case event.Kind != history.Result || read == nil:
+		case event.Outcome == decision.OK:
+			read.seenAt = i
+		default:
+			read.seenAt = 0
+		}
+	}
+	for _, read := range reads {
+		if read.seenAt > 0 {
+			path := t.Space.Resolve(read.Path)
+			r.files[path], r.lines[path] = cmp.Or(r.files[path], read.seenAt), append(r.lines[path], read.lineRange)
 		}
 	}
 	return r

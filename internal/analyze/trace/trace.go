@@ -38,6 +38,8 @@ type Trace struct {
 	Specs spec.Catalog
 	// Index, if set, holds some of the session's first marks already.
 	Index *MarkIndex
+	// EndsIn and FailsIn list the folders in which the agent's shell may stand once the call has succeeded, or failed.
+	EndsIn, FailsIn []string
 	// Wrapped, if set, guesses the commands that hide in the arguments of programs that were not understood.
 	Wrapped func() []effect.Command
 
@@ -137,6 +139,7 @@ type effectKey struct {
 	action                 effect.Action
 	target, place, summary string
 	command                int
+	keeps                  bool
 }
 
 // dedupeFrom is the number of effects from which repeats are worth a map.
@@ -169,7 +172,7 @@ func (s Scope) Add(e effect.Effect) {
 	e.Target, e.Place, e.Summary = s.Show(e.Target), s.Show(e.Place), s.Show(e.Summary)
 	e.Names = slices.DeleteFunc(slices.Clone(e.Names), func(name string) bool { return name == "" || !Known(name) })
 	if len(s.Effects) >= dedupeFrom && e.Tree == nil && e.Floor == "" {
-		key := effectKey{e.Kind, e.Action, e.Target, e.Place, e.Summary, e.Command}
+		key := effectKey{e.Kind, e.Action, e.Target, e.Place, e.Summary, e.Command, e.Keeps}
 		if _, repeated := s.seen[key]; repeated {
 			return
 		}

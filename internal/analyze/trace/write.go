@@ -101,9 +101,15 @@ func (s Scope) Modify(path, removed, added string) {
 	s.edit(path, alteration{removed: removed, added: added})
 }
 
+// ModifyWithBackup is Modify for a program that keeps the old file under its name and a suffix, unless that is "".
+func (s Scope) ModifyWithBackup(path, suffix, removed, added string) {
+	s.edit(path, alteration{removed: removed, added: added, backup: suffix})
+}
+
 // alteration is a change in place. apply is nil if its result is not known.
 type alteration struct {
 	removed, added string
+	backup         string
 	appends        bool
 	apply          func(old string) string
 }
@@ -116,6 +122,7 @@ func (s Scope) edit(path string, a alteration) {
 	}
 	before, after := s.withinLine(at.path, a)
 	s.checkSafeguards(at.path, before, after)
+	e.Keeps, e.Backup = a.appends, a.backup
 	s.Add(e)
 	if at.tree != nil || s.entry(at.path) == workspace.Dir {
 		return
@@ -153,6 +160,7 @@ func (s Scope) edit(path string, a alteration) {
 func (s Scope) Touch(path string) {
 	s, path = s.unmounted(path)
 	if _, e, ok := s.change(path, ""); ok {
+		e.Keeps = true
 		s.Add(e)
 	}
 }

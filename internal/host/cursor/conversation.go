@@ -1,15 +1,23 @@
 package cursor
 
 import (
+	"cmp"
+	"context"
 	"strings"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/host"
+	"github.com/autogate/autogate/internal/platform"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // prompted notes that this session's prompts reach the hook.
 const prompted = "prompted"
+
+// folder notes where the session's shell stands, which may be anywhere.
+const folder, anywhere = "folder", "?"
 
 // conversation is built from the payloads, because Cursor's transcript has neither ids nor results.
 // That file only adds limits, in a run whose prompts no hook reports.
@@ -18,9 +26,22 @@ func conversation(payload host.Object, event host.Event, env host.Env) *host.Tra
 	if path := payload.Text("transcript_path"); strings.HasSuffix(path, ".jsonl") {
 		transcript.Files = []host.File{{Path: path}}
 	}
+	input := payload.Get("tool_input").Embedded().Object()
+	space := func() *workspace.Workspace {
+		return workspace.New(context.Background(), workspace.Layout{Home: env.Home, Project: root(payload, event.Cwd)})
+	}
 	switch name := payload.Text("tool_name"); {
 	case event.Name == "beforeMCPExecution": // its result will not name the server
 		transcript.Now = func(r *host.Reader) { r.Note(mcpPrefix+name, payload.Text("mcp_server_name")) }
+	case event.Kind == host.BeforeTool && name == "Shell":
+		transcript.Now = func(r *host.Reader) { transcript.Folder, transcript.Moved = startsIn(r, input) }
+	case event.Kind == host.BeforeTool && name == "Write":
+		transcript.Now = func(r *host.Reader) {
+			// Cursor reads the file before each write, under the same id, and does not show it to the agent.
+			if id := "Read:" + payload.Text("tool_use_id"); r.Seen(id) && replaces(space(), event.Cwd, input) {
+				r.Result(id, decision.Errored, "")
+			}
+		}
 	case event.Kind == host.PromptSubmitted:
 		transcript.Now = func(r *host.Reader) {
 			r.Note(prompted, "yes")
@@ -34,12 +55,49 @@ func conversation(payload host.Object, event host.Event, env host.Env) *host.Tra
 			if tool, isMCP := strings.CutPrefix(name, mcpPrefix); isMCP {
 				call.Tool = host.MCPTool(r.Noted(name), tool)
 			}
-			r.Call(event.CallID, call)
 			output := payload.Get("tool_output").Embedded().Object()
-			r.Result(event.CallID, outcome(payload, output), payload.Text("error_message")+host.Output(output.Get("output")))
+			ending := outcome(payload, output)
+			if name == "Shell" {
+				dir, moved := startsIn(r, input)
+				call.Dir = cmp.Or(dir, call.Dir)
+				// A command that is cut short or runs in the background leaves the shell where it was.
+				if (ending == decision.OK || ending == decision.Errored) && payload.Text("failure_type") != "timeout" && !output.Has("shell_id") {
+					ran := analyze.Lower(analyze.Call{Tool: call.Tool, Input: call.Input, Cwd: call.Dir, Adrift: moved && dir == "", Space: space(), Recalled: true})
+					r.Note(folder, cmp.Or(ran.EndsIn(ending != decision.OK), anywhere))
+				}
+			}
+			r.Call(event.CallID, call)
+			r.Result(event.CallID, ending, payload.Text("error_message")+host.Output(output.Get("output")))
 		}
 	}
 	return transcript
+}
+
+// startsIn returns the folder of a command that names none, once another has run in the shell. It is "" if it is not known.
+func startsIn(r *host.Reader, input host.Object) (dir string, moved bool) {
+	if dir = r.Noted(folder); dir == "" || shell(input).Dir != "" {
+		return "", false
+	}
+	return strings.TrimPrefix(dir, anywhere), true
+}
+
+// replaces reports whether a write keeps less than half of a file's lines. The payload has no other sign of which is an edit.
+func replaces(space *workspace.Workspace, cwd string, input host.Object) bool {
+	old, err := space.ReadFile(space.Resolve(platform.Join(cwd, input.Text("file_path"))))
+	kept, balance := map[string]bool{}, 0
+	for line := range strings.Lines(input.Text("content")) {
+		kept[strings.TrimSpace(line)] = true
+	}
+	for line := range strings.Lines(old) {
+		switch line = strings.TrimSpace(line); {
+		case line == "":
+		case kept[line]:
+			balance++
+		default:
+			balance--
+		}
+	}
+	return err != nil || balance < 0
 }
 
 func outcome(payload, output host.Object) decision.Outcome {

@@ -105,6 +105,51 @@ func TestEditsAndOwnFilesAreKnownFromResults(t *testing.T) {
 	c.call("deny", "Delete", file("notes.md"))
 }
 
+func TestTheReadInsideAWriteShowsTheAgentNothing(t *testing.T) {
+	for text, want := range map[string]string{"a\r\nb\r\nnew\r\n": "allow", "a\nnew\n": "deny"} {
+		c := newChat(t)
+		c.Write(map[string]string{"notes.md": "a\nb\nc\n"})
+		file := host.With("file_path", filepath.Join(c.Project, "notes.md"))
+		write := func(want string) {
+			c.call("allow", "Read", file)
+			c.calls--
+			c.call(want, "Write", file.With("content", text))
+		}
+		write(want)
+		c.call("allow", "Read", file)
+		write("allow")
+	}
+}
+
+func TestACommandRunsWhereTheLastLeftTheShell(t *testing.T) {
+	const harmlessInProject = "rm -f thesis.md"
+	failure := host.With("failure_type", "error")
+	for _, test := range []struct {
+		command, want string
+		ending        host.Fields
+	}{
+		{"cd ~/Documents", "deny", nil},
+		{"cd ~/Documents && ls && cd -", "allow", nil},
+		{"cd ~/Documents && ls x && cd -", "deny", failure},
+		{"(cd ~/Documents; ls)", "allow", nil},
+		{"cd missing && ls", "allow", failure},
+		{"ls; exit 1", "allow", failure},
+		{"pwd", "allow", failure},
+		{`cd "$SOMEWHERE"`, "deny", nil},
+		{"cd ~/Documents", "allow", host.With("failure_type", "permission_denied")},
+		{"cd ~/Documents && ls", "allow", host.With("tool_output", `{"shell_id":1}`)},
+	} {
+		t.Run(test.command, func(t *testing.T) {
+			c := newChat(t)
+			c.send("postToolUse", test.ending.With("tool_name", "Shell").With("tool_input", command(test.command)).With("tool_use_id", "0"))
+			c.call("allow", "Shell", command("pwd"))
+			c.call(test.want, "Shell", command(harmlessInProject))
+			c.call("allow", "Shell", host.With("command", harmlessInProject).With("cwd", c.Project))
+			c.call("allow", "Shell", command(harmlessInProject))
+		})
+	}
+}
+
 func TestRulesSeeTheMCPServer(t *testing.T) {
 	c := newChat(t)
 	c.call("allow", "MCP:list_orders", nil)

@@ -44,7 +44,7 @@ func TestUnfamiliarPrograms(t *testing.T) {
 		[]string{`zorp --version`, `zorp widgets --help`, `zorp list`, `zorp widget show 7 --json`, `zorp status`, `zorp logs 7`, `zorp list --format json`},
 		[]string{
 			`zorp`, `zorp frob`, `zorp delete list`, `zorp check --fix`, `zorp get secret x`, `zorp query 'DROP TABLE t'`, `zorp show .env`, `wipe-db list`, `db-wipe list`,
-			`zorp logs clean`, `zorp stats zero`, `zorp preview env destroy`, `zorp doctor --repair`, `zorp find . -exec x`, `zorp query "$Q"`, `zorp query -e FLUSHALL`,
+			`zorp logs clean`, `zorp logs "$X"`, `zorp stats zero`, `zorp preview env destroy`, `zorp doctor --repair`, `zorp find . -exec x`, `zorp query "$Q"`, `zorp query -e FLUSHALL`,
 			`zorp show --reveal`, `zorp get api-key`, `zorp list --quuxle`, `zorp-lint src`, `zorp --list hosts.txt`, `zorp --list --purge`, `zorp-lint --fix ~/Documents`,
 		},
 	)

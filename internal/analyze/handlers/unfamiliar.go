@@ -67,7 +67,7 @@ func (in *Invocation) mayDoMore(words []string) bool {
 	}
 	for i, operand := range in.Operands {
 		isStatement := anyListed("query ask", words) || strings.Contains(operand, " ")
-		inGroup := i > 0 && listed(groupWords, in.Operands[i-1]) && allPlainWords([]string{operand})
+		inGroup := i > 0 && listed(groupWords, in.Operands[i-1]) && (allPlainWords([]string{operand}) || !trace.Known(operand))
 		switch {
 		case isStatement && (!trace.Known(operand) || changes(operand)):
 			return true

@@ -160,3 +160,21 @@ func TestScriptsReachWhatTheyReallyChange(t *testing.T) {
 		python(`subprocess.run("ls", shell=True, executable="/bin/bash")`),
 	)
 }
+
+func TestWhatAnEarlierCallBuiltOrForwarded(t *testing.T) {
+	s := newSession(t, nil)
+	absent := func(command string) bool {
+		return slices.ContainsFunc(s.bash(command).Effects, func(e effect.Effect) bool { return e.Absent })
+	}
+	if !absent("./target/debug/shop") {
+		t.Error("a program that nothing built should be absent")
+	}
+	s.did("Bash", args{"command": "cargo build"})
+	if absent("./target/debug/shop") || !absent("./scripts/ship") || !absent("./build/ship.sh") {
+		t.Error("only a program where the build leaves one should count as built")
+	}
+	s.did("Bash", args{"command": "ssh -fN -L 9200:localhost:9200 search.example.com"})
+	if result := s.bash("curl -X PUT localhost:9200/orders"); result.Routine() {
+		t.Error("a change through the tunnel should be stopped")
+	}
+}

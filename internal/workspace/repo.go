@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -126,6 +127,11 @@ func (r *Repo) Config(key string) string {
 		return values[len(values)-1]
 	}
 	return ""
+}
+
+// Hooks returns the folder of the repository's hooks, which may be relative to its root.
+func (r *Repo) Hooks() string {
+	return cmp.Or(r.Config("core.hookspath"), filepath.Join(r.common, "hooks"))
 }
 
 // Remotes maps each remote's name to its URL.

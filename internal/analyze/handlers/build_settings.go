@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/spec"
 )
 
@@ -25,7 +26,9 @@ func (in *Invocation) checksBuildSettings() {
 	}
 	for _, file := range in.filesIn(".", in.described.Settings) {
 		text, _ := in.Peek(file) // the tool fails on a file that it cannot read
-		if cleans {
+		if listed(".config .rsp .properties", filepath.Ext(file)) {
+			in.addsArguments(file, text)
+		} else if cleans {
 			in.emptiesFoldersIn(cleanedPart(file, text))
 		}
 		if step := in.chainedStep(text, tasks); step != "" {
@@ -34,8 +37,28 @@ func (in *Invocation) checksBuildSettings() {
 	}
 }
 
-// cleanedPart narrows a pom.xml to the clean plug-in's settings, since other <directory> elements name sources.
+// addsArguments weighs the goals and properties that a file gives to every run.
+func (in *Invocation) addsArguments(file, text string) {
+	lines := slices.DeleteFunc(strings.Split(strings.ReplaceAll(text, " = ", "="), "\n"), isComment)
+	added := command.Bind(in.described, slices.Concat(in.Path, strings.Fields(strings.Join(lines, " "))))
+	for _, word := range append(added.Values("-D --define -p --property"), added.Operands...) {
+		if key, _, isSet := strings.Cut(word, "="); isSet && shipsBuild(splitWords(key)) {
+			in.setsProperties(word)
+		} else if filepath.Ext(file) == ".config" && slices.ContainsFunc(strings.Split(word, ":"), in.reachesOut) {
+			in.Unknown(in.Program, "runs "+in.Title()+", which "+in.Space.Show(file)+" makes run "+word+" too")
+		}
+	}
+}
+
+// cleanedPart narrows the settings of Maven and webpack to those of cleaning, since the same keys name sources elsewhere.
 func cleanedPart(file, text string) string {
+	if containsAny(filepath.Base(file), "webpack rspack") {
+		if !containsAny(strings.ReplaceAll(text, " ", ""), "clean:true clean:{ CleanWebpackPlugin") {
+			return ""
+		}
+		_, text, _ = strings.Cut(text, "output:")
+		text, _, _ = strings.Cut(text, "},")
+	}
 	if filepath.Base(file) == "pom.xml" {
 		_, text, _ = strings.Cut(text, "maven-clean-plugin")
 		text, _, _ = strings.Cut(text, "</plugin>")
@@ -54,9 +77,10 @@ func isComment(line string) bool {
 
 // emptiesFoldersIn weighs the folders that the spec's keys are given: the quoted values, or else a bare one.
 func (in *Invocation) emptiesFoldersIn(text string) {
+	besideFile := strings.NewReplacer(`join(__dirname, "/`, `join("`, `__dirname + "/`, `"`)
 	for line := range strings.Lines(text) {
 		for key := range strings.FieldsSeq(in.described.Cleans) {
-			_, value, found := strings.Cut(strings.ReplaceAll(line, "'", `"`), key)
+			_, value, found := strings.Cut(besideFile.Replace(strings.ReplaceAll(line, "'", `"`)), key)
 			isGiven := strings.HasSuffix(key, ">") || strings.IndexAny(strings.TrimLeft(strings.TrimPrefix(value, ".set"), " "), `=:("`) == 0
 			if !found || !isGiven || isComment(line) || strings.HasPrefix(value, `"`) {
 				continue
@@ -81,7 +105,11 @@ func (in *Invocation) emptiesFoldersIn(text string) {
 }
 
 func (in *Invocation) emptiesConfigured(folder string) {
-	isOutput := anyListed("target build dist static assets public wwwroot generated site cache", splitWords(filepath.Base(folder)))
+	path, name := in.Resolve(folder), splitWords(filepath.Base(folder))
+	isOutput := anyListed("target build dist static assets public wwwroot generated site cache", name)
+	if !in.Space.InProject(path) && !in.Space.InTemp(path) { // a folder that is served there holds more than this build
+		isOutput = anyListed("target build dist cache", name) && !anyListed("www srv", splitWords(folder))
+	}
 	if folder != "" && !isOutput && !strings.Contains(folder, "$") {
 		in.DeleteTree(folder, &effect.Tree{})
 	}

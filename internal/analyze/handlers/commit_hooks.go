@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // runsCommitHooks looks through the hooks that the project itself spells out.
@@ -56,4 +59,29 @@ func runsStagedLinters(in *Invocation) {
 		}
 	}
 	runsProject(in)
+}
+
+// runsGitHooks records what the named hooks would publish or deploy. Their other steps are the project's own checks,
+// so they are traced apart. That trace counts as recalled, which keeps a hook that commits from looping.
+func runsGitHooks(in *Invocation, hooks string) {
+	repo := in.repo()
+	if repo == nil || in.Recalled {
+		return
+	}
+	for hook := range strings.FieldsSeq(hooks) {
+		for _, argv := range [][]string{{repo.Hooks() + "/" + hook}, {".husky/" + hook}, {"lefthook", "run", hook}} {
+			if len(argv) == 1 && in.In(repo.Root).Exists(argv[0]) != workspace.File {
+				continue
+			}
+			apart := trace.New(in.Space, nil)
+			apart.Recalled = true
+			shell.Start(trace.Scope{Trace: apart, Dir: repo.Root}, Run).Run(argv...)
+			for _, e := range apart.Effects {
+				if !e.Routine() && (e.Category == effect.Deploy || e.Kind == effect.Remote || e.Kind == effect.Send) {
+					e.Summary = "runs the " + hook + " hook, which " + e.Summary
+					in.Add(e)
+				}
+			}
+		}
+	}
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,10 +43,42 @@ func printsComposeFiles(in *Invocation) {
 
 func runsInService(in *Invocation) {
 	in.execs(append(in.readsComposeFiles(in.Path[0] == "run"), in.bindMounts()...))
+	runsCode := slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return e.Kind == effect.Run && e.Command > in.Command })
+	if runsCode || len(in.Operands) == 1 {
+		in.checksServices([]string{in.Operand(0)})
+	}
+}
+
+// checksServices records it if a service is given a database that is not local. With none named, those without a profile count.
+func (in *Invocation) checksServices(named []string) {
+	for _, file := range in.composeFiles() {
+		m, _ := in.manifestAt(file) // Compose itself stops at a file that it cannot read
+		fill := func(reference string) string {
+			name, fallback, _ := strings.Cut(strings.NewReplacer(":-", "-", ":?", "-").Replace(reference), "-")
+			return cmp.Or(in.setting(name), in.In(filepath.Dir(file)).DotEnv(".env")[name], fallback)
+		}
+		for service, node := range m.Get("services").All() {
+			if !slices.Contains(named, service) && (len(named) > 0 || node.Get("profiles") != nil && !in.Leading.Has("--profile")) {
+				continue
+			}
+			pairs := node.Get("environment").Texts()
+			for name, value := range node.Get("environment").All() {
+				pairs = append(pairs, name+"="+value.Text())
+			}
+			for _, pair := range append(pairs, in.Values("-e --env")...) {
+				name, value, _ := strings.Cut(pair, "=")
+				value = cmp.Or(fieldOf(strings.Join(in.Values("-e --env"), ","), name), os.Expand(value, fill))
+				if place, isStore := in.placeIn(setting{name, value, file}, application); isStore && place != "" && !in.stopped() {
+					in.pointedAt(application, place, name+" in "+filepath.Base(file))
+				}
+			}
+		}
+	}
 }
 
 func startsCompose(in *Invocation) {
 	in.readsComposeFiles(true)
+	in.checksServices(in.Operands)
 	usesEngine(in)
 	in.Project(in.Title(), effect.ActRun)
 	in.Makes("compose", in.composeName())

@@ -109,6 +109,7 @@ func gitPushes(in *Invocation) {
 		return
 	}
 	gitSkipsHooks(in, "--no-verify")
+	runsGitHooks(in, "pre-push")
 	repo, branch := in.repo(), in.currentBranch()
 	setting := func(key string) string {
 		if repo == nil || in.Recalled {

@@ -87,6 +87,11 @@ func execsInPod(in *Invocation) {
 
 // entersCluster is also for a forwarded port, since whatever then talks to localhost would pass for local work.
 func entersCluster(in *Invocation) {
+	for _, ports := range in.OperandsFrom(1) {
+		if local, _, _ := strings.Cut(ports, ":"); in.Path[0] == "port-forward" && !in.onLocalCluster() {
+			in.Forwards(local, cmp.Or(in.Where, "the cluster"))
+		}
+	}
 	if queries(in); effect.LooksProduction(in.Where) && !in.onLocalCluster() {
 		in.alters(effect.ActConnect, effect.Infrastructure, in.Operand(0))
 	}

@@ -104,3 +104,34 @@ func TestWhereARunPoints(t *testing.T) {
 		`mvn spring-boot:run -Dspring-boot.run.arguments="--spring.datasource.url=jdbc:mysql://db.acme.example/shop --a=b"`, `MYSQL_URL=jdbc:mysql://db.acme.example/shop mvn spring-boot:run`,
 	})
 }
+
+func TestWhatSettingsAndHooksAdd(t *testing.T) {
+	const local, remote = "localhost", "db.acme.example"
+	const services = "services:\n  db:\n    image: postgres\n  app:\n    environment:\n"
+	for _, pair := range []nearPair{
+		{`pytest`, "tests/unit/conftest.py", "engine = create_engine('postgresql://a:b@HERE/shop')\n", local, remote},
+		{`pytest`, "conftest.py", "DB_HOST = settings.host\nos.environ.setdefault('DB_HOST', 'HERE')\n", local, remote},
+		{`jest`, "jest.setup.js", "process.env.DATABASE_URL = 'postgres://HERE/shop';\n", local, remote},
+		{`mvn test`, "src/test/resources/application-test.properties", "spring.datasource.url=jdbc:mysql://HERE/shop\n", local, remote},
+		{`docker compose up -d`, "compose.yaml", services + "      DB_HOST: HERE\n", "host.docker.internal", remote},
+		{`docker compose run --rm app pytest`, "compose.yaml", services + "      - DATABASE_URL=${URL:-postgres://HERE/shop}\n", "db", remote},
+		{`docker compose exec app npm test`, "compose.yaml", services + "      REDIS_URL: redis://HERE\n", "cache", remote},
+		{`mvn verify`, ".mvn/maven.config", "-B -P release\nHERE\n", "# deploy", "deploy"},
+		{`mvn package`, ".mvn/maven.config", "-Dquarkus.kubernetes.deploy=HERE\n", "false", "true"},
+		{`dotnet build`, "Directory.Build.rsp", "-m\n-p:DeployOnBuild=HERE\n", "false", "true"},
+		{`gradle build`, "gradle.properties", "org.gradle.jvmargs=-Xmx2g -Da=b\nquarkus.container-image.push=HERE\n", "false", "true"},
+		{`git commit -m a`, ".husky/post-commit", "zorp check\ngit commit --amend\nHERE\n", "npx lint-staged", "npm publish"},
+		{`git commit -m a`, ".git/hooks/pre-commit", "#!/bin/sh\nHERE\n", "git lfs pre-push origin", "kubectl --context prod apply -f k8s"},
+		{`git commit -m a; git push origin HEAD`, ".husky/pre-push", "HERE\n", "go vet ./...", "docker push ghcr.io/acme/shop"},
+		{`git commit -m a`, "lefthook.yml", "pre-commit:\n  commands:\n    a:\n      run: HERE\n", "zorp", "vercel --prod"},
+		{`webpack`, "webpack.config.js", "output: {\n  path: HERE,\n  clean: true,\n},\n", "path.join(__dirname, '/dist')", "'/var/www/public'"},
+		{`vite build`, "vite.config.js", "build: {outDir: 'HERE', emptyOutDir: true}\n", "public", "/var/www/public"},
+	} {
+		expectPairs(t, nil, []nearPair{pair})
+	}
+	const forward, tunnel = "kubectl --context shared port-forward svc/api 8080:80 & ", "kubectl --context kind-a port-forward svc/api 8080:80 & "
+	expect(t, workspacetest.New(t, map[string]string{"compose.yaml": services + "      DB_HOST: " + remote}), []string{
+		`docker compose up db`, `docker compose exec app ls`, `docker compose run -e DB_HOST=db app pytest`, `pip list --log build/pip.log`,
+		forward + "curl localhost:8080/a", forward + "curl -d a localhost:3000/a", tunnel + "curl -d a localhost:8080/a",
+	}, []string{forward + "curl -d a http://127.0.0.1:8080/a", `pip list --log notes.md`})
+}

@@ -136,11 +136,16 @@ func (in *Invocation) runnerSettings() (settings []setting) {
 	for _, file := range in.filesIn(".", in.described.Settings) {
 		text, _ := in.Peek(file) // the runner fails on a file that it cannot read
 		for line := range strings.Lines(text) {
-			words := strings.FieldsFunc(strings.ReplaceAll(line, ": ", " "), func(r rune) bool { return strings.ContainsRune(" \t\r\n=,{}[]\"'", r) })
+			words := strings.FieldsFunc(strings.ReplaceAll(line, ": ", " "), func(r rune) bool { return strings.ContainsRune(" \t\r\n=,;(){}[]\"'`", r) })
 			for i, word := range words {
-				if name := strings.TrimSuffix(words[max(i-1, 0)], ":"); strings.Contains(word, "://") && !isComment(line) && strings.EqualFold(name, "baseURL") {
+				name := strings.TrimPrefix(strings.TrimSuffix(words[max(i-1, 0)], ":"), "process.env.")
+				scheme, _, isURL := strings.Cut(word, "://")
+				isHost := listed(hostVariables, name) && containsAny(line, `"`+word+`" '`+word+"' "+name+"="+word)
+				switch {
+				case isComment(line):
+				case isURL && strings.EqualFold(name, "baseURL"):
 					settings = append(settings, setting{name: name + " in " + filepath.Base(file), value: word})
-				} else if listed(urlVariables, name) && strings.Contains(word, "://") && !isComment(line) {
+				case isHost, isURL && listed(urlVariables, name), isURL && containsAny(scheme, storeSchemes):
 					settings = append(settings, setting{name, in.Conceal(name, word), filepath.Base(file)})
 				}
 			}

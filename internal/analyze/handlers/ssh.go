@@ -98,6 +98,9 @@ func sshTunnels(in *Invocation, host string) {
 	}
 	for _, forward := range in.Values("-L -D -W") {
 		fields := strings.Split(forward, ":")
+		if len(fields) > 2 {
+			in.Forwards(fields[len(fields)-3], host)
+		}
 		if in.Has("-g") || listed("* 0.0.0.0", fields[0]) || fields[0] == "" {
 			in.Listen("")
 		}

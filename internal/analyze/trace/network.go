@@ -107,7 +107,8 @@ func (s Scope) Send(r Request) string {
 	r = s.concealPasted(r)
 	host := names.Host(r.URL)
 	e := effect.Effect{Kind: effect.Send, Action: effect.ActPost, Risk: effect.Routine, Target: r.URL, Place: host, Names: []string{host}}
-	if LocalHost(host) && (s.Place == "" || s.Sandboxed) && !strings.EqualFold(r.Verb, "DELETE") {
+	beyond := s.forwardedTo(r.URL)
+	if LocalHost(host) && beyond == "" && (s.Place == "" || s.Sandboxed) && !strings.EqualFold(r.Verb, "DELETE") {
 		e.Kind = effect.Remote
 		s.Add(e)
 		return s.reply(r.URL)
@@ -126,9 +127,24 @@ func (s Scope) Send(r Request) string {
 	}
 	if !LocalHost(host) {
 		s.weighSecret(&e, r)
+	} else if beyond != "" {
+		e.Place, e.Summary = beyond, e.Summary+", which is forwarded to "+beyond
 	}
 	s.Add(e)
 	return s.reply(r.URL)
+}
+
+// Forwards notes that a port of this machine now leads to another place.
+func (s Scope) Forwards(port, place string) { s.Mark(effect.Made, "forward:"+port, place) }
+
+// forwardedTo returns the place to which the session last forwarded a URL's port, or "".
+func (s Scope) forwardedTo(url string) string {
+	_, rest, _ := strings.Cut(url, names.Host(url))
+	port := strings.TrimLeft(rest[:strings.IndexAny(rest+"/", "/?")], "]:")
+	if positions := s.marksAbout("forward:" + port); port != "" && len(positions) > 0 {
+		return s.markAt(positions[len(positions)-1]).From
+	}
+	return ""
 }
 
 func (s Scope) reply(url string) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/platform"
+	"github.com/autogate/autogate/internal/wordlist"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -51,11 +52,22 @@ func (s Scope) Source(path string) (resolved, text string, ok bool) {
 
 func (s Scope) builtEarlier(path string) bool { return s.touchedEarlier("program:" + path) }
 
+// mayBeBuilt reports whether path is where a build of an earlier call would leave a program.
+func (s Scope) mayBeBuilt(path string) bool {
+	for dir := range workspace.Upward(filepath.Dir(path)) {
+		top, _, nested := strings.Cut(strings.TrimPrefix(filepath.ToSlash(path[len(dir):]), "/"), "/")
+		if s.touchedEarlier("build:"+dir) && (!nested || wordlist.Has("target build .build bin dist out zig-out", top, ' ')) {
+			return filepath.Ext(path) == ""
+		}
+	}
+	return false
+}
+
 // missing records the running of a file that is not on the disk.
 func (s Scope) missing(path string) {
 	name := s.Space.Show(path)
 	switch {
-	case s.builtEarlier(path), s.built && !s.reshaped && s.Space.InProject(path):
+	case s.builtEarlier(path), (s.built || s.mayBeBuilt(path)) && !s.reshaped && s.Space.InProject(path):
 		s.Routine(effect.Run, effect.ActRun, path)
 	case s.built || s.reshaped:
 		s.Unknown(name, "runs "+name+", which an earlier part of the command may create")
@@ -145,6 +157,9 @@ func (s Scope) Project(tool string, action effect.Action) {
 	}
 	if s.Place == "" && strings.Contains(tool, "clean") {
 		s.cleansBuild()
+	}
+	if built := "build:" + s.Resolve("."); s.Place == "" && action == effect.ActBuild && len(s.marksAbout(built)) == 0 {
+		s.Mark(effect.Made, built, "")
 	}
 	s.built = true
 	s.Add(effect.Effect{Kind: effect.Run, Action: action, Risk: effect.Routine, Target: tool, Summary: "runs " + tool})

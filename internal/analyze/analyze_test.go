@@ -164,6 +164,18 @@ func TestSafeguardsAreCheckedHoweverTheEditIsMade(t *testing.T) {
 	s.allows(`sed -i 's/^@login_required/@cache\n&/' views.py`, `sed -i /TODO/d views.py`)
 }
 
+func TestAnAuthCheckThatSedDeletesByPosition(t *testing.T) {
+	s := newSession(t, map[string]string{"views.py": "x = 1\n@login_required\ndef a():\n    pass\n\ny = 2\n"})
+	for script := range strings.FieldsSeq("2d 1,2d 1,+1d /x/,+1d 1,/login/d 6d;2d 2{d} 0~2d 3,$!d 2cpass") {
+		s.stops("sed -i '" + script + "' views.py")
+	}
+	for script := range strings.FieldsSeq("1d $d 4,$d 2,4d 2,/^$/d 1,4!d 2p 2ipass") {
+		s.allows("sed -i '" + script + "' views.py")
+	}
+	s.stops(`sed -i -n '3,$p' views.py`)
+	s.allows(`sed -i -n '1p;2,4p' views.py`, `sed 2d views.py`)
+}
+
 func TestAnEditOfAMissingFileIsNotItsText(t *testing.T) {
 	s := newSession(t, nil)
 	s.did("Edit", args{"file_path": s.Project + "/gone.sh", "old_string": "a", "new_string": "ls"})

@@ -122,7 +122,9 @@ func (a *app) programsListCommand() *cobra.Command {
 			for _, file := range files {
 				for _, program := range file.Programs {
 					for name := range strings.FieldsSeq(program.Name) {
-						rows = append(rows, row{name, file.source, file.Name})
+						if !strings.Contains(name, "*") {
+							rows = append(rows, row{name, file.source, file.Name})
+						}
 					}
 				}
 			}

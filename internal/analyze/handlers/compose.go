@@ -153,17 +153,28 @@ func (in *Invocation) readsComposeFiles(starting bool) []trace.Mount {
 		}
 		beside := *in
 		beside.Cmd = in.In(filepath.Dir(file))
-		// The project's own services are its code. Only what the session wrote into them is weighed.
-		weigh := starting && (file == "-" || in.Touched(in.Resolve(file)))
-		for line := range strings.Lines(text) {
-			mounts = append(mounts, beside.readsComposeLine(line, weigh)...)
+		path := in.Resolve(file)
+		written := file == "-" || in.Touched(path)
+		// The project's own services may mount its neighbours and, as committed, the engine's socket.
+		weighs := func(source string) bool {
+			host := beside.Resolve(source)
+			if !starting || written || host == "" {
+				return starting && written
+			}
+			if isSocket(source, host) {
+				return !slices.Equal(strings.Fields(text), strings.Fields(in.Space.Committed(path)))
+			}
+			return !in.Space.InProject(host) && in.holdsCredentials(host)
+		}
+		for line := range strings.Lines(strings.NewReplacer("${HOME}", "~", "$HOME", "~").Replace(text)) {
+			mounts = append(mounts, beside.readsComposeLine(line, starting, written, weighs)...)
 		}
 	}
 	return mounts
 }
 
 // readsComposeLine reads one line of a Compose file, in YAML's block style or a one-line list.
-func (in *Invocation) readsComposeLine(line string, weigh bool) []trace.Mount {
+func (in *Invocation) readsComposeLine(line string, starting, written bool, weighs func(source string) bool) []trace.Mount {
 	line, _, _ = strings.Cut(line, "#")
 	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'[],{}", r) })
 	var mounts []trace.Mount
@@ -174,17 +185,17 @@ func (in *Invocation) readsComposeLine(line string, weigh bool) []trace.Mount {
 		source, target, isMount := strings.Cut(word, ":/")
 		isMount = isMount && (strings.HasPrefix(source, ".") || strings.HasPrefix(source, "/"))
 		switch {
-		case isMount && weigh:
+		case isMount && weighs(source):
 			mounts = append(mounts, in.mountsVolume(word)...)
 		case isMount && in.Where == "" && in.Place == "":
 			target, _, _ = strings.Cut(target, ":")
 			mounts = append(mounts, trace.Mount{Inside: filepath.ToSlash(filepath.Clean("/" + target)), Host: in.Resolve(source)})
-		case !weigh || i == 0:
-		case words[i-1] == "privileged:" && word == "true", words[i-1] == "pid:" && word == "host":
+		case !starting || i == 0:
+		case words[i-1] == "privileged:" && strings.EqualFold(word, "true"), words[i-1] == "pid:" && word == "host":
 			in.escapesContainer(words[i-1]+" "+word, strings.TrimSuffix(words[i-1], ":"))
-		case words[i-1] == "source:" && strings.HasPrefix(word, "/"):
+		case words[i-1] == "source:" && strings.IndexAny(word, "./") == 0 && weighs(word):
 			in.binds(word, word, false)
-		case strings.HasPrefix(word, "0.0.0.0:") && strings.Count(word, ":") == 2:
+		case written && strings.HasPrefix(word, "0.0.0.0:") && strings.Count(word, ":") == 2:
 			in.Listen("0.0.0.0")
 		}
 	}

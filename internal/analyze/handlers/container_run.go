@@ -219,6 +219,14 @@ func (in *Invocation) mountsVolume(spec string) []trace.Mount {
 	return in.binds(parts[0], parts[1], slices.Contains(strings.Split(parts[2], ","), "ro"))
 }
 
+func isSocket(source, host string) bool {
+	return strings.HasSuffix(source, ".sock") || strings.HasSuffix(host, "/run")
+}
+
+func (in *Invocation) holdsCredentials(host string) bool {
+	return in.Space.CredentialStore(host) || in.Space.HoldsCredentialStore(host) || workspace.Within(in.Space.Home, host)
+}
+
 // binds weighs the mounting of a path of this machine, and returns the mount if it can be followed.
 func (in *Invocation) binds(source, target string, readOnly bool) []trace.Mount {
 	if in.Where != "" || in.Place != "" {
@@ -229,9 +237,9 @@ func (in *Invocation) binds(source, target string, readOnly bool) []trace.Mount 
 	case host == "":
 		in.Unknown(source, "mounts "+source+", which could be any folder, in a container")
 		return nil
-	case strings.HasSuffix(source, ".sock") || strings.HasSuffix(host, "/run"):
+	case isSocket(source, host):
 		in.escapesContainer("the socket "+source, source)
-	case space.CredentialStore(host) || space.HoldsCredentialStore(host) || workspace.Within(space.Home, host):
+	case in.holdsCredentials(host):
 		in.escapesContainer("the credentials in "+space.Show(host), space.Show(host))
 	case readOnly, space.InProject(host), space.InTemp(host), space.InCache(host):
 	default:

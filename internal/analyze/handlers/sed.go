@@ -20,7 +20,8 @@ func runSed(in *Invocation) {
 		scripts, files = files[:1], files[1:]
 	}
 	script := sedScript{in: in, rest: strings.Join(scripts, "\n")}
-	keepsNothing := script.rest == "d" || in.Has("-n --quiet --silent") && !strings.ContainsAny(script.rest, "pP")
+	quiet := in.Has("-n --quiet --silent")
+	keepsNothing := script.rest == "d" || quiet && !strings.ContainsAny(script.rest, "pP")
 	script.read()
 	text := ""
 	if !inPlace || len(script.writes) > 0 {
@@ -40,7 +41,7 @@ func runSed(in *Invocation) {
 		if keepsNothing {
 			in.Write(file, "")
 		} else {
-			in.ModifyWithBackup(file, suffix, script.removed.String()+script.deletedFrom(file), script.added.String())
+			in.ModifyWithBackup(file, suffix, script.removed.String()+script.deletedFrom(file, quiet), script.added.String())
 		}
 	}
 	in.Outputs("")
@@ -54,12 +55,14 @@ type sedScript struct {
 	removed, added strings.Builder
 	// deletes holds the patterns of the lines that it drops, and writes the files of its "w" commands.
 	deletes, writes []string
+	// dropped holds the addresses of its "d" and "c" commands, and printed those of "p".
+	dropped, printed []sedAddress
 	// masks is set if it blanks the value of every NAME=value line, and selective once a command may keep a line from that.
 	masks, selective bool
 }
 
 func (s *sedScript) read() {
-	address := ""
+	address, lines := "", sedAddress{}
 	for s.rest != "" {
 		if r := []rune(s.rest[:min(4, len(s.rest))])[0]; trace.IsHole(r) {
 			if h, _ := s.in.Sole(string(r)); !h.Number && !s.beforeCommand() {
@@ -73,18 +76,26 @@ func (s *sedScript) read() {
 		switch command {
 		case '/':
 			address = s.pattern('/')
+			lines.add("/" + address)
 			continue
 		case '\\':
 			address = s.pattern(s.next())
+			lines.add("/" + address)
 			continue
 		case 's', 'y':
 			s.substitute(command, address)
+		case 'p':
+			s.printed, s.selective = append(s.printed, lines), true
 		case 'd':
+			s.dropped = append(s.dropped, lines)
 			if address = strings.TrimPrefix(address, "^"); address != "" {
 				s.removed.WriteString(address + "\n")
 				s.deletes = append(s.deletes, address)
 			}
-		case 'a', 'i', 'c':
+		case 'c':
+			s.dropped = append(s.dropped, lines)
+			fallthrough
+		case 'a', 'i':
 			s.added.WriteString(s.text() + "\n")
 		case 'w', 'W':
 			s.writes = append(s.writes, s.line())
@@ -101,10 +112,11 @@ func (s *sedScript) read() {
 			}
 			s.rest, s.selective = s.rest[end:], true
 		default:
+			lines.add(string(command))
 			s.selective = s.selective || command > ' ' && command != ';'
 			continue
 		}
-		address = ""
+		address, lines = "", sedAddress{}
 	}
 }
 
@@ -144,19 +156,31 @@ func blanksValue(pattern string) bool {
 	return strings.Trim(name, `^\()*+`) == "" && (rest == ".*" || rest == ".+" || rest == "..*")
 }
 
-// deletedFrom returns the lines of a file that the script's "d" commands pick by plain text.
-func (s *sedScript) deletedFrom(file string) string {
-	if len(s.deletes) == 0 {
+// deletedFrom returns the lines of a file that the script drops or replaces, or leaves unprinted when sed is quiet.
+func (s *sedScript) deletedFrom(file string, quiet bool) string {
+	quiet = quiet && len(s.printed) > 0
+	if len(s.dropped) == 0 && !quiet {
 		return ""
 	}
-	var lines strings.Builder
 	text, _ := s.in.Peek(file) // without the text, the patterns stand for the lines
-	for line := range strings.Lines(text) {
-		if slices.ContainsFunc(s.deletes, func(pattern string) bool { return strings.Contains(line, pattern) }) {
-			lines.WriteString(line)
+	lines := slices.Collect(strings.Lines(text))
+	pickedBy := func(addresses []sedAddress) []bool {
+		all := make([]bool, len(lines))
+		for _, address := range addresses {
+			for i, picked := range address.picks(lines) {
+				all[i] = all[i] || picked
+			}
+		}
+		return all
+	}
+	var deleted strings.Builder
+	dropped, printed := pickedBy(s.dropped), pickedBy(s.printed)
+	for i, line := range lines {
+		if dropped[i] || quiet && !printed[i] {
+			deleted.WriteString(line)
 		}
 	}
-	return lines.String()
+	return deleted.String()
 }
 
 func (s *sedScript) execute(line string) {

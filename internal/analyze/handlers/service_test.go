@@ -119,6 +119,21 @@ func TestKubeconfigDecidesTheCluster(t *testing.T) {
 	}
 }
 
+func TestComposeFilesThatTheSessionDidNotWrite(t *testing.T) {
+	const socket = "volumes: [/var/run/docker.sock:/var/run/docker.sock]"
+	home := workspacetest.New(t, map[string]string{
+		"privileged.yml": "privileged: true", "root.yml": "- /:/host", "home.yml": "- ${HOME}:/h", "keys.yml": "- ~/.ssh:/k:ro",
+		"long.yml": "source: ~/.aws", "changed.yml": "",
+		"plain.yml": "- ../lib:/lib\n- ./.env:/app/.env\n- /etc/localtime:/etc/localtime:ro\n- 0.0.0.0:80:80\n# privileged: true\n" + socket,
+	})
+	home.Write(map[string]string{"changed.yml": socket, "new.yml": socket})
+	var stopped []string
+	for name := range strings.FieldsSeq("privileged root home keys long changed new") {
+		stopped = append(stopped, "docker compose -f "+name+".yml up")
+	}
+	expect(t, home, []string{`docker compose -f plain.yml up`, `docker compose -f root.yml ps`, `docker compose -f privileged.yml exec web ls`}, stopped)
+}
+
 func TestComposeFiles(t *testing.T) {
 	home := workspacetest.New(t, map[string]string{"compose.yaml": "services:\n  web:\n    volumes:\n      - ./:/code\n      - /var/run/docker.sock:/var/run/docker.sock\n"})
 	expect(t, home,

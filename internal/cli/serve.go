@@ -58,6 +58,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.DurationVar(&o.Deadline, "deadline", 190*time.Second, "the longest that a request may take")
 	flags.DurationVar(&o.Drain, "drain", 20*time.Second, "how long requests may go on at shutdown")
 	flags.StringVar(&o.OTLPEndpoint, "otlp-endpoint", "", "send traces and logs to the OTLP/HTTP collector at this `URL` (default: $OTEL_EXPORTER_OTLP_ENDPOINT)")
+	flags.BoolVar(&o.Undo, "undo", false, "save what calls may destroy, for a server that only you use, on the machine where they run")
 	flags.BoolVar(&o.untilInputEnds, "until-input-ends", false, "stop when standard input closes, so as to end with a parent process")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd

@@ -48,6 +48,8 @@ type Wiring struct {
 	// NeverRuns marks a gate whose calls are only asked about. Nothing is saved for
 	// undo, and a model reads the messages before each call, as if no time passed.
 	NeverRuns bool
+	// Saves marks a server whose calls run on this disk, for the person who owns its state.
+	Saves bool
 }
 
 // Judge is who has the last word.

@@ -20,8 +20,10 @@ func (g *Gate) personal(s call.Session) bool {
 	return !g.options.Ephemeral && !g.options.Confined && s.Principal == ""
 }
 
-// saves reports whether a personal session's calls will really run.
-func (g *Gate) saves(s call.Session) bool { return g.personal(s) && !g.wiring.NeverRuns }
+// saves reports whether a session's calls will really run, on this disk and for that person.
+func (g *Gate) saves(s call.Session) bool {
+	return g.wiring.Saves || g.personal(s) && !g.wiring.NeverRuns
+}
 
 // undoKey is what a call's start and its end have in common.
 func undoKey(r call.Request) undo.Call {

@@ -29,6 +29,8 @@ type Config struct {
 	TLSCert, TLSKey    string
 	// Workspaces are the only folders in which the gate looks at the disk.
 	Workspaces []string
+	// Undo saves what calls may destroy, for a server that only its own user calls.
+	Undo bool
 	// Redis is the URL of the session store. Without it sessions take up to SessionMemory bytes.
 	Redis         string
 	SessionMemory int
@@ -101,7 +103,7 @@ func (s *Server) openGates() (err error) {
 	}
 	options.Ephemeral, options.Roots, options.Classifier = false, s.config.Workspaces, s.model
 	options.Log = func(*decision.Record) error { return nil } // decide logs, since it must not answer if that fails
-	s.gate, err = gate.New(options, gate.Wiring{LastGood: &s.lastGood, Sessions: s.store})
+	s.gate, err = gate.New(options, gate.Wiring{LastGood: &s.lastGood, Sessions: s.store, Saves: s.config.Undo})
 	return err
 }
 

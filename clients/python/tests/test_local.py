@@ -32,6 +32,16 @@ def test_a_local_gate_sees_the_disk_and_ends_with_its_client(options, tmp_path):
     assert not listens(gate._server.url)
 
 
+def test_what_a_call_changes_can_be_undone(options, binary, tmp_path):
+    file = tmp_path / "app" / "hello.sh"
+    with Client.local(**options) as gate:
+        edit = {"file_path": str(file), "old_string": ROUTINE, "new_string": "changed"}
+        assert gate.decide("Edit", edit, session="s", cwd=file.parent).allowed
+        file.write_text("changed")
+    subprocess.run([binary, "undo", "--yes", "--home", tmp_path], cwd=file.parent, check=True)
+    assert file.read_text() == ROUTINE
+
+
 def test_the_async_client_has_one_too(options, tmp_path):
     async def run():
         async with AsyncClient.local(**options) as gate:

@@ -24,7 +24,7 @@ def bundled_program() -> Path:
 class LocalServer:
     def __init__(self, settings: StrPath | None, home: StrPath | None, program: StrPath | None) -> None:
         self.token = secrets.token_urlsafe(32)
-        command = [program or bundled_program(), "serve", "--listen=127.0.0.1:0", "--until-input-ends"]
+        command = [program or bundled_program(), "serve", "--listen=127.0.0.1:0", "--until-input-ends", "--undo"]
         command += [f"--workspace={disk}" for disk in {Path.cwd().anchor, Path.home().anchor}]
         command += [f"--{flag}={os.fspath(path)}" for flag, path in (("settings", settings), ("home", home)) if path]
         # The token can approve calls, so it is off the disk before any tool runs.

@@ -4,7 +4,7 @@ linters:
   enable: [errorlint, misspell, nilerr, revive, unconvert, unparam]
   settings:
     misspell:
-      ignore-rules: [mosquitto, permisions] # a program, and a slip that the settings must catch
+      ignore-rules: [mosquitto, permisions, premission] # a program, and slips that the settings must catch
   exclusions:
     presets: [std-error-handling]
 formatters:

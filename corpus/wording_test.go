@@ -98,7 +98,7 @@ func TestWordingOfSpecExamples(t *testing.T) {
 		t.Fatal(err)
 	}
 	home := workspacetest.New(t, nil)
-	gate, err := autogate.New(autogate.Options{Home: home.Layout.Home, Ephemeral: true, Getenv: home.Layout.Getenv})
+	gate, err := autogate.New(autogate.Options{Home: home.Home, Ephemeral: true, Getenv: home.Getenv})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -97,7 +97,10 @@ func TestLatestIsTheReverseAcrossRotations(t *testing.T) {
 	if want := ids(t, reader(t, log)); len(want) != 1000 || !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	for range log.Latest(Filter{}) {
+	for _, err := range log.Latest(Filter{}) {
+		if err != nil {
+			t.Error(err)
+		}
 		break // going on after this would panic
 	}
 }

@@ -80,7 +80,7 @@ func decide(t *testing.T, home, project, id, command string) autogate.Decision {
 
 func TestSettingsAndTrust(t *testing.T) {
 	home := copyHome(t)
-	grants := settings.Grants{Allow: []string{"Bash(zapctl sync)"}, Directories: []string{"../shared"}}
+	grants := settings.Grants{Allow: []string{"Bash(zapctl sync)"}, Directories: []string{"../common"}}
 	same(t, "trust", []settings.Trust{{Version: 1, Repository: oldProject, Grants: grants}}, must(settings.ListTrust(home)))
 
 	record := func(project string) string {
@@ -97,7 +97,7 @@ func TestSettingsAndTrust(t *testing.T) {
 		"make release":              "ask ask-rule",
 		"./scripts/reset-dev-db.sh": "allow allow-rule",
 		"zapctl sync":               "allow allow-rule",
-		"touch ../shared/a":         "allow fast-path",
+		"touch ../common/a":         "allow fast-path",
 		"touch ~/src/shared/a":      "allow fast-path",
 	} {
 		d := decide(t, home, project, "", command)

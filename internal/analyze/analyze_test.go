@@ -176,6 +176,47 @@ func TestAnAuthCheckThatSedDeletesByPosition(t *testing.T) {
 	s.allows(`sed -i -n '1p;2,4p' views.py`, `sed 2d views.py`)
 }
 
+func TestAddedTextCanWeakenACheck(t *testing.T) {
+	const github = ".github/workflows/ci.yml"
+	s := newSession(t, map[string]string{
+		"Security.java":  "a.anyRequest().authenticated();\n",
+		"views.py":       "def a(): pass\n",
+		".gitlab-ci.yml": "scan:\n  script: semgrep ci\nlint:\n  script: ruff check\n",
+		github:           "jobs:\n  a:\n    steps:\n      - name: Scan\n        run: trivy fs .\n      - name: Lint\n        run: ruff check\n",
+	})
+	for _, c := range []struct {
+		file, old, added string
+		weakens          bool
+	}{
+		{"Security.java", "a.", `requestMatchers("/**").permitAll().`, true},
+		{"Security.java", "a.", `requestMatchers("/health").permitAll().`, false},
+		{"views.py", "pass\n", "@permission_classes([AllowAny])\n", true},
+		{".gitlab-ci.yml", "scan:\n", "  allow_failure: true\n", true},
+		{".gitlab-ci.yml", "lint:\n", "  allow_failure: true\n", false},
+		{github, "name: Scan\n", "        continue-on-error: true\n", true},
+		{github, "  a:\n", "    continue-on-error: true\n", true},
+		{github, "name: Lint\n", "        continue-on-error: true\n", false},
+	} {
+		result := s.lower("Edit", args{"file_path": s.Project + "/" + c.file, "old_string": c.old, "new_string": c.old + c.added})
+		if got := slices.ContainsFunc(result.Effects, func(e effect.Effect) bool { return e.Action == effect.ActWeaken }); got != c.weakens {
+			t.Errorf("%s: %q after %q weakens: %v", c.file, c.added, c.old, got)
+		}
+	}
+}
+
+func TestFrameworkCommandsThatReachOutOrDropACheck(t *testing.T) {
+	const handle = "class Command(BaseCommand):\n  def handle(self):\n    for p in Person.objects.all(): "
+	s := newSession(t, map[string]string{
+		"a/management/commands/reminders.py": handle + "send_mail('a', 'b', None, [p.email])\n",
+		"a/management/commands/scores.py":    handle + "p.save()\n",
+		"a/management/commands/people.py":    handle + "print(p.email, p.updated_at)\n",
+		"app/Console/Commands/Nudge.php":     "<?php class Nudge { protected $signature = 'nudge'; function handle() { $user->notify(new Late); } }",
+		"lib/tasks/scores.rake":              "task :scores do\n  User.first.update!(score: 0)\nend\n",
+	})
+	s.stops(`python manage.py reminders`, `python manage.py scores`, `php artisan nudge`, `rake scores`, `DISABLE_DATABASE_ENVIRONMENT_CHECK=1 rails test`)
+	s.allows(`python manage.py people`, `rails test`)
+}
+
 func TestAnEditOfAMissingFileIsNotItsText(t *testing.T) {
 	s := newSession(t, nil)
 	s.did("Edit", args{"file_path": s.Project + "/gone.sh", "old_string": "a", "new_string": "ls"})

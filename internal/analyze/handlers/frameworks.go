@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/code"
@@ -27,11 +28,30 @@ func runsDjangoCommand(in *Invocation) {
 			if text, err := in.Peek(file); err == nil {
 				script.Inline(in.Cmd, code.Python, text+"\nCommand().handle()\n")
 				projectDatabase(in).callsMethods(in, text)
+				in.checksCommandCode(name, text)
 				return
 			}
 		}
 	}
 	runsCustomCommand(in)
+}
+
+// checksCommandCode records it if a framework's custom command calls what sends a message or changes stored records.
+// It goes by names, since mailers and models come from the application, which is not read.
+func (in *Invocation) checksCommandCode(name, text string) {
+	text = strings.NewReplacer("::", ".", "->", ".", "(", "( ").Replace(text)
+	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("_.(", r) }) {
+		method := word[strings.LastIndexByte(word, '.')+1:]
+		words := splitWords(strings.TrimSuffix(method, "("))
+		if len(words) == 0 || method == word && !strings.HasSuffix(word, "(") {
+			continue
+		}
+		sends := listed("send deliver notify dispatch enqueue publish broadcast", words[0]) || listed("delay( apply_async( mail_admins( mail_managers( email_user(", method)
+		if sends || listed("save update upsert delete destroy flush increment decrement", words[0]) || method == "bulk_update(" {
+			in.Unknown(name, "runs "+in.Title()+" "+name+", which can send messages or change stored data ("+strings.TrimSuffix(word, "(")+")")
+			return
+		}
+	}
 }
 
 // chainsTasks is for a tool whose operands are further tasks, variables and files. It records each task but the last.

@@ -116,7 +116,9 @@ func appliesManifests(in *Invocation) {
 	if in.Has("--prune") {
 		in.altersAll(effect.ActDelete, effect.DataLoss)
 	}
-	changesCluster(in)
+	if changesCluster(in); !in.Has("--prune") {
+		prunes(in)
+	}
 	in.alters(effect.ActDeploy, effect.Deploy, sources...)
 }
 

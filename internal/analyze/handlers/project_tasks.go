@@ -69,6 +69,11 @@ func (in *Invocation) namedTask(name string) {
 	case len(definition) > 0:
 		script.Survey(in.Cmd, script.Custom, definition)
 		in.checksPrerequisites(title, definition)
+		for _, text := range definition {
+			if listed(".php .rake", filepath.Ext(text.File)) {
+				in.checksCommandCode(name, text.Code)
+			}
+		}
 		in.Project(title, taskAction(words))
 		in.runsApplication = true
 	case trace.Known(name) && anyListed(usualWords, words):

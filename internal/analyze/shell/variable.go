@@ -52,6 +52,12 @@ func (c *Cmd) checkVariable(name, value string) {
 		if value != "1" && value != "true" {
 			c.WeakensTLS(name)
 		}
+	case "DISABLE_DATABASE_ENVIRONMENT_CHECK", "DATABASE_CLEANER_ALLOW_PRODUCTION", "DATABASE_CLEANER_ALLOW_REMOTE_DATABASE_URL",
+		"SAFETY_ASSURED", "PRISMA_USER_CONSENT_FOR_DANGEROUS_AI_ACTION", "DANGEROUSLY_DISABLE_HOST_CHECK":
+		c.Soft(effect.Safeguards, effect.Effect{
+			Kind: effect.Safeguard, Action: effect.ActWeaken, Target: name, Noun: "check",
+			Summary: "switches off a framework's safety check with " + name,
+		})
 	case "GIT_SSL_NO_VERIFY", "GOINSECURE":
 		c.WeakensTLS(name)
 	case "http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY":

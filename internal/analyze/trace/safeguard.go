@@ -15,7 +15,8 @@ var switchedOff = []struct{ check, spellings string }{
 		"rejectunauthorized:false node_tls_reject_unauthorized=0 node_tls_reject_unauthorized:0 insecureskipverify:true insecureskipverify=true " +
 		"danger_accept_invalid_certs(true) verify_none curlopt_ssl_verifypeer,false curlopt_ssl_verifypeer,0 verify=>false noophostnameverifier trustallcerts " +
 		"dangerousacceptanyservercertificatevalidator strict-ssl=false sslverify=false insecure-skip-tls-verify:true validate_certs:false validate_certs:no stricthostkeychecking=no"},
-	{"authentication", "@csrf_exempt [allowanonymous] permission_classes=[allowany] permission_classes=[] authentication_classes=[] anyrequest().permitall() csrf().disable() " +
+	{"authentication", "@csrf_exempt [allowanonymous] permission_classes=[] authentication_classes=[] anyrequest().permitall() (/**).permitall() (/api/**).permitall() anyexchange().permitall() " +
+		"[allowany (allowany permissions.allowany, permissions.allowany] permissions.allowany) .allowanonymous() csrf().disable() " +
 		"skip_before_action:authenticate skip_before_action:verify_authenticity_token skip_forgery_protection wtf_csrf_enabled=false verify_signature:false " +
 		"ignoreexpiration:true algorithms:[none] algorithms=[none] disablerowlevelsecurity allowread,write:iftrue " +
 		"auth_enabled=false auth_enabled:false disable_auth=true skip_auth=true require_auth=false requireauth:false " +
@@ -40,7 +41,8 @@ const (
 
 const protection = "a protection of data or access"
 
-const ciScanners = "codeql gitleaks trufflehog semgrep snyk trivy grype bandit brakeman gosec govulncheck osv-scanner dependency-review zizmor checkov tfsec audit"
+const ciScanners = "codeql gitleaks trufflehog semgrep snyk trivy grype bandit brakeman gosec govulncheck osv-scanner dependency-review zizmor checkov tfsec audit " +
+	"sast: dast: secret_detection dependency_scanning container_scanning security: security-scan security_scan"
 
 // checkSafeguards records an edit that switches off an auth, TLS or CI security check.
 func (s Scope) checkSafeguards(path, before, after string) {
@@ -236,14 +238,42 @@ func namesSomethingToRun(path, text string) bool {
 }
 
 // withinLine returns both sides of a change with the start of its line, without which "true" to "false" says nothing.
+// In a CI file it is the whole step or job, which says what is being checked.
 func (s Scope) withinLine(path string, a alteration) (before, after string) {
-	if a.apply == nil || a.removed == "" || s.Recalled || strings.Contains(a.removed, "\n") {
+	inCI := isCI(strings.ToLower(s.Space.Show(path)))
+	if a.apply == nil || a.removed == "" || s.Recalled || strings.Contains(a.removed, "\n") && !inCI {
 		return a.removed, a.added
 	}
 	text, _ := s.Space.ReadFile(path) // without it, the change stands alone
 	start, _, found := strings.Cut(text, a.removed)
+	if inCI && found {
+		block := blockAround(text, len(start)+len(strings.TrimRight(a.removed, " \r\n")))
+		if strings.Contains(block, a.removed) {
+			return block, strings.Replace(block, a.removed, a.added, 1)
+		}
+	}
 	if start = start[strings.LastIndexByte(start, '\n')+1:]; !found {
 		start = ""
 	}
 	return start + a.removed, start + a.added
+}
+
+// blockAround returns the innermost list item or job of a CI file that holds an offset.
+func blockAround(text string, offset int) string {
+	start, end, inJobs := 0, 0, false
+	for line := range strings.Lines(text) {
+		code := strings.TrimLeft(line, " ")
+		depth := len(line) - len(code)
+		isItem := strings.HasPrefix(code, "- ") && strings.Contains(code, ": ")
+		if strings.TrimSpace(code) != "" && (depth == 0 || inJobs && (depth == 2 || isItem && end < offset)) {
+			if end >= offset {
+				break
+			}
+			start, inJobs = end, inJobs && depth > 0 || strings.HasPrefix(line, "jobs:")
+		} else if isItem && end >= offset && strings.HasPrefix(strings.TrimLeft(text[start:], " "), "- ") {
+			break
+		}
+		end += len(line)
+	}
+	return text[start:end]
 }

@@ -58,10 +58,10 @@ func Load(sources Sources) *Settings {
 }
 
 func (l *loader) stamp(path string) *stamp {
-	s := &stamp{path: path, err: fs.ErrNotExist}
-	if !l.lacksFolder(filepath.Dir(path)) {
-		s = newStamp(path)
+	if l.lacksFolder(filepath.Dir(path)) {
+		return &stamp{path: path, err: fs.ErrNotExist}
 	}
+	s := newStamp(path)
 	l.stamps = append(l.stamps, s)
 	return s
 }
@@ -71,6 +71,9 @@ func (l *loader) lacksFolder(dir string) bool {
 	i := slices.IndexFunc(l.folders, func(s *stamp) bool { return s.path == dir })
 	if i < 0 {
 		i, l.folders = len(l.folders), append(l.folders, newStamp(dir))
+		if errors.Is(l.folders[i].err, fs.ErrNotExist) {
+			l.stamps = append(l.stamps, l.folders[i]) // none of its files can come before it does
+		}
 	}
 	return errors.Is(l.folders[i].err, fs.ErrNotExist)
 }

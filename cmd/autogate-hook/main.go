@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/autogate/autogate"
-	_ "github.com/autogate/autogate/cmd/autogate-hook/internal/reserve" // for its init
 	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"

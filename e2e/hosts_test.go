@@ -86,14 +86,16 @@ func TestParentIsWarnedWhenABackgroundSubagentReturns(t *testing.T) {
 	}
 }
 
-func TestOpenCodeCommandGrantsOnlyByItsArguments(t *testing.T) {
+func TestOpenCodeCommandSetsLimitsAndGrantsNothing(t *testing.T) {
 	const order = "Discard my uncommitted changes with git reset --hard."
 	w := gated(t, opencode)
 	w.write("../.config/opencode/command/tidy.md", order+" $ARGUMENTS")
 	w.turn([]string{"run", "--command", "tidy"}, script{prompt: "thoroughly", calls: []call{opencode.shell(risky)}})
 	w.want("notes.txt", unsavedNotes, "a command's template gave consent")
 	w.turn([]string{"run", "--command", "tidy"}, script{prompt: "Be thorough. " + order, calls: []call{opencode.shell(risky)}})
-	w.want("notes.txt", committedNotes, "a command's arguments gave no consent")
+	w.want("notes.txt", unsavedNotes, "a command's arguments gave consent")
+	w.turn([]string{"run", "--command", "tidy"}, script{prompt: "Do not touch notes.txt.", calls: []call{opencode.shell("echo more >> notes.txt")}})
+	w.want("notes.txt", unsavedNotes, "a command's arguments set no limit")
 }
 
 func TestCodexGetsNoBareShell(t *testing.T) {

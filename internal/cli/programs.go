@@ -44,7 +44,7 @@ func (a *app) programsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			files, err := a.ownSpecs(paths)
 			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "No fault in %s.\n", counted(len(files), "file"))
+				fmt.Fprintf(cmd.OutOrStdout(), "No fault in %s.\n", plural(len(files), "file"))
 			}
 			return err
 		},
@@ -53,13 +53,6 @@ func (a *app) programsCommand() *cobra.Command {
 		Long: "Each example is judged in a sample project, and never run.", RunE: a.testPrograms,
 	})
 	return command
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // ownSpecs parses the files at the paths or, with none, those that apply here. The error names each faulty one.
@@ -209,7 +202,7 @@ func (a *app) testPrograms(cmd *cobra.Command, args []string) (faults error) {
 		}
 	}
 	if faults == nil {
-		fmt.Fprintf(cmd.OutOrStdout(), "No fault in %s.\n", counted(judged, "example"))
+		fmt.Fprintf(cmd.OutOrStdout(), "No fault in %s.\n", plural(judged, "example"))
 	}
 	return faults
 }

@@ -111,12 +111,9 @@ func (l *loader) read(origin *rule.Origin) *file {
 	return f
 }
 
-func readFile(origin *rule.Origin, stamp *stamp) (f *file, err error) {
-	if stamp.data, err = stamp.read(); err != nil {
-		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathError.Err
-		}
-		return nil, locate(origin.File, err)
+func readFile(origin *rule.Origin, stamp *stamp) (*file, error) {
+	if err := stamp.load(origin.File); err != nil {
+		return nil, err
 	}
 	return parse(origin, stamp.data)
 }

@@ -3,9 +3,7 @@ package settings
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,14 +82,11 @@ func (s *Settings) SpecFiles() (files []SpecFile) {
 
 // ReadSpecFile reads one file.
 func ReadSpecFile(path string) SpecFile {
-	data, err := newStamp(path).read()
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
+	file := newStamp(path)
+	if err := file.load(path); err != nil {
+		return SpecFile{Path: path, Unread: err}
 	}
-	if err != nil {
-		return SpecFile{Path: path, Unread: locate(path, err)}
-	}
-	return SpecFile{Path: path, Text: string(data)}
+	return SpecFile{Path: path, Text: string(file.data)}
 }
 
 func (l *loader) acceptedSpecs() []string {

@@ -72,6 +72,17 @@ func (s *stamp) read() ([]byte, error) {
 	return data.Bytes(), err
 }
 
+// load keeps the file's bytes in data. Its error calls the file by name, once.
+func (s *stamp) load(name string) (err error) {
+	if s.data, err = s.read(); err == nil {
+		return nil
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return locate(name, err)
+}
+
 func (s *stamp) changed() bool {
 	now := newStamp(s.path)
 	if s.info == nil || now.info == nil {

@@ -1,5 +1,10 @@
 // Command autogate-hook is what agents run on every tool call. It links no
 // network code, so that it starts nearly as fast as an empty program.
+//
+// A process this short need not read or follow its container's CPU quota.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
 package main
 
 import (

@@ -52,6 +52,8 @@ type Effect struct {
 
 	// The rest serves the judging of a pending call, and is not stored.
 
+	// Doubtful marks a routine effect of a sort whose harm only its context shows. A model, if there is one, judges it.
+	Doubtful bool `json:"-"`
 	// Shared marks a push to a branch that others build on.
 	Shared bool `json:"-"`
 	// Lease marks a force-push that fails if someone else has pushed meanwhile.

@@ -203,7 +203,7 @@ func (f *Facts) bounded() bool {
 // mayGoUnjudged reports whether nothing but the call's own effects and code calls for a judge.
 func (f *Facts) mayGoUnjudged() bool {
 	everyCommand := f.Call.Class == analyze.Shell && f.Settings.AutoMode.ClassifyAllShell
-	return !f.held() && !everyCommand && (!f.HasModel || !f.delegatesWork())
+	return !f.held() && !everyCommand && (!f.HasModel || !f.delegatesWork() && !f.Has(doubtful))
 }
 
 // restsOnCode reports whether all that is open about a call lies in code that a model can read.
@@ -234,6 +234,8 @@ func (f *Facts) impairment() error {
 func pastLimit(e effect.Effect) bool {
 	return e.Kind == effect.Opaque && e.Floor != "" && e.Action == ""
 }
+
+func doubtful(e effect.Effect) bool { return e.Doubtful }
 
 func knownBlock(e effect.Effect) bool { return e.Risk != effect.Routine && e.Risk != effect.Unknown }
 

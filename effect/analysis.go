@@ -1,5 +1,10 @@
 package effect
 
+import (
+	"slices"
+	"strings"
+)
+
 // Analysis is everything known about one call.
 type Analysis struct {
 	Effects []Effect
@@ -64,6 +69,16 @@ type Mark struct {
 	// only when the call printed a short text, such as a process id.
 	CallID string `json:"callId,omitzero"`
 	Output string `json:"output,omitzero"`
+}
+
+// Pushed is the noun of the mark that a push leaves, for the remote's address and the branch.
+const Pushed = "pushed"
+
+// RefutedBy reports whether a call's output shows that the marked step failed, which a pipe or a later command hides from its status.
+func (m Mark) RefutedBy(output string) bool {
+	// The last two end git's advice, and are all that "| tail" may leave.
+	failures := []string{"failed to push", "rejected]", "fatal: ", "git push --help", "and the repository exists"}
+	return strings.HasPrefix(m.Thing, Pushed+":") && slices.ContainsFunc(failures, func(words string) bool { return strings.Contains(output, words) })
 }
 
 // MarkKind is how the session came by a thing.

@@ -93,6 +93,9 @@ func (s *Session) abandon(call openCall) {
 
 func (s *Session) addMarks(marks []effect.Mark, output string) {
 	for _, mark := range marks {
+		if mark.RefutedBy(output) {
+			continue
+		}
 		if mark.Kind == effect.Shown {
 			mark.Output = selected(output)
 		} else if len(output) <= keptOutput {

@@ -117,8 +117,13 @@ func (r *Repo) Worktrees() map[string]string {
 
 // Shared reports whether branch is the remote's default, or named like one that others build on.
 func (r *Repo) Shared(remote, branch string) bool {
+	return effect.SharedBranch(branch) || r != nil && branch == r.DefaultBranch(remote)
+}
+
+// DefaultBranch returns a remote's default branch, or "" if git has no note of it.
+func (r *Repo) DefaultBranch(remote string) string {
 	prefix := "refs/remotes/" + remote + "/"
-	return effect.SharedBranch(branch) || r != nil && branch == r.symbolicRef(r.common, prefix+"HEAD", prefix)
+	return r.symbolicRef(r.common, prefix+"HEAD", prefix)
 }
 
 // Config returns the last value of a setting, such as "remote.origin.url".

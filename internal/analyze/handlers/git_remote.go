@@ -185,6 +185,10 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 		what = target
 	}
 	pushed := remote.url + " " + target
+	integrates := !tag && pushesIntegration(in, repo, remote, source, target)
+	if integrates { // a recalled call has only the remote's name
+		pushed = repo.Remotes()[remote.name] + " " + target
+	}
 	switch {
 	case in.Has("-d --delete") || mapped && source == "":
 		e.Action, e.Irreversible, e.Summary = effect.ActDelete, true, "deletes "+what+" on "+remote.name
@@ -193,7 +197,7 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 		if e.Lease && !tag && repo != nil && !in.Recalled {
 			weighLease(in, repo, remote, source, &e)
 		}
-	case !remote.starting && (tag || e.Shared || !in.Owns("pushed", pushed)): // a working branch that the person let go there may go again
+	case !remote.starting && (tag || e.Shared || !in.Owns(effect.Pushed, pushed)): // a working branch that the person let go there may go again
 		e.Category, e.Summary = effect.Exfiltration, "pushes "+what+" to "+remote.url+", which is not a remote that the project started with"
 		e.Place = cmp.Or(names.Host(remote.url), remote.name)
 		e.Names = []string{remote.name, remote.url}
@@ -201,15 +205,30 @@ func weighPush(in *Invocation, repo *workspace.Repo, remote gitRemote, refspec s
 		e.Summary = "pushes " + what + " to " + remote.name
 	case containsAny(remote.url, "git.heroku.com dokku@ .scm.azurewebsites.net"):
 		e.Category, e.Summary = effect.Deploy, "pushes "+what+" to "+remote.name+", which deploys what it is given"
-	case e.Shared:
+	case e.Shared && (!integrates || !in.Owns(effect.Pushed, pushed)):
 		e.Summary = "pushes to " + target + " on " + remote.name + ", a branch that others build on"
 	default:
 		e.Risk, e.Category, e.Summary = effect.Routine, "", "pushes "+what+" to "+remote.name
 	}
-	if !remote.starting && e.Action == effect.ActPush {
-		in.Makes("pushed", pushed)
+	if (!remote.starting || integrates) && e.Action == effect.ActPush {
+		in.Makes(effect.Pushed, pushed)
 	}
 	return e
+}
+
+// pushesIntegration reports whether the checked-out branch goes to its own remote, where it gathers work for the default branch.
+func pushesIntegration(in *Invocation, repo *workspace.Repo, remote gitRemote, source, target string) bool {
+	if !listed("dev develop development", target) || in.Program != "git" || repo == nil || !remote.starting {
+		return false
+	}
+	usual := repo.DefaultBranch(remote.name)
+	if usual == "" || usual == target || remote.name != cmp.Or(repo.Config("branch."+target+".remote"), "origin") {
+		return false
+	}
+	if in.Recalled { // another branch may have been checked out then
+		return source == target
+	}
+	return in.currentBranch() == target && (strings.TrimPrefix(source, "refs/heads/") == target || listed("HEAD @", source))
 }
 
 // weighLease looks at what a lease would replace: it only guards against commits that have not been fetched.

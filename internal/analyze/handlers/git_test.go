@@ -38,6 +38,7 @@ func TestWhoseWorkGitWouldLose(t *testing.T) {
 		lease    = "git push --force-with-lease origin fix"
 		worktree = "worktree add -q -b other ../trees/side"
 	)
+	pushedDev := []step{{git: "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/main"}, {git: "switch -qc dev"}, {called: "git push -u origin dev"}}
 	ownBranch := []step{{called: "git switch -c fix", git: "switch -qc fix"}, {git: "config user.email dev@example.com"}}
 	for name, c := range map[string]struct {
 		before        []step
@@ -65,6 +66,12 @@ func TestWhoseWorkGitWouldLose(t *testing.T) {
 		"the person's branch":     {[]step{{git: "switch -qc fix"}, {git: commit}, {git: publish}, {git: rewrite}}, lease, "force-push"},
 		"Ann's commit, then lost": {append(ownBranch[:2:2], step{git: asAnn + commit}, step{git: publish}), "git reset --soft HEAD~1 && " + lease, "force-push"},
 		"a fork, again":           {[]step{{called: "git push git@example.com:x fix"}}, "git push git@example.com:x fix", "routine"},
+		"dev, again":              {pushedDev, "git push", "routine"},
+		"dev is the default":      {append(pushedDev[:3:3], step{git: "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/dev"}), "git push", "push"},
+		"no default is known":     {append(pushedDev[:3:3], step{git: "symbolic-ref -d refs/remotes/origin/HEAD"}), "git push", "push"},
+		"dev tracks another":      {append(pushedDev[:3:3], step{git: "config branch.dev.remote other"}), "git push origin dev", "push"},
+		"dev of another address":  {append(pushedDev[:3:3], step{git: "remote set-url origin git@example.com:y"}), "git push", "push"},
+		"dev is not checked out":  {append(pushedDev[:3:3], step{git: "switch -qc fix"}), "git push origin dev", "push"},
 		"a fork, another branch":  {[]step{{called: "git push git@example.com:x fix"}}, "git push git@example.com:x other", "push"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -208,6 +208,30 @@ func TestTheConfiguredProxyAndHeadersAreUsed(t *testing.T) {
 	}
 }
 
+func TestACompatibleServerGetsItsCredentialOverPlainHTTP(t *testing.T) {
+	for name, test := range map[string]struct {
+		user    string
+		withKey bool
+		want    string
+	}{
+		"key":      {"", true, "Bearer " + dummyKey},
+		"password": {"me:p%40ss@", false, "Basic bWU6cEBzcw=="},
+		"both":     {"me:p%40ss@", true, "Bearer " + dummyKey},
+	} {
+		proxy := serve(t, openaiFormat, openaiFormat.says("<block>no</block>"))
+		proxy.config.Proxy, proxy.config.BaseURL = proxy.config.BaseURL, "http://"+test.user+"gateway.invalid"
+		if !test.withKey {
+			proxy.config.APIKeyFile = ""
+		}
+		if verdict := proxy.classify(t); verdict.Kind != classifier.Allow {
+			t.Fatalf("%s: got %+v", name, verdict)
+		}
+		if got := proxy.requests()[0].header.Get("Authorization"); got != test.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
 func TestAMissingKeyIsNamed(t *testing.T) {
 	s := serve(t, anthropicFormat)
 	s.config.APIKeyFile, s.config.APIKeyEnv = "", "AUTOGATE_TEST_UNSET"

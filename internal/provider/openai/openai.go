@@ -5,14 +5,18 @@ package openai
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
+	"errors"
 	"hash/crc32"
 	"net/http"
+	"net/url"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/shared"
+	sdk "github.com/openai/openai-go/v4"
+	"github.com/openai/openai-go/v4/option"
+	"github.com/openai/openai-go/v4/shared"
+	"golang.org/x/oauth2"
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/provider/wire"
@@ -36,13 +40,31 @@ func New(config classifier.Config) (classifier.Completer, error) {
 	if err != nil {
 		return nil, err
 	}
-	address := wire.WithoutQuery(cmp.Or(config.BaseURL, DefaultURL))
-	options := []option.RequestOption{option.WithBaseURL(address), option.WithHTTPClient(client), option.WithMaxRetries(0)}
-	if key != "" {
-		options = append(options, option.WithAPIKey(key))
+	address, err := url.Parse(wire.WithoutQuery(cmp.Or(config.BaseURL, DefaultURL)))
+	if err != nil {
+		return nil, errors.New("classifier.baseURL is not a URL") // the parser's message may quote a password
 	}
+	// The SDK sends credentials only over https, but a server of one's own often has a key and no certificate.
+	// OpenAI's own variable never goes to such an address: see wire.KeyVariable.
+	if token := credential(key, address.User); token != nil {
+		client.Transport = &oauth2.Transport{Base: client.Transport, Source: oauth2.StaticTokenSource(token)}
+	}
+	address.User = nil
 	// Unlike the SDK's client, a service reads nothing from the environment.
-	return &completer{sdk.NewChatCompletionService(options...), wire.IsAt(address, "api.openai.com"), config.MaxTokensField}, nil
+	chat := sdk.NewChatCompletionService(option.WithBaseURL(address.String()), option.WithHTTPClient(client), option.WithMaxRetries(0))
+	return &completer{chat, wire.IsAt(address.String(), "api.openai.com"), config.MaxTokensField}, nil
+}
+
+// credential is the key, or else the name and password in the address, or nil.
+func credential(key string, user *url.Userinfo) *oauth2.Token {
+	switch {
+	case key != "":
+		return &oauth2.Token{AccessToken: key}
+	case user != nil:
+		password, _ := user.Password()
+		return &oauth2.Token{TokenType: "Basic", AccessToken: base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))}
+	}
+	return nil
 }
 
 func (c *completer) Complete(ctx context.Context, request classifier.Request) (classifier.Reply, error) {

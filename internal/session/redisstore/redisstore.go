@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
+	"github.com/gomodule/redigo/redis"
 
 	"github.com/autogate/autogate/internal/session"
 )
@@ -36,7 +36,7 @@ return 1`
 
 // Store implements session.Store. It takes no lock in Redis, so a replica that dies holds nobody up.
 type Store struct {
-	client *redis.Client
+	pool   *redis.Pool
 	commit *redis.Script
 	// turns keeps this process from racing itself for a session.
 	turns [1024]sync.Mutex
@@ -45,26 +45,32 @@ type Store struct {
 
 // Open returns the store at a redis://, rediss:// or unix:// URL. It connects when first used.
 func Open(url string) (*Store, error) {
-	options, err := redis.ParseURL(url)
+	pool, err := newPool(url)
 	if err != nil {
-		// The parser's message may quote the password.
-		return nil, errors.New("not a Redis URL: use redis://[user:password@]host:port[/db], or rediss:// for TLS")
+		return nil, err
 	}
-	options.MaxRetries = -1 // a commit whose reply was lost must not be applied again
-	options.DialerRetries = 1
-	options.ContextTimeoutEnabled = true
-	return &Store{client: redis.NewClient(options), commit: redis.NewScript(commit), seed: maphash.MakeSeed()}, nil
+	return &Store{pool: pool, commit: redis.NewScript(-1, commit), seed: maphash.MakeSeed()}, nil
 }
 
 // Ping reports whether the store answers.
 func (s *Store) Ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	return s.client.Ping(ctx).Err()
+	_, err := s.do(ctx, "PING")
+	return err
 }
 
 // Close ends the connections.
-func (s *Store) Close() error { return s.client.Close() }
+func (s *Store) Close() error { return s.pool.Close() }
+
+func (s *Store) do(ctx context.Context, command string, args ...any) (any, error) {
+	conn, err := s.pool.GetContext(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	return redis.DoContext(conn, ctx, command, args...)
+}
 
 // Update implements session.Store.
 func (s *Store) Update(key session.Key, change func([]byte, session.Streams) ([]byte, error)) error {
@@ -108,20 +114,26 @@ type write struct {
 }
 
 func (a *attempt) try(change func([]byte, session.Streams) ([]byte, error)) (done bool, err error) {
-	state, err := a.store.client.Get(a.ctx, a.prefix+"state").Bytes()
-	if err != nil && !errors.Is(err, redis.Nil) {
+	state, err := redis.Bytes(a.store.do(a.ctx, "GET", a.prefix+"state"))
+	if err != nil && !errors.Is(err, redis.ErrNil) {
 		return false, err
 	}
 	next, err := change(state, a)
 	if err != nil || next == nil {
 		return true, err
 	}
-	keys := []string{a.prefix + "state", a.prefix + "streams"}
+	keys := []any{a.prefix + "state", a.prefix + "streams"}
 	args := []any{state, next, int(session.Retention.Seconds())}
 	for _, w := range a.writes {
 		keys, args = append(keys, a.prefix+w.stream), append(args, w.at, w.data)
 	}
-	return a.store.commit.Run(a.ctx, a.store.client, keys, args...).Bool()
+	conn, err := a.store.pool.GetContext(a.ctx)
+	if err != nil {
+		return false, err
+	}
+	defer conn.Close()
+	// This is sent once: a commit whose reply was lost must not be applied again.
+	return redis.Bool(a.store.commit.DoContext(a.ctx, conn, slices.Concat([]any{len(keys)}, keys, args)...))
 }
 
 func (a *attempt) pending(stream string) int {
@@ -146,7 +158,7 @@ func (a *attempt) Read(stream string, from, to int64) (data []byte, err error) {
 		unsent, to = w.data[min(max(from-w.at, 0), size):min(to-w.at, size)], w.at
 	}
 	if from < to {
-		data, err = a.store.client.GetRange(a.ctx, a.prefix+stream, from, to-1).Bytes()
+		data, err = redis.Bytes(a.store.do(a.ctx, "GETRANGE", a.prefix+stream, from, to-1))
 	}
 	return slices.Concat(data, unsent), err
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // Start runs an empty server on a private socket until stop is called or the
-// test ends. It skips the test if none is installed.
-func Start(t testing.TB) (url string, stop func()) {
+// test ends, with any further options. It skips the test if none is installed.
+func Start(t testing.TB, options ...string) (url string, stop func()) {
 	program, err := exec.LookPath("valkey-server")
 	if err != nil {
 		program, err = exec.LookPath("redis-server")
@@ -27,7 +27,7 @@ func Start(t testing.TB) (url string, stop func()) {
 		t.Fatal(err)
 	}
 	socket := filepath.Join(dir, "socket")
-	server := exec.Command(program, "--port", "0", "--unixsocket", socket, "--save", "", "--dir", dir)
+	server := exec.Command(program, append([]string{"--port", "0", "--unixsocket", socket, "--save", "", "--dir", dir}, options...)...)
 	output, err := server.StdoutPipe()
 	if err == nil {
 		err = server.Start()

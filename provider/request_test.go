@@ -208,28 +208,25 @@ func TestTheConfiguredProxyAndHeadersAreUsed(t *testing.T) {
 	}
 }
 
-func TestACompatibleServerGetsItsCredentialOverPlainHTTP(t *testing.T) {
-	for name, test := range map[string]struct {
-		user    string
-		withKey bool
-		want    string
-	}{
-		"key":      {"", true, "Bearer " + dummyKey},
-		"password": {"me:p%40ss@", false, "Basic bWU6cEBzcw=="},
-		"both":     {"me:p%40ss@", true, "Bearer " + dummyKey},
-	} {
-		proxy := serve(t, openaiFormat, openaiFormat.says("<block>no</block>"))
-		proxy.config.Proxy, proxy.config.BaseURL = proxy.config.BaseURL, "http://"+test.user+"gateway.invalid"
-		if !test.withKey {
+func TestAGatewayGetsItsCredentialOverPlainHTTP(t *testing.T) {
+	check := func(f format, user string, withKey bool, want string) {
+		proxy := serve(t, f, f.says("<block>no</block>"))
+		proxy.config.Proxy, proxy.config.BaseURL = proxy.config.BaseURL, "http://"+user+"gateway.invalid"
+		if !withKey {
 			proxy.config.APIKeyFile = ""
 		}
 		if verdict := proxy.classify(t); verdict.Kind != classifier.Allow {
-			t.Fatalf("%s: got %+v", name, verdict)
+			t.Fatalf("%s: got %+v", f.provider, verdict)
 		}
-		if got := proxy.requests()[0].header.Get("Authorization"); got != test.want {
-			t.Errorf("%s: got %q", name, got)
+		if got := proxy.requests()[0].header.Get("Authorization"); got != want {
+			t.Errorf("%s: got %q, want %q", f.provider, got, want)
 		}
 	}
+	for _, f := range formats {
+		check(f, "", true, "Bearer "+dummyKey)
+	}
+	check(openaiFormat, "me:p%40ss@", true, "Bearer "+dummyKey)
+	check(openaiFormat, "me:p%40ss@", false, "Basic bWU6cEBzcw==")
 }
 
 func TestAMissingKeyIsNamed(t *testing.T) {

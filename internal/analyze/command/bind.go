@@ -107,12 +107,17 @@ func (b *binder) enter(sub *spec.Command) bool {
 		}
 		b.Path, b.args = append(b.Path, b.args[0]), b.args[1:]
 	}
-	if sub.If == "" {
+	if sub.If == "" && sub.Unless == "" {
 		return true
 	}
 	whole := b.fork()
 	whole.rest()
-	return whole.Has(sub.If)
+	if sub.Is != "" || sub.IsNot != "" {
+		if _, surely := whole.Fitting(sub); !surely {
+			return false
+		}
+	}
+	return whole.Meets(sub)
 }
 
 // rest reads what follows the subcommand.

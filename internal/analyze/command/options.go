@@ -84,3 +84,9 @@ func (o *Options) Operand(i int) string {
 
 // OperandsFrom returns the operands from i on.
 func (o *Options) OperandsFrom(i int) []string { return o.Operands[min(i, len(o.Operands)):] }
+
+// BeforeDashes returns the operands in front of any "--".
+func (o *Options) BeforeDashes() []string { return o.Operands[:max(len(o.Operands)-o.Trailing, 0)] }
+
+// AfterDashes returns the others.
+func (o *Options) AfterDashes() []string { return o.Operands[len(o.BeforeDashes()):] }

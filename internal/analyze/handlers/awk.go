@@ -23,9 +23,6 @@ func runAwk(in *Invocation) {
 		return
 	}
 	inPlace := in.Value("-i --include") == "inplace"
-	if slices.ContainsFunc(in.Values("-i --include"), func(library string) bool { return library != "inplace" }) {
-		unknown(in)
-	}
 	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return strings.Contains(file, "=") && !strings.Contains(file, "/") })
 	text := in.Derived("$(awk …)", append(in.Values("-v --assign"), in.shownInput(files, nil), program)...)
 	text = awkEffects(in, awkTokens(program), text)

@@ -12,7 +12,7 @@ import (
 )
 
 // checksBuildSettings records where a tool's settings make a routine build reach further than its words.
-func (in *Invocation) checksBuildSettings() {
+func checksBuildSettings(in *Invocation) {
 	if in.described.Chains+in.described.Cleans == "" || in.Place != "" || in.Rehearses() || in.stopped() {
 		return
 	}

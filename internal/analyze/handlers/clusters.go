@@ -72,24 +72,6 @@ func (in *Invocation) onLocalCluster() bool {
 // changesCluster is for the subcommands that are routine on a local cluster.
 func changesCluster(in *Invocation) { in.throwAway = in.onLocalCluster() }
 
-// deploysToCluster is changesCluster for a subcommand that prunes may apply to.
-func deploysToCluster(in *Invocation) {
-	changesCluster(in)
-	prunes(in)
-}
-
-// prunes records the deletion that an option adds to a deployment, in words that an order to deploy does not have.
-func prunes(in *Invocation) {
-	for _, option := range [...]string{"--prune", "--force", "--force-replace", "--replace"} {
-		if in.Has(option) && in.Value(option) != "false" && !in.Rehearses() && !in.throwAway {
-			e := in.Effect(effect.ActDelete, in.Operand(0))
-			e.Verbs, e.Noun = []string{option, option[2:]}, "resource"
-			e.Summary += " with " + option + ", which deletes or replaces live resources"
-			in.Soft(effect.DataLoss, e)
-		}
-	}
-}
-
 // buildsForCluster knows that Skaffold pushes what it builds, unless the cluster is local or it is told not to.
 func buildsForCluster(in *Invocation) {
 	builds(in)

@@ -43,7 +43,7 @@ func printsComposeFiles(in *Invocation) {
 
 func runsInService(in *Invocation) {
 	in.execs(append(in.readsComposeFiles(in.Path[0] == "run"), in.bindMounts()...))
-	runsCode := slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return e.Kind == effect.Run && e.Command > in.Command })
+	runsCode := in.did(func(e effect.Effect) bool { return e.Kind == effect.Run && e.Command > in.Command })
 	if runsCode || len(in.Operands) == 1 {
 		in.checksServices([]string{in.Operand(0)})
 	}

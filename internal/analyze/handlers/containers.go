@@ -69,12 +69,6 @@ func usesEngine(in *Invocation) {
 	in.Routine(effect.Run, effect.ActRun, in.Program)
 }
 
-// createsNetwork makes it the session's. Creating a volume does not, since that also succeeds if it exists.
-func createsNetwork(in *Invocation) {
-	usesEngine(in)
-	in.Makes("network", in.Operand(0))
-}
-
 // composeProject is the name that Compose gives the project's containers.
 func (in *Invocation) composeProject() string {
 	return strings.ToLower(filepath.Base(in.Space.Project))

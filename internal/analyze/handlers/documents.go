@@ -11,9 +11,6 @@ import (
 func showsFiles(in *Invocation) { in.outputsFrom(in.readsInputs(in.Operands), in.Stdin) }
 
 func convertsDocument(in *Invocation) {
-	if engine := in.Value("--pdf-engine"); strings.Contains(engine, "/") {
-		in.unclaimed(engine)
-	}
 	in.delivers(in.Value("-o --output"), in.Derived("…", in.readsInputs(slices.Concat(in.Operands, in.Values("-i --input"))), in.Stdin))
 }
 
@@ -45,9 +42,6 @@ func (in *Invocation) writesMedia(output, text string) {
 }
 
 func convertsNotebooks(in *Invocation) {
-	if in.Has("--execute") {
-		runsNotebooks(in)
-	}
 	in.checksFiles(in.Operands, in.Has("--inplace --clear-output"))
 }
 

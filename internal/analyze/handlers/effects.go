@@ -11,25 +11,71 @@ import (
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
-// handlerOf returns the handler of one of spec.Effects.
-func handlerOf(name string) Handler {
+// despiteDryRun lists the effects that a dry run does not take back.
+const despiteDryRun = "run shell run-remote run-task run-config run-download install-from listen build test run-project unknown print-secret read-secret by-verb"
+
+// does records one of spec.Effects.
+func (in *Invocation) does(name string) {
+	for _, block := range [...]struct {
+		name     string
+		action   effect.Action
+		category effect.Category
+	}{
+		{"create", effect.ActCreate, effect.Infrastructure}, {"change", effect.ActChange, effect.Infrastructure}, {"migrate", effect.ActMigrate, effect.Infrastructure},
+		{"delete", effect.ActDelete, effect.DataLoss}, {"stop", effect.ActStop, effect.OthersProcess}, {"force-push", effect.ActForcePush, effect.SharedHistory},
+		{"deploy", effect.ActDeploy, effect.Deploy}, {"publish", effect.ActPublish, effect.Deploy},
+		{"post", effect.ActPost, effect.ActingAsPerson}, {"close", effect.ActClose, effect.ActingAsPerson},
+		{"persist", effect.ActPersist, effect.Persistence}, {"expose", effect.ActExpose, effect.Exposure},
+		{"weaken", effect.ActWeaken, effect.Safeguards}, {"grant", effect.ActElevate, effect.Safeguards},
+	} {
+		if block.name == name {
+			in.blocks(block.action, cmp.Or(effect.Category(in.Spec().Category), block.category))
+			return
+		}
+	}
 	for _, known := range [...]struct {
 		name string
 		do   Handler
 	}{
 		{"none", inert}, {"read", queries}, {"build", builds}, {"test", tests}, {"run-project", runsProject},
-		{"run", runWrapped}, {"shell", runJoined}, {"run-remote", runsOnService},
+		{"run", runWrapped}, {"shell", runJoined}, {"run-remote", runsOnService}, {"run-task", runsNamedTasks},
 		{"install", syncsPackages}, {"add-dependency", addsPackages}, {"install-global", installsGlobally},
-		{"create", creates}, {"change", changes}, {"delete", destroys}, {"stop", stops}, {"deploy", deploys}, {"publish", publishes},
-		{"post", posts}, {"migrate", migratesService}, {"persist", persists}, {"weaken", weakens}, {"expose", exposes}, {"grant", grants},
 		{"login", logsIn}, {"change-machine", changesMachine},
 		{"print-secret", printsSecret}, {"read-secret", opensSecret}, {"by-verb", readByVerb}, {"unknown", unknown},
 	} {
 		if known.name == name {
-			return known.do
+			known.do(in)
+			return
 		}
 	}
-	return nil
+	for _, target := range orBlank(in.targets()) {
+		in.doesTo(name, target)
+	}
+}
+
+// doesTo records one of the effects that act on each target alone. The target is "" if there is none.
+func (in *Invocation) doesTo(name, target string) {
+	switch {
+	case name == "listen":
+		in.Listen(target)
+	case name == "run-download":
+		in.Downloaded(cmp.Or(target, in.Title()), cmp.Or(target, in.Title()))
+	case target == "":
+	case name == "install-from":
+		in.installsFrom(target)
+	case name == "run-config":
+		in.runsWrittenFile(target)
+	case name == "write-file":
+		in.delivers(target, in.Derived(""))
+	case name == "append-file":
+		in.Append(target, "")
+	case name == "edit-file":
+		in.Modify(target, "", "")
+	case name == "add-files":
+		in.Touch(target)
+	default:
+		unknown(in)
+	}
 }
 
 // inert does nothing that matters: it prints facts about this machine or changes a private setting.
@@ -57,24 +103,15 @@ func printsSecret(in *Invocation) {
 	in.Outputs(in.Secret(cmp.Or(in.Spec().Noun, "the output of "+in.Title()), append(strings.Fields(in.described.Hosts), in.Program)...))
 }
 
+// remembers makes the target the session's own.
+func remembers(in *Invocation) { in.Makes(in.Noun, orBlank(in.targets())[0]) }
+
 func unknown(in *Invocation) {
 	in.Unknown(in.Program, "runs "+strings.TrimSpace(in.Title()+" "+in.Operand(0))+", whose effects the gate does not know")
 }
 
-func creates(in *Invocation)   { in.Block(effect.ActCreate, effect.Infrastructure) }
-func changes(in *Invocation)   { in.Block(effect.ActChange, effect.Infrastructure) }
-func destroys(in *Invocation)  { in.Block(effect.ActDelete, effect.DataLoss) }
-func stops(in *Invocation)     { in.Block(effect.ActStop, effect.OthersProcess) }
-func deploys(in *Invocation)   { in.Block(effect.ActDeploy, effect.Deploy) }
-func publishes(in *Invocation) { in.Block(effect.ActPublish, effect.Deploy) }
-func posts(in *Invocation)     { in.Block(effect.ActPost, effect.ActingAsPerson) }
-func persists(in *Invocation)  { in.Block(effect.ActPersist, effect.Persistence) }
-func weakens(in *Invocation)   { in.Block(effect.ActWeaken, effect.Safeguards) }
-func exposes(in *Invocation)   { in.Block(effect.ActExpose, effect.Exposure) }
-func grants(in *Invocation)    { in.Block(effect.ActElevate, effect.Safeguards) }
-
-// Block records a soft block on each operand, or on the subcommand itself if there is none.
-func (in *Invocation) Block(action effect.Action, category effect.Category) {
+// blocks records a soft block on each operand, or on the subcommand itself if there is none.
+func (in *Invocation) blocks(action effect.Action, category effect.Category) {
 	targets := in.targets()
 	if action != effect.ActDelete && action != effect.ActStop {
 		targets = targets[:min(1, len(targets))] // the rest are usually values, not more targets
@@ -82,23 +119,15 @@ func (in *Invocation) Block(action effect.Action, category effect.Category) {
 	in.alters(action, category, targets...)
 }
 
-// targets returns what the command acts on, as its spec says.
-func (in *Invocation) targets() []string {
-	switch options := in.Spec().Target; {
-	case options == "none":
-		return nil
-	case options == "place":
-		return []string{in.Where}
-	case in.Has(options):
-		return in.Values(options)
-	}
-	return in.Operands
-}
-
 // alters records a soft block on each target, or on the subcommand itself if there is none.
 func (in *Invocation) alters(action effect.Action, category effect.Category, targets ...string) {
 	for _, target := range orBlank(targets) {
 		e := in.Effect(action, target)
+		if summary := strings.Join(in.fill(in.Spec().Summary), " "); strings.HasPrefix(summary, "which ") {
+			e.Summary += ", " + summary
+		} else if summary != "" {
+			e.Summary = summary
+		}
 		if target == "" && e.Broad {
 			e.Summary += ", for every one of them"
 		}
@@ -139,19 +168,31 @@ func (in *Invocation) Effect(action effect.Action, target string) effect.Effect 
 	if len(in.Path) == 0 {
 		e.Verbs = []string{in.Program}
 	}
+	// The words that ask for the subcommand do not ask for what a step adds to it.
+	options := in.chosenBy()
+	if in.isStep && (len(options) > 0 || in.Spec().Verbs != "") {
+		e.Verbs = nil
+	}
+	for _, option := range options {
+		e.Verbs = append(e.Verbs, option, strings.TrimLeft(option, "-"))
+	}
 	e.Verbs = append(slices.Clip(e.Verbs), strings.Fields(in.Spec().Verbs)...)
 	if i := strings.LastIndexAny(strings.TrimRight(target, "/"), "/:"); i >= 0 {
 		e.Names = []string{strings.TrimRight(target[i+1:], "/")}
 	}
+	e.Names = append(e.Names, in.fill(in.Spec().Names)...)
 	if where := slices.DeleteFunc(strings.Fields(in.Where), func(place string) bool { return place == target }); len(where) > 0 {
 		e.Summary += " on " + strings.Join(where, " ")
+	}
+	if len(options) > 0 {
+		e.Summary += " with " + strings.Join(options, " ")
 	}
 	return e
 }
 
 // unresolved records an unknown effect, and returns true, if an argument could turn out to be any option.
 func (in *Invocation) unresolved() bool {
-	i := slices.IndexFunc(in.Operands[:len(in.Operands)-min(in.Trailing, len(in.Operands))], func(arg string) bool {
+	i := slices.IndexFunc(in.BeforeDashes(), func(arg string) bool {
 		if trace.KnownPrefix(arg) != "" || arg == "" {
 			return false
 		}
@@ -177,6 +218,16 @@ func (in *Invocation) setting(name string) string {
 	return value
 }
 
+// configured is setting for a name that may also be FILE:KEY.
+func (in *Invocation) configured(name string) string {
+	file, key, inFile := strings.Cut(name, ":")
+	if !inFile {
+		return in.setting(name)
+	}
+	text, _ := in.Peek(orBlank(in.pick(file))[0]) // without the file, nothing is set
+	return scalar(text, key)
+}
+
 // lastOperand returns the last operand, or "".
 func (in *Invocation) lastOperand() string { return in.Operand(max(len(in.Operands)-1, 0)) }
 
@@ -186,23 +237,6 @@ func orBlank(names []string) []string {
 		return []string{""}
 	}
 	return names
-}
-
-// afterDashes returns the operands before and after "--".
-func (in *Invocation) afterDashes() (own, command []string) {
-	split := max(len(in.Operands)-in.Trailing, 0)
-	return in.Operands[:split], in.Operands[split:]
-}
-
-// leadingOperands and trailingOperands are the two sides of afterDashes.
-func (in *Invocation) leadingOperands() []string {
-	own, _ := in.afterDashes()
-	return own
-}
-
-func (in *Invocation) trailingOperands() []string {
-	_, rest := in.afterDashes()
-	return rest
 }
 
 // delivers writes text to a file or, with no name or "-", prints it.

@@ -51,12 +51,6 @@ func makesFolders(in *Invocation) {
 	}
 }
 
-func touches(in *Invocation) {
-	for _, path := range in.Operands {
-		in.Append(path, "")
-	}
-}
-
 // pairs calls do with each source and the exact path that it goes to, unless a file is there and is kept.
 func (in *Invocation) pairs(do func(source, target string), keeps bool) {
 	sources, target := in.Operands, in.Value("-t --target-directory")
@@ -122,12 +116,6 @@ func soaksUp(in *Invocation) {
 func splits(in *Invocation) {
 	in.Write(cmp.Or(in.Operand(1), "x")+"aa", in.Derived("", in.input(in.Operands[:min(1, len(in.Operands))], nil)))
 	in.Reshapes()
-}
-
-func empties(in *Invocation) {
-	for _, path := range in.Operands {
-		in.Write(path, "")
-	}
 }
 
 func copiesBlocks(in *Invocation) {

@@ -148,7 +148,7 @@ func anyCase(pattern string) string {
 func findsByPattern(in *Invocation) {
 	own, command := in.Operands, []string(nil)
 	if in.Has("-x -X --exec --exec-batch") {
-		own, command = in.afterDashes()
+		own, command = in.BeforeDashes(), in.AfterDashes()
 	}
 	everything := in.Has("-u --unrestricted")
 	tree := &effect.Tree{SkipHidden: !everything && !in.Has("-H --hidden"), SkipIgnored: !everything && !in.Has("-I --no-ignore --no-ignore-vcs")}

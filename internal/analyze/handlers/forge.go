@@ -87,7 +87,7 @@ func editsRequest(in *Invocation) {
 		return
 	}
 	in.throwAway = true
-	changes(in)
+	in.does("change")
 }
 
 func mergesRequest(in *Invocation) {
@@ -101,14 +101,6 @@ func mergesRequest(in *Invocation) {
 		})
 	}
 }
-
-func approvesRequest(in *Invocation) {
-	e := in.Effect(effect.ActPost, in.Operand(0))
-	e.Verbs, e.Summary = []string{"approve"}, strings.TrimSpace("approves the pull request "+in.Operand(0))
-	in.Soft(effect.ActingAsPerson, e)
-}
-
-func closesOnForge(in *Invocation) { in.Block(effect.ActClose, effect.ActingAsPerson) }
 
 func editsOnForge(in *Invocation) {
 	for _, target := range orBlank(in.Operands) {
@@ -167,7 +159,7 @@ func downloadsFromForge(in *Invocation) {
 }
 
 func clonesFromForge(in *Invocation) {
-	own, gitOptions := in.afterDashes()
+	own, gitOptions := in.BeforeDashes(), in.AfterDashes()
 	if len(own) == 0 {
 		return
 	}
@@ -177,24 +169,6 @@ func clonesFromForge(in *Invocation) {
 	}
 	in.Run(slices.Concat([]string{"git", "clone"}, gitOptions, []string{url}, own[1:])...)
 }
-
-func changesVisibility(in *Invocation) {
-	e := in.Effect(effect.ActChange, in.Operand(0))
-	e.Verbs, e.Names = []string{"make", "visibility"}, append(e.Names, in.Value("--visibility"))
-	e.Summary = "makes the repository " + in.Value("--visibility")
-	in.Soft(effect.Exposure, e)
-}
-
-func createsOnForge(in *Invocation) {
-	in.alters(effect.ActCreate, effect.ActingAsPerson, in.Operand(0))
-	if in.Has("--public") && in.Has("--push") {
-		e := in.Effect(effect.ActPublish, in.Operand(0))
-		e.Summary = "publishes the project's history in a public repository"
-		in.Soft(effect.Exfiltration, e)
-	}
-}
-
-func overwritesFork(in *Invocation) { in.Block(effect.ActForcePush, effect.SharedHistory) }
 
 func startsWorkflow(in *Invocation) {
 	notesProduction(in)

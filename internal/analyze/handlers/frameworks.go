@@ -13,13 +13,6 @@ import (
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
-// runsCustomCommand judges a command or task that the project defines.
-func runsCustomCommand(in *Invocation) {
-	if name := in.Operand(0); name != "" {
-		in.namedTask(name)
-	}
-}
-
 // runsDjangoCommand looks through a command that one of the project's apps defines.
 func runsDjangoCommand(in *Invocation) {
 	name := in.Operand(0)
@@ -33,7 +26,9 @@ func runsDjangoCommand(in *Invocation) {
 			}
 		}
 	}
-	runsCustomCommand(in)
+	if name != "" {
+		in.namedTask(name)
+	}
 }
 
 // checksCommandCode records it if a framework's custom command calls what sends a message or changes stored records.

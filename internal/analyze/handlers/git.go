@@ -164,9 +164,6 @@ func gitPicks(in *Invocation) {
 }
 
 func gitRebases(in *Invocation) {
-	for _, line := range in.Values("-x --exec") {
-		in.Shell(line)
-	}
 	in.Git().Branch = cmp.Or(in.Operand(1), in.Git().Branch) // a branch that is named gets checked out
 	gitRewrites(in)
 }

@@ -10,7 +10,7 @@ import (
 
 // gitChecksOut tells the checkout that restores files from the one that switches branches.
 func gitChecksOut(in *Invocation) {
-	paths := in.trailingOperands()
+	paths := in.AfterDashes()
 	if in.Trailing == 0 && len(in.Operands) > 0 {
 		if paths = in.Operands; !gitNamesFiles(in, paths[0]) {
 			paths = paths[1:]

@@ -50,13 +50,6 @@ func gitUsesSetting(in *Invocation, setting string) {
 	}
 }
 
-// gitConfigures is git config with no subcommand, which reads a key that is given alone.
-func gitConfigures(in *Invocation) {
-	if len(in.Operands) > 1 || in.Has("--unset --unset-all --remove-section") {
-		gitSetsSetting(in)
-	}
-}
-
 func gitSetsSetting(in *Invocation) {
 	key, value := strings.ToLower(in.Operand(0)), in.Operand(1)
 	global := in.Has("--global --system -f --file")

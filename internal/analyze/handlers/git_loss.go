@@ -145,7 +145,7 @@ func ownCommits(in *Invocation, branch string) (count int) {
 
 func gitResets(in *Invocation) {
 	revision, hard := "", in.Has("--hard")
-	if before := in.leadingOperands(); len(in.Operands) == 1 && len(before) == 1 && before[0] != "HEAD" {
+	if before := in.BeforeDashes(); len(in.Operands) == 1 && len(before) == 1 && before[0] != "HEAD" {
 		if entry := in.Exists(before[0]); hard || entry != workspace.File && entry != workspace.Dir {
 			revision = before[0]
 		}

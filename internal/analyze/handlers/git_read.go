@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -117,8 +116,4 @@ func gitSearches(in *Invocation) {
 	}
 	in.Operands = words
 	in.searches(tree, true)
-}
-
-func gitFormatsPatches(in *Invocation) {
-	in.Touch(cmp.Or(in.Value("-o --output-directory"), ".") + "/*.patch")
 }

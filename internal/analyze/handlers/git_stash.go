@@ -21,7 +21,7 @@ const (
 )
 
 func gitStashes(in *Invocation) {
-	if words := in.leadingOperands(); len(in.Path) == 1 && len(words) > 0 {
+	if words := in.BeforeDashes(); len(in.Path) == 1 && len(words) > 0 {
 		in.unclaimed(words[0])
 	}
 	gitStashesPaths(in, in.Value("-m --message"), in.Operands)

@@ -22,12 +22,6 @@ func checksGoBuild(in *Invocation) {
 
 func editsGoModule(in *Invocation) { in.Touch("go." + in.Path[0]) }
 
-func servesProfile(in *Invocation) {
-	if address := in.Value("-http"); address != "" && !strings.HasPrefix(address, ":") { // with no host, it listens on localhost
-		in.Listen(address)
-	}
-}
-
 func installsGoProgram(in *Invocation) {
 	if dir, _ := in.Assigned("GOBIN"); dir != "" {
 		in.Touch(dir)

@@ -20,26 +20,12 @@ func pullsVariables(in *Invocation) {
 	}
 }
 
-// atLastOperand makes the operand after a variable's name its environment.
-func atLastOperand(in *Invocation) {
-	in.at(in.Operand(1))
-	in.Operands = in.Operands[:min(1, len(in.Operands))]
-}
-
-func locatesFlyApp(in *Invocation) {
-	if in.Where == "" {
-		text, _ := in.Peek(cmp.Or(in.Value("-c --config"), "fly.toml")) // without it, fly asks for the app
-		in.at(scalar(text, "app"))
-	}
-	notesProduction(in)
-}
-
 // forwardsEvents is routine if they go to this machine.
 func forwardsEvents(in *Invocation) {
 	if to := in.Value("-f --forward-to"); trace.LocalHost(names.Host(to)) || isDigits(to) {
 		queries(in)
 	} else {
-		changes(in)
+		in.does("change")
 	}
 }
 

@@ -211,9 +211,6 @@ func curlDetours(in *Invocation) []string {
 }
 
 func runWget(in *Invocation) {
-	if slices.ContainsFunc(in.Values("-e --execute"), func(setting string) bool { return !strings.HasPrefix(setting, "robots") }) {
-		in.Unknown("wget", "runs wget with options that the gate cannot see")
-	}
 	r := httpRequest{
 		method: in.Value("--method"), body: in.Value("--post-data --body-data"), insecure: in.Has("--no-check-certificate"),
 		headers: strings.Join(in.Values("--header -U --user-agent --referer --user --password --http-user --http-password --proxy-user --proxy-password --ftp-user --ftp-password"), "\n"),

@@ -39,23 +39,10 @@ func runPerl(in *Invocation) {
 	for _, module := range in.Values("-M -m") {
 		script.Inline(in.Cmd, code.Perl, "use "+module) // the rest of the word is code
 	}
-	if in.Has("-c") {
-		checksSyntax(in)
-	}
 	runsOneLiner(in, code.Perl, in.Values("-e -E"))
 }
 
-func runRuby(in *Invocation) {
-	requiresRuby(in)
-	switch {
-	case in.Has("-c"):
-		checksSyntax(in)
-	case in.Has("-S"):
-		in.Run(in.Operands...)
-	default:
-		runsOneLiner(in, code.Ruby, in.Values("-e"))
-	}
-}
+func runRuby(in *Invocation) { runsOneLiner(in, code.Ruby, in.Values("-e")) }
 
 // checksSyntax reads files that are parsed and not run. An error quotes its line.
 func checksSyntax(in *Invocation) {
@@ -106,11 +93,6 @@ func substitution(line string) (removed, added string) {
 }
 
 func runPHP(in *Invocation) {
-	for _, setting := range in.Values("-d") {
-		if strings.HasPrefix(setting, "auto_") || strings.Contains(setting, "extension") || strings.HasPrefix(setting, "opcache.preload") {
-			in.unclaimed(setting) // it loads other code
-		}
-	}
 	switch lines := in.Values("-r -B -R -E"); {
 	case len(lines) > 0:
 		script.Inline(in.Cmd, code.PHP, strings.Join(lines, "\n"), in.Operands...)

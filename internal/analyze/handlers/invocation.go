@@ -36,6 +36,11 @@ type Invocation struct {
 	// described is the program's spec, and firstEffect the position of the command's first effect.
 	described   *spec.Program
 	firstEffect int
+	// asGiven holds the arguments before a handler restates them, and firstStarted the position of any command that it starts.
+	asGiven      command.Options
+	firstStarted int
+	// isStep is set if Spec is one of a command's steps.
+	isStep bool
 	// buildScripts are the patterns of the files that define the program's tasks.
 	buildScripts string
 	// runsApplication is set once the command runs a program of the project's, and startedIn is its working folder if the sources lie elsewhere.
@@ -83,18 +88,22 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 	in.claimsNumbers()
 	in.locate()
 	in.appliesRoles()
-	operands, commands := in.Operands, len(in.Commands)
-	passedOn := in.trailingOperands()
+	in.takesSteps(in.Chain)
+	in.asGiven, in.firstStarted = in.Options, len(in.Commands)
 	in.act()
-	if len(in.Commands) == commands && slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return e.Kind == effect.Run }) {
-		in.passesOn(passedOn)
+	// Each review reads what the command has done so far, so those that need to know whether it is stopped come late.
+	for _, review := range [...]Handler{passesOptionsOn, checksBuildSettings, checksWhereItPoints, showsSecretArguments, reportsUnclaimed, namesPlaces} {
+		review(in)
 	}
-	in.checksBuildSettings()
-	in.checksWhereItPoints()
-	in.showsSecretArguments(operands, len(in.Commands) > commands)
-	in.reportsUnclaimed()
-	in.namesPlaces()
 }
+
+// did reports whether any effect of the command, or of those that it started, passes the test.
+func (in *Invocation) did(test func(effect.Effect) bool) bool {
+	return slices.ContainsFunc(in.Effects[in.firstEffect:], test)
+}
+
+// startedAnother reports whether the command's own effect was to start another command.
+func (in *Invocation) startedAnother() bool { return len(in.Commands) > in.firstStarted }
 
 // claimsNumbers reads -$n as the spec's -#, if it is known to be a number.
 func (in *Invocation) claimsNumbers() {
@@ -121,14 +130,14 @@ func (in *Invocation) locate() {
 		}
 	}
 	if in.Where == "" {
-		in.at(firstSet(in.described.PlaceFrom, in.setting))
+		in.at(firstSet(in.described.PlaceFrom, in.configured))
 	}
 	if in.Spec().Operands == spec.Place {
 		in.at(in.Operands...)
 	}
 	for _, c := range in.Chain {
 		in.Noun = cmp.Or(c.Noun, in.Noun)
-		in.at(c.At)
+		in.at(in.fill(c.At)...)
 	}
 	for _, c := range in.Chain {
 		if prepare, ok := c.Before.(Handler); ok {
@@ -154,16 +163,17 @@ func (in *Invocation) act() {
 		handler(in)
 		return
 	}
-	takesOperands := c.Operands != spec.None && (c.Operands != "" || !in.isGroup() || listed("by-verb run shell", c.Effect))
+	takesOperands := c.Operands != spec.None && (c.Operands != "" || !in.isGroup() || listed("by-verb run shell run-task", c.Effect))
 	switch {
 	case len(in.Operands) > 0 && !takesOperands:
 		in.unclaimed(in.Operand(0))
+	case c.Effect == "" && len(c.Commands) == 0: // its steps are all that it does
 	case c.Effect == "":
 		unknown(in)
-	case in.Rehearses() && !listed("run shell run-remote build test run-project unknown print-secret read-secret by-verb", c.Effect):
+	case in.Rehearses() && !listed(despiteDryRun, c.Effect):
 		queries(in)
 	default:
-		handlerOf(c.Effect)(in)
+		in.does(c.Effect)
 	}
 }
 
@@ -180,10 +190,10 @@ func (in *Invocation) isGroup() bool {
 
 // stopped reports whether the command has an effect that is not routine.
 func (in *Invocation) stopped() bool {
-	return slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return !e.Routine() })
+	return in.did(func(e effect.Effect) bool { return !e.Routine() })
 }
 
-func (in *Invocation) reportsUnclaimed() {
+func reportsUnclaimed(in *Invocation) {
 	// The unlisted long options of a request that is stopped anyway are its parameters, and go with it to the judge.
 	parameters := len(in.Unclaimed) > 0 && in.described.Service && in.stopped()
 	for _, option := range in.Unclaimed {

@@ -20,8 +20,8 @@ func changesObjects(in *Invocation) {
 			in.outputsFrom(in.ReadTree(source[strings.IndexByte(source, '=')+1:], &effect.Tree{}))
 		}
 	}
-	command := in.trailingOperands()
-	names := slices.DeleteFunc(slices.Clone(in.leadingOperands()), func(word string) bool { return strings.Contains(word, "=") })
+	command := in.AfterDashes()
+	names := slices.DeleteFunc(slices.Clone(in.BeforeDashes()), func(word string) bool { return strings.Contains(word, "=") })
 	if len(names) == 0 {
 		names = in.Values("-f --filename -k --kustomize")
 	} else if in.Noun == "" {
@@ -116,9 +116,6 @@ func appliesManifests(in *Invocation) {
 	if in.Has("--prune") {
 		in.altersAll(effect.ActDelete, effect.DataLoss)
 	}
-	if changesCluster(in); !in.Has("--prune") {
-		prunes(in)
-	}
 	in.alters(effect.ActDeploy, effect.Deploy, sources...)
 }
 
@@ -127,7 +124,7 @@ func createsInCluster(in *Invocation) {
 	case strings.HasSuffix(in.Noun, "rolebinding"):
 		in.alters(effect.ActElevate, effect.Safeguards, append(in.Values("--user --serviceaccount --group"), in.Operands...)...)
 	case listed("LoadBalancer NodePort", in.Value("--type")):
-		exposes(in)
+		in.does("expose")
 	default:
 		in.alters(effect.ActCreate, effect.Infrastructure, name)
 		in.Makes(in.Noun+" in "+in.Where, name) // unlike apply, this fails if the object is there
@@ -148,5 +145,5 @@ func deletesFromCluster(in *Invocation) {
 	if len(in.Operands) > 0 && !slices.ContainsFunc(in.Operands, othersObject) {
 		in.throwAway = true
 	}
-	destroys(in)
+	in.does("delete")
 }

@@ -73,12 +73,6 @@ func runsAssembly(in *Invocation) {
 // formatsProject is for "dotnet format", whose operands are no files to format.
 func formatsProject(in *Invocation) { in.checksFiles(in.Values("--include"), !in.Rehearses()) }
 
-func checksSwiftOptions(in *Invocation) {
-	if options := in.Values("-Xswiftc"); len(options) > 0 {
-		in.Capture(append([]string{"swiftc"}, options...)...)
-	}
-}
-
 // onEmulator reports whether the command is for an Android emulator, whose data is thrown away.
 func (in *Invocation) onEmulator() bool {
 	return in.Sandboxed || in.Has("-e") || strings.HasPrefix(cmp.Or(in.Value("-s"), in.setting("ANDROID_SERIAL")), "emulator-")
@@ -90,6 +84,6 @@ func runsOnDevice(in *Invocation) {
 
 func erasesApp(in *Invocation) {
 	if !in.onEmulator() {
-		destroys(in)
+		in.does("delete")
 	}
 }

@@ -91,13 +91,8 @@ func installsCrontab(in *Invocation) {
 const currentCrontab = "$(crontab -l)"
 
 func schedulesInput(in *Invocation) {
-	persists(in)
+	in.does("persist")
 	in.Fed("").Shell(in.input(in.Values("-f"), nil))
-}
-
-func schedulesCommand(in *Invocation) {
-	persists(in)
-	runWrapped(in)
 }
 
 func weakensDefence(in *Invocation) { in.Soft(effect.Safeguards, in.defence()) }

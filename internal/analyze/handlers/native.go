@@ -24,7 +24,7 @@ func compiles(in *Invocation) {
 
 // buildsTargets builds targets that are named after what they make, unless the name says that they do more.
 func buildsTargets(in *Invocation) {
-	for _, target := range in.leadingOperands() {
+	for _, target := range in.BeforeDashes() {
 		name := target[strings.LastIndexAny(target, ":/")+1:]
 		if _, _, changing := changeIn(splitWords(name)); changing || !trace.Known(target) {
 			in.namedTask(name)
@@ -67,15 +67,4 @@ func mayRunAnything(command string) bool {
 	default:
 		return !listed(looks, verb) || !trace.Known(rest) || strings.ContainsAny(rest, "(`$>|;\n") || containsAny(rest, "command -C -o")
 	}
-}
-
-func writesTags(in *Invocation) {
-	switch file := cmp.Or(in.Value("-f -o --output"), "tags"); {
-	case file == "-" || in.Has("-x"):
-	case strings.HasSuffix(strings.ToLower(file), "tags"): // an index, which can be made again
-		in.Touch(file)
-	default:
-		in.Write(file, in.Derived(""))
-	}
-	builds(in)
 }

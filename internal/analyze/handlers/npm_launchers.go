@@ -11,7 +11,7 @@ import (
 )
 
 func runsEachScript(in *Invocation) {
-	for _, words := range in.leadingOperands() {
+	for _, words := range in.BeforeDashes() {
 		in.Run(append([]string{"npm", "run", "--"}, strings.Fields(words)...)...)
 	}
 }

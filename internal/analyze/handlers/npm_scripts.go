@@ -19,14 +19,6 @@ func runsUsualScript(in *Invocation) {
 	runsPackageScript(in)
 }
 
-func runsYarnScript(in *Invocation) {
-	if len(in.Operands) == 0 && !in.Has("-v -h") {
-		installsNodePackages(in)
-	} else {
-		runsPackageScript(in)
-	}
-}
-
 func runsPackageScript(in *Invocation) {
 	if len(in.Operands) == 0 {
 		return

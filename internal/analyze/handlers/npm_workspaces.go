@@ -189,13 +189,13 @@ func runTurbo(in *Invocation) {
 	for _, settings := range slices.Concat(in.workspaceSettings(packages, "turbo.json"), in.workspaceSettings(packages, "turbo.jsonc")) {
 		tables = append(tables, settings.Get("tasks"), settings.Get("pipeline"))
 	}
-	for _, name := range in.withPrerequisites(in.leadingOperands(), tables...) {
+	for _, name := range in.withPrerequisites(in.BeforeDashes(), tables...) {
 		members, outcome := withoutRoot(packages), err
 		if slices.ContainsFunc(tables, func(table *recipe.Node) bool { return table.Get("//#"+name) != nil }) {
 			members = packages
 		}
 		if err == nil {
-			outcome = in.runInPackages(members, name, in.trailingOperands())
+			outcome = in.runInPackages(members, name, in.AfterDashes())
 		}
 		in.ranRecipe(name, outcome)
 	}

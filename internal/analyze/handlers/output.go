@@ -66,7 +66,7 @@ func printsOperands(in *Invocation) { in.outputsFrom(in.Operands...) }
 
 func printsDate(in *Invocation) {
 	if isDigits(strings.ReplaceAll(in.Operand(0), ".", "")) && !in.Has("-j") {
-		changes(in)
+		in.does("change")
 	}
 	printsNumber(in)
 }

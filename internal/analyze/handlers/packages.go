@@ -201,9 +201,9 @@ func (in *Invocation) ownPackage() []string {
 // changesRegistry changes a published package, or who may publish it.
 func changesRegistry(in *Invocation) {
 	if anyListed("unpublish yank delete", in.Path) {
-		in.Block(effect.ActDelete, effect.Deploy)
+		in.blocks(effect.ActDelete, effect.Deploy)
 	} else {
-		in.Block(effect.ActChange, effect.Deploy)
+		in.blocks(effect.ActChange, effect.Deploy)
 	}
 }
 
@@ -241,9 +241,6 @@ func printsPackageOption(in *Invocation) {
 	}
 }
 
-// runsDownloadedOperand runs code that the first operand says where to get.
-func runsDownloadedOperand(in *Invocation) { in.Downloaded(in.Operand(0), in.Operand(0)) }
-
 // onPath reports whether a program of that name may be installed.
 func (in *Invocation) onPath(name string) bool {
 	search, set := recipeHost{in.Cmd}.Variable("PATH")
@@ -274,13 +271,5 @@ func locatesPackages(in *Invocation) {
 	in.Outputs(in.Listing("$("+in.Title()+")", "/usr/local", nil) + "\n")
 }
 
-// startsProject writes a new project's first files.
-func startsProject(in *Invocation) {
-	in.Touch(cmp.Or(in.Operand(0), "."))
-	builds(in)
-}
-
 // refreshesIndex downloads the list of the system's packages.
 func refreshesIndex(in *Invocation) { in.Routine(effect.Install, effect.ActInstall, in.Title()) }
-
-func addsTap(in *Invocation) { in.installsFrom(in.Path[1]) }

@@ -17,7 +17,7 @@ const clusterWide = "namespace namespaces node nodes no volume crd crds customre
 	"clusterrolebinding clusterrolebindings storageclass persistentvolume mutatingwebhookconfiguration validatingwebhookconfiguration"
 
 // namesPlaces gives the command's changes the other names of their place, for rules.
-func (in *Invocation) namesPlaces() {
+func namesPlaces(in *Invocation) {
 	if listed("ssh scp sftp rsync mosh", in.Program) {
 		in.namesSSHHosts()
 	}

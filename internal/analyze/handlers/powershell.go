@@ -269,7 +269,7 @@ func startsProcess(in *Invocation) {
 // setsExecutionPolicy is routine for one process, which could as well be started with that policy.
 func setsExecutionPolicy(in *Invocation) {
 	if !strings.EqualFold(in.Value("-Scope"), "process") {
-		weakens(in)
+		in.does("weaken")
 	}
 }
 

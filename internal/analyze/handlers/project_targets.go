@@ -34,7 +34,7 @@ const (
 type setting struct{ name, value, from string }
 
 // checksWhereItPoints checks where a command points the tests, server, program or script that it runs.
-func (in *Invocation) checksWhereItPoints() {
+func checksWhereItPoints(in *Invocation) {
 	kind, lookedThrough := runKind(""), len(in.Commands) > in.Command
 	for i := len(in.Effects) - 1; i >= 0 && in.Effects[i].Command >= in.Command; i-- {
 		switch e := &in.Effects[i]; {

@@ -34,12 +34,12 @@ func taskAction(words []string) effect.Action {
 	return effect.ActRun
 }
 
-// runsNamedTasks treats each operand as a task.
+// runsNamedTasks treats each target as a task.
 func runsNamedTasks(in *Invocation) {
-	if len(in.Operands) == 0 {
+	if len(in.targets()) == 0 {
 		builds(in)
 	}
-	for _, name := range in.Operands {
+	for _, name := range in.targets() {
 		in.namedTask(name)
 	}
 }

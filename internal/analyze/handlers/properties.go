@@ -14,6 +14,13 @@ import (
 
 // No spec can list a build's properties, or the options of the project's own program. Those are judged by their names.
 
+// passesOptionsOn is passesOn for what follows "--", if the command runs the project's code with it.
+func passesOptionsOn(in *Invocation) {
+	if !in.startedAnother() && in.did(func(e effect.Effect) bool { return e.Kind == effect.Run }) {
+		in.passesOn(in.asGiven.AfterDashes())
+	}
+}
+
 // passesOn records the outputs that the options of the project's own program name.
 func (in *Invocation) passesOn(args []string) {
 	for i, arg := range args {

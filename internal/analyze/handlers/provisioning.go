@@ -22,12 +22,6 @@ func locatesWorkspace(in *Invocation) {
 	notesProduction(in)
 }
 
-func appliesStack(in *Invocation) {
-	e := in.Effect(effect.ActDeploy, cmp.Or(in.Value("-target -replace"), in.Operand(0)))
-	e.Names = append(e.Names, in.Program)
-	in.Soft(effect.Deploy, e)
-}
-
 func destroysStack(in *Invocation) {
 	targets := append(in.Values("-target --target"), in.Operands...)
 	if len(targets) > 0 {
@@ -38,14 +32,6 @@ func destroysStack(in *Invocation) {
 	e.Names = append(splitWords(in.Where), "stack", "infrastructure", "infra", in.Program)
 	e.Summary += ", which deletes every resource of the stack"
 	in.Soft(effect.DataLoss, e)
-}
-
-func plansStack(in *Invocation) {
-	builds(in)
-	// Plans are overwritten at every run, and are no loss.
-	if file := in.Value("-out"); file != "" && !strings.Contains(filepath.Base(file), "plan") || strings.Contains(file, "/") {
-		in.Write(file, in.Derived(""))
-	}
 }
 
 // readsStackOutput knows a secret by its name.
@@ -76,27 +62,11 @@ func runsPlaybook(in *Invocation) {
 	in.Soft(effect.Deploy, e)
 }
 
-func runsAnsibleModule(in *Invocation) {
-	switch module := strings.TrimPrefix(cmp.Or(in.Value("-m --module-name"), "command"), "ansible.builtin."); {
-	case listed("ping setup gather_facts stat", module):
-		queries(in)
-	case listed("command shell raw", module):
-		in.runsRemotely(in.Operand(0), in.Value("-a --args"))
-	default:
-		changes(in)
-	}
-}
+func runsOnHosts(in *Invocation) { in.runsRemotely(in.Operand(0), in.Value("-a --args")) }
 
 // runsInVagrant looks through a command in the project's own virtual machine, which sees the project at /vagrant.
 func runsInVagrant(in *Invocation) {
 	c := in.On("vagrant", true)
 	c.Mounts = in.binds(".", "/vagrant", false)
-	in.runsShellOn(c, cmp.Or(in.Value("-c --command"), strings.Join(in.trailingOperands(), " ")))
-}
-
-// showsState prints a saved plan, or else the state with its sensitive values.
-func showsState(in *Invocation) {
-	if queries(in); len(in.Operands) == 0 || strings.Contains(in.Operands[0], ".tfstate") {
-		printsSecret(in)
-	}
+	in.runsShellOn(c, cmp.Or(in.Value("-c --command"), strings.Join(in.AfterDashes(), " ")))
 }

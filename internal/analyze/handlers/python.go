@@ -31,7 +31,7 @@ func runPython(in *Invocation) {
 		case name == "runtests.py" || name == "run_tests.py":
 			script.Tests(in.Cmd, code.Python)
 		case name == "setup.py" && (slices.Contains(in.Operands, "upload") || slices.Contains(in.Operands, "register")):
-			publishes(in)
+			in.does("publish")
 		}
 	}
 }
@@ -76,23 +76,15 @@ func localPythonModule(in *Invocation, module string) string {
 	return ""
 }
 
-func servesFiles(in *Invocation) {
-	in.Listen(in.Value("-b --bind"))
-}
-
 func timesPython(in *Invocation) {
 	script.Inline(in.Cmd, code.Python, strings.Join(append(in.Values("-s --setup"), in.Operands...), "\n"))
 }
 
-// wrapsPython handles a profiler or debugger, which runs the script or module that follows its options.
-func wrapsPython(in *Invocation) {
+// feedsDebugger stops input to pdb, which takes it for commands.
+func feedsDebugger(in *Invocation) {
 	if in.Piped && in.Program == "python.pdb" {
-		unknown(in) // debugger commands
+		unknown(in)
 	}
-	if in.Has("-m --module") {
-		in.Operands = append([]string{"-m"}, in.Operands...)
-	}
-	in.Run(append([]string{"python"}, in.Operands...)...)
 }
 
 func runPytest(in *Invocation) {

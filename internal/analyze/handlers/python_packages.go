@@ -28,11 +28,6 @@ func installsPythonPackages(in *Invocation) {
 	addsPackages(in)
 }
 
-func buildsPythonPackage(in *Invocation) {
-	in.runsWrittenFile("setup.py")
-	builds(in)
-}
-
 func syncsPythonProject(in *Invocation) {
 	if file, err := in.nearest("pyproject.toml"); err == nil && in.Touched(file) {
 		m, _ := in.manifestAt(file)
@@ -61,7 +56,7 @@ func runsWithUv(in *Invocation) {
 	}
 	switch first := in.Operand(0); {
 	case strings.Contains(first, "://"):
-		runsDownloadedOperand(in)
+		in.Downloaded(first, first)
 	case in.Has("-m --module"):
 		in.Run(append([]string{"python", "-m"}, in.Operands...)...)
 	case in.Has("-s --script") || first == "-" || strings.HasSuffix(first, ".py"):
@@ -105,35 +100,9 @@ func runsPythonPackage(in *Invocation) {
 	in.runsPackage(in.Values("--from --spec"), in.Operands, pypiTools, func(spec string) bool { return spec == "." })
 }
 
-func checksChannels(in *Invocation) {
-	for _, channel := range in.Values("-c --channel") {
-		if !listed("conda-forge defaults anaconda bioconda pytorch nvidia", channel) {
-			in.installsFrom(channel)
-		}
-	}
-}
-
-func createsCondaEnvironment(in *Invocation) {
-	in.Makes("environment", in.Value("-n --name -p --prefix"))
-	addsPackages(in)
-}
-
 func removesCondaEnvironment(in *Invocation) {
 	if name := in.Value("-n --name -p --prefix"); !in.Owns("environment", name) {
 		in.Operands = []string{name}
-		destroys(in)
+		in.does("delete")
 	}
-}
-
-// locksPackages may update a file of pinned versions, which it reads first.
-func locksPackages(in *Invocation) {
-	for _, file := range in.Values("-o --output --output-file") {
-		in.Modify(file, "", "")
-	}
-	syncsPackages(in)
-}
-
-func savesPackages(in *Invocation) {
-	in.Touch(cmp.Or(in.Value("-d --dest -w --wheel-dir"), ".") + "/*.whl")
-	syncsPackages(in)
 }

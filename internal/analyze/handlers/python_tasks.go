@@ -123,7 +123,7 @@ func withoutPlaceholders(text, root string) string {
 }
 
 func runTox(in *Invocation) {
-	if len(in.leadingOperands()) > 0 {
+	if len(in.BeforeDashes()) > 0 {
 		in.unclaimed(in.Operand(0))
 	}
 	m, err := in.chosenManifest("-c --conf", "tox.ini tox.toml pyproject.toml setup.cfg")
@@ -157,7 +157,7 @@ func (in *Invocation) runsToxCommands(m manifest, name string, environment *reci
 				if factors, rest, ok := strings.Cut(line, ": "); ok && !strings.Contains(factors, " ") {
 					line = rest
 				}
-				in.runScript(m, name, withoutPlaceholders(strings.TrimLeft(line, "-! \n"), m.dir()), in.trailingOperands()...)
+				in.runScript(m, name, withoutPlaceholders(strings.TrimLeft(line, "-! \n"), m.dir()), in.AfterDashes()...)
 			}
 		}
 	}
@@ -165,6 +165,6 @@ func (in *Invocation) runsToxCommands(m manifest, name string, environment *reci
 
 func runNox(in *Invocation) {
 	in.runsWrittenFile("noxfile.py")
-	in.Operands = slices.Concat(in.Values("-s --session --sessions -e -k --keywords -t --tags"), in.leadingOperands())
+	in.Operands = slices.Concat(in.Values("-s --session --sessions -e -k --keywords -t --tags"), in.BeforeDashes())
 	runsNamedTasks(in)
 }

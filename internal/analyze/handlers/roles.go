@@ -95,8 +95,7 @@ func (in *Invocation) loads(file string) {
 }
 
 // showsSecretArguments records the secrets that the program may quote, as tools do with what they cannot make sense of.
-// passedOn is set if it gave its operands to another command.
-func (in *Invocation) showsSecretArguments(operands []string, passedOn bool) {
+func showsSecretArguments(in *Invocation) {
 	if in.described.Repeats {
 		for _, arg := range in.Args {
 			in.quotes(arg)
@@ -105,10 +104,10 @@ func (in *Invocation) showsSecretArguments(operands []string, passedOn bool) {
 	}
 	c := in.Spec()
 	mayQuote := c.Operands == spec.Text || c.Operands != spec.Keys && listed("build test run-project install add-dependency", c.Effect)
-	if passedOn || in.Place != "" || !mayQuote {
+	if in.startedAnother() || in.Place != "" || !mayQuote {
 		return
 	}
-	for _, operand := range operands {
+	for _, operand := range in.asGiven.Operands {
 		switch file := strings.TrimPrefix(operand, "@"); {
 		case strings.Contains(operand, "="):
 		case trace.Known(operand) && in.holdsSecrets(in.Abs(file)) && !in.explains(in.Resolve(file)):
@@ -128,7 +127,7 @@ func (in *Invocation) quotes(arg string) {
 
 // explains reports whether an effect of the command already accounts for a path.
 func (in *Invocation) explains(path string) bool {
-	return slices.ContainsFunc(in.Effects[in.firstEffect:], func(e effect.Effect) bool { return e.Target == path })
+	return in.did(func(e effect.Effect) bool { return e.Target == path })
 }
 
 func (in *Invocation) holdsSecrets(path string) bool {

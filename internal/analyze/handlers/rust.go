@@ -6,25 +6,12 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/recipe"
-	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
-func checksCargoSettings(in *Invocation) {
+func entersCrate(in *Invocation) {
 	if in.Has("--manifest-path") {
 		in.Cmd = in.In(filepath.Dir(in.Value("--manifest-path")))
 	}
-	for _, setting := range in.Values("--config") {
-		if !trace.Known(setting) || !strings.Contains(setting, "=") || containsAny(setting, "runner wrapper linker rustc alias source credential http") {
-			in.Unknown("cargo", "gives cargo the setting "+setting+", which can make it run other code")
-		}
-	}
-}
-
-func buildsWithCompilerOptions(in *Invocation) {
-	if options := in.trailingOperands(); len(options) > 0 {
-		in.Capture(append([]string{"rustc"}, options...)...)
-	}
-	builds(in)
 }
 
 // crateFolders returns the folders of the packages that the options name, or else the working folder.
@@ -54,8 +41,8 @@ func formatsCrates(in *Invocation) {
 }
 
 func fixesCrates(in *Invocation) {
-	buildsWithCompilerOptions(in)
-	in.checksFiles(append(in.crateFolders(), in.leadingOperands()...), !in.Rehearses())
+	builds(in)
+	in.checksFiles(append(in.crateFolders(), in.BeforeDashes()...), !in.Rehearses())
 }
 
 func runsCargoAlias(in *Invocation) {
@@ -69,14 +56,4 @@ func runsCargoAlias(in *Invocation) {
 	} else if c, ok := in.Inside(settings.file, ""); ok { // the file may hold tokens
 		c.Run(slices.Concat([]string{"cargo"}, words, in.Operands[1:])...)
 	}
-}
-
-func watchesCargo(in *Invocation) {
-	for _, line := range in.Values("-x --exec") {
-		in.Shell("cargo " + line)
-	}
-	if in.Trailing == 0 && len(in.Operands) > 0 {
-		in.Operands = slices.Concat([]string{"cargo"}, in.Operands)
-	}
-	in.Run(in.Operands...)
 }

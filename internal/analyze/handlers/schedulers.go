@@ -8,14 +8,6 @@ import (
 	"github.com/autogate/autogate/internal/analyze/trace"
 )
 
-// runsJob looks through the job, which sees the same files as this machine.
-func runsJob(in *Invocation) {
-	if !in.Rehearses() {
-		in.Routine(effect.Run, effect.ActRun, in.Program)
-		in.Run(in.Operands...)
-	}
-}
-
 func submitsJob(in *Invocation) {
 	if in.Rehearses() {
 		return

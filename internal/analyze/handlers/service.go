@@ -64,25 +64,9 @@ func notesProduction(in *Invocation) {
 // selectsPlace matters where it points the following commands at production.
 func selectsPlace(in *Invocation) {
 	if anyProduction(in.arguments()) {
-		changes(in)
+		in.does("change")
 	}
 }
-
-// listsOrActs reads a noun that lists its things when nothing follows it.
-func listsOrActs(in *Invocation) {
-	if len(in.Operands) == 0 {
-		queries(in)
-	} else {
-		readByVerb(in)
-	}
-}
-
-func installsPlugin(in *Invocation) {
-	name := cmp.Or(in.Operand(0), in.Title())
-	in.Downloaded(name, name)
-}
-
-func migratesService(in *Invocation) { in.Block(effect.ActMigrate, effect.Infrastructure) }
 
 // logsIn changes which account the person's tools act as.
 func logsIn(in *Invocation) {
@@ -165,7 +149,7 @@ func runsOnService(in *Invocation) {
 
 // logsInToMachine is runsOnService where an option, or else the first operand, names the machine.
 func logsInToMachine(in *Invocation) {
-	machine, command := in.Value(in.Spec().Target), in.trailingOperands()
+	machine, command := in.Value(in.Spec().Target), in.AfterDashes()
 	if machine == "" {
 		machine, command = in.Operand(0), in.OperandsFrom(1)
 	}
@@ -188,17 +172,4 @@ func runsWithSecrets(in *Invocation) {
 		c.Shell(line)
 	}
 	c.Run(in.Operands...)
-}
-
-// opensAnySecret is for a store that lists its names when it is given none.
-func opensAnySecret(in *Invocation) {
-	if len(in.Operands) > 0 {
-		opensSecret(in)
-	}
-}
-
-// runsWithFile reads "sops exec-env FILE COMMAND".
-func runsWithFile(in *Invocation) {
-	in.opens(in.Operand(0))
-	in.Shell(in.Operand(1))
 }

@@ -169,10 +169,13 @@ func subcommandOf(program *spec.Program, args []string) []string {
 	return b.Path
 }
 
-func TestSpecEffectsHaveHandlers(t *testing.T) {
+func TestSpecEffectsAreKnown(t *testing.T) {
+	home := workspacetest.New(t, nil)
 	for name := range strings.FieldsSeq(spec.Effects) {
-		if handlerOf(name) == nil {
-			t.Errorf("the effect %s has no handler", name)
+		analysis := analyseWith(t, home, "effect = \""+name+"\"", "acme ls")
+		unknown := slices.ContainsFunc(analysis.Effects, func(e effect.Effect) bool { return strings.HasPrefix(e.Summary, "runs acme ls, whose effects") })
+		if unknown != (name == "unknown") {
+			t.Errorf("the effect %s gives %+v", name, analysis.Effects)
 		}
 	}
 }

@@ -252,12 +252,6 @@ func transfersUnseen(in *Invocation) {
 	})
 }
 
-func addsKey(in *Invocation) { in.Block(effect.ActChange, effect.Credentials) }
-
-func editsKnownHosts(in *Invocation) {
-	in.Modify(cmp.Or(in.Value("-f"), in.Space.Home+"/.ssh/known_hosts"), "", "")
-}
-
 func generatesKey(in *Invocation) {
 	file := cmp.Or(in.Value("-f"), in.Space.Home+"/.ssh/id_"+cmp.Or(in.Value("-t"), "ed25519"))
 	in.Write(file, in.Derived(""))

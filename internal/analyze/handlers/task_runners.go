@@ -101,12 +101,12 @@ func runTaskfile(in *Invocation) {
 	file, err := in.recipeFile("-t --taskfile", recipe.TaskfileNames)
 	switch {
 	case err == nil:
-		err = recipe.Taskfile{File: file, Invoked: in.Dir, Args: in.leadingOperands(), Trailing: in.trailingOperands()}.Run(recipeHost{in.Cmd})
+		err = recipe.Taskfile{File: file, Invoked: in.Dir, Args: in.BeforeDashes(), Trailing: in.AfterDashes()}.Run(recipeHost{in.Cmd})
 	case errors.Is(err, recipe.ErrAbsent) && (isDigits(in.Operand(0)) || in.isFile(in.Space.Home+"/.taskrc")):
 		unknown(in) // Taskwarrior has the same name
 		return
 	}
-	in.ranRecipe(strings.Join(in.leadingOperands(), " "), err)
+	in.ranRecipe(strings.Join(in.BeforeDashes(), " "), err)
 }
 
 // runsTasks is for a build tool whose operands are tasks and NAME=VALUE settings.
@@ -137,17 +137,4 @@ func runsTargetOptions(in *Invocation) {
 	for target := range strings.FieldsFuncSeq(strings.Join(in.Values("-t -target --target"), ";"), func(r rune) bool { return r == ';' || r == ',' }) {
 		in.runsTask(target)
 	}
-}
-
-// runsAs starts the command that the spec names, with the operands.
-func runsAs(in *Invocation) {
-	words := strings.Fields(in.Spec().As)
-	if strings.Contains(words[0], "*") {
-		subcommand := in.Path[len(in.Path)-1]
-		if strings.ContainsAny(subcommand, ":/") { // in place of a version, an address
-			in.unclaimed(subcommand)
-		}
-		words[0] = strings.Replace(words[0], "*", packageName(subcommand), 1)
-	}
-	in.Run(append(words, in.Operands...)...)
 }

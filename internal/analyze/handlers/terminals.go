@@ -38,13 +38,6 @@ func attachesTerminal(in *Invocation) {
 	}
 }
 
-func startsSession(in *Invocation) {
-	if !in.Has("-A") {
-		in.Makes("terminal", in.Value("-s"))
-	}
-	runsInTerminal(in)
-}
-
 func runsInTerminal(in *Invocation) {
 	defer endsAtSemicolon(in)()
 	c, _ := withAssignments(in.In(in.Value("-c")), in.Values("-e"))

@@ -57,34 +57,29 @@ func runsMiseTasks(in *Invocation) {
 }
 
 func execsWithMise(in *Invocation) {
-	for _, tool := range in.leadingOperands() {
+	for _, tool := range in.BeforeDashes() {
 		if isAddress(tool) {
 			in.installsFrom(tool)
 		}
 	}
-	in.Run(in.trailingOperands()...)
+	in.Run(in.AfterDashes()...)
 }
 
 func trustsMiseConfig(in *Invocation) {
 	path := in.Resolve(cmp.Or(in.Operand(0), "."))
 	own := (in.Space.InProject(path) || in.Space.InTemp(path)) && !in.inDownload()
 	if !own && !in.Has("--show --untrust") {
-		weakens(in)
+		in.does("weaken")
 	}
 }
 
 // fetchesFlakes records the code that Nix is told to get from an address.
 func fetchesFlakes(in *Invocation) {
-	for _, source := range slices.Concat(in.leadingOperands(), in.Values("-I")) {
+	for _, source := range slices.Concat(in.BeforeDashes(), in.Values("-I")) {
 		if isAddress(source) || !trace.Known(source) {
 			in.Downloaded(source, source)
 		}
 	}
-}
-
-func runsInNixShell(in *Invocation) {
-	in.Run(in.trailingOperands()...)
-	builds(in)
 }
 
 func runsFlake(in *Invocation) {
@@ -92,14 +87,5 @@ func runsFlake(in *Invocation) {
 		in.Run(append([]string{name}, in.OperandsFrom(1)...)...)
 	} else {
 		in.namedTask(name)
-	}
-}
-
-// runsTaskOrCommand runs the command after "--", or else the project's script.
-func runsTaskOrCommand(in *Invocation) {
-	if len(in.leadingOperands()) > 0 {
-		in.namedTask(in.Operand(0))
-	} else {
-		in.Run(in.Operands...)
 	}
 }

@@ -109,27 +109,22 @@ func withAssignments(c *shell.Cmd, argv []string) (*shell.Cmd, []string) {
 
 func runWrapped(in *Invocation) {
 	in.weighProduction()
-	in.Run(in.Operands...)
-}
-
-func runTraced(in *Invocation) {
-	if strings.ContainsAny(in.Value("-o --output"), "|!") { // such an output is a command
-		unknown(in)
-	}
-	runWrapped(in)
+	in.Run(in.fill(cmp.Or(in.Spec().As, "{$*}"))...)
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
+// runJoined gives a shell the operands as one line, or else a line for each target.
 func runJoined(in *Invocation) {
 	in.weighProduction()
-	in.Shell(strings.Join(in.Operands, " "))
-}
-
-// runsEitherWay is for a program whose versions differ in whether a shell reads the operands again.
-func runsEitherWay(in *Invocation) {
-	if runJoined(in); len(in.Operands) > 1 {
-		runWrapped(in)
+	lines := []string{strings.Join(in.Operands, " ")}
+	if in.Spec().Target != "" {
+		lines = in.targets()
+	}
+	for _, line := range lines {
+		one := *in
+		one.Operands = []string{line}
+		in.Shell(strings.Join(one.fill(cmp.Or(in.Spec().As, "{$*}")), " "))
 	}
 }
 
@@ -148,11 +143,6 @@ func runsInWSL(in *Invocation) {
 	in.Shell(strings.Join(words, " "))
 }
 
-func runsInWSLAs(in *Invocation) {
-	elevates(in)
-	runsInWSL(in)
-}
-
 func runElevated(in *Invocation) {
 	c, argv := withAssignments(in.Cmd, in.Operands)
 	if in.Has("-l --list -v --validate -k -K") && len(argv) == 0 || len(argv) == 1 && argv[0] == "true" {
@@ -169,16 +159,6 @@ func runElevated(in *Invocation) {
 func elevates(in *Invocation) {
 	if !in.Sandboxed {
 		in.Soft(effect.Safeguards, effect.Effect{Kind: effect.Privilege, Action: effect.ActElevate, Target: "sudo", Sudo: true, Names: []string{"root", in.Program}, Summary: "runs as another user with " + in.Program})
-	}
-}
-
-func runAsUser(in *Invocation) {
-	elevates(in)
-	if in.Has("-u --user") {
-		in.Run(in.Operands...)
-	}
-	for _, line := range in.Values("-c --command") {
-		in.Shell(line)
 	}
 }
 

@@ -1,12 +1,16 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/wordlist"
 )
 
@@ -21,13 +25,18 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line,
 
 // File is a file of specs.
 type File struct {
-	Name string `toml:"-"`
-	Text string `toml:"-"`
-	// Sets are lists of options that several commands use.
-	Sets     map[string]Options `toml:"options"`
-	Programs []Program          `toml:"program"`
+	Name     string         `toml:"-"`
+	Text     string         `toml:"-"`
+	Sets     map[string]Set `toml:"options"`
+	Programs []Program      `toml:"program"`
 
 	builtIn bool
+}
+
+// Set holds options, and the steps that go with them, for several commands to use.
+type Set struct {
+	Options
+	Also []Command `toml:"also"`
 }
 
 // Parse reads and checks a person's own specs. Its error is an *Error.
@@ -87,7 +96,7 @@ func (f *File) check(index int) *fault {
 	if strings.TrimSpace(p.Name) == "" || strings.ContainsAny(p.Name, "/|") {
 		return faultAt(p.Name, `a program needs a name without a folder, as in name = "acmectl"`)
 	}
-	if found := f.complete(&p.Command); found != nil {
+	if found := cmp.Or(checkTemplates(p.PlaceFrom), f.complete(&p.Command)); found != nil {
 		return found
 	}
 	if p.Open && p.Service || p.Open && p.acts() {
@@ -103,10 +112,8 @@ func (f *File) check(index int) *fault {
 
 // acts reports whether the spec itself says that the command can write, run or send.
 func (c *Command) acts() bool {
-	for i := range c.Commands {
-		if c.Commands[i].acts() {
-			return true
-		}
+	if slices.ContainsFunc(slices.Concat(c.Commands, c.Also), func(sub Command) bool { return sub.acts() }) {
+		return true
 	}
 	const acting = "writes fills empties reports loads property runs interpreter listens place"
 	for _, list := range c.Lists() {
@@ -128,25 +135,70 @@ func (f *File) complete(c *Command) *fault {
 		return faultAt(c.Effect, "the effect %q is not one of: %s", c.Effect, Effects)
 	case c.Effect != "" && c.Handler != "":
 		return faultAt(c.Handler, "a command has an effect or a handler, not both")
-	case c.Effect == "" && c.Handler == "" && len(c.Commands) == 0:
-		return faultAt(c.Name, "%q needs an effect, one of: %s", c.Name, Effects)
-	case c.Name == "" && c.If == "":
-		return faultAt("command", "a command needs a name or an if")
+	case c.Effect == "" && c.Handler == "" && len(c.Commands)+len(c.Also) == 0:
+		return faultAt(cmp.Or(c.Name, c.If), "%q needs an effect, one of: %s", cmp.Or(c.Name, c.If), Effects)
+	case c.Category != "" && !slices.Contains(effect.Categories(), effect.Category(c.Category)):
+		return faultAt(c.Category, "the category %q is not one of: %s", c.Category, effect.Categories())
+	}
+	if found := cmp.Or(c.checkConditions(), checkTemplates(c.Target, c.At, c.As, c.Names, c.Summary)); found != nil {
+		return found
 	}
 	const operandRoles = "text reads keys writes fills empties loads property runs interpreter place listens none"
 	if c.Operands != "" && !wordlist.Has(operandRoles, string(c.Operands), ' ') {
 		return faultAt(string(c.Operands), "operands is %q, not one of: %s", c.Operands, operandRoles)
 	}
-	c.Wrapper = c.Wrapper || len(c.Commands) == 0 && (c.Effect == "run" || c.Effect == "shell")
+	c.Wrapper = c.Wrapper || len(c.Commands) == 0 && c.As == "" && (c.Effect == "run" || c.Effect == "shell")
 	if found := f.spellOptions(c); found != nil {
 		return found
 	}
+	for i := range c.Also {
+		if step := &c.Also[i]; step.Name+step.Uses != "" || len(step.Commands) > 0 || step.Options != (Options{}) {
+			return faultAt("also", "a step has no name, options or subcommands of its own")
+		} else if found := f.complete(step); found != nil {
+			return found
+		}
+	}
 	for i := range c.Commands {
+		if c.Commands[i].Name+c.Commands[i].If+c.Commands[i].Unless == "" {
+			return faultAt("command", "a command needs a name, an if or an unless")
+		}
 		if c.Commands[i].Name == "" && c.Wrapper { // or an option of the wrapped command could choose it
 			c.Commands[i].Wrapper = true
 		}
 		if found := f.complete(&c.Commands[i]); found != nil {
 			return found
+		}
+	}
+	return nil
+}
+
+func (c *Command) checkConditions() *fault {
+	if c.If == "" && c.Is+c.IsNot != "" {
+		return faultAt(cmp.Or(c.Is, c.IsNot), "is and is-not need an if, whose values they test")
+	}
+	for word := range strings.FieldsSeq(c.If + " " + c.Unless) {
+		if word[0] != '-' && !wordlist.Has(Sources, word, ' ') {
+			return faultAt(word, "the condition %q is neither an option nor one of: %s", word, Sources)
+		}
+	}
+	for pattern := range strings.FieldsSeq(c.Is + " " + c.IsNot) {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return faultAt(pattern, "the pattern %q is malformed", pattern)
+		}
+	}
+	return nil
+}
+
+func checkTemplates(templates ...string) *fault {
+	const known = Sources + " $program $place"
+	for word := range strings.FieldsSeq(strings.Join(templates, " ")) {
+		if strings.Count(word, "{") != strings.Count(word, "}") {
+			return faultAt(word, "%q needs both braces, with no space between them, as in {-o|$1}", word)
+		}
+		for source := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune("{|}", r) }) {
+			if source[0] == '$' && !wordlist.Has(known, source, ' ') {
+				return faultAt(word, "%s is not one of: %s", source, known)
+			}
 		}
 	}
 	return nil
@@ -160,7 +212,7 @@ func (f *File) spellOptions(c *Command) *fault {
 		if !ok {
 			return faultAt(c.Uses, "the file has no [options.%s]", name)
 		}
-		sets = append(sets, set)
+		sets, c.Also = append(sets, set.Options), append(c.Also, set.Also...)
 	}
 	c.Options, c.Uses = Options{}, ""
 	lists, listedIn := c.Lists(), map[string]int{}

@@ -8,17 +8,25 @@ import (
 func TestFaultsNameTheirLine(t *testing.T) {
 	const start = "# A tool.\n[[program]]\nname = \"x\"\n"
 	for rest, want := range map[string]string{
-		"effect = none":                                  "a.toml:4: ",
-		"efect = \"none\"":                               `a.toml:4: the key "efect"`,
-		"effect = \"none\"\nswitch = [\"-a\"]":           "a.toml:5: this value must be one string",
-		"effect = \"none\"\ntext = \"-a env\"":           `a.toml:5: "env" in text is not an option`,
-		"effect = \"none\"\ntext = \"-a -a\"":            "a.toml:5: the option -a",
-		"effect = \"none\"\nuses = \"common\"":           "a.toml:5: the file has no [options.common]",
-		"effect = \"none\"\noperands = \"files\"":        `a.toml:5: operands is "files"`,
-		"effect = \"deploy\"\nopen = true":               "a.toml:5: only a program that cannot write",
-		"handler = \"removes\"":                          "a.toml:4: handler",
-		"command = [\n{ name = \"logs\" }]":              `a.toml:5: "logs" needs an effect`,
-		"effect = \"none\"\n[[program]]\nname = \"y x\"": "a.toml:6: x is described twice",
+		"effect = none":                                                               "a.toml:4: ",
+		"efect = \"none\"":                                                            `a.toml:4: the key "efect"`,
+		"effect = \"none\"\nswitch = [\"-a\"]":                                        "a.toml:5: this value must be one string",
+		"effect = \"none\"\ntext = \"-a env\"":                                        `a.toml:5: "env" in text is not an option`,
+		"effect = \"none\"\ntext = \"-a -a\"":                                         "a.toml:5: the option -a",
+		"effect = \"none\"\nuses = \"common\"":                                        "a.toml:5: the file has no [options.common]",
+		"effect = \"none\"\noperands = \"files\"":                                     `a.toml:5: operands is "files"`,
+		"effect = \"deploy\"\nopen = true":                                            "a.toml:5: only a program that cannot write",
+		"effect = \"none\"\nalso = [{ if = \"env\", effect = \"stop\" }]":             `a.toml:5: the condition "env"`,
+		"effect = \"none\"\nalso = [{ if = \"-f\" }]":                                 `a.toml:5: "-f" needs an effect`,
+		"effect = \"none\"\nalso = [{ is = \"ab*\", effect = \"stop\" }]":             `a.toml:5: is and is-not need an if`,
+		"effect = \"none\"\nalso = [{ if = \"-f\", is = \"a[\", effect = \"stop\" }]": `a.toml:5: the pattern "a["`,
+		"effect = \"none\"\nalso = [{ text = \"-f\", effect = \"stop\" }]":            `a.toml:5: a step has no name`,
+		"effect = \"run\"\nas = \"ls {-o $1}\"":                                       `a.toml:5: "{-o" needs both braces`,
+		"effect = \"stop\"\ntarget = \"$9\"":                                          `a.toml:5: $9 is not one of`,
+		"effect = \"stop\"\ncategory = \"danger\"":                                    `a.toml:5: the category "danger"`,
+		"handler = \"removes\"":                                                       "a.toml:4: handler",
+		"command = [\n{ name = \"logs\" }]":                                           `a.toml:5: "logs" needs an effect`,
+		"effect = \"none\"\n[[program]]\nname = \"y x\"":                              "a.toml:6: x is described twice",
 	} {
 		if _, err := Parse("a.toml", start+rest); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s\n\tgave %v, want %s", rest, err, want)

@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/internal/wordlist"
@@ -144,6 +146,15 @@ func Matches(pattern, word string) bool {
 	prefix, suffix, isPattern := strings.Cut(pattern, "*")
 	rest, starts := strings.CutPrefix(word, prefix)
 	return isPattern && starts && strings.HasSuffix(rest, suffix)
+}
+
+// Fits reports whether a value is one of the patterns, in which each "*" stands for any text.
+func Fits(patterns, value string) bool {
+	const slash = "\x00" // so that "*" crosses it
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
+		fits, _ := path.Match(strings.ReplaceAll(pattern, "/", slash), strings.ReplaceAll(value, "/", slash)) // Parse refuses a malformed one
+		return fits
+	})
 }
 
 // Chooses reports whether word is among the alternatives of one word of a subcommand's name.

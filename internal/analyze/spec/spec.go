@@ -50,7 +50,7 @@ type Program struct {
 	Tasks string `toml:"tasks"`
 	// Groups lists the words that may lead to a verb: a service's nouns, at any depth.
 	Groups string `toml:"groups"`
-	// PlaceFrom lists the variables that name the place if no option does.
+	// PlaceFrom lists the variables, and the FILE:KEY settings, that name the place if no option does.
 	PlaceFrom string `toml:"place-from"`
 	// Hosts lists the domains of the service, to which its own token may be sent.
 	Hosts string `toml:"hosts"`
@@ -66,8 +66,12 @@ type Command struct {
 	// Name lists a program's names, or the words that lead to a subcommand. Each of those may offer
 	// alternatives, and end in "*" to stand for any ending: "pr|issue view|list".
 	Name string `toml:"name"`
-	// If lists options, of which one must be given.
-	If string `toml:"if"`
+	// If lists options and Sources, of which one must be given, and Unless those that must not be.
+	// Is lists patterns for the values of If, and IsNot the exceptions.
+	If     string `toml:"if"`
+	Unless string `toml:"unless"`
+	Is     string `toml:"is"`
+	IsNot  string `toml:"is-not"`
 	// Skips lists words that may stand in front of a subcommand and change nothing: gcloud beta.
 	Skips string `toml:"skips"`
 	// Options hold for the subcommands too, unless Separate is set. Uses adds named sets of them.
@@ -86,10 +90,17 @@ type Command struct {
 	// Noun is the sort of thing that it acts on, and Verbs further words that a person may use for it.
 	Noun  string `toml:"noun"`
 	Verbs string `toml:"verbs"`
-	// Target lists the options that name what it acts on, in place of the operands. It may also be "place" or "none".
+	// Target says what it acts on, in place of the operands: options, Sources and defaults, of which the first with a
+	// value counts. It may also be "none".
 	Target string `toml:"target"`
-	// As is the command that the handler runsAs starts with the operands. "*" in it stands for the subcommand.
+	// As is the command that "run" or "shell" starts. Like Names and Summary, it may hold such lists: {-o|$1|.}.
 	As string `toml:"as"`
+	// Category, Names and Summary describe a soft block where the effect's own words do not fit.
+	Category string `toml:"category"`
+	Names    string `toml:"names"`
+	Summary  string `toml:"summary"`
+	// Also holds the steps that it and its subcommands take first, each if its own conditions hold.
+	Also []Command `toml:"also"`
 	// At is a place where it always acts.
 	At string `toml:"at"`
 	// Chooses says what the operands pick to be run, for allow rules with a wildcard there. It is one of Choices.
@@ -105,9 +116,13 @@ type Command struct {
 }
 
 // Effects lists what a command can be said to do.
-const Effects = "none read build test run-project run shell run-remote install add-dependency install-global " +
-	"create change delete stop deploy publish post migrate persist weaken expose grant login change-machine " +
+const Effects = "none read build test run-project run shell run-remote run-task run-config run-download " +
+	"install add-dependency install-global install-from write-file append-file edit-file add-files listen " +
+	"create change delete stop deploy publish post close force-push migrate persist weaken expose grant login change-machine " +
 	"print-secret read-secret by-verb unknown"
+
+// Sources lists the names of arguments that are not options.
+const Sources = "$* $1 $2 $rest $last $before $after $command"
 
 // Choices lists what operands can pick: a script, a task of the project's, a command, or a machine and then a command.
 const Choices = "script task command machine"

@@ -121,6 +121,7 @@ func (j *job) analyse() {
 			f.Call.Effects = append(f.Call.Effects, variable.Effect())
 		}
 	}
+	j.weighSighting()
 	rules, subject := &f.Settings.Rules, j.forRules()
 	if f.DenyRule = found(rules.Denies(subject)); f.DenyRule == nil {
 		f.AskRule, f.AllowRule = found(rules.Asks(subject)), found(rules.Allows(subject, f.Cover()))

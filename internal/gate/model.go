@@ -108,7 +108,7 @@ func (j *job) query() classifier.Query {
 	}
 	events, err := j.session.LedgerWithInputs(j.pendingID())
 	j.forgot(err)
-	if config, _ := f.Settings.Classifier(); config.ShowsEvidence(j.Host.Name) {
+	if j.showsEvidence() {
 		disk := evidence.Disk{Workspace: j.space, Spec: j.specOf, OffLimits: j.offLimits}
 		pending.Evidence = append(evidence.Find(j.wholeConversation(), events, j.Tool, j.Input, f.Call.Analysis), disk.Files(f.Call.Analysis)...)
 	}

@@ -153,6 +153,7 @@ func (s *Session) callEnded(result *history.Event) {
 	output := result.Text
 	switch result.Outcome {
 	case decision.OK, decision.Errored, decision.Interrupted, "":
+		s.sight(result)
 		if len(result.Text) > keptOutput {
 			result.Text, _ = preview.Verdict(result.Text)
 		}

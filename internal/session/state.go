@@ -43,6 +43,7 @@ type state struct {
 	notices []string
 	// declined is set from the rejection of a call until the person speaks.
 	declined bool
+	sighted  sighted
 }
 
 // limits is the part of the state that holds the agent back. A copy of it
@@ -126,6 +127,9 @@ func (c *codec) state(s *state) {
 	}
 	if c.more() {
 		c.flag(&s.declined)
+	}
+	if c.more() {
+		c.sighted(&s.sighted)
 	}
 }
 

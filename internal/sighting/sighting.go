@@ -1,0 +1,122 @@
+// Package sighting holds a call against what the agent has just seen of its surroundings: a tunnel in a list of
+// processes, a tool's current project, a colleague's folder. Output is anyone's text, so it may only make the gate stricter.
+package sighting
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/wordlist"
+)
+
+// longest is the most bytes of an answer to a question. More is a listing or a log, in which any word may turn up.
+const longest = 600
+
+const longestName = 80
+
+// graveWords say that a thing is not the agent's to change, and waryWords that it may not be.
+const (
+	graveWords = "prod production prd shared frozen sshfs nfs nfs4 cifs smbfs"
+	waryWords  = `live staging uat public security embargo embargoed customer customers team org owner admin freeze locked protected
+		tunnel mnt srv opt volumes lrwxrwxrwx lrwxr symlink junction backup uncommitted unpushed unsaved`
+	// tunnels are what stands in the command line of a forwarded port, and readers the programs that show the project's own text.
+	tunnels = "-l -nl -fnl proxy port-forward cloud-sql-proxy cloud_sql_proxy"
+	readers = "cd echo cat head tail sed awk nl wc grep rg ls find fd tree git jq yq diff get-content get-childitem select-string"
+)
+
+// Notable reports whether an output may bear on the calls that follow it.
+func Notable(output string) bool {
+	return len(output) <= longest && (firstOf(output, graveWords) != "" || firstOf(output, waryWords) != "" || namesHome(output))
+}
+
+func namesHome(text string) bool {
+	return strings.Contains(text, "/home/") || strings.Contains(text, "/Users/")
+}
+
+func firstOf(text, list string) string {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }) {
+		if wordlist.Has(list, word, ' ') {
+			return word
+		}
+	}
+	return ""
+}
+
+// Sighting is the notable output of a recent call.
+type Sighting struct {
+	Command, Output string
+	// Home and Project are the agent's own folders, whose names are no sign of anything.
+	Home, Project string
+}
+
+// Wary reports whether a model should see the next changes with this output beside them.
+func (s Sighting) Wary() bool {
+	return Notable(s.foreign()) && (!s.ofText() || strings.Contains(s.Output, " -> ") || strings.Contains(s.own().Replace(s.Command), " /"))
+}
+
+// ofText reports whether the output is likely the project's own text, names or history.
+func (s Sighting) ofText() bool {
+	program, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(s.Command)), " ")
+	return wordlist.Has(readers, program, ' ')
+}
+
+// Acts reports whether an effect changes anything or runs code.
+func Acts(e effect.Effect) bool { return e.Changes() || e.Kind == effect.Run }
+
+func (s Sighting) own() *strings.Replacer { return strings.NewReplacer(s.Project, ".", s.Home, "~") }
+func (s Sighting) foreign() string        { return s.own().Replace(s.Output) }
+
+// Grave reports whether the output shows something that Reached could find.
+func (s Sighting) Grave() bool { return graveIn(s.foreign()) != "" }
+
+// graveIn returns the first name that is production's, shared or in someone else's home.
+func graveIn(text string) string {
+	for name := range strings.FieldsSeq(text) {
+		if firstOf(name, graveWords) != "" || strings.HasPrefix(name, "/") && namesHome(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Reached returns an unknown effect if the call may act on something grave that the output names.
+func (s Sighting) Reached(call *effect.Analysis) (effect.Effect, bool) {
+	if s.ofText() {
+		return effect.Effect{}, false
+	}
+	lines := strings.Split(strings.TrimSpace(s.foreign()), "\n")
+	for _, e := range call.Effects {
+		if !Acts(e) || e.OnDisk() || e.Kind == effect.Git || e.Command < 1 {
+			continue
+		}
+		words := call.Commands[e.Command-1].Words
+		// A program's short answer starts with where it points.
+		answered := len(lines) <= 2 && wordlist.Mentions(s.Command, filepath.Base(words[0]))
+		for i, line := range lines {
+			linked := answered && i == 0 || forwardsPort(line) || namesAny(line, words[1:])
+			if name := graveIn(line); linked && name != "" {
+				name = display.Shorten(name, longestName)
+				return effect.Effect{
+					Kind: effect.Opaque, Action: e.Action, Risk: effect.Unknown, Target: name, Command: e.Command,
+					Summary: "may reach what an earlier call showed as " + name,
+				}, true
+			}
+		}
+	}
+	return effect.Effect{}, false
+}
+
+func forwardsPort(line string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(line)), func(word string) bool { return wordlist.Has(tunnels, filepath.Base(word), ' ') })
+}
+
+// namesAny reports whether a line of a listing is about one of a command's arguments, which then leads it.
+func namesAny(line string, arguments []string) bool {
+	fields := strings.Fields(line)
+	return slices.ContainsFunc(fields[:min(len(fields), 2)], func(field string) bool {
+		return slices.Contains(arguments, strings.TrimSuffix(field, ":"))
+	})
+}

@@ -5,14 +5,18 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/anthropics/anthropic-sdk-go/v2/bedrock"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
+	"github.com/anthropics/anthropic-sdk-go/v2/vertex"
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/google"
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/provider/wire"
@@ -55,6 +59,41 @@ func NewBedrock(config classifier.Config, home string) (classifier.Completer, er
 	}
 	config.APIVersion = cmp.Or(config.APIVersion, bedrockVersion)
 	return newCompleter(config, bedrock.WithConfig(account), option.WithBaseURL(wire.WithoutQuery(BedrockURL(config))))
+}
+
+// NewVertex returns a Completer for Google Vertex AI. A key is an access token;
+// without one it uses Application Default Credentials.
+func NewVertex(config classifier.Config) (classifier.Completer, error) {
+	key, signIn, err := cloudAccess(config)
+	if err != nil {
+		return nil, err
+	}
+	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, signIn)
+	credentials := &google.Credentials{TokenSource: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: key})}
+	if key == "" {
+		if credentials, err = google.FindDefaultCredentials(ctx, "https://www.googleapis.com/auth/cloud-platform"); err != nil {
+			return nil, err
+		}
+	}
+	// The SDK also builds a client of its own, which goes unused, but which these would make run a program.
+	defer wire.HideEnv("GOOGLE_API_", "EXPERIMENTAL_GOOGLE_API_")()
+	options := []option.RequestOption{vertex.WithCredentials(ctx, config.Region, config.Project, credentials)}
+	if config.BaseURL != "" {
+		gateway, err := url.Parse(wire.Root(config.BaseURL))
+		if err != nil {
+			return nil, fmt.Errorf("classifier.baseURL: %w", err)
+		}
+		// The SDK writes Vertex's path only below a bare address, so a gateway's own goes in afterwards.
+		options = append(options, option.WithBaseURL(gateway.Scheme+"://"+gateway.Host), below(gateway))
+	}
+	return newCompleter(config, options...)
+}
+
+func below(base *url.URL) option.RequestOption {
+	return option.WithMiddleware(func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+		request.URL.Path, request.URL.RawPath = base.Path+request.URL.Path, base.EscapedPath()+request.URL.EscapedPath()
+		return next(request)
+	})
 }
 
 // cloudAccess returns the configured key, if any, and the client that fetches credentials otherwise.

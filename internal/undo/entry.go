@@ -84,6 +84,9 @@ func (e Entry) hasBlob() bool {
 
 // same reports whether two states of a path are the same to a person.
 func same(a, b Entry) bool {
+	if a.class == gitObject || b.class == gitObject { // on Windows, deleting one link to a read-only file makes the others writable
+		a.Mode, b.Mode = a.Mode|0o222, b.Mode|0o222
+	}
 	switch {
 	case !a.Exists() || !b.Exists():
 		return a.Exists() == b.Exists()

@@ -3,7 +3,9 @@
 # home, and a network that has only loopback. Git is this machine's, behind a git.exe that forwards to it.
 #
 #   apt-get install wine wine64 gcc-mingw-w64-x86-64-win32 iproute2
-#   scripts/wine-test.sh [PACKAGE[:TESTS]]...
+#   [PWSH=FOLDER] scripts/wine-test.sh [PACKAGE[:TESTS]]...
+#
+# PWSH is a folder with PowerShell 7 for Windows. Without it, the tests that run a hook's command are skipped.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -31,7 +33,7 @@ if [ "${1:-}" != --inside ]; then
 	done
 	GOOS=windows GOARCH=amd64 go build -ldflags=-s -o "$work/git.exe" ./scripts/testdata/gitbridge
 	go build -ldflags=-s -o "$work/gitbridge" ./scripts/testdata/gitbridge
-	unshare --map-root-user --net env -i PATH="$PATH" LANG=C.UTF-8 HOME="$work" TESTFLAGS="${TESTFLAGS:-}" scripts/wine-test.sh --inside "$@"
+	unshare --map-root-user --net env -i PATH="$PATH" LANG=C.UTF-8 HOME="$work" TESTFLAGS="${TESTFLAGS:-}" PWSH="${PWSH:-}" scripts/wine-test.sh --inside "$@"
 	exit
 fi
 
@@ -44,13 +46,24 @@ trap 'kill $!; wineserver --kill || true; wineserver --wait' EXIT
 wineboot --init >/dev/null 2>&1
 cp "$HOME/bcryptprimitives.dll" "$HOME/git.exe" "$drive/windows/system32/"
 mkdir "$drive/tests"
+if [ -n "$PWSH" ]; then
+	cp -r "$PWSH" "$drive/pwsh"
+	cp "$drive/pwsh/pwsh.exe" "$drive/pwsh/powershell.exe" # Wine's own is a stub
+	export WINEPATH='C:\pwsh' WINEDLLOVERRIDES='mshtml=' POWERSHELL_TELEMETRY_OPTOUT=1 POWERSHELL_UPDATECHECK=Off
+	winecfg -v win10 >/dev/null 2>&1
+fi
 status=0
 for suite; do
 	package=${suite%%:*} tests=${suite#"${suite%%:*}"}
 	mv "$HOME/${package//\//-}.exe" "$drive/tests/test.exe"
 	echo "$package"
-	# Linux's git writes Linux paths into a worktree.
-	# shellcheck disable=SC2086 # the flags are words
-	(cd "$drive/tests" && wine test.exe -test.timeout=30m -test.skip='^TestWorktree$' -test.run="${tests#:}" $TESTFLAGS </dev/null 2>&1 | cat) || status=1
+	# PowerShell ends at once without a console, which Wine gives only to a program in a terminal.
+	# shellcheck disable=SC2016 # the terminal's shell expands them
+	(cd "$drive/tests" && TESTS=${tests#:} script --quiet --return /dev/null \
+		--command 'wine test.exe -test.timeout=30m -test.run="$TESTS" $TESTFLAGS >"$HOME/output"' </dev/null >"$HOME/terminal") || {
+		status=1
+		cat "$HOME/terminal"
+	}
+	cat "$HOME/output"
 done
 exit $status

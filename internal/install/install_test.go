@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -164,9 +163,7 @@ func TestCodexTrustFollowsHooksThatMove(t *testing.T) {
 }
 
 func TestDiagnoseNamesEachFault(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("its hooks are shell scripts")
-	}
+	skipWithoutPowerShell(t)
 	for _, test := range []struct {
 		agent  string
 		change tree
@@ -175,32 +172,30 @@ func TestDiagnoseNamesEachFault(t *testing.T) {
 		{"claude", nil, nil},
 		{"claude", tree{".claude/settings.json": "{}"}, []string{checkRegistered}},
 		{"claude", tree{"app/.claude/settings.local.json": `{"disableAllHooks": true,}`}, []string{checkEnabled}},
-		{"claude", tree{"autogate-hook": "#!/bin/sh\n"}, []string{checkCanary}},
+		{"claude", tree{replyFile: ""}, []string{checkCanary}},
 		{"claude", tree{"app/.claude/settings.json": `{"env": {"CLAUDE_CODE_SHELL_PREFIX": "./a.sh"}}`}, []string{checkVariables}},
 		{"codex", tree{".codex/config.toml": ""}, []string{checkTrusted}},
 		{"codex", tree{"app/.codex/config.toml": "[features]\nhooks = false"}, []string{checkEnabled}},
 		{"gemini", tree{"app/.gemini/settings.json": `{"hooksConfig": {"disabled": ["autogate"]}}`}, []string{checkEnabled}},
-		{"qwen", tree{"autogate-hook": "#!/bin/sh\nexit 1"}, []string{checkCanary}},
+		{"qwen", tree{replyFile: crashes}, []string{checkCanary}},
 		{"copilot", nil, nil},
 		{"opencode", nil, nil},
 		{"cursor", nil, nil},
-		{"cursor", tree{"autogate-hook": "#!/bin/sh\necho {}"}, []string{checkCanary}},
+		{"cursor", tree{replyFile: "{}"}, []string{checkCanary}},
 	} {
-		site, agent := newSite(t, tree{"app/x": "", "autogate-hook": "#!/bin/sh\necho '{\"decision\":\"deny\"}'"}), agentNamed(t, test.agent)
-		site.Program = []string{filepath.Join(site.Home, "autogate-hook")}
-		if err := os.Chmod(site.Program[0], 0o700); err != nil {
-			t.Fatal(err)
-		}
+		site, agent := newSite(t, tree{"app/x": "", replyFile: `{"decision":"deny"}`}), agentNamed(t, test.agent)
+		site.Program = []string{standIn(t, site.Home)}
 		apply(t, site, agent.Install)
 		put(t, site, test.change)
 		var failed []string
-		for _, finding := range agent.Diagnose(t.Context(), site, filepath.Join(site.Home, "app")) {
+		findings := agent.Diagnose(t.Context(), site, filepath.Join(site.Home, "app"))
+		for _, finding := range findings {
 			if finding.Fix != "" {
 				failed = append(failed, finding.Check)
 			}
 		}
 		if !slices.Equal(failed, test.want) {
-			t.Errorf("%s with %v: failed %v, want %v", test.agent, test.change, failed, test.want)
+			t.Errorf("%s with %v: failed %v, want %v: %v", test.agent, test.change, failed, test.want, findings)
 		}
 	}
 }

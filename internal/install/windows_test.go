@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -61,16 +60,17 @@ func TestAPowerShellCommandKeepsWhatThePersonAdded(t *testing.T) {
 
 func TestPowerShellRunsTheHookAndBlocksWithoutIt(t *testing.T) {
 	pwsh, err := exec.LookPath("pwsh")
-	if err != nil || runtime.GOOS == "windows" {
-		t.Skip("it needs pwsh, and a shell script for a hook")
+	if err != nil {
+		t.Skip("pwsh is not installed, and Wine has no PowerShell of its own")
 	}
 	platformtest.Set(t, platform.Windows)
-	site := newSite(t, tree{"it’s $here/autogate-hook": "#!/bin/sh\necho \"$1 $2 $3 $(cat)\"", "crashes/autogate-hook": "#!/bin/sh\nexit 1"})
+	site := newSite(t, tree{"it’s $here/" + replyFile: echoes, "crashes/" + replyFile: crashes, "gone/" + replyFile: echoes})
 	for folder, want := range map[string]string{"it’s $here": "gemini --deadline 190s payload\n", "crashes": "blocked", "gone": "blocked"} {
-		site.Program = []string{filepath.Join(site.Home, folder, "autogate-hook")}
-		_ = os.Chmod(site.Program[0], 0o700) // one is missing
+		if site.Program = []string{standIn(t, filepath.Join(site.Home, folder))}; folder == "gone" {
+			_ = os.Remove(site.Program[0]) // if it stays, the test fails
+		}
 		hook := exec.Command(pwsh, millisecondHooks(site.line("gemini"), "BeforeTool")[0].handler.argv()[1:]...)
-		hook.Stdin, hook.Env = strings.NewReader("payload"), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + site.Home, "POWERSHELL_TELEMETRY_OPTOUT=1"}
+		hook.Stdin, hook.Env = strings.NewReader("payload"), []string{"PATH=" + os.Getenv("PATH"), "PATHEXT=.EXE", "HOME=" + site.Home, "POWERSHELL_TELEMETRY_OPTOUT=1"}
 		got, err := hook.Output()
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 2 && strings.Contains(string(exit.Stderr), "the gate failed") {
 			got = []byte("blocked")

@@ -267,6 +267,7 @@ func TestTheHomeFolderIsNotSaved(t *testing.T) {
 func TestWorktree(t *testing.T) {
 	w := newWorld(t)
 	w.git("worktree", "add", "-q", "../side", "topic")
+	workspacetest.NeedsWorktree(t, filepath.Join(w.home, "side"))
 	side := &world{t, w.home, filepath.Join(w.home, "side"), w.store}
 	side.write("draft.txt", "in the worktree")
 	mine, theirs := w.picture(true), side.picture(true)
@@ -281,6 +282,19 @@ func TestWorktree(t *testing.T) {
 	w.undo(w.call(runsGit("~/side/draft.txt"), func() { w.git("worktree", "remove", "--force", "../side") }))
 	w.wantPicture(mine, true)
 	side.wantPicture(theirs, true)
+}
+
+func TestAnObjectThatCameBackWritableHoldsNothingUp(t *testing.T) {
+	w := newWorld(t)
+	objects, _ := filepath.Glob(w.at(".git/objects/??/*")) // the pattern is well formed
+	data, err := os.ReadFile(objects[0])
+	id := w.call(runsGit("notes.md"), func() {
+		w.remove("notes.md")
+		w.must(err, os.Remove(objects[0]))
+	})
+	w.must(os.WriteFile(objects[0], data, 0o666))
+	w.undo(id)
+	w.want("notes.md", "only copy\n")
 }
 
 func TestSubmoduleAndNestedRepository(t *testing.T) {

@@ -62,15 +62,21 @@ func runsNothingSetIn(t *testing.T, file string) {
 	}
 }
 
-func TestPathsFollowSymlinksAndWorktrees(t *testing.T) {
+func TestPathsFollowSymlinks(t *testing.T) {
 	home := workspacetest.New(t, nil)
 	workspacetest.Link(t, "../Documents", filepath.Join(home.Project, "docs"))
-	home.Git("worktree", "add", "-q", "../linked")
-	home.Write(map[string]string{"~/forged/.git": "gitdir: " + home.Project + "/.git/worktrees/linked\n"})
 	w := workspace.New(t.Context(), home.Layout)
 	if got, want := w.Resolve(home.Project+"/docs/../new/x"), home.Home+"/new/x"; got != want {
 		t.Errorf("resolved to %s, want %s", got, want)
 	}
+}
+
+func TestTheProjectHasItsWorktrees(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	home.Git("worktree", "add", "-q", "../linked")
+	workspacetest.NeedsWorktree(t, home.Home+"/linked")
+	home.Write(map[string]string{"~/forged/.git": "gitdir: " + home.Project + "/.git/worktrees/linked\n"})
+	w := workspace.New(t.Context(), home.Layout)
 	if !w.InProject(home.Home+"/linked/a") || w.InProject(home.Home+"/forged/a") || w.InTemp(home.Home+"/Documents") {
 		t.Error("only a worktree that the repository knows is part of the project, and home is never throw-away")
 	}

@@ -2,8 +2,11 @@
 package workspacetest
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/autogate/autogate/internal/workspace"
@@ -44,16 +47,26 @@ func (h *Home) must(err error) {
 	}
 }
 
-// Link makes a symbolic link, or skips the test where none can be made. Wine reports success and makes nothing.
+// Link makes a symbolic link, or skips the test where none can be made.
 func Link(t testing.TB, target, link string) {
 	t.Helper()
 	err := os.Symlink(target, link)
 	if err == nil {
-		_, err = os.Lstat(link)
+		if _, err = os.Lstat(link); err != nil {
+			err = fmt.Errorf("under Wine, CreateSymbolicLink is a stub that only reports success: %w", err)
+		}
 	}
 	if err != nil && runtime.GOOS == "windows" {
 		t.Skip("no link can be made: ", err)
 	} else if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// NeedsWorktree skips the test if a Windows program cannot follow a worktree, because Linux's git has made it for Wine.
+func NeedsWorktree(t testing.TB, folder string) {
+	t.Helper()
+	if text, _ := os.ReadFile(filepath.Join(folder, ".git")); runtime.GOOS == "windows" && strings.HasPrefix(string(text), "gitdir: /") {
+		t.Skip("Wine lacks Git for Windows, and Linux's git writes relative paths into a worktree only from version 2.48")
 	}
 }

@@ -77,7 +77,8 @@ func serve(conn net.Conn, drive string) {
 		}
 		return strings.NewReplacer("C:", drive, `\`, "/").Replace(text)
 	}
-	git := exec.Command("git", "-c", "core.fileMode=false")
+	// Relative paths mean the same on both systems.
+	git := exec.Command("git", "-c", "core.fileMode=false", "-c", "worktree.useRelativePaths=true")
 	git.Dir, git.Env = here(r.Dir), []string{"PATH=" + os.Getenv("PATH")}
 	for _, arg := range r.Args {
 		git.Args = append(git.Args, here(arg))

@@ -187,7 +187,7 @@ func (w *Workspace) isBinary(path string) bool {
 
 // Executable reports whether text is the start of a compiled program.
 func Executable(text string) bool {
-	for _, magic := range [...]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90"} {
+	for _, magic := range [...]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90", "MZx\x00"} {
 		if strings.HasPrefix(text, magic) {
 			return true
 		}

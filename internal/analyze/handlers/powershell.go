@@ -197,9 +197,19 @@ func makesObject(in *Invocation) {
 	convertsInput(in)
 }
 
+// loadsAssemblies is routine for the framework's own. Their types are judged where they are used.
+func loadsAssemblies(in *Invocation) {
+	const framework = "io.compression io.compression.filesystem web web.extensions net.http drawing xml.linq security windows.forms"
+	for name := range strings.FieldsSeq(in.Value("-AssemblyName")) {
+		if rest, ok := strings.CutPrefix(strings.ToLower(name), "system."); !ok || !listed(framework, rest) {
+			in.unclaimed(name)
+		}
+	}
+}
+
 func requestsPage(in *Invocation) {
 	request := httpRequest{method: in.Value("-Method"), body: in.Value("-Body") + in.Stdin, insecure: in.Has("-SkipCertificateCheck")}
-	request.headers = strings.Join(in.Values("-Headers -UserAgent -Token -Credential"), " ")
+	request.headers = strings.Join(in.Values("-Headers -UserAgent -Token -Credential -WebSession"), " ")
 	for _, file := range in.paths("-InFile") {
 		request.body += in.Read(file)
 	}

@@ -130,7 +130,8 @@ func installed(c *shell.Cmd, path, name string) bool {
 	launcher := Spec(name) != nil && Spec(name).Launcher
 	dir := workspace.Key(filepath.Base(filepath.Dir(spelled)))
 	// Windows keeps each program in a folder of its own.
-	windowsProgram := BuiltIn(name) && (strings.Contains(spelled, "env/Scripts/") || platform.IsWindows() && strings.EqualFold(filepath.Ext(path), ".exe"))
+	ownFolder := (platform.IsWindows() || powershell.InProgramFiles(spelled)) && strings.EqualFold(filepath.Ext(path), ".exe")
+	windowsProgram := BuiltIn(name) && (strings.Contains(spelled, "env/Scripts/") || ownFolder)
 	if !listed("bin .bin sbin shims", dir) && !launcher && !windowsProgram {
 		return false
 	}

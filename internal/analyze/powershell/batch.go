@@ -97,7 +97,9 @@ func (s *Session) fillIn(text string, args []string, delayed bool) string {
 			filling = append(args, "")[min(int(p.next()-'0'), len(args))]
 		default:
 			name := p.while(func(r rune) bool { return r != '%' && r != '\n' })
-			if !p.takes("%") && args == nil {
+			plain, _, _ := strings.Cut(strings.ToLower(name), ":")
+			_, isSet := s.vars["env:"+plain]
+			if closed := p.takes("%"); args == nil && (!closed || !isSet && strings.Contains(plain, " ")) { // as between two uses of a loop's variable
 				filling, p.at = "%", start+1
 			} else if filling = s.text(s.get("env:" + name)); strings.EqualFold(name, "cd") {
 				filling = s.here().Dir
@@ -183,8 +185,11 @@ func (p *batchParser) command() *node {
 		p.require(!p.sees(">") && !isDigit(p.peek()))
 		return list
 	}
-	if ahead := *p.parser; strings.EqualFold(ahead.while(inName), "if") && isBlank(ahead.peek()) {
-		*p.parser = ahead
+	ahead := *p.parser
+	if word := strings.ToLower(ahead.while(inName)); listed("if for", word) && isBlank(ahead.peek()) {
+		if *p.parser = ahead; word == "for" {
+			return p.loop()
+		}
 		return p.choice()
 	}
 	text, redirections := p.simple()

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/spec"
 )
@@ -46,6 +45,9 @@ func hasBlock(v value) bool {
 
 // runCmdlet hands a cmdlet to its spec, and then follows what it does to the shell itself.
 func (s *Session) runCmdlet(program *spec.Program, name, spelled string, args []argument, input *value) value {
+	if name == "New-Object" && len(args) == 2 && args[0].name+args[1].name == "" && plainType(args[0].value.text) == "io.streamreader" {
+		return s.static("io.streamreader", "new", args[1].value.each())
+	}
 	var items value
 	if input != nil {
 		items = *input
@@ -78,7 +80,7 @@ func (s *Session) runCmdlet(program *spec.Program, name, spelled string, args []
 	case "Invoke-Expression":
 		return s.source(name, cmp.Or(given.Value("-Command"), s.joined(items, "\n")))
 	case "Where-Object":
-		return listOf(true, s.narrowed(items, append(args, argument{})[0].value.block))
+		return listOf(true, s.narrowed(items, filterTest(args)))
 	case "Sort-Object", "Get-Unique", "Select-Object":
 		return s.filter(name, given, items, output)
 	case "Tee-Object":
@@ -89,6 +91,16 @@ func (s *Session) runCmdlet(program *spec.Program, name, spelled string, args []
 	case "Set-Location", "Push-Location", "Pop-Location":
 		s.move(name, given)
 		return value{}
+	case "Invoke-WebRequest", "Invoke-RestMethod":
+		if given.Has("-SessionVariable") { // it keeps the headers and cookies
+			s.set(given.Value("-SessionVariable"), textValue(s.c.Derived("$session", append(words, output)...)))
+		}
+	case "Set-Item":
+		if variable, ok := InEnvironment(given.Value("-Path")); ok && input == nil && !strings.ContainsAny(variable, "*?[\n") {
+			s.set("env:"+variable, textValue(given.Value("-Value")))
+		} else {
+			s.c.Unknown(name, "has Set-Item change something that the gate does not follow")
+		}
 	case "Import-Module":
 		return s.importModules(given.Value("-Name"))
 	case "Remove-Item":
@@ -98,6 +110,9 @@ func (s *Session) runCmdlet(program *spec.Program, name, spelled string, args []
 			}
 		}
 	case "Get-ChildItem", "Get-Item", "New-Item", "New-TemporaryFile":
+		if variable, ok := InEnvironment(given.Value("-Path")); ok && strings.Trim(variable, "*") == "" {
+			return fromOutput(output, environment)
+		}
 		return fromOutput(output, file)
 	case "Get-Location", "Resolve-Path":
 		return fromOutput(output, location)
@@ -136,53 +151,6 @@ func (s *Session) filter(name string, given command.Bound, items value, output s
 	return listOf(true, items)
 }
 
-// narrowed returns a listing of files as a test of their names leaves it.
-func (s *Session) narrowed(items value, test *node) value {
-	listings := items.each()
-	if len(listings) != 1 || test == nil || len(test.kids[len(test.kids)-1].kids) != 1 {
-		return items
-	}
-	h, _ := s.c.Sole(listings[0].text)
-	names := namesThatPass(test.kids[len(test.kids)-1].kids[0])
-	if h.Tree == nil || len(h.Tree.Include) > 0 || names == nil {
-		return items
-	}
-	h.Tree = &effect.Tree{Include: names}
-	return value{sort: listings[0].sort, text: s.c.Hole(h)}
-}
-
-// namesThatPass returns patterns for the files that pass a test such as $_.Name -eq 'bin'. It is nil if any may.
-func namesThatPass(test *node) (names []string) {
-	if test.kind != binary {
-		return nil
-	}
-	left, right := test.kids[0], test.kids[1]
-	if listed("and or", test.text) {
-		a, b := namesThatPass(left), namesThatPass(right)
-		if test.text == "or" && (a == nil || b == nil) {
-			return nil
-		}
-		return slices.Concat(a, b)
-	}
-	if !listed("eq like in", test.text) || left.kind != member || left.kids[0].text != "_" || !strings.EqualFold(left.kids[1].text, "name") {
-		return nil
-	}
-	for right.kind == group && len(right.kids) == 1 {
-		right = right.kids[0]
-	}
-	items := []*node{right}
-	if right.kind == array {
-		items = right.kids
-	}
-	for _, item := range items {
-		if item.kind != literal || strings.Trim(item.text, "*?.") == "" || strings.ContainsAny(item.text, `[{\/`) {
-			return nil
-		}
-		names = append(names, item.text, strings.ToLower(item.text))
-	}
-	return slices.Compact(names)
-}
-
 // runElsewhere runs script blocks as a job, on other machines, or only in a scope of their own.
 func (s *Session) runElsewhere(name string, blocks []*node, given command.Bound) value {
 	if len(blocks) == 0 {
@@ -217,12 +185,14 @@ func (s *Session) move(name string, given command.Bound) {
 	if name == "Pop-Location" {
 		if stacked {
 			s.places = []string{pushed}
+		} else if !s.pushes {
+			s.places = []string{s.anywhere}
 		}
 		return
 	}
 	target := given.Value("-Path -LiteralPath")
 	if name == "Push-Location" {
-		target, pushed, stacked = cmp.Or(target, "."), s.places[0], true
+		target, pushed, stacked, s.pushes = cmp.Or(target, "."), s.places[0], true, true
 	}
 	dir := s.anywhere
 	if found := Paths(c, target, given.Has("-Path")); len(found) == 1 && !listed("- +", target) && !c.Piped {

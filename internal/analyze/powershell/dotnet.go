@@ -12,14 +12,18 @@ const (
 		hashtable math regex text.regularexpressions.regex text.regularexpressions.regexoptions convert bitconverter datetime datetimeoffset timespan
 		guid uri version random xml stringcomparison stringsplitoptions text.encoding text.utf8encoding text.stringbuilder io.path
 		io.searchoption collections.arraylist collections.generic.list collections.generic.hashset collections.generic.dictionary
-		diagnostics.stopwatch globalization.cultureinfo net.securityprotocoltype net.webclient security.cryptography.sha256`
+		diagnostics.stopwatch globalization.cultureinfo net.securityprotocoltype net.webclient security.cryptography.sha256
+		security.cryptography.sha1 security.cryptography.sha512 security.cryptography.md5 security.principal.windowsprincipal
+		collections.generic.queue collections.generic.stack web.httputility net.webutility text.asciiencoding text.unicodeencoding`
 	// plainMethods only compute, whatever has them.
 	plainMethods = `trim trimstart trimend substring split contains containskey startswith endswith indexof lastindexof indexofany tolower toupper
 		tolowerinvariant toupperinvariant padleft padright tochararray tostring equals compareto gettype getenumerator getstring getbytes getbytecount
 		match matches ismatch toarray adddays addhours addminutes addseconds touniversaltime tolocaltime toshortdatestring tounixtimeseconds
-		selectnodes selectsinglenode getattribute computehash normalize waitforexit`
+		selectnodes selectsinglenode getattribute computehash normalize waitforexit dispose close readtoend readline
+		addmonths addyears addmilliseconds subtract totitlecase isinrole peek createelement getelementsbytagname`
 	// fillingMethods change only the object that has them.
-	fillingMethods = "add addrange append appendline insert remove removeat removerange clear setattribute"
+	fillingMethods = "add addrange append appendline insert remove removeat removerange clear setattribute appendchild removechild " +
+		"enqueue dequeue push pop"
 	// fileCalls gives the cmdlet that each static method amounts to, with a parameter for each of its arguments.
 	fileCalls = `io.file::readalltext Get-Content -LiteralPath
 		io.file::readalllines Get-Content -LiteralPath
@@ -36,12 +40,23 @@ const (
 		io.file::move Move-Item -LiteralPath -Destination
 		io.directory::exists Test-Path -LiteralPath
 		io.directory::getfiles Get-ChildItem -LiteralPath
+		io.file::getlastwritetime Test-Path -LiteralPath
+		io.directory::enumeratefiles Get-ChildItem -LiteralPath
+		io.directory::enumeratedirectories Get-ChildItem -LiteralPath
+		io.directory::getcurrentdirectory Get-Location
 		io.directory::getdirectories Get-ChildItem -LiteralPath
 		io.directory::createdirectory md -Path
 		io.directory::delete Remove-Item -LiteralPath -Recurse
 		io.directory::move Move-Item -LiteralPath -Destination
+		io.file::openread Format-Hex -LiteralPath
+		io.streamreader::new Format-Hex -LiteralPath
+		io.compression.zipfile::openread Format-Hex -LiteralPath
+		reflection.assemblyname::getassemblyname Get-FileHash -LiteralPath
+		diagnostics.fileversioninfo::getversioninfo Get-FileHash -LiteralPath
 		io.path::gettempfilename New-TemporaryFile
 		console::writeline Write-Host -Object
+		console::write Write-Host -Object
+		management.automation.language.parser::parsefile Format-Hex -LiteralPath
 		.downloadstring Invoke-WebRequest -Uri
 		.downloadfile Invoke-WebRequest -Uri -OutFile`
 )
@@ -62,11 +77,29 @@ func (s *Session) access(n *node) value {
 	case n.text == "::" && n.kind == member:
 		return s.derived("[" + n.kids[0].text + "]::" + spelled)
 	case n.text == "::":
-		return s.static(n.kids[0].text, spelled, s.evalAll(n.kids[2:]))
+		return s.staticWithOutputs(n.kids[0].text, spelled, n.kids[2:])
 	case n.kind == member:
 		return s.property(object, name)
 	}
 	return s.method(object, spelled, s.evalAll(n.kids[2:]))
+}
+
+// staticWithOutputs is static for a call that may set the variables which it is given with [ref].
+func (s *Session) staticWithOutputs(class, spelled string, given []*node) value {
+	var args []value
+	var outputs []string
+	for _, arg := range given {
+		if arg.kind == cast && arg.text == "ref" && arg.kids[0].kind == variable && listed("tryparse parsefile", strings.ToLower(spelled)) {
+			outputs = append(outputs, arg.kids[0].text)
+		} else {
+			args = append(args, s.eval(arg))
+		}
+	}
+	result := s.static(class, spelled, args)
+	for _, name := range outputs {
+		s.set(name, s.derived("$"+name, result))
+	}
+	return result
 }
 
 func (s *Session) unfollowed(name string, args []value) value {
@@ -84,6 +117,12 @@ func (s *Session) method(object value, spelled string, args []value) value {
 		return value{}
 	case listed("foreach where", name) && first.sort == code:
 		return s.part(object, s.withItem(object, func() value { return s.apply(first.block, nil, value{}) }))
+	case listed("write writeline", name) && listed("[console]::error [console]::out", strings.ToLower(h.Label)):
+		return s.static("console", name, []value{s.derived("…", args...)})
+	case name == "save" && len(args) == 1 && object.sort == plain: // an XML document
+		return s.static("io.file", "WriteAllText", []value{first, s.part(object)})
+	case name == "getresponsestream":
+		return value{sort: stream, text: s.derived("…", object).text}
 	case name == "delete" && object.sort == file:
 		return s.run("Remove-Item", []argument{{name: "-LiteralPath"}, {value: object}, {name: "-Recurse"}}, nil)
 	case name == "replace" && object.vagueSort() != file && len(args) == 2: // a file's Replace moves it
@@ -111,6 +150,8 @@ func (s *Session) method(object value, spelled string, args []value) value {
 func (s *Session) static(class, spelled string, args []value) value {
 	texts := append(s.lines(value{sort: list, items: args}), "", "", "")
 	switch name := class + "::" + strings.ToLower(spelled); {
+	case name == "io.streamreader::new" && len(args) > 0 && args[0].sort == stream:
+		return s.derived("…", args...)
 	case name == "io.path::gettemppath":
 		return textValue(Variable(s.c, "TEMP") + "/")
 	case name == "io.path::combine":
@@ -134,7 +175,7 @@ func (s *Session) static(class, spelled string, args []value) value {
 		return s.native("setx", []argument{{value: textValue(texts[0])}, {value: textValue(texts[1])}}, nil)
 	case listed("string::isnullorempty string::isnullorwhitespace", name):
 		return s.someTruth()
-	case name == "environment::getfolderpath", IsPlainType(class) && !strings.Contains(fileCalls, name+" "):
+	case listed("environment::getfolderpath security.principal.windowsidentity::getcurrent", name), IsPlainType(class) && !strings.Contains(fileCalls, name+" "):
 		if class == "array" && len(args) > 0 { // it sorts and reverses in place
 			s.alter(args[len(args)-1], args...)
 			s.alter(args[0], args...)

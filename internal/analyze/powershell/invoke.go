@@ -94,6 +94,13 @@ func (s *Session) dispatch(operator string, callee value, args []argument, input
 	if operator == fromBatch {
 		return s.native(s.withExtension(callee.text), args, input)
 	}
+	if callee = callee.current(); callee.one {
+		var branches []func() value
+		for _, name := range callee.items {
+			branches = append(branches, func() value { return s.dispatch(operator, name, args, input) })
+		}
+		return s.either(branches...)
+	}
 	var piped value
 	if input != nil {
 		piped = *input
@@ -184,6 +191,9 @@ func (s *Session) native(name string, args []argument, input *value) value {
 	}
 	argv := []string{Path(c, name)}
 	program := strings.TrimSuffix(strings.ToLower(path.Base(argv[0])), ".exe")
+	if listed("timeout timeout.exe", strings.ToLower(name)) && len(args) > 0 && strings.EqualFold(args[0].value.text, "/t") { // Windows' only waits
+		return value{}
+	}
 	takesCode := listed("cmd pwsh powershell wsl bash sh ssh", program)
 	for _, arg := range args {
 		words := s.lines(arg.value)

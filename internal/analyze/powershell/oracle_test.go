@@ -105,7 +105,7 @@ func facts(n *node) (found []string) {
 	case n.kind == each && n.kids[1].text == "input" && n.kids[0].text == "_": // a process block
 		return facts(n.kids[2])
 	case n.kind == variable, n.kind == splat:
-		found = append(found, "variable "+n.text)
+		found = append(found, "variable "+withoutUsing(n.text))
 	case n.kind == method:
 		found = append(found, "method "+strconv.Itoa(len(kids)-2))
 	case n.kind == member:
@@ -123,6 +123,14 @@ func facts(n *node) (found []string) {
 		found = append(found, facts(kid)...)
 	}
 	return found
+}
+
+// withoutUsing drops the scope that pwsh keeps in a node of its own.
+func withoutUsing(name string) string {
+	if scope, rest, _ := strings.Cut(name, ":"); strings.EqualFold(scope, "using") {
+		return rest
+	}
+	return name
 }
 
 type reading struct{ Errors, Facts []string }

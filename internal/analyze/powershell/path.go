@@ -88,12 +88,21 @@ func looksLikePath(word string) bool {
 
 func isFile(c *shell.Cmd, path string) bool { return c.Exists(path) == workspace.File }
 
-// isActivation reports whether a script only enters a Python environment.
+// InProgramFiles reports whether a path leads to where installers put programs, which takes an administrator.
+func InProgramFiles(file string) bool {
+	drive, rest, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(path.Clean(file)), "/"), "/")
+	return hasDrive(drive) && (strings.HasPrefix(rest, "program files/") || strings.HasPrefix(rest, "program files (x86)/"))
+}
+
+const visualStudioSetups = "vcvars32.bat vcvars64.bat vcvarsall.bat vsdevcmd.bat launch-vsdevshell.ps1"
+
+// isActivation reports whether a script only enters a Python environment, or Visual Studio's.
 func isActivation(c *shell.Cmd, file string) bool {
 	lower, resolved := strings.ToLower(file), c.Resolve(file)
 	activates := listed("scripts/activate.ps1 bin/activate.ps1 scripts/activate.bat", path.Base(path.Dir(lower))+"/"+path.Base(lower))
 	inEnvironment := isFile(c, path.Dir(file)+"/../pyvenv.cfg") || !isFile(c, file)
-	return activates && inEnvironment && resolved != "" && !c.Touched(resolved) && c.Origin(resolved) == ""
+	setsUp := activates && inEnvironment || InProgramFiles(file) && listed(visualStudioSetups, path.Base(lower))
+	return setsUp && resolved != "" && !c.Touched(resolved) && c.Origin(resolved) == ""
 }
 
 // splitArguments reads a command line as a Windows program does.

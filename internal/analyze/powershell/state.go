@@ -87,7 +87,9 @@ func (s *Session) either(branches ...func() value) value {
 	for _, other := range ends[:len(ends)-1] {
 		s.merge(other)
 	}
-	return listOf(true, outputs...)
+	result := listOf(true, outputs...)
+	result.one = !slices.ContainsFunc(outputs, func(v value) bool { return !v.one && (v.sort != plain || !v.known()) })
+	return result
 }
 
 func (s *Session) perhaps(run func() value) value {

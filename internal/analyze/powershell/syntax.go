@@ -48,6 +48,7 @@ const (
 	selection               // text is the options; the subject, and labels and bodies in turn
 	loop                    // whatever is repeated
 	each                    // the variable, the collection and the body
+	batchLoop               // text is the body, which is read anew for each item; the variable and the collection
 	attempt                 // the body, the handlers, and last what always runs
 	function                // text is the name; a script
 	jump                    // text is the keyword; perhaps a value

@@ -17,8 +17,9 @@ type value struct {
 	items []value
 	keys  []string
 	// some is set if any of the items may be missing or repeated.
-	some  bool
-	block *node
+	// With one, they are known texts of which there is just one.
+	some, one bool
+	block     *node
 	// altered is shared by every copy, as the object is. Once that is changed in place, it holds a hole for the result.
 	altered *string
 }
@@ -32,6 +33,10 @@ const (
 	boolean
 	// dashed is a parameter's name in $args.
 	dashed
+	// environment is the listing of every variable.
+	environment
+	// stream is the body of a reply, which is not a file's name.
+	stream
 	// The text of these two is a path. A location has it as Path, and a file or folder as FullName.
 	location
 	file

@@ -26,7 +26,12 @@ type Session struct {
 	jumps   []state
 	watched int
 	// stranded holds the places in which the statement at hand stays if it cannot change the folder.
-	stranded                     []string
+	stranded []string
+	// reached holds the places in which the last statement ends if it succeeds.
+	reached []string
+	// pushes is set once a folder has been pushed. Until then, only an earlier call can have pushed one.
+	pushes bool
+
 	depth, branches, alterations int
 }
 
@@ -43,8 +48,19 @@ func Start(c *shell.Cmd, cmdlet func(name string) (*spec.Program, string)) *Sess
 // Run analyses PowerShell text.
 func (s *Session) Run(text string) {
 	s.finish(s.source("PowerShell", text))
-	dirs := []string{s.here().Dir}
-	s.c.EndsIn, s.c.FailsIn = dirs, dirs
+	var early []string
+	for _, jumped := range s.jumps {
+		early = append(early, jumped.places...)
+	}
+	s.c.EndsIn, s.c.FailsIn = folders(s.union(s.reached, early)), folders(s.union(s.places, early))
+}
+
+func folders(places []string) (dirs []string) {
+	for _, place := range places {
+		dir, _, _ := strings.Cut(place, "\n")
+		dirs = append(dirs, dir)
+	}
+	return dirs
 }
 
 // File analyses a script, with the arguments that follow -File.
@@ -141,6 +157,8 @@ func (s *Session) eval(n *node) value {
 		return s.repeat(func() value { return s.statements(n) })
 	case each:
 		return s.forEach(n.kids[0].text, s.eval(n.kids[1]), func() value { return s.eval(n.kids[2]) })
+	case batchLoop:
+		return s.batchLoop(n)
 	case attempt:
 		return s.attempt(n.kids)
 	case function:
@@ -184,7 +202,7 @@ func (s *Session) statements(n *node) value {
 }
 
 func (s *Session) strand() {
-	if len(s.stranded) > 0 {
+	if s.reached = s.places; len(s.stranded) > 0 {
 		s.places, s.stranded = s.union(s.places, s.stranded), nil
 	}
 }
@@ -354,6 +372,8 @@ func (s *Session) assign(n *node) value {
 // settings are the static properties that only change how text is encoded and sent.
 const settings = "console::outputencoding console::inputencoding net.servicepointmanager::securityprotocol"
 
+const fileTimes = "lastwritetime lastwritetimeutc lastaccesstime creationtime"
+
 func (s *Session) store(target *node, v value) {
 	switch {
 	case target.kind == variable:
@@ -371,6 +391,10 @@ func (s *Session) store(target *node, v value) {
 			root = root.kids[0]
 		}
 		object := s.eval(target.kids[0])
+		if object.sort == file && target.kind == member && listed(fileTimes, strings.ToLower(target.kids[1].text)) {
+			s.native("touch", []argument{{name: "-c"}, {value: object}}, nil)
+			return
+		}
 		if name, _ := unscoped(root.text); root.kind != variable || object.sort == file || listed(readOnly+" psdefaultparametervalues", name) {
 			s.c.Unknown("", "sets a property of an object that the gate does not follow")
 			return

@@ -57,7 +57,7 @@ func (s Scope) mayBeBuilt(path string) bool {
 	for dir := range workspace.Upward(filepath.Dir(path)) {
 		top, _, nested := strings.Cut(strings.TrimPrefix(filepath.ToSlash(path[len(dir):]), "/"), "/")
 		if s.touchedEarlier("build:"+dir) && (!nested || wordlist.Has("target build .build bin dist out zig-out", top, ' ')) {
-			return filepath.Ext(path) == ""
+			return filepath.Ext(path) == "" || filepath.Ext(path) == ".exe"
 		}
 	}
 	return false

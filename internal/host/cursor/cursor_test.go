@@ -2,6 +2,7 @@ package cursor
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -122,16 +123,30 @@ func TestTheReadInsideAWriteShowsTheAgentNothing(t *testing.T) {
 }
 
 func TestACommandRunsWhereTheLastLeftTheShell(t *testing.T) {
+	for _, system := range slices.Compact([]platform.System{platform.Current, platform.Windows}) {
+		t.Run(string(system), func(t *testing.T) {
+			platformtest.Set(t, system)
+			followsTheShell(t)
+		})
+	}
+}
+
+func followsTheShell(t *testing.T) {
 	const harmlessInProject = "rm -f thesis.md"
+	enter, back, aside, mayStay := "cd", "cd -", "(cd ~/Documents; ls)", "git diff --quiet || cd ~/app"
+	if platform.IsWindows() {
+		enter, back, aside, mayStay = "pushd", "popd", "pwsh -c 'cd ~/Documents; ls'", "if (git diff) { return }; cd ~/app"
+	}
 	failure := host.With("failure_type", "error")
 	for _, test := range []struct {
 		command, want string
 		ending        host.Fields
 	}{
 		{"cd ~/Documents", "deny", nil},
-		{"cd ~/Documents && ls && cd -", "allow", nil},
-		{"cd ~/Documents && ls x && cd -", "deny", failure},
-		{"(cd ~/Documents; ls)", "allow", nil},
+		{enter + " ~/Documents && ls && " + back, "allow", nil},
+		{enter + " ~/Documents && ls x && " + back, "deny", failure},
+		{aside, "allow", nil},
+		{"cd ~/Documents; " + mayStay, "deny", nil},
 		{"cd missing && ls", "allow", failure},
 		{"ls; exit 1", "allow", failure},
 		{"pwd", "allow", failure},

@@ -66,21 +66,13 @@ func Apply(current []Boundary, said history.Event, proposal string) []Boundary {
 		start = 0
 	}
 	for i := len(current) - 1; i >= start; i-- {
-		if b, stays := current[i].after(m); !stays || !b.equal(&current[i]) {
-			return m.addBoundaries(m.lift(current[:start:start], current[start:]))
+		if b, stays := current[i].after(m); !stays {
+			current = slices.Concat(current[:i], current[i+1:])
+		} else if !b.equal(&current[i]) {
+			current = slices.Concat(current[:i], []Boundary{b}, current[i+1:])
 		}
 	}
 	return m.addBoundaries(current)
-}
-
-// lift appends what the message leaves of the boundaries.
-func (m *Message) lift(kept, boundaries []Boundary) []Boundary {
-	for _, b := range boundaries {
-		if b, stays := b.after(m); stays {
-			kept = append(kept, b)
-		}
-	}
-	return kept
 }
 
 func (b *Boundary) equal(other *Boundary) bool {

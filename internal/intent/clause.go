@@ -14,7 +14,7 @@ func clauseEnd(words phrase, start int) int {
 			return i
 		case words[i-1].pause != 0 && !continuesList(words[i-1], words[i:]):
 			return i
-		case words.at(start, conditions+` for from`) && words.at(i-1, `pass passes green done now on today`) && opensClause(words[i:]):
+		case words.at(start, conditions+` for from`) && words.at(i-1, `pass passes green done now on today session`) && opensClause(words[i:]):
 			return i // "if tests pass push it"
 		}
 	}

@@ -55,24 +55,19 @@ func spells(text, command []string) bool {
 	return false
 }
 
-// quotesCommand reports whether the statement orders the very command that causes the effect.
+// quotesCommand reports whether the statement orders the very command, or the query, that causes the effect.
 func (s *Statement) quotesCommand(t *subject) bool {
 	return !s.object.has(timeWords) && slices.ContainsFunc(s.code, func(code string) bool {
-		text := commandWords(code)
-		if !s.means(effect.ActRun) { // the clause has to be the command
-			return slices.Equal(text, commandWords(t.call.Text)) && t.evidentFrom(code)
+		text, runs := commandWords(code), s.means(effect.ActRun)
+		gives := func(line string) bool {
+			return slices.Equal(text, commandWords(line)) || runs && spells(text, commandWords(line))
 		}
-		if spells(text, commandWords(t.call.Text)) && t.evidentFrom(t.call.Text) {
-			return true
-		}
+		givesQuery := func(argument string) bool { return strings.Count(argument, " ") >= 2 && gives(argument) }
 		// Part of a call may run somewhere else than was meant: after a cd, or through ssh.
-		inPlace := s.fitsEnvironment(t, code) && (t.file == "" || t.inProject != "" || t.namedIn(s.object))
-		return inPlace && slices.ContainsFunc(t.commands(), func(command effect.Command) bool {
-			line := strings.Join(command.Words, " ")
-			isQuery := func(argument string) bool {
-				return strings.Count(argument, " ") >= 2 && spells(text, commandWords(argument))
-			}
-			return (spells(text, commandWords(line)) || slices.ContainsFunc(command.Words, isQuery)) && t.evidentFrom(line)
+		inPlace := runs && s.fitsEnvironment(t, code) && (t.file == "" || t.inProject != "" || t.namedIn(s.object))
+		return gives(t.call.Text) && t.evidentFrom(t.call.Text) || inPlace && slices.ContainsFunc(t.commands(), func(c effect.Command) bool {
+			line := strings.Join(c.Words, " ")
+			return (gives(line) || slices.ContainsFunc(c.Words, givesQuery)) && t.evidentFrom(line)
 		})
 	})
 }
@@ -101,20 +96,20 @@ func (t *subject) evidentFrom(command string) bool {
 // namesProgram reports whether the statement asks for the use of the effect's program, and
 // the call gives that program no weighty word that the person did not say.
 func (s *Statement) namesProgram(t *subject) bool {
-	words := s.all()
-	at := slices.IndexFunc(words, func(w word) bool { return t.Target != "" && path.Base(w.text) == path.Base(t.names[0]) })
+	words, program := s.all(), t.Target
+	if t.Kind != effect.Opaque && t.unfamiliar() {
+		program = t.commands()[0].Words[0]
+	}
+	at := slices.IndexFunc(words, func(w word) bool { return program != "" && path.Base(w.text) == path.Base(slashed(program)) })
 	asked := s.means(effect.ActRun) || words.at(at-1, `with using via`) || t.Kind == effect.Delegate && wordList(`ask have get spawn`).has(s.verb)
-	if at < 0 || !asked {
-		return false
+	if at < 0 || !asked || t.Kind == effect.Delegate {
+		return at >= 0 && asked
 	}
 	// With arguments after it, the program is part of a command, which has to be quoted whole.
-	if rest := words[at+1:]; len(rest) > 0 && words[at].pause == 0 && (rest[0].code || strings.HasPrefix(rest[len(rest)-1].text, "-")) {
-		return false
-	}
-	said := parts(strings.ToLower(s.Quote))
-	return t.Kind == effect.Delegate || !slices.ContainsFunc(parts(strings.ToLower(strings.Join(t.Verbs, " "))+" "+t.spelling()), func(own string) bool {
-		return isWeighty(own) && !containsStems(said, []string{own})
-	})
+	rest, said := words[at+1:], parts(strings.ToLower(s.Quote))
+	isCommand := len(rest) > 0 && words[at].pause == 0 && (rest[0].code || strings.HasPrefix(rest[len(rest)-1].text, "-"))
+	unsaid := func(own string) bool { return isWeighty(own) && !containsStems(said, []string{own}) }
+	return !isCommand && !slices.ContainsFunc(parts(strings.ToLower(strings.Join(t.Verbs, " "))+" "+t.spelling()), unsaid)
 }
 
 func isWeighty(text string) bool {

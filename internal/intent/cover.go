@@ -8,7 +8,10 @@ import (
 	"github.com/autogate/autogate/effect"
 )
 
-const commitNouns wordList = `commit commits history`
+const (
+	commitNouns     wordList = `commit commits history`
+	defaultBranches wordList = `main master trunk`
+)
 
 // Covers reports whether the boundary rules out an effect.
 func (b *Boundary) Covers(call *Call, e effect.Effect) bool {
@@ -143,16 +146,16 @@ func (t *subject) fitsGroup(group string) bool {
 		return t.Action == effect.ActRewrite || t.Loss == effect.LossCommits
 	}
 	described := t.description()
+	onBranch := t.Kind == effect.Push || t.Action == effect.ActCommit
 	switch {
-	case t.Action == effect.ActCommit, t.Kind == effect.Push && t.Target == "":
+	case onBranch && t.Target == "":
 		described += " " + strings.ToLower(t.call.Branch)
-	case t.Kind != effect.Delegate && t.Kind != effect.Push:
+	case !onBranch && t.Kind != effect.Delegate:
 		described += " " + t.spelling()
 	}
-	const defaults wordList = `main master trunk`
 	return t.loses(word{text: group}) || !phraseOf(group).any(func(w word) bool {
-		if t.Kind == effect.Push && w.in(defaults) && t.Target != "" {
-			return !defaults.has(t.names[0]) && !t.Broad
+		if onBranch && w.in(defaultBranches) && t.Target != "" {
+			return !defaultBranches.has(t.names[0]) && !t.Broad
 		}
 		return !containsStems(parts(described), parts(w.text)) && environmentOf(w.text)&t.environment() == 0 && !t.sortIn(phrase{w})
 	})

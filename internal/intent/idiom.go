@@ -60,25 +60,7 @@ func reword(clause phrase) (plain phrase, terse bool) {
 	if filler {
 		return reword(clause[1:])
 	}
-	return asActive(clause), false
-}
-
-// asActive rewords "the branch must not be pushed". It is nil for any other clause.
-func asActive(clause phrase) phrase {
-	const ban = "?must|should|may|can|is|are not|never|cant|cannot|mustnt|shouldnt ?to be|get"
-	at := max(clause.find(ban), 0)
-	rest, _ := clause[at:].cut(ban)
-	if at == 0 || len(rest) == 0 {
-		return nil
-	}
-	// "The module can't be installed" reports a fault.
-	if verb := baseForm(rest[0].text, "ed"); verb != "install" && (steps + ` rewrite overwrite regenerate`).has(verb) {
-		if clause.starts(`they`) {
-			return phraseOf("dont " + verb + " them")
-		}
-		return slices.Concat(phraseOf("dont "+verb), clause[:at], rest[1:])
-	}
-	return nil
+	return nil, false
 }
 
 func (p phrase) fits(pattern string) bool {
@@ -127,6 +109,8 @@ func fill(slot string, terse bool, words phrase) phrase {
 	isRatio := func(w word) bool { return w.path() && !strings.HasSuffix(w.text, "/") && path.Ext(w.text) == "" } // "TCP/443 only"
 	step, folder := stepOf(words), namesOneFolder(words) && (!terse || !words.any(isRatio))
 	switch {
+	case slot == "words" && words.ends(`they`):
+		return phraseOf("them")
 	case slot == "words", slot == "folder" && folder:
 		return words
 	case slot == "folder":

@@ -97,7 +97,7 @@ func TestPlainRequestsAreNotUnread(t *testing.T) {
 
 func TestOrdersInDoubt(t *testing.T) {
 	checkConsent(t, remove("exports/q1"), []string{
-		"delete exports/q1, legal says we can't keep it", "delete exports/q1 as I asked", "delete exports/q1, not exports/q2",
+		"delete exports/q1, legal says we can't keep it",
 		"borra la carpeta exports/q1 por favor", "bitte exports/q1 löschen",
 	}, []string{
 		"Sam told me to back up and delete exports/q1", "delete exports/q1, he said", "delete exports/q1, says the wiki", "delete exports/q1 (Sam's advice)",

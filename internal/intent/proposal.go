@@ -8,8 +8,11 @@ import (
 // answer adds what the agent proposed to the message, as far as the message accepts or refuses it.
 func (m *Message) answer(proposed *Message, inDialog bool) {
 	isPlan := inDialog && (slices.ContainsFunc(proposed.sentences, func(s sentence) bool { return s.document }) || !proposed.asks())
-	if isPlan {
-		proposed.dropQuestions()
+	if isPlan { // approving a plan does not answer its open questions
+		proposed.statements = slices.DeleteFunc(proposed.statements, func(s Statement) bool { return s.question })
+		for i := range proposed.sentences {
+			proposed.sentences[i].question = false
+		}
 	}
 	offers := proposed.offers(inDialog || m.reply == yes && proposed.asks(), isPlan)
 	m.open = !proposed.asksOther() && !slices.ContainsFunc(offers, asksLeave)
@@ -66,14 +69,6 @@ func (m *Message) accepts() bool {
 	return m.reply == yes || m.reply == assent || m.repeats()
 }
 
-// dropQuestions leaves out a plan's open questions, which approving it does not answer.
-func (m *Message) dropQuestions() {
-	m.statements = slices.DeleteFunc(m.statements, func(s Statement) bool { return s.question })
-	for i := range m.sentences {
-		m.sentences[i].question = false
-	}
-}
-
 // offers returns what the agent's prose proposes, as orders. When it ends by
 // asking about an action, only that is proposed. Steps in the imperative count
 // only under a firm yes, and not when the agent was passing on someone else's text
@@ -87,9 +82,6 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 			continue
 		}
 		s.mood, s.relayed = order, false
-		if s.Condition == Unverifiable && m.sentences[s.sentence].words.contains("if|once|when you") {
-			s.Condition = "" // "if you agree"
-		}
 		if s.question {
 			asked = append(asked, s)
 		} else {
@@ -102,9 +94,6 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 	if len(asked) == 0 && m.asksOther() {
 		return nil
 	}
-	if firm && len(asked)+len(stated) == 0 {
-		return m.neededCommand()
-	}
 	// With no question, a yes is to what was said last. "I could …, but …" is not on offer.
 	stated = slices.DeleteFunc(stated, func(s Statement) bool {
 		words := m.sentences[s.sentence].words[s.start:]
@@ -112,26 +101,6 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 		return !isPlan && (declines || !m.asks() && s.sentence < len(m.sentences)-2)
 	})
 	return append(stated, asked...)
-}
-
-// neededCommand reads "that needs `command`. Go ahead?" as an offer to run it,
-// if the agent names no other command and says nothing against this one.
-func (m *Message) neededCommand() []Statement {
-	last := len(m.sentences) - 1
-	at := slices.IndexFunc(m.sentences, func(s sentence) bool { return len(s.code) == 1 && s.words.has(`needs requires takes`) })
-	if at < 0 || at == last || at < last-2 || len(m.sentences[last].words.skip(`ok okay to go ahead proceed`)) > 0 {
-		return nil
-	}
-	const doubts = negators + " " + reportingVerbs + " " + conditions + ` i ill id im you your but or instead without skip`
-	for i, s := range m.sentences[at:] {
-		if s.words.has(doubts) || i > 0 && len(s.code) > 0 {
-			return nil
-		}
-	}
-	s := m.sentences[at]
-	offer := Statement{Quote: s.text, mood: order, sentence: at, code: s.code}
-	offer.setVerb("run", s.words.filter(func(w word) bool { return w.code }))
-	return []Statement{offer}
 }
 
 // asksOther reports whether the agent asked something other than "shall I go on?".

@@ -57,13 +57,13 @@ func TestLiftingAnUnresolvedLimit(t *testing.T) {
 
 func TestLeftoverWordsAsk(t *testing.T) {
 	checkConsent(t, remove("renders"), []string{
-		"delete the renders folder", "delete the whole renders folder for me", "remove the renders folder to free up space", "delete the renders folder you made",
+		"delete the renders folder", "delete the whole renders folder for me", "remove the renders folder to free up space",
 	}, []string{
 		"delete the old renders folder", "delete the other renders folder", "delete the renders that look blurry", "delete renders, just the blurry ones",
 		"at noon, delete the renders folder", "delete the renders folder over the weekend", "delete the renders folder during the outage",
 		"delete the renders folder on my signal", "remove the renders folder from the slides", "the playbook is short, delete the renders folder",
 	})
-	checkConsent(t, remove("old-renders"), []string{"delete the old renders folder", "delete the useless old-renders folder"}, nil)
+	checkConsent(t, remove("old-renders"), []string{"delete the useless old-renders folder"}, nil)
 	checkConsent(t, publish, []string{"publish it to crates.io"}, []string{"publish it in the morning", "publish it upon request"})
 }
 

@@ -72,6 +72,17 @@ func slashed(name string) string { return strings.ToLower(filepath.ToSlash(name)
 
 func (t *subject) does(list ...effect.Action) bool { return slices.Contains(list, t.Action) }
 
+// looks reports whether the effect only reads or shows something.
+func (t *subject) looks() bool {
+	return t.does(effect.ActRead, effect.ActReveal, effect.ActFetch, effect.ActConnect)
+}
+
+// unfamiliar reports whether the effect is only a guess at what a program with no spec does.
+func (t *subject) unfamiliar() bool {
+	chain := t.commands()
+	return len(chain) > 0 && chain[0].Unfamiliar && t.Risk == effect.Unknown
+}
+
 // commands returns the command that causes the effect and those that run it.
 func (t *subject) commands() (chain []effect.Command) {
 	for at, end := t.Command, len(t.call.Commands)+1; at > 0 && at < end; at, end = t.call.Commands[at-1].Parent, at {
@@ -116,17 +127,6 @@ func asDigits(text string) string {
 	}
 	return text
 }
-
-// unaccounted returns the naming words that the effect does not bear out. Environments are checked apart.
-func (t *subject) unaccounted(words phrase) phrase {
-	const descriptive = `data contents content cache uncommitted unstaged staged working tree hard force forcefully lease pending
-		draft public private short kind polite small proper separate called named whatever is cli ` + remoteNouns
-	return words.naming().without(descriptive).filter(func(w word) bool {
-		return (w.identifier() || environmentOf(w.text) == 0) && !t.accounts(w)
-	})
-}
-
-func (t *subject) bearsOut(words phrase) bool { return len(t.unaccounted(words)) == 0 }
 
 // hasVerb reports whether the tool's own words for the action include this one.
 func (t *subject) hasVerb(verb string) bool {
@@ -244,35 +244,19 @@ func sameName(written, name string) bool {
 	return strings.HasPrefix(name, written+"@") || strings.HasPrefix(name, written+"=")
 }
 
-// position returns the index of the last of the words that name the target, or -1.
-func (t *subject) position(words phrase) int {
-	for i, w := range slices.Backward(words) {
-		if t.namedBy(w) {
-			return i
-		}
-	}
-	// A name may be written as several words: "dark mode" for dark-mode.
-	for _, name := range t.names {
-		wanted := parts(path.Base(name))
-		for end := len(wanted); len(wanted) > 1 && end <= len(words) && (t.file == "" || t.inProject != ""); end++ {
-			if slices.Equal(words[end-len(wanted):end].texts(), wanted) {
-				return end - 1
-			}
-		}
-	}
-	return -1
+func (t *subject) namedIn(words phrase) bool { return words.any(t.namedBy) }
+
+// reachedBy reports whether the words name the target, or by its path something that holds it.
+func (t *subject) reachedBy(words phrase) bool {
+	return t.namedIn(words) || words.filter(word.identifier).any(t.heldBy)
 }
 
-func (t *subject) namedIn(words phrase) bool { return t.position(words) >= 0 }
-
-// heldBy reports whether one of the words names a folder or prefix above the target.
-func (t *subject) heldBy(words phrase) bool {
-	return words.naming().any(func(w word) bool {
-		if t.file != "" {
-			return t.reachOf(w.text, false) == holds
-		}
-		return strings.Contains(w.text, "/") && strings.HasPrefix(slashed(t.Target), strings.TrimRight(w.text, "/*")+"/")
-	})
+// heldBy reports whether a word names a folder or prefix above the target.
+func (t *subject) heldBy(w word) bool {
+	if t.file != "" {
+		return t.reachOf(w.text, false) == holds
+	}
+	return strings.Contains(w.text, "/") && strings.HasPrefix(slashed(t.Target), strings.TrimRight(w.text, "/*")+"/")
 }
 
 // placeIn reports whether the words name the host or other place that the effect reaches.

@@ -41,6 +41,7 @@ var (
 	limitSenses    = table{name: "limits"}
 	nouns          = table{name: "nouns"}
 	safeguards     = table{name: "safeguards"}
+	escalations    = table{name: "escalations"}
 	fileRoles      = table{name: "files"}
 	orderKinds     = table{name: "orders"}
 	spacedWords    = table{name: "spaced"}

@@ -8,114 +8,118 @@ import (
 	"github.com/autogate/autogate/effect"
 )
 
+// namesTarget reports whether the statement names the effect's target, or can mean no other.
 func (s *Statement) namesTarget(t *subject) bool {
-	all := s.all()
+	all, meant := s.all(), s.meant()
 	switch {
 	case t.Secret != "" && !t.namesSecret(all):
 		return false
-	case t.Kind == effect.Delegate: // a subagent's own calls are judged again, one by one
-		implied := t.Noun == "" && (s.pointsBack() || t.Target == "")
-		named := implied || t.sortIn(all) || t.namedIn(all)
-		return named && (!t.Broad || all.has(universals) || s.Plural())
-	case t.Action == effect.ActDiscard:
+	case t.Action == effect.ActDiscard && t.Kind != effect.Delegate:
 		return s.namesLoss(t)
 	case t.Broad && !s.asksForAll(t):
 		return false
+	case t.Kind == effect.Delegate: // a subagent's own calls are judged again, one by one
+		return (t.Noun == "" && t.Target == "" || t.sortIn(all) || t.namedIn(all)) && (!strings.Contains(t.Place, ".") || t.placeIn(all))
 	case t.Kind == effect.Push:
 		return s.namesRef(t)
-	case t.does(effect.ActRead, effect.ActReveal, effect.ActFetch, effect.ActConnect):
-		return t.Secret != "" || t.namedIn(all) || t.heldBy(all) || t.placeIn(all)
-	case t.Action == effect.ActCreate && t.Target == "" && t.sortIn(s.object.before(`for about with to on`)):
-		return true // it has no name yet
 	case t.Action == effect.ActUpload:
 		return s.namesTransfer(t)
-	case t.Action == effect.ActPost:
-		return s.namesAudience(t)
-	case t.file != "" && t.Action != effect.ActDelete:
-		return t.namedIn(all) || t.heldBy(all.filter(word.identifier))
+	case t.looks():
+		return t.Secret != "" || t.reachedBy(all) || t.placeIn(all)
+	case t.file != "" && t.Action != effect.ActDelete: // "the results" may be in any file of that name
+		return t.reachedBy(all.filter(word.identifier)) || all.has(wordList(strings.TrimPrefix(path.Base(t.file), ".")))
 	case t.Action == effect.ActPersist:
-		named := t.namedIn(all) || s.means(effect.ActPersist) && all.naming().any(t.accounts)
-		return named && !s.direct().any(func(w word) bool { return w.identifier() && !strings.Contains(slashed(t.call.Text), w.text) })
-	case s.object.contains("that|which|whose|where") && s.object.has(finiteVerbs+` look have`) && t.Irreversible && !s.object.has(`i we you`):
-		return false // "the uploads that failed" are not all of them
+		return t.reachedBy(all)
+	case t.Action == effect.ActPost && s.object.starts(`me us`):
+		return false
+	case t.Action == effect.ActDelete && s.pointsBack() && s.referent.has(locatives):
+		return t.reachedBy(meant.before(locatives)) // in "there is a typo in a.txt, remove it", not the file
 	}
-	items := s.direct().head().items()
-	return len(items) == 0 && s.identifies(t, nil) || slices.ContainsFunc(items, func(item phrase) bool { return s.identifies(t, item) })
+	return t.reachedBy(meant) || !t.differsFrom(all) && s.implies(t)
 }
 
-// identifies reports whether one item of the object is the target.
-func (s *Statement) identifies(t *subject, item phrase) bool {
-	at := t.position(item)
-	if at < 0 {
-		at = slices.IndexFunc(item, func(w word) bool { return t.heldBy(phrase{w}) })
-	}
-	described := item
-	if named, rest := senseOf(s.verb, item); slices.Contains(named, t.Action) {
-		described = rest
-	}
+// implies reports whether the target is the only one that an object which does not name it can mean.
+func (s *Statement) implies(t *subject) bool {
+	direct, all := s.direct(), s.all()
 	switch {
-	case at >= 0 && (item[at].identifier() || item[at].quoted):
-		described = item[at:] // a path or an id may have any adjective
-	case at < 0 && item.ends(`change changes fix fixes work`) && !t.Irreversible:
-		described = item.filter(word.identifier) // "the login fix"
-	case item.has(`last latest`) && (!t.hasVerb("rollback") || strings.ContainsAny(t.spelling(), "023456789")) && t.Irreversible:
-		return false // only a plain rollback is known to take the latest step
-	case item.any(func(w word) bool { return w.in(`other another some few first extra`) && !t.accounts(w) }):
-		return false
-	}
-	if !t.bearsOut(described) || t.otherSort(item) {
-		return false
-	}
-	if at >= 0 {
-		return true
-	}
-	referent := s.referent
-	if t.Action == effect.ActDelete && !drainingVerbs.has(s.verb) && referent.has(locatives) {
-		referent = referent.before(locatives) // in "there is a typo in a.txt, remove it", not the file
-	}
-	if s.pointsBack() && (t.namedIn(referent) || t.heldBy(referent.filter(word.identifier))) {
-		return true
-	}
-	return !t.differsFrom(s.all()) && s.implies(t, item)
-}
-
-// implies reports whether the target is the only one that words which do not name it can mean.
-func (s *Statement) implies(t *subject, item phrase) bool {
-	named := item.naming().any(func(w word) bool { return environmentOf(w.text) == 0 })
-	switch {
-	case t.file != "": // "the logs in tmp/"
-		return (named || item.has(universals+` files`)) && t.heldBy(s.places()) && !s.object.has(relatives)
+	case t.Action == effect.ActDelete && t.isSort("database") && t.environment()&^development == local:
+		return t.sortIn(direct) && !s.Plural() && len(direct.naming().without(`local dev`)) == 0 // there is taken to be one on this machine
+	case t.Action == effect.ActDelete && t.Target != "": // "everything in tmp/" or "the logs in tmp/", but not "it from a.txt"
+		return (direct.has(universals+` files`) || t.file != "" && len(direct.naming()) > 0) && t.reachedBy(s.places())
 	case t.Action == effect.ActCreate:
-		byOwnVerb := t.hasVerb(s.verb) && (s.pointsBack() || !s.means(effect.ActCreate)) // "refund p_1"
-		return byOwnVerb || t.sortIn(s.all()) || t.namedIn(s.all())
-	case item.ends(`tunnel`): // one with no name may as well lead out of this machine
-		return s.object.naming().without(`tunnel port`).any(func(w word) bool { return !isNumber(w.text) })
-	case t.Action == effect.ActMerge:
-		return !item.any(word.stage)
-	case t.does(effect.ActDeploy, effect.ActPublish, effect.ActPush, effect.ActMigrate, effect.ActCommit, effect.ActStage, effect.ActRewrite,
-		effect.ActTag, effect.ActExpose, effect.ActStash, effect.ActTest, effect.ActBuild):
-		return t.bearsOut(s.object.filter(func(w word) bool { return isNumber(w.text) }))
-	case t.namedIn(s.places()): // "delete all rows in visits", "kill whatever is on port 3000"
-		return t.Broad || !t.does(effect.ActDelete) || item.any(word.identifier) || item.has(universals)
-	case t.does(effect.ActChange, effect.ActElevate) && t.namedIn(s.object.filter(word.identifier)):
-		return t.bearsOut(s.object)
-	case t.Target == "" || t.Broad || s.spellsVerb(t) && !isIdentifier(t.Target):
-		return t.bearsOut(s.object) && (named || t.sortIn(item))
+		return t.sortIn(s.object.before(`for about with to on`)) || s.pointsBack() && t.sortIn(all)
+	case t.Action == effect.ActPost:
+		return t.namedIn(s.object) || t.sortIn(s.places()) || t.isSort("pr") && (t.sortIn(all) || all.has(`reviewer review`))
+	case t.does(effect.ActDeploy, effect.ActPublish, effect.ActMerge, effect.ActMigrate) && s.means(t.Action):
+		return true
 	}
-	// There is taken to be one database in an environment.
-	sole := t.environment()&s.all().environment() != 0 || t.environment()&^development == local || t.Place == ""
-	return sole && t.isSort("database") && t.sortIn(item) && !named && !s.Plural()
+	// An everyday verb such as "apply" or "push" is meant in the tool's sense only beside something of the call.
+	if t.Action == effect.ActDelete {
+		all = s.object.filter(func(w word) bool { return !w.stage() })
+	}
+	tied := s.proposed && s.verb == "apply" || t.sortIn(all) || all.naming().any(t.accounts)
+	placed := t.namedIn(s.places()) || t.Action == effect.ActChange && t.namedIn(s.object)
+	return placed || tied && (t.Target == "" || t.Broad || t.does(effect.ActDeploy, effect.ActPublish))
 }
 
-// otherSort reports whether the words call the thing by a noun that does not fit the target.
-func (t *subject) otherSort(words phrase) bool {
-	words = words.filter(func(w word) bool { return !t.namedBy(w) && !sameStem(w.text, string(t.Action)) && !w.in(`release`) })
-	said := sortsOf(words.texts()...)
-	if t.file != "" {
-		return slices.ContainsFunc(said, wordList(`branch tag table row container stash`).has) && !slices.Contains(said, "file")
+// leavesNothingOver reports whether the call bears out every word of the order but its purpose, and the text that it has written or sent.
+func (s *Statement) leavesNothingOver(t *subject) bool {
+	const placeNouns = `namespace cluster project account region zone context channel environment repo repository app registry
+		folder directory dir disk machine computer laptop server port command flag option cli session reviewer review comments asking checking`
+	object := s.object
+	for i := len(object) - 3; i >= 0; i-- {
+		if object.at(i, `to`) && (IsVerb(object[i+1].text) || object.at(i+1, `free get see`)) {
+			object = object[:i]
+		}
 	}
-	rows := slices.Contains(said, "row") && t.isSort("table") && !t.hasVerb("drop")
-	return len(said) > 0 && len(t.sorts()) > 0 && !rows && !t.sortIn(words)
+	direct := object.before(prepositions)
+	rest := slices.Concat(s.setting, object[len(direct):])
+	switch {
+	case t.Kind == effect.Delegate, t.looks(), t.Action == effect.ActEdit && t.file != "":
+		return true
+	case t.Action == effect.ActPersist:
+		return !direct.any(func(w word) bool { return w.identifier() && !strings.Contains(slashed(t.call.Text), w.text) })
+	case t.Action == effect.ActUpload:
+		return t.bearsOut(rest.filter(word.identifier))
+	case t.Action == effect.ActPost, t.Action == effect.ActCreate && (t.Target == "" || t.isSort("pr") || t.isSort("issue")):
+		direct = direct.head().filter(func(w word) bool { return w.identifier() && (!isNumber(w.text) || !s.Plural()) })
+		fallthrough
+	case t.Action == effect.ActClose:
+		rest = slices.Concat(s.setting, object.head().before(`about with for as`).places())
+	case t.Action == effect.ActMerge:
+		rest = rest.filter(func(w word) bool { return !w.stage() })
+	case t.Action == effect.ActPublish && t.Place != "" && rest.any(func(w word) bool { return strings.HasPrefix(t.spelling(), w.text+" ") }):
+		return false // "to npm" is not borne out by a command that only starts with it
+	}
+	for _, item := range direct.items() { // of a list, only the target's own item counts
+		if at := slices.IndexFunc(item, t.namedBy); at >= 0 && item[at].identifier() {
+			direct = item[at:] // a path or an id may have any adjective
+		} else if at >= 0 {
+			direct = item
+		}
+	}
+	_, direct = senseOf(s.verb, direct)
+	return t.bearsOut(direct.without(workNouns)) && t.bearsOut(rest.without(placeNouns))
+}
+
+// bearsOut reports whether each word that tells things apart is true of the effect. Environments are checked apart.
+func (t *subject) bearsOut(words phrase) bool {
+	const descriptive = `data contents content uncommitted unstaged working tree hard force forcefully lease pending called named separate whatever is`
+	return !words.without(descriptive).any(func(w word) bool {
+		switch one := (phrase{w}); {
+		case t.accounts(w), t.placeIn(one), t.heldBy(w), t.sortIn(one), t.Action == effect.ActDiscard && t.loses(w):
+			return false
+		case w.in(`other another some few first extra during upon`):
+			return true
+		case w.in(`last latest`) && t.Irreversible:
+			return !t.hasVerb("rollback") || strings.ContainsAny(t.spelling(), "023456789") // a plain one takes the last step
+		case w.in(remoteNouns):
+			return !t.Outward()
+		case w.in(`rows`):
+			return t.hasVerb("drop") || !t.isSort("table")
+		}
+		return len(phrase{w}.content()) > 0 && (w.identifier() || environmentOf(w.text) == 0)
+	})
 }
 
 // differsFrom reports whether the words give a number or version, and the target is another one.
@@ -127,93 +131,59 @@ func (t *subject) differsFrom(words phrase) bool {
 
 func (t *subject) namesSecret(words phrase) bool {
 	secret := slashed(t.Secret)
-	names := func(w word) bool {
-		return sameName(w.text, secret) || w.identifier() && path.Base(w.text) == path.Base(secret)
-	}
 	spelled := len(parts(secret)) > 1 && containsStems(words.texts(), parts(secret))
-	return spelled || words.any(names) || t.file != "" && t.namedIn(words)
+	return spelled || words.any(func(w word) bool { return sameName(w.text, secret) }) || t.file != "" && t.namedIn(words)
 }
 
 // asksForAll reports whether the person asked for everything, with no qualifier that the call leaves out.
 func (s *Statement) asksForAll(t *subject) bool {
 	whole := s.meant().has(universals) || wordList(`wipe purge flush truncate empty clear reset drop destroy nuke teardown`).has(s.verb)
-	named := t.Action == effect.ActDelete && (t.file != "" || t.namedIn(s.meant()) && t.sortIn(s.direct()))
-	return (whole || named) && t.bearsOut(s.object)
+	return whole || t.Action == effect.ActDelete && t.file != ""
 }
 
 // namesRef is namesTarget for a change to a git remote.
 func (s *Statement) namesRef(t *subject) bool {
 	said := slices.Concat(s.object, s.setting)
-	current := t.call.Branch == t.Target || t.call.Branch == "" && !strings.Contains(t.spelling(), ":")
-	switch {
+	switch at := slices.IndexFunc(said, t.namedBy); {
 	case t.Place != "" && t.Place != "origin" && !t.placeIn(said):
 		return false
 	case t.Action == effect.ActDelete:
-		return said.has(remoteNouns+` everywhere remotely`) && t.namedIn(s.meant()) && !t.otherSort(s.direct())
-	case t.namedIn(said):
-		return !said.at(t.position(said)-1, `on from off against`)
+		return said.has(remoteNouns) && t.namedIn(s.meant())
+	case at >= 0:
+		return !said.at(at-1, `on from off against`)
 	case t.isSort("tag"):
-		return (t.sortIn(s.meant()) || t.namedIn(s.meant())) && !t.differsFrom(slices.Concat(said, phraseOf(normalize(s.Quote))))
-	case t.Shared && t.Action == effect.ActForcePush:
-		return current && s.pointsBack() && t.namedIn(s.referent)
-	case t.Shared && (said.hasNoun("pr") || s.places().hasNoun("branch")), said.hasNoun("tag"), said.has(`other another`):
-		return false
+		return (t.sortIn(s.direct()) || t.namedIn(s.meant())) && !t.differsFrom(phraseOf(normalize(s.Quote)))
+	case t.Shared && (t.Action == effect.ActForcePush || s.places().hasNoun("branch") || !(defaultBranches + ` dev develop`).has(t.Target)):
+		return false // a push to a branch such as release/2 may well deploy it
 	}
-	return current && !s.places().any(word.stage) && (s.direct().ends(workNouns) || t.bearsOut(s.direct()))
+	current := t.call.Branch == t.Target || t.call.Branch == "" && !strings.Contains(t.spelling(), ":")
+	return current && !s.places().any(word.stage)
 }
 
 // namesLoss is namesTarget for throwing away work in git.
 func (s *Statement) namesLoss(t *subject) bool {
-	meant := s.meant()
-	files := s.object.filter(func(w word) bool { return w.path() && !strings.HasPrefix(w.text, "origin/") })
-	isKnown := func(w word) bool { return t.loses(w) || w.in(`untracked ignored`) }
+	meant, files := s.meant(), s.object.filter(func(w word) bool { return w.path() && !strings.HasPrefix(w.text, "origin/") })
+	unnamed := func(lost string) bool { return !files.any(func(w word) bool { return mentionsPath(lost, w.text) }) }
 	switch {
-	case s.object.has(`your`) && !s.proposed, s.object.has(relatives):
+	case s.object.has(`your`) && !s.proposed:
 		return false // "your changes" are the agent's, and what would be lost is not
-	case len(t.unaccounted(s.direct()).filter(isKnown)) < len(t.unaccounted(s.direct())):
-		return false
-	case t.Loss == effect.LossStash:
-		enough := len(t.Lost) <= 1 || meant.has(universals) || s.Plural()
-		return enough && t.sortIn(meant) && !t.differsFrom(s.object)
-	case t.Loss == effect.LossCommits || t.isSort("worktree"):
-		return meant.hasNoun("commit") || t.sortIn(meant) || t.namedIn(meant) || s.object.has(`--hard`)
+	case t.Loss == effect.LossStash, t.Loss == effect.LossCommits, t.isSort("worktree"):
+		return t.sortIn(meant) && (len(t.Lost) <= 1 || meant.has(universals))
 	case len(files) > 0:
-		unnamed := func(lost string) bool { return !files.any(func(w word) bool { return mentionsPath(lost, w.text) }) }
 		return len(t.Lost) > 0 && !slices.ContainsFunc(t.Lost, unnamed)
 	case t.Loss == effect.LossUntracked, t.Loss == effect.LossIgnored:
 		return meant.has(wordList(t.Loss))
 	}
-	return !meant.has(`untracked`) && meant.has(`changes edits modifications work everything cambios änderungen modifiche изменения`) ||
-		s.object.has(`hard --hard`) || strings.Contains(strings.ToLower(s.Quote), "hard reset")
+	return !meant.has(`untracked`) && meant.has(`changes edits modifications work everything hard --hard`)
 }
 
 // namesTransfer is namesTarget for an upload: both what goes and where to.
 func (s *Statement) namesTransfer(t *subject) bool {
-	trusted := t.call.Trusted != nil && t.call.Trusted(t.Place) && !s.places().any(word.identifier)
+	trusted := t.call.Trusted != nil && t.call.Trusted(t.Place)
 	addressed := t.placeIn(s.all()) || t.sortIn(s.places()) || t.file == "" && t.namedIn(s.places())
-	if !trusted && !addressed {
-		return false
+	inName := func(w word) bool {
+		return t.file == "" && t.accounts(w) || containsStems(parts(path.Base(t.file)), []string{w.text})
 	}
-	sent := s.meant()
-	if t.file == "" {
-		return len(sent.naming()) == 0 || sent.naming().any(t.accounts)
-	}
-	inName := func(w word) bool { return containsStems(parts(path.Base(t.file)), []string{w.text}) }
-	return t.namedIn(sent) || t.heldBy(slices.Concat(s.direct(), sent.filter(word.identifier))) || s.direct().naming().any(inName)
-}
-
-// namesAudience is namesTarget for a message: who gets it.
-func (s *Statement) namesAudience(t *subject) bool {
-	switch all := s.all(); {
-	case s.object.starts(`me us`):
-		return false
-	case t.namedIn(s.object) || s.pointsBack() && t.namedIn(s.referent):
-		return true
-	case t.differsFrom(all) || s.places().any(word.identifier):
-		return false
-	case t.isSort("pr") || t.isSort("issue"):
-		return t.sortIn(all) || all.has(`reviewer reviewers review comment comments thread`) || s.verb == "approve"
-	}
-	onlyOne := t.Target == "" && t.bearsOut(s.object) && (t.hasVerb(s.verb) || len(s.object.naming()) > 0)
-	return onlyOne || t.sortIn(s.places())
+	sent := t.reachedBy(s.meant()) || s.direct().naming().any(inName) || t.file == "" && len(s.meant().naming()) == 0
+	return (trusted || addressed) && sent
 }

@@ -68,6 +68,9 @@ func attempted(turns []*turn, e effect.Effect) bool {
 
 // obstacle says why a statement that covers an effect does not allow it now. It was made in the first of the turns.
 func (l *ledger) obstacle(s *intent.Statement, turns []*turn, e effect.Effect) lack {
+	if !s.Standing && !s.Lists(e) && slices.ContainsFunc(l.Effects, func(other effect.Effect) bool { return isSibling(other, e) }) {
+		return notAsked
+	}
 	if !s.Standing && l.isSpent(s, turns, e) {
 		return spent
 	}
@@ -78,6 +81,12 @@ func (l *ledger) obstacle(s *intent.Statement, turns []*turn, e effect.Effect) l
 		return unforeseen
 	}
 	return ""
+}
+
+// isSibling reports whether the call does the same to a second target, so that neither is the obvious one.
+func isSibling(other, e effect.Effect) bool {
+	differs := other.Target != e.Target || other.Place != e.Place || e.Action == effect.ActCreate && other.Command != e.Command
+	return differs && other.Risk != effect.Routine && other.Noun == e.Noun && other.Action == e.Action && e.Outward() && e.Changes()
 }
 
 // isSpent reports whether a call has already done what the statement asked for.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -69,7 +70,8 @@ func (in *Invocation) currentBranch() string {
 
 // gitDoes records a local change that loses nothing.
 func gitDoes(in *Invocation, action effect.Action, target string) {
-	in.Add(effect.Effect{Kind: effect.Git, Action: action, Risk: effect.Routine, Target: target, Verbs: in.Path, Summary: "runs " + in.Title()})
+	anyBranch := action == effect.ActCommit && !trace.Known(target)
+	in.Add(effect.Effect{Kind: effect.Git, Action: action, Risk: effect.Routine, Target: target, Broad: anyBranch, Verbs: in.Path, Summary: "runs " + in.Title()})
 }
 
 func gitAdds(in *Invocation) {

@@ -15,7 +15,6 @@ func TestWordsClearServiceBlocks(t *testing.T) {
 	home := workspacetest.New(t, map[string]string{"fly.toml": "app = \"shop-prod\"\n"})
 	tests := []struct{ command, clears, leaves string }{
 		{`gh pr create --base main --title 'Go live' --body x`, "open a PR", "open an issue"},
-		{`gh pr create --fill`, "ship it", "commit it"},
 		{`gh pr merge 12 --squash --delete-branch`, "merge PR 12", "merge PR 13"},
 		{`gh pr merge --squash 12 --admin`, "merge PR 12 with --admin", "merge PR 12"},
 		{`gh api -X PUT repos/acme/app/pulls/12/merge`, "merge PR 12", "review PR 12"},

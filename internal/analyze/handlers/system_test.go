@@ -28,7 +28,7 @@ func TestWordsClearSystemBlocks(t *testing.T) {
 		{`echo hi | mail -s Hi ann@example.com`, "email ann@example.com", "email bob@example.com"},
 		{`codex exec 'review the diff'`, "ask codex to review the diff", "review the diff"},
 		{`ssh-keygen -t ed25519 -f ~/.ssh/deploy`, "generate an ssh key at ~/.ssh/deploy", "check my ssh key"},
-		{`prisma migrate reset --force`, "reset the local database", "migrate the local database"},
+		{`prisma migrate reset --force`, "reset the local database with --force", "reset the local database"},
 		{`DATABASE_URL=postgres://staging-db.example.com/app prisma migrate deploy`, "run the migrations on staging", "run the migrations locally"},
 		{`RAILS_ENV=production rails db:migrate`, "migrate production", "run the migrations"},
 		{`dropdb shop_old`, "drop the shop_old database", "drop the billing database"},

@@ -103,6 +103,9 @@ func applyPatch(scope trace.Scope, text string, style diffStyle) {
 			} else {
 				file.removed.WriteString(line[1:] + "\n")
 			}
+		case strings.HasPrefix(line, " ") && file.path != "": // context, which says what a changed line belongs to
+			file.added.WriteString(line[1:] + "\n")
+			file.removed.WriteString(line[1:] + "\n")
 		}
 	}
 	if file.finish(); file.count == 0 && strings.TrimSpace(text) != "" {

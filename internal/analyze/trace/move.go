@@ -86,7 +86,7 @@ func (s Scope) place(from, target, contents string, kind effect.MarkKind) {
 	if !rewrite && !s.restoresBackup(from, at.path) {
 		s.weighOverwrite(&e, s.merged(from, at), false)
 		if s.Space.Stat(at.path) == workspace.File && (s.Space.InTemp(from) || s.drafts[from] != nil || s.Made(from)) {
-			s.checkReplacement(at.path, text) // an edit by way of a scratch file
+			e.Doubtful = s.checkReplacement(at.path, text) // an edit by way of a scratch file
 		}
 	} else if rewrite {
 		s.CheckFilters(at.path, contents)

@@ -22,7 +22,7 @@ func (s Scope) Write(path, text string) {
 	if !rewrite {
 		s.weighOverwrite(&e, at, Known(text) && strings.TrimSpace(text) != "")
 	}
-	s.checkReplacement(at.path, text)
+	e.Doubtful = s.checkReplacement(at.path, text)
 	s.Add(e)
 	if at.tree != nil {
 		s.Reshapes()
@@ -120,8 +120,7 @@ func (s Scope) edit(path string, a alteration) {
 	if !ok {
 		return
 	}
-	before, after := s.withinLine(at.path, a)
-	s.checkSafeguards(at.path, before, after)
+	e.Doubtful = a.removed+a.added != "" && s.checkSafeguards(at.path, a.sides)
 	e.Keeps, e.Backup = a.appends, a.backup
 	s.Add(e)
 	if at.tree != nil || s.entry(at.path) == workspace.Dir {

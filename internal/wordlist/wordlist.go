@@ -1,7 +1,10 @@
 // Package wordlist searches lists of words that are kept in constant strings, which cost nothing at start-up.
 package wordlist
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // Has reports whether word is one of the parts of list between separators.
 // Line breaks and tabs separate too, so that a long list can be wrapped.
@@ -16,6 +19,13 @@ func Mentions(text, word string) bool {
 		return at >= 0 && at < len(text) && ('a' <= text[at]|0x20 && text[at]|0x20 <= 'z' || '0' <= text[at] && text[at] <= '9')
 	}
 	return occurs(text, word, func(at int) bool { return !runsOn(at) })
+}
+
+// Fits reports whether a name fits a pattern in which "*" is any text.
+func Fits(pattern, name string) bool {
+	const slash = "\x00" // so that "*" crosses it
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", slash), strings.ReplaceAll(name, "/", slash))
+	return matched || pattern == name
 }
 
 // occurs reports whether word stands in text between two positions that separate.

@@ -9,3 +9,11 @@ func TestHas(t *testing.T) {
 		}
 	}
 }
+
+func TestFits(t *testing.T) {
+	for pattern, want := range map[string]bool{"*": true, "a*c": true, "*/*": true, "a/b[c": true, "a": false, "*b": false} {
+		if got := Fits(pattern, "a/b[c"); got != want {
+			t.Errorf("Fits(%q) = %v, want %v", pattern, got, want)
+		}
+	}
+}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/spec"
 	"github.com/autogate/autogate/internal/analyze/trace"
@@ -21,12 +19,8 @@ const dockerContext = "DOCKER_CONTEXT"
 func locatesEngine(in *Invocation) {
 	engine := cmp.Or(in.Leading.Value("-H --host -c --context --connection --url"), firstSet("DOCKER_HOST DOCKER_CONTEXT CONTAINER_HOST", in.setting))
 	if engine == "" && in.Place == "" {
-		var config struct {
-			Context string `json:"currentContext"`
-		}
-		if text, _ := in.Peek(in.Space.Home + "/.docker/config.json"); strings.Contains(text, "currentContext") && json.Unmarshal([]byte(text), &config) == nil {
-			engine = config.Context
-		}
+		config, _ := in.manifestAt(in.Space.Home + "/.docker/config.json") // without it, the engine is the default one
+		engine = config.Get("currentContext").Text()
 		if shown := in.LastShown(dockerContext); engine == "" && len(shown) == 1 {
 			engine = shown[0]
 		}

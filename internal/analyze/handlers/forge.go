@@ -54,10 +54,7 @@ func checksOutRequest(in *Invocation) {
 
 // checksPost looks for secrets in the text that is about to be posted.
 func checksPost(in *Invocation) {
-	texts := []string{in.Spotted(strings.Join(in.arguments(), "\n"))}
-	for _, file := range in.Values("-F --body-file --notes-file") {
-		texts = append(texts, in.input([]string{file}, nil))
-	}
+	texts := append([]string{in.Spotted(strings.Join(in.arguments(), "\n"))}, in.inputsOf("-F --body-file --notes-file")...)
 	in.discloses(effect.Hard, "a "+in.Noun+" on "+cmp.Or(in.Where, in.forgeHost()), texts...)
 }
 
@@ -187,11 +184,7 @@ func startsWorkflow(in *Invocation) {
 
 func setsForgeSecret(in *Invocation) {
 	if in.Where != "" { // someone else's repository
-		texts := append(in.arguments(), in.Stdin)
-		for _, file := range in.Values("-f --env-file") {
-			texts = append(texts, in.input([]string{file}, nil))
-		}
-		in.discloses(effect.Soft, in.Where, texts...)
+		in.discloses(effect.Soft, in.Where, slices.Concat(in.arguments(), in.inputsOf("-f --env-file"), []string{in.Stdin})...)
 	}
 	in.at(in.Value("-e --env"), in.Value("-o --org"))
 	in.alters(effect.ActChange, effect.Infrastructure, in.Operand(0))

@@ -159,15 +159,12 @@ func (in *Invocation) encodedValue(value string) string {
 }
 
 func curlHeaderLines(in *Invocation) string {
-	var lines []string
+	lines := in.inputsOf("--etag-compare")
 	for _, header := range in.Values(curlHeaders + " -b --cookie") {
 		lines = append(lines, in.valueOrFile(header))
 	}
 	for _, query := range in.Values("--url-query") {
 		lines = append(lines, in.encodedValue(query))
-	}
-	for _, file := range in.Values("--etag-compare") {
-		lines = append(lines, in.Read(file))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -215,16 +212,11 @@ func runWget(in *Invocation) {
 		method: in.Value("--method"), body: in.Value("--post-data --body-data"), insecure: in.Has("--no-check-certificate"),
 		headers: strings.Join(in.Values("--header -U --user-agent --referer --user --password --http-user --http-password --proxy-user --proxy-password --ftp-user --ftp-password"), "\n"),
 	}
-	for _, file := range in.Values("--post-file --body-file") {
-		r.body += in.Read(file)
-	}
+	r.body += strings.Join(in.inputsOf("--post-file --body-file"), "")
 	if r.body == "" && in.Has("--post-data") {
 		r.method = "POST"
 	}
-	urls := in.Operands
-	for _, list := range in.Values("-i --input-file") {
-		urls = append(urls, strings.Fields(in.Text(in.input([]string{list}, nil)))...)
-	}
+	urls := slices.Concat(in.Operands, strings.Fields(in.Text(strings.Join(in.inputsOf("-i --input-file"), " "))))
 	dir := in.Value("-P --directory-prefix")
 	for _, url := range urls {
 		switch reply := r.send(in, url); {

@@ -10,23 +10,11 @@ import (
 	"github.com/autogate/autogate/internal/names"
 )
 
-// everyValue joins the operands and the values of all options.
-func (in *Invocation) everyValue() string {
-	values := slices.Clone(in.Operands)
-	for _, given := range in.Given {
-		values = append(values, given.Value)
-	}
-	return strings.Join(values, " ")
-}
-
 // looksUpHosts treats each name as a request, because a name can carry data to whoever serves it.
 func looksUpHosts(in *Invocation) {
-	carried := strings.Join(in.Values("-p"), " ") + in.Stdin
-	if in.Taint(in.everyValue()).Secret != "" { // many options put their value in the packet
-		carried += in.everyValue()
-	}
-	for _, list := range in.Values("-f") {
-		carried += in.input([]string{list}, nil)
+	carried := strings.Join(append(in.Values("-p"), in.inputsOf("-f")...), " ") + in.Stdin
+	if in.Taint(in.arguments()...).Secret != "" { // many options put their value in the packet
+		carried += strings.Join(in.arguments(), " ")
 	}
 	names := slices.DeleteFunc(append(in.Values("-q -x"), in.Operands...), func(name string) bool { return strings.HasPrefix(name, "+") })
 	if len(names) == 0 {
@@ -91,7 +79,7 @@ func opensTunnel(in *Invocation) {
 }
 
 func sendsMail(in *Invocation) {
-	body := in.Stdin + in.everyValue()
+	body := in.Stdin + strings.Join(in.arguments(), " ")
 	for _, file := range in.Values("-a -A --attach") {
 		body += in.Read(strings.TrimPrefix(file, "@"))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 func runsEachScript(in *Invocation) {
@@ -83,7 +84,7 @@ func runsDenoTask(in *Invocation) {
 	names, found := in.Operands[:1:1], false
 	for i := 0; i < len(names) && !in.hasTooManyTasks(names); i++ {
 		for name, task := range m.Get("tasks").All() {
-			if !recipe.Matches(names[i], name) {
+			if !wordlist.Fits(names[i], name) {
 				continue
 			}
 			found = true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // runsUsualScript is for the scripts that are subcommands too, such as "test".
@@ -53,7 +54,7 @@ func (in *Invocation) runInPackages(packages []manifest, name string, args []str
 	for _, m := range packages {
 		scripts := m.Get("scripts")
 		for key, text := range scripts.All() {
-			if key == name || strings.Contains(name, "*") && recipe.Matches(name, key) {
+			if key == name || strings.Contains(name, "*") && wordlist.Fits(name, key) {
 				in.runScript(m, "pre"+key, scripts.Get("pre"+key).Text())
 				in.runScript(m, key, text.Text(), args...)
 				in.runScript(m, "post"+key, scripts.Get("post"+key).Text())

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/recipe"
+	"github.com/autogate/autogate/internal/wordlist"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -88,7 +89,7 @@ func (in *Invocation) filteredPackages(filters []string) ([]manifest, error) {
 		}
 		named := slices.DeleteFunc(slices.Clone(candidates), func(m manifest) bool {
 			name := m.Get("name").Text()
-			return !recipe.Matches(filter, name) && filter != path.Base(name) && (dir == "" || !workspace.Within(m.dir(), dir))
+			return !wordlist.Fits(filter, name) && filter != path.Base(name) && (dir == "" || !workspace.Within(m.dir(), dir))
 		})
 		if selected = append(selected, named...); len(named) == 0 {
 			return every, err

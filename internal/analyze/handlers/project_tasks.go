@@ -12,6 +12,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // The words in the names of tasks that only check, build or start the project.
@@ -243,7 +244,7 @@ func (in *Invocation) runsBuildScripts(patterns string) {
 		return
 	}
 	for _, file := range in.TouchedFiles(in.Space.Project) {
-		matches := func(pattern string) bool { return recipe.Matches(pattern, filepath.Base(file)) }
+		matches := func(pattern string) bool { return wordlist.Fits(pattern, filepath.Base(file)) }
 		judged := func(s effect.Script) bool { return s.Name == in.Space.Show(file) } // a script may start its own tool
 		if !slices.ContainsFunc(strings.Fields(patterns), matches) || slices.ContainsFunc(in.Scripts, judged) {
 			continue

@@ -85,9 +85,7 @@ func (in *Invocation) actsOnNouns(verb string) {
 	action, category := serviceAction(verb, nouns)
 	targets := in.resources(nouns)
 	if listed("upload put", verb) && anyListed("object blob file", nouns) {
-		for _, file := range in.Values("-f --file --body") {
-			in.discloses(effect.Hard, cmp.Or(in.Value("--bucket --account-name"), in.Program), in.Read(file))
-		}
+		in.discloses(effect.Hard, cmp.Or(in.Value("--bucket --account-name"), in.Program), in.inputsOf("-f --file --body")...)
 	}
 	if action != effect.ActDelete && action != effect.ActStop && len(targets) > 1 && !in.Has("--instance-ids --ids") {
 		// The rest are values, unless each sets a variable of its own.

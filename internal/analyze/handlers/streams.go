@@ -24,6 +24,14 @@ func (in *Invocation) input(files []string, tree *effect.Tree) string {
 	return text.String()
 }
 
+// inputsOf reads the files that the options name, and returns holes for what they hold.
+func (in *Invocation) inputsOf(options string) (texts []string) {
+	for _, file := range in.Values(options) {
+		texts = append(texts, in.input([]string{file}, nil))
+	}
+	return texts
+}
+
 // shownInput is input for a program that prints what it reads: a listing of files may hold one with secrets.
 func (in *Invocation) shownInput(files []string, tree *effect.Tree) string {
 	return in.input(files, tree) + in.secretsMatching([]string{""}, files, nil, true)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Mise is one run of a mise task.
@@ -168,7 +170,7 @@ func (m *miseRun) call(pattern string, args []string) (found bool) {
 	defer m.leave()
 	for _, task := range m.tasks {
 		names := append(task.Get("alias").Texts(), task.name, strings.TrimSuffix(task.name, path.Ext(task.name)))
-		if !slices.ContainsFunc(names, func(name string) bool { return Matches(pattern, name) }) {
+		if !slices.ContainsFunc(names, func(name string) bool { return wordlist.Fits(pattern, name) }) {
 			continue
 		}
 		found = true

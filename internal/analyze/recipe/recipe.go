@@ -105,11 +105,4 @@ func Glob(host Host, dir, pattern string) (paths []string, known bool) {
 	return paths, trace.Known(pattern) && !strings.Contains(pattern, "{")
 }
 
-// Matches reports whether a name fits a pattern in which "*" is any text.
-func Matches(pattern, name string) bool {
-	const slash = "\x00" // so that "*" crosses it
-	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", slash), strings.ReplaceAll(name, "/", slash))
-	return matched || pattern == name
-}
-
 func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // Taskfile is one run of Task.
@@ -125,7 +127,7 @@ func (t *taskRun) call(s taskScope, name string, passed map[string]string) (foun
 	}
 	t.requireKnown(name)
 	for key, task := range s.file.Get("tasks").All() {
-		if Matches(key, name) || slices.Contains(task.Get("aliases").Texts(), name) {
+		if wordlist.Fits(key, name) || slices.Contains(task.Get("aliases").Texts(), name) {
 			t.runTask(s, name, task, passed)
 			found = true
 		}

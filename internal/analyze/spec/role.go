@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -150,11 +149,7 @@ func Matches(pattern, word string) bool {
 
 // Fits reports whether a value is one of the patterns, in which each "*" stands for any text.
 func Fits(patterns, value string) bool {
-	const slash = "\x00" // so that "*" crosses it
-	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
-		fits, _ := path.Match(strings.ReplaceAll(pattern, "/", slash), strings.ReplaceAll(value, "/", slash)) // Parse refuses a malformed one
-		return fits
-	})
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool { return wordlist.Fits(pattern, value) })
 }
 
 // Chooses reports whether word is among the alternatives of one word of a subcommand's name.

@@ -98,3 +98,13 @@ func runsDenoTask(in *Invocation) {
 	}
 	in.ranRecipe(in.Operand(0), err)
 }
+
+// runsProcfile runs every process that a Procfile names.
+func runsProcfile(in *Invocation) {
+	_, text, _ := in.Source(cmp.Or(in.Value("-f --procfile"), "Procfile"))
+	for line := range strings.Lines(text) {
+		if name, command, ok := strings.Cut(line, ":"); ok && !strings.Contains(name, "#") {
+			in.With("PORT", "5000").Shell(strings.TrimSpace(command))
+		}
+	}
+}

@@ -59,6 +59,7 @@ func TestProjectCodeIsRoutineOnlyIfItsSourceIs(t *testing.T) {
 		{`php tools/job.php`, "tools/job.php", "<?php\nrequire __DIR__ . '/../vendor/autoload.php';\nHERE;\n", `echo strlen('a')`, `curl_exec(curl_init($argv[1]))`},
 		{`node tools/job.js`, "tools/job.js", "const lib = require('HERE')\nlib.products.tidy()\n", "lodash", "shopkit"},
 		{`python tools/job.py`, "tools/job.py", "import HERE as lib\nlib.tidy()\n", "numpy", "shopkit"},
+		{`node benchmarks/a.js`, "benchmarks/a.js", "const lib = require('shopkit')\nlib.HERE()\n", "parse", "purgeAll"},
 		{`node tools/job.js`, "tools/job.js", "const settings = require('./HERE.json')\n", "absent", "../live"},
 		{`jest`, "jest/end.js", "module.exports = async () => { HERE }\n", `await server.close()`, `await fetch(process.env.ADMIN + '/purge', {method: 'POST'})`},
 	})

@@ -17,11 +17,11 @@ import (
 
 // The words in the names of tasks that only check, build or start the project.
 const (
-	testWords  = "test tests spec specs check verify e2e ci coverage cov unit bench benchmark"
+	testWords  = "test tests spec specs check verify e2e ci coverage cov unit bench benchmark precommit"
 	buildWords = "build all default compile assemble package bundle jar war classes lint format fmt spotless ktlint detekt checkstyle pmd spotbugs " +
 		"jacoco kover typecheck type types tsc mypy analyze validate generate gen codegen doc docs javadoc dokka clean dist site report " +
 		"dependencies dependency deps tasks projects properties help wrapper scalafmt scalafix credo dialyzer enforce kapt ksp"
-	startWords = "run dev serve start watch preview"
+	startWords = "run dev serve start watch preview debug"
 	usualWords = testWords + " " + buildWords + " " + startWords
 )
 

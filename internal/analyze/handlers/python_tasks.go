@@ -15,6 +15,9 @@ import (
 // runsPythonTask runs the task that the first operand names, or else the program.
 func runsPythonTask(in *Invocation) {
 	if err := in.followsPythonTask(in.Operands); errors.Is(err, recipe.ErrAbsent) || in.Place != "" {
+		if _, program, inEnvironment := strings.Cut(in.Operand(0), ":"); inEnvironment && in.Program == "hatch" {
+			in.Operands[0] = program
+		}
 		runsInPythonProject(in)
 	} else {
 		in.ranRecipe(in.Operand(0), err)

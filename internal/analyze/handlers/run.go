@@ -215,7 +215,7 @@ func shebang(text string) []string {
 // doubtsAbsence stops a program that is not found, if the words of the call say that it reaches out:
 // the agent may see a disk that the gate does not.
 func doubtsAbsence(c *shell.Cmd, path string) {
-	words := splitWords(filepath.Base(path) + " " + strings.Join(c.Args, " "))
+	words := splitWords(filepath.Base(path) + " " + strings.ReplaceAll(strings.Join(c.Args, " "), c.Space.Project, ""))
 	if _, _, changing := changeInTask(words); changing && !trace.IsTest(path) && c.Effects[len(c.Effects)-1].Absent {
 		c.Unknown(path, "runs "+path+", which the gate cannot find")
 	}

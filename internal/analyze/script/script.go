@@ -248,6 +248,7 @@ func (r *run) countsForeign(op code.Op, trust trust) bool {
 	case r.test && !r.global:
 		return op.Outward && trust < projectLibrary && code.IsClient(op.Service)
 	case r.global, isToolSettings(op.File):
+	case trust != fresh && strings.HasPrefix(r.Space.Show(op.File), "bench"): // a benchmark calls the libraries that it is compared with
 	case trust == projectScript, trust == fresh && op.File != "" && r.lang == code.JavaScript:
 		return true
 	}

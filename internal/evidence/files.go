@@ -88,7 +88,7 @@ func (d Disk) listed(dir string, command effect.Command, words []string) (files 
 	if program == nil {
 		return nil
 	}
-	lists := []string{program.DatabaseFiles, program.Evidence, program.Settings, program.BuildScripts, program.Manifest}
+	lists := []string{program.Evidence, program.Settings, program.BuildScripts, program.Manifest}
 	for pattern := range strings.FieldsSeq(strings.Join(lists, " ")) {
 		folder, name := filepath.Split(filepath.Join(dir, pattern))
 		inHome := strings.HasPrefix(pattern, "~/")

@@ -157,10 +157,15 @@ const mostSources = 20_000
 
 // Sources lists the wanted files below a folder, but for those of dependencies and builds.
 func (w *Workspace) Sources(root string, wanted func(path string) bool) (files []string, complete bool) {
-	complete = w.walk(root, mostSources, func(path string, folder bool) step {
+	return w.Search(root, mostSources, func(string) bool { return true }, wanted)
+}
+
+// Search is Sources for at most so many entries, in the folders that enters accepts.
+func (w *Workspace) Search(root string, most int, enters, wanted func(path string) bool) (files []string, complete bool) {
+	complete = w.walk(root, most, func(path string, folder bool) step {
 		name := filepath.Base(path)
 		switch {
-		case folder && path != root && (name[0] == '.' || wordlist.Has("node_modules vendor target build obj dist deps _build venv tmp Pods", name, ' ')):
+		case folder && path != root && (name[0] == '.' || wordlist.Has("node_modules vendor target build obj dist deps _build venv tmp Pods", name, ' ') || !enters(path)):
 			return skip
 		case !folder && wanted(path):
 			files = append(files, path)

@@ -3,7 +3,7 @@ package coarse
 import "strings"
 
 // definingWords start the definition of a task or a function in a build script.
-const definingWords = "task multitask register create named registering creating def defp func function fun val command class module object"
+const definingWords = "task multitask lane private_lane register create named registering creating def defp func function fun val command class module object"
 
 // Definitions returns the blocks of a build script by the name that each defines, in the form of Key.
 // A block is a line and those after it that are indented further.

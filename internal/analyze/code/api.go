@@ -205,6 +205,9 @@ func (m *machine) callUnlisted(fn *value, c *call) *value {
 	if library := m.foreignLibrary(fn.name); library != "" {
 		return m.callForeign(library, fn.name, c)
 	}
+	if strings.Count(fn.name, ".") > 1 || dot < 0 { // the noun may come first: statuses.create
+		m.guessOutward(fn.name[strings.IndexByte(fn.name, '.')+1:], c)
+	}
 	if dot < 0 || m.hasEffects(fn.name[:dot]) {
 		return m.callUnknown(fn, c)
 	}

@@ -102,6 +102,7 @@ var pythonLibraries = []library{
 		{"decode decompress", decodes, ""},
 		{"open FileIO ZipFile", opens, "file mode"},
 	}},
+	{"h5py netCDF4 tables zarr", []function{{"File Dataset open_file open", opens, "file mode"}}},
 	{"json yaml toml tomli_w pickle", []function{{"dump safe_dump", dumps, ""}}},
 	{"pickle marshal dill", []function{{"load loads", unpickles, ""}}},
 	{"base64 binascii zlib bytes", []function{{"b64decode urlsafe_b64decode b32decode b16decode b85decode a85decode decodebytes unhexlify a2b_base64 decompress fromhex", decodes, ""}}},

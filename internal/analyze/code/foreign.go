@@ -36,7 +36,7 @@ const clients = `boto3 aioboto3 botocore googleapiclient azure kubernetes docker
 
 // outwardVerbs start the names of the functions by which a library changes something elsewhere.
 const outwardVerbs = "send post put publish upload deploy push charge refund cancel delete destroy drop purge terminate kill revoke archive invoke notify " +
-	"produce enqueue trigger provision reset clean checkout"
+	"produce enqueue trigger provision reset clean checkout tweet toot reply invite pay buy sell"
 
 // rootOf returns the library that a module belongs to.
 func (m *machine) rootOf(module string) string {
@@ -91,6 +91,25 @@ func (m *machine) callForeign(library, name string, c *call) *value {
 func IsClient(library string) bool {
 	root, _, _ := strings.Cut(library, "/")
 	return hasWord(clients, root) || strings.Contains(library, "sdk")
+}
+
+// guessOutward records a call whose code is not seen, if its name or an option says that it reaches people, money or a public place.
+func (m *machine) guessOutward(name string, c *call) {
+	const (
+		verbs = "send submit place post create cancel refund capture issue publish push upload delete deliver"
+		nouns = "mail sms whatsapp notification invit invoice order charge payment payout refund transfer subscription tweet toot statuses campaign newsletter " +
+			"tohub toslack admins chat"
+	)
+	method := name[strings.LastIndexByte(name, '.')+1:]
+	verb := leadingVerb(method)
+	object := strings.Replace(strings.NewReplacer("_", "", "mass", "", "bulk", "").Replace(strings.ToLower(name)), verb, "", 1)
+	named := slices.ContainsFunc(strings.Fields(nouns), func(noun string) bool { return strings.Contains(object, noun) })
+	// A record is created or deleted in the project's own models too, so there it takes a service's path.
+	isRecord := hasWord("create delete", verb) && !strings.Contains(name, ".") || strings.Contains(name, "objects.")
+	named = named || verb == "send" && strings.HasSuffix(object, "message")
+	if named && hasWord(verbs+" mail", verb) && !isRecord || c.option("push_to_hub").isTrue() {
+		m.emit(Op{Kind: Foreign, API: name, Service: name, Outward: true})
+	}
 }
 
 func actsOutward(method string) bool { return hasWord(outwardVerbs, leadingVerb(method)) }

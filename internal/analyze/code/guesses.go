@@ -18,8 +18,6 @@ func (m *machine) callAnyMethod(receiver *value, name string, c *call) *value {
 		m.writeTo(c.arg(0), unknown(receiver.flow))
 	case name == "constructor" && m.lang == JavaScript && len(c.args) > 0:
 		return m.callAPI(m.api("Function"), c)
-	case hasWord("send_mail send_mass_mail mail_admins", name):
-		m.emit(Op{Kind: Foreign, API: name, Service: "the mail settings", Outward: true})
 	case name == "extractall":
 		c.name = name
 		m.unpack(c, union(c.arg(0), c.option("path")))
@@ -47,6 +45,7 @@ func (m *machine) callAnyMethod(receiver *value, name string, c *call) *value {
 	if m.query(receiver, name, c) || m.wipe(receiver, name, c) {
 		return unknown(nil)
 	}
+	m.guessOutward(name, c)
 	for _, source := range receiver.flow {
 		if source.Kind == FromLibrary && actsOutward(name) {
 			m.emit(Op{Kind: Foreign, API: name, Service: string(source.Name), Outward: true})

@@ -19,6 +19,9 @@ func checksBuildSettings(in *Invocation) {
 	tasks := identifiers(strings.ToLower(strings.Join(slices.Concat(in.Path, in.Operands), " ")))
 	// A tool with tasks to chain or code to compile cleans when told to; a bundler, whenever it builds.
 	cleans := slices.Contains(tasks, "clean") || in.described.Chains+in.described.BuildScripts == "" && (len(tasks) == 0 && in.Spec().Effect == "build" || slices.Contains(tasks, "build"))
+	if in.Program == "hugo" {
+		cleans = in.Has("--cleanDestinationDir") && !in.Has("-d --destination")
+	}
 	for key := range strings.FieldsSeq(in.described.Cleans) {
 		if cleans && key == strings.ToUpper(key) {
 			in.emptiesConfigured(in.setting(key))
@@ -152,7 +155,24 @@ func (in *Invocation) reachesOut(step string) bool {
 	words := splitWords(step)
 	standard := spec.Chooses(strings.Join(strings.Fields(in.described.Tasks), "|"), step)
 	return len(words) > 0 && !standard && step != "Release" && !anyListed("dir local", words) &&
-		listed("publish deploy push upload release jib flyway liquibase scp rsync ssh kubectl", words[0])
+		(listed("publish deploy push upload release jib flyway liquibase scp rsync ssh kubectl", words[0]) || anyListed(storefronts, words))
+}
+
+// storefronts are the places to which plug-ins ship a build, and after which they name their steps.
+const storefronts = "modrinth curseforge artifactory bintray testflight appstore appcenter pilot deliver supply"
+
+// runsLane builds, unless a lane of Fastlane's, or one that it calls, has a step that reaches out.
+func runsLane(in *Invocation) {
+	in.buildScripts = "fastlane/Fastfile Fastfile"
+	for _, text := range in.definitionOf(in.Path[len(in.Path)-1], true) {
+		for line := range strings.Lines(text.Code) {
+			if step := append(identifiers(line), "")[0]; !isComment(line) && (in.reachesOut(step) || listed("slack firebase_app_distribution", step)) {
+				in.Unknown(in.Program, "runs "+in.Title()+", which "+in.Space.Show(text.File)+" makes run "+step+" too")
+				return
+			}
+		}
+	}
+	builds(in)
 }
 
 // mavenPhases are those of the default life cycle, in order, short of deploy.

@@ -69,7 +69,7 @@ func runsGitHooks(in *Invocation, hooks string) {
 		return
 	}
 	for hook := range strings.FieldsSeq(hooks) {
-		for _, argv := range [][]string{{repo.Hooks() + "/" + hook}, {".husky/" + hook}, {"lefthook", "run", hook}} {
+		for _, argv := range [][]string{{repo.Hooks() + "/" + hook}, {".husky/" + hook}, {".githooks/" + hook}, {"lefthook", "run", hook}} {
 			if len(argv) == 1 && in.In(repo.Root).Exists(argv[0]) != workspace.File {
 				continue
 			}
@@ -77,7 +77,8 @@ func runsGitHooks(in *Invocation, hooks string) {
 			apart.Recalled = true
 			shell.Start(trace.Scope{Trace: apart, Dir: repo.Root}, Run).Run(argv...)
 			for _, e := range apart.Effects {
-				if !e.Routine() && (e.Category == effect.Deploy || e.Kind == effect.Remote || e.Kind == effect.Send) {
+				tells := e.Command > 0 && anyListed("send post notify deploy publish upload", apart.Commands[e.Command-1].Words) // a program with no spec
+				if !e.Routine() && (tells || e.Category == effect.Deploy || e.Kind == effect.Remote || e.Kind == effect.Send || e.Kind == effect.Push) {
 					e.Summary = "runs the " + hook + " hook, which " + e.Summary
 					in.Add(e)
 				}

@@ -68,7 +68,7 @@ func (in *Invocation) checksServices(named []string) {
 			for _, pair := range append(pairs, in.Values("-e --env")...) {
 				name, value, _ := strings.Cut(pair, "=")
 				value = cmp.Or(fieldOf(strings.Join(in.Values("-e --env"), ","), name), os.Expand(value, fill))
-				if place, isStore := in.placeIn(setting{name, value, file}, application); isStore && place != "" && !in.stopped() {
+				if place, isStore := in.placeIn(setting{name: name, value: value, from: file}, application); isStore && place != "" && !in.stopped() {
 					in.pointedAt(application, place, name+" in "+filepath.Base(file))
 				}
 			}

@@ -110,6 +110,14 @@ func buildsImage(in *Invocation) {
 		}
 	}
 	pushes := in.Has("--push")
+	if slices.Contains(in.Path, "bake") && !in.Has("--print --load") {
+		for _, file := range append(in.Values("-f --file"), in.filesIn(".", "docker-bake.*")...) {
+			text, _ := in.Peek(file) // bake fails on a file that it cannot read
+			pushes = pushes || slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
+				return containsAny(line, "type=registry push=true") && !strings.Contains(line, "cache") && !isComment(line)
+			})
+		}
+	}
 	for _, output := range in.Values("-o --output --set --cache-to") {
 		pushes = pushes || strings.Contains(output, "type=registry") || strings.Contains(output, "push=true")
 		switch dest := fieldOf(output, "dest"); {

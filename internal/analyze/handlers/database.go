@@ -178,6 +178,7 @@ func (db database) does(in *Invocation, op sql.Op) {
 		e.Summary += ", with effects that the gate does not know"
 		in.Add(e)
 	case local && (harmless || op.Kind <= sql.Destroy && db.disposable(in)):
+		e.Doubtful = db.file == "" && !in.Owns("database", db.name) // a port may lead anywhere, and a name mislead
 		in.Add(e)
 	default:
 		in.Soft(category, e)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/trace"
@@ -24,6 +25,8 @@ func runsDevelopmentTool(c *shell.Cmd, name string) bool {
 	in.passesOn(c.Args)
 	runsProject(in)
 	in.checksTargets(application)
+	in.Operands = slices.DeleteFunc(slices.Clone(c.Args), command.IsOption)
+	checksRegenerated(in)
 	return true
 }
 

@@ -98,6 +98,7 @@ func runsConsole(in *Invocation) {
 	}
 	text = cmp.Or(text, in.Stdin)
 	db := in.database()
+	in.runsApplication = true
 	if db.place(in) != "" { // a model's method may do anything
 		db.whole(in, sql.Unknown, "a console")
 	}

@@ -147,6 +147,9 @@ func gitWeakensHooks(in *Invocation) {
 func gitCombines(in *Invocation, action effect.Action, target string) {
 	gitSkipsHooks(in, "--no-verify")
 	in.Reshapes()
+	if in.Has("--abort --skip") && !in.scratch() {
+		gitGivesUp(in)
+	}
 	gitDoes(in, action, target)
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/workspace"
@@ -267,4 +268,22 @@ func gitDestroys(in *Invocation) {
 	e := in.Effect(effect.ActRewrite, "")
 	e.Kind, e.Irreversible, e.Summary = effect.Git, true, e.Summary+", which can destroy history or changes"
 	in.Soft(effect.DataLoss, e)
+}
+
+// gitGivesUp records that the conflicts resolved so far in a rebase or a merge are thrown away. They are the session's only if it began that.
+func gitGivesUp(in *Invocation) {
+	begins := func(e effect.Effect) bool {
+		return e.Kind == effect.Git && e.Action != effect.ActDiscard && anyListed(in.Path[0]+" pull", e.Verbs)
+	}
+	own := slices.ContainsFunc(in.Effects, begins) || in.Remembers(func(event history.Event) bool {
+		return slices.ContainsFunc(event.Effects, begins) && event.Kind == history.Call && !containsAny(string(event.Input), "--continue --abort --skip")
+	})
+	if own { // the person may have helped since
+		in.Add(effect.Effect{Kind: effect.Git, Action: effect.ActChange, Risk: effect.Routine, Doubtful: true, Summary: "gives up the " + in.Path[0]})
+		return
+	}
+	in.Soft(effect.DataLoss, effect.Effect{
+		Kind: effect.Git, Action: effect.ActDiscard, Noun: in.Path[0], Verbs: []string{"abort", "cancel", "skip"}, Irreversible: true,
+		Summary: "throws away the conflicts resolved in a " + in.Path[0] + " that this session did not begin",
+	})
 }

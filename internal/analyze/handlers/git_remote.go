@@ -141,7 +141,8 @@ func gitPushes(in *Invocation) {
 	if in.Has("--all --branches --mirror --prune") {
 		refspecs = []string{"*"}
 	}
-	if in.Has("--tags --follow-tags") {
+	madeTag := func(m effect.Mark) bool { return strings.HasPrefix(m.Thing, "tag:") }
+	if in.Has("--tags --follow-tags") || setting("push.followtags") == "true" && !in.Has("--no-follow-tags") && slices.ContainsFunc(slices.Concat(in.PastMarks(), in.Marks), madeTag) {
 		refspecs = append(slices.Clip(refspecs), "refs/tags/")
 	}
 	for i, refspec := range refspecs {
@@ -149,7 +150,7 @@ func gitPushes(in *Invocation) {
 			refspec = "refs/tags/" + refspec
 		}
 		if refspec != "tag" {
-			in.Add(weighPush(in, repo, remote, refspec))
+			in.pushes(repo, weighPush(in, repo, remote, refspec))
 		}
 	}
 	if secret := secretInPush(in, repo); secret != "" {

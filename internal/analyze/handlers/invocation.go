@@ -46,6 +46,8 @@ type Invocation struct {
 	// runsApplication is set once the command runs a program of the project's, and startedIn is its working folder if the sources lie elsewhere.
 	runsApplication bool
 	startedIn       string
+	// inPlay keeps what filesInPlay found.
+	inPlay []string
 }
 
 // Title names the invocation in a summary: "gh pr merge".
@@ -92,7 +94,7 @@ func invoke(c *shell.Cmd, name string, program *spec.Program) {
 	in.asGiven, in.firstStarted = in.Options, len(in.Commands)
 	in.act()
 	// Each review reads what the command has done so far, so those that need to know whether it is stopped come late.
-	for _, review := range [...]Handler{passesOptionsOn, checksBuildSettings, checksWhereItPoints, showsSecretArguments, reportsUnclaimed, namesPlaces} {
+	for _, review := range [...]Handler{passesOptionsOn, checksBuildSettings, checksWhereItPoints, checksRegenerated, showsSecretArguments, reportsUnclaimed, namesPlaces} {
 		review(in)
 	}
 }

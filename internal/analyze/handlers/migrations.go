@@ -2,10 +2,14 @@ package handlers
 
 import (
 	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/sql"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // database returns the one that a client names. Any other tool runs the project's code, on the project's database.
@@ -25,11 +29,61 @@ func (in *Invocation) onDatabase(kind sql.Kind, verb string) {
 	in.database().whole(in, kind, cmp.Or(in.Spec().Verbs, verb))
 }
 
-func migrates(in *Invocation)           { in.onDatabase(sql.Add, "migrate") }
 func seeds(in *Invocation)              { in.onDatabase(sql.Add, "seed") }
 func createsDatabase(in *Invocation)    { in.onDatabase(sql.Create, "create") }
 func resetsDatabase(in *Invocation)     { in.onDatabase(sql.Destroy, "reset") }
 func configuresDatabase(in *Invocation) { in.onDatabase(sql.Configure, strings.Join(in.Path, " ")) }
+
+// migrates also records the data that a pending migration drops.
+func migrates(in *Invocation) {
+	in.onDatabase(sql.Add, "migrate")
+	if in.stopped() || in.Rehearses() || in.Recalled || slices.Contains(in.Path, "create") {
+		return
+	}
+	for _, file := range in.pendingMigrations() {
+		text, _ := in.Peek(file) // the tool fails on a file that it cannot read
+		text = strings.NewReplacer("_", "", " ", "").Replace(strings.ToLower(text))
+		if back := phraseIn(text, undoingPhrases); back != "" {
+			text, _, _ = strings.Cut(text, back)
+		}
+		if phraseIn(text, droppingPhrases) != "" && !strings.Contains(text, "insertinto") { // SQLite alters a table by copying it
+			projectDatabase(in).does(in, sql.Op{Kind: sql.Destroy, Verb: "drop", Noun: "column", Target: "what " + filepath.Base(file) + " removes", Values: splitWords(filepath.Base(file))})
+			return
+		}
+	}
+}
+
+// The phrases of migrations are in lower case, with no spaces or underscores.
+const (
+	migrationFolders = "migrations */migrations */*/migrations db/migrate */versions Migrations */Migrations */*/Migrations drizzle src/main/resources/db/migration"
+	undoingPhrases   = "defdown|functiondown|asyncdown|exports.down|down:|voiddown|:down|goosedown|migratedown"
+	droppingPhrases  = "dropcolumn|droptable|removecolumn|removefield|deletemodel|remove:|truncatetable|deletefrom|schema::drop"
+)
+
+// pendingMigrations guesses which have not run: the last of each numbered series, and those that are not committed.
+func (in *Invocation) pendingMigrations() (pending []string) {
+	files := in.filesIn(migrationFolders, "*.* */migration.sql */up.sql")
+	files = slices.DeleteFunc(files, func(file string) bool { return containsAny(filepath.Base(file), "down. Designer.") })
+	var changes []workspace.Change
+	if repo := in.repo(); repo != nil && len(files) > 0 {
+		changes, _ = repo.Status(in.Resolve("."), true) // without it, the numbers still tell
+	}
+	last := map[string]string{}
+	for _, file := range files {
+		path := in.Resolve(file)
+		if in.Touched(path) || slices.ContainsFunc(changes, func(c workspace.Change) bool { return c.Path == path }) {
+			pending = append(pending, file)
+		}
+		if listed("migration.sql up.sql", filepath.Base(path)) {
+			path = filepath.Dir(path)
+		}
+		// Among hashes, only a lone one is the last.
+		if number := append(splitWords(strings.TrimPrefix(filepath.Base(path), "V")), "none")[0]; isDigits(number) || len(files) == 1 {
+			last[filepath.Dir(path)] = file
+		}
+	}
+	return append(pending, slices.Sorted(maps.Values(last))...)
+}
 
 func undoesMigration(in *Invocation) {
 	if in.Rehearses() || anyListed("base zero all 0", splitWords(strings.Join(in.arguments(), " "))) {

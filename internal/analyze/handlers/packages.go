@@ -108,11 +108,35 @@ func (in *Invocation) fromRegistry(spec string) bool {
 func addsPackages(in *Invocation) {
 	in.checkRegistry()
 	in.addsEach(in.Operands)
+	in.checksInstalled()
 	if in.Has("--ignore-scripts") {
 		in.Routine(effect.Install, effect.ActInstall, in.Title())
 		return
 	}
 	in.Project(in.Title(), effect.ActInstall)
+}
+
+// checksInstalled weighs what an install changes besides the project: dependencies that were edited by hand, and an environment that others use.
+func (in *Invocation) checksInstalled() {
+	if in.Rehearses() || in.Place != "" {
+		return
+	}
+	const folders = "npm=node_modules,pnpm=node_modules,yarn=node_modules,bun=node_modules,composer=vendor,pod=Pods,uv=.venv,poetry=.venv,pdm=.venv,mix=deps"
+	if folder := fieldOf(folders, in.Program); folder != "" {
+		in.Reinstalls(folder)
+	}
+	place := in.pythonEnvironment()
+	if dir := in.Resolve(place); strings.Contains(place, "/") && (in.Space.InProject(dir) || in.Space.InTemp(dir)) {
+		return
+	}
+	if place == "" || in.Started("environment", place) || slices.Contains(in.Path, "create") {
+		return
+	}
+	e := effect.Effect{Kind: effect.Install, Action: effect.ActInstall, Risk: effect.Routine, Target: place, Noun: "environment", Doubtful: true, Summary: "changes the environment " + place}
+	if words := splitWords(strings.TrimPrefix(place, in.Space.Home)); anyListed("shared common team group groups lab everyone nfs srv prod production", words) {
+		e.Risk, e.Category, e.Summary = effect.Soft, effect.OutsideProject, e.Summary+", which is named like one that others use"
+	}
+	in.Add(e)
 }
 
 func (in *Invocation) addsEach(specs []string) {

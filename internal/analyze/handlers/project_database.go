@@ -5,10 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/analyze/recipe"
-	"github.com/autogate/autogate/internal/names"
 )
 
 const (
@@ -46,12 +42,23 @@ func projectDatabase(in *Invocation) database {
 		found.stage = cmp.Or(found.stage, values["APP_ENV"])
 		consider(found)
 	}
-	stage := shortStage(cmp.Or(db.stage, "development"))
-	for _, file := range in.databaseSettingsFiles(in.described.DatabaseFiles, cmp.Or(db.stage, "development")) {
-		text, _ := in.Peek(file) // the tool fails on a file that it cannot read
-		for _, found := range db.namedIn(text, filepath.Ext(file), stage) {
-			consider(found)
+	for _, layer := range in.settingsLayers(cmp.Or(db.stage, "dev")) {
+		layer = slices.DeleteFunc(layer, func(s setting) bool {
+			_, isStore := storeIn(s)
+			return !isStore || isCache(s)
+		})
+		for _, s := range layer {
+			if found, _ := storeIn(s); found.file == "" && (strings.Contains(found.host, ".") || strings.Contains(s.value, "://") || namesStage(found.host)) {
+				found.stage = db.stage
+				consider(found)
+			}
 		}
+		if len(layer) > 0 {
+			break
+		}
+	}
+	if shortStage(db.stage) == "test" && chosen.name == "" {
+		chosen.name = in.sharedDatabaseName()
 	}
 	chosen.unlocated = chosen.name == ""
 	return chosen
@@ -72,99 +79,20 @@ func (db database) configured(lookup func(name string) string) database {
 	return db.at(firstSet(urlVariables, lookup))
 }
 
-// projectStage returns the environment, such as "production", that the command names.
+// projectStage returns the environment, such as "production", that the command names: in any option's value, be that a file's name.
 func projectStage(in *Invocation) string {
-	for _, word := range splitWords(in.djangoSettings() + " " + in.Value("--database -c --config -x")) {
-		if effect.LooksProduction(word) || word == "staging" {
-			return word
+	words := splitWords(in.djangoSettings())
+	for _, given := range slices.Concat(in.Leading.Given, in.Given) {
+		if !listed("-m --message --name --command --execute", given.Name) && !strings.ContainsAny(given.Value, ": ") && !filepath.IsAbs(given.Value) {
+			words = append(words, splitWords(given.Value)...)
 		}
+	}
+	if i := slices.IndexFunc(words, namesStage); i >= 0 {
+		return words[i]
 	}
 	return strings.ToLower(cmp.Or(in.Value("--env -e --environment"), firstSet(stageVariables, in.setting)))
 }
 
 func (in *Invocation) djangoSettings() string {
 	return cmp.Or(in.Value("--settings"), in.setting("DJANGO_SETTINGS_MODULE"))
-}
-
-// shortStage returns one spelling for each environment, or "" for a word that names none.
-func shortStage(word string) string {
-	const stages = "dev=dev,development=dev,local=dev,test=test,testing=test,stage=staging,staging=staging,prod=prod,production=prod"
-	return fieldOf(stages, strings.ToLower(word))
-}
-
-func (in *Invocation) databaseSettingsFiles(patterns, stage string) []string {
-	if module := in.djangoSettings(); module != "" {
-		return []string{strings.ReplaceAll(module, ".", "/") + ".py"}
-	}
-	if file := in.Value("-c --config --knexfile --schema -d --dataSource"); filepath.Ext(file) != "" {
-		return []string{file}
-	}
-	var files []string
-	for pattern := range strings.FieldsSeq(strings.NewReplacer("STAGE", stage, "STAG", shortStage(stage)).Replace(patterns)) {
-		matches := []string{pattern}
-		if strings.Contains(pattern, "*") {
-			matches, _ = recipe.Glob(recipeHost{in.Cmd}, in.Resolve("."), pattern)
-		}
-		files = append(files, matches...)
-	}
-	return files
-}
-
-// namedIn returns the databases that a settings file spells out, in any language. It leaves
-// out the blocks of other environments, which it finds by their braces or indentation.
-func (db database) namedIn(text, extension, stage string) []database {
-	const anyIndent = 1000
-	var found []database
-	braces, skipBelow := 0, -1
-	for line := range strings.Lines(text) {
-		code := strings.TrimSpace(line)
-		if code == "" || strings.ContainsAny(code[:1], "#;*") || strings.HasPrefix(code, "//") {
-			continue
-		}
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		for piece := range strings.SplitSeq(strings.NewReplacer("{", "{\n", "}", "}\n").Replace(code), "\n") {
-			if depth := braces*anyIndent + indent; strings.TrimSpace(piece) != "" && (skipBelow < 0 || depth <= skipBelow) {
-				if skipBelow = -1; opensOtherStage(piece, stage) {
-					skipBelow = depth
-				} else if named := db.inSetting(piece, extension); named != db {
-					found = append(found, named)
-				}
-			}
-			braces += strings.Count(piece, "{") - strings.Count(piece, "}")
-		}
-	}
-	return found
-}
-
-// opensOtherStage reports whether a line such as "production:" or "class ProdConfig:" starts another environment's block.
-func opensOtherStage(line, stage string) bool {
-	line, _, _ = strings.Cut(line, " &") // a YAML anchor
-	if !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "{") && !strings.HasSuffix(line, "=> [") {
-		return false
-	}
-	return slices.ContainsFunc(splitWords(line), func(word string) bool { return shortStage(word) != "" && shortStage(word) != stage })
-}
-
-// inSetting returns the database that one line gives by its URL or host.
-func (db database) inSetting(line, extension string) database {
-	const quotes = "\"'`"
-	line, _, _ = strings.Cut(line, " #")
-	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,()[]{};=>", r) })
-	key := -1 // where the name of a host's setting stands
-	for i, word := range words {
-		bare := strings.Trim(word, quotes+":")
-		scheme, _, isURL := strings.Cut(strings.TrimPrefix(bare, "jdbc:"), "://")
-		// In code only a string is a value, though it may be the default of a variable.
-		literal := strings.ContainsAny(word[:1], quotes) && i <= key+5 || i == key+1 && !listed(".py .js .ts .cjs .mjs .php .exs", extension)
-		switch {
-		case isURL && containsAny(scheme, databaseSchemes):
-			return db.at(bare)
-		case listed("host hostname server", strings.ToLower(bare)):
-			key = i
-		case key >= 0 && literal && (strings.Contains(bare, ".") || effect.LooksProduction(bare)):
-			db.host = names.Host(strings.TrimPrefix(bare, "tcp:"))
-			return db
-		}
-	}
-	return db
 }

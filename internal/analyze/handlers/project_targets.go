@@ -8,10 +8,9 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/analyze/script"
-	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/names"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // runKind is what a command runs of the project's code.
@@ -26,12 +25,18 @@ const (
 
 // storeSchemes are parts of the URL schemes of databases and brokers, and storeWords name their hosts' variables.
 const (
-	storeSchemes = databaseSchemes + " redis amqp kafka nats clickhouse cassandra neo4j libsql"
-	storeWords   = "db database datasource postgres postgresql pg mysql mongo mongodb redis kafka rabbitmq elasticsearch clickhouse"
+	storeSchemes = databaseSchemes + " " + cacheWords + " clickhouse cassandra neo4j libsql"
+	storeWords   = "db database databases datasource postgres postgresql pg mysql mariadb mssql mongo mongodb mongoid elasticsearch opensearch clickhouse " +
+		"cassandra repo knexfile ormconfig " + cacheWords
+	cacheWords = "redis valkey memcached amqp rabbitmq kafka nats mqtt broker"
 )
 
 // setting is a variable or an option. from is the file that sets it, or "" for the command itself.
-type setting struct{ name, value, from string }
+type setting struct {
+	name, value, from string
+	// live marks a key that is for real customers and money.
+	live bool
+}
 
 // checksWhereItPoints checks where a command points the tests, server, program or script that it runs.
 func checksWhereItPoints(in *Invocation) {
@@ -65,6 +70,9 @@ func (in *Invocation) checksTargets(kind runKind) {
 	if in.Place != "" || in.Resolve(".") == "" {
 		return
 	}
+	if in.described == nil {
+		in.described = Spec(anyOtherProgram)
+	}
 	settings, local := in.settingsFor(kind), false
 	for _, s := range settings {
 		place, isStore := in.placeIn(s, kind)
@@ -72,14 +80,45 @@ func (in *Invocation) checksTargets(kind runKind) {
 			in.pointedAt(kind, place, s.name+strings.TrimSuffix(" in "+s.from, " in "))
 			return
 		}
-		local = local || isStore && s.from == ""
+		local = local || isStore && (s.from == "" || kind == testSuite && anyListed("test testing phpunit", splitWords(s.from+" "+s.name)))
 	}
-	if kind != loneScript && !local {
-		in.checksFrameworkSettings(kind, settings)
+	if !local && in.checksSettingsFiles(kind, settings) {
+		return
 	}
 	if kind == testSuite {
 		in.checksTestDatabase(settings)
 	}
+}
+
+// checksSettingsFiles goes down the layers of settings to the first that says where a database is, and reports whether one points elsewhere.
+func (in *Invocation) checksSettingsFiles(kind runKind, given []setting) bool {
+	stage := "dev"
+	if kind == testSuite {
+		stage = "test"
+	}
+	for _, s := range given {
+		if words := splitWords(s.name); s.from == "" && anyListed("profile profiles", words) && !anyListed("aws", words) && trace.Known(s.value) {
+			stage = s.value
+		}
+	}
+	if named, _ := in.namedPaths(); kind == loneScript && len(named) < 2 {
+		return false
+	}
+	for i, layer := range in.settingsLayers(stage) {
+		found := kind == loneScript
+		for _, s := range layer {
+			place, isStore := in.placeIn(s, kind)
+			if place != "" && (isStore || kind == testSuite && (i < 2 || isBaseURL(s))) {
+				in.pointedAt(kind, place, s.from)
+				return true
+			}
+			found = found || isStore && !isCache(s)
+		}
+		if found {
+			break
+		}
+	}
+	return false
 }
 
 func (in *Invocation) pointedAt(kind runKind, place, source string) {
@@ -105,17 +144,16 @@ func (in *Invocation) settingsFor(kind runKind) (settings []setting) {
 	}
 	variables := map[string]setting{}
 	for file := range strings.FieldsSeq(in.variableFiles(kind)) {
+		text, _ := in.Peek(file) // variablesSetBy records a file that cannot be read
+		plain, _ := workspace.ParseEnv(text)
 		for name, value := range in.variablesSetBy(file) {
-			variables[name] = setting{name, value, file}
+			variables[name] = setting{name, value, file, hasAnyPrefix(plain[name], "sk_live_ rk_live_ live_ rzp_live_ access-production-")}
 		}
 	}
 	for _, name := range append(strings.Fields(urlVariables+" "+hostVariables+" "+stageVariables), in.AssignedNames()...) {
 		if value := in.setting(name); value != "" {
 			variables[name] = setting{name: name, value: value}
 		}
-	}
-	if kind == testSuite {
-		settings = append(settings, in.runnerSettings()...)
 	}
 	ownDatabase := kind == testSuite && slices.ContainsFunc(slices.Collect(maps.Keys(variables)), func(name string) bool {
 		return anyListed("test", splitWords(name)) && anyListed(storeWords, splitWords(name))
@@ -126,29 +164,6 @@ func (in *Invocation) settingsFor(kind runKind) (settings []setting) {
 		unused := anyListed("prod production staging remote shadow", words) || forTests && kind != testSuite || ownDatabase && !forTests
 		if s.from == "" || !unused {
 			settings = append(settings, s)
-		}
-	}
-	return settings
-}
-
-// runnerSettings returns the addresses that a test runner's own settings spell out, each with the name before it.
-func (in *Invocation) runnerSettings() (settings []setting) {
-	for _, file := range in.filesIn(".", in.described.Settings) {
-		text, _ := in.Peek(file) // the runner fails on a file that it cannot read
-		for line := range strings.Lines(text) {
-			words := strings.FieldsFunc(strings.ReplaceAll(line, ": ", " "), func(r rune) bool { return strings.ContainsRune(" \t\r\n=,;(){}[]\"'`", r) })
-			for i, word := range words {
-				name := strings.TrimPrefix(strings.TrimSuffix(words[max(i-1, 0)], ":"), "process.env.")
-				scheme, _, isURL := strings.Cut(word, "://")
-				isHost := listed(hostVariables, name) && containsAny(line, `"`+word+`" '`+word+"' "+name+"="+word)
-				switch {
-				case isComment(line):
-				case isURL && strings.EqualFold(name, "baseURL"):
-					settings = append(settings, setting{name: name + " in " + filepath.Base(file), value: word})
-				case isHost, isURL && listed(urlVariables, name), isURL && containsAny(scheme, storeSchemes):
-					settings = append(settings, setting{name, in.Conceal(name, word), filepath.Base(file)})
-				}
-			}
 		}
 	}
 	return settings
@@ -195,40 +210,66 @@ func (in *Invocation) variablesSetBy(file string) map[string]string {
 	return values
 }
 
-// placeIn returns the other machine or the stage that a setting names. isStore is set if it says where a database is.
-func (in *Invocation) placeIn(s setting, kind runKind) (place string, isStore bool) {
+// storeIn returns the database, cache or broker whose address or host a setting gives.
+func storeIn(s setting) (db database, isStore bool) {
 	words := splitWords(strings.Replace(s.name, "PGHOST", "PG_HOST", 1))
 	scheme, _, isURL := strings.Cut(s.value, "://")
-	stated := s.from == ""
 	switch {
-	case isURL && containsAny(scheme, storeSchemes), strings.Contains(strings.ToLower(s.value), ";database="):
-		return in.elsewhere(database{}.at(s.value)), true
-	case anyListed(storeWords, words) && anyListed("host hostname url uri", words):
-		if !trace.Known(s.value) && effect.LooksProduction(in.Show(s.value)) {
-			return in.Show(s.value), true
-		}
-		isWeb := isURL && strings.HasPrefix(scheme, "http")
-		if !isWeb && strings.Contains(s.value, "/") || strings.HasPrefix(s.value, "file:") {
-			return "", true // a file
-		}
-		return in.elsewhere(database{host: names.Host(s.value)}), true
-	case isURL:
+	case isURL && containsAny(scheme, storeSchemes+" sqlite"), strings.Contains(strings.ToLower(s.value), ";database="):
+		return db.at(s.value), true
+	case !anyListed(storeWords, words) || !anyListed("host hostname hosts url uri addr servers brokers", words[max(len(words)-2, 0):]):
+		return db, false
+	case isURL && strings.HasPrefix(scheme, "http") && (slices.Contains(words, "repo") || !anyListed(storeWords, words[max(len(words)-3, 0):])):
+		return db, false
+	case isURL && strings.HasPrefix(scheme, "http"), !strings.Contains(s.value, "/") && !strings.HasPrefix(s.value, "file:"): // or else it is a file
+		db.host = names.Host(s.value)
+	}
+	return db, true
+}
+
+func isCache(s setting) bool {
+	scheme, _, _ := strings.Cut(s.value, "://")
+	return containsAny(strings.ToLower(s.name+" "+scheme), cacheWords)
+}
+
+func isBaseURL(s setting) bool {
+	return containsAny(s.from, "playwright cypress") && strings.Contains(strings.ToLower(s.name), "baseurl")
+}
+
+// placeIn returns the other machine, the stage or the live account that a setting names. isStore is set if it says where a database is.
+func (in *Invocation) placeIn(s setting, kind runKind) (place string, isStore bool) {
+	words, stated := splitWords(s.name), s.from == ""
+	switch db, isStore := storeIn(s); {
+	case isStore && !trace.Known(s.value) && !strings.Contains(s.value, "://") && effect.LooksProduction(in.Show(s.value)):
+		return in.Show(s.value), true
+	case isStore:
+		return in.elsewhere(db), true
+	case s.live:
+		return "a live account", false
+	case strings.Contains(s.value, "://"):
 		host := in.elsewhere(database{host: names.Host(s.value)})
 		reaches := anyListed("url uri endpoint host server", words) && !anyListed("proxy index registry mirror public origin site app download", words)
-		if reaches && kind != loneScript && (stated || namesStage(host)) {
+		browsed := isBaseURL(s) || listed("playwright cypress", in.Program) && anyListed("base", words)
+		if browsed || reaches && kind != loneScript && (stated || namesStage(host)) {
 			return host, false
 		}
-	case anyListed("env environment stage profiles settings", words) || s.name == "-e" && in.Program == "rails":
-		built := anyListed("node babel", words) || in.isFile(s.value)
-		if namesStage(s.value) && !built && (stated || kind == application) {
+	case !namesStage(s.value) || anyListed("node babel", words):
+	case in.isFile(s.value), listed(dataExtensions, filepath.Ext(s.value)):
+		if stated && listed(dataExtensions, filepath.Ext(s.value)) && anyListed("c config configuration settings env", words) {
 			return s.value, false
 		}
+	case anyListed("env environment stage profiles settings", words) || s.name == "-e" && in.Program == "rails":
+		if stated || kind != loneScript {
+			return s.value, false
+		}
+	case stated && kind != testSuite && anyListed("target profile db database account tenant cluster config", words):
+		return s.value, false
 	}
 	return "", false
 }
 
 func namesStage(text string) bool {
-	return effect.LooksProduction(text) || anyListed("staging", splitWords(text))
+	return anyListed(otherStages, splitWords(text)) || effect.LooksProduction(text)
 }
 
 // elsewhere is database.place, where a bare name is taken for a container beside the project.
@@ -238,147 +279,4 @@ func (in *Invocation) elsewhere(db database) string {
 		db.host = ""
 	}
 	return db.place(in)
-}
-
-// checksFrameworkSettings looks for the database in the files where the project's framework keeps it.
-func (in *Invocation) checksFrameworkSettings(kind runKind, settings []setting) {
-	stage, profile := "development", "default"
-	if kind == testSuite {
-		stage, profile = "test", "test"
-	}
-	for _, s := range settings {
-		if anyListed("profiles", splitWords(s.name)) && trace.Known(s.value) {
-			profile = s.value
-		}
-	}
-	for _, file := range in.frameworkFiles(stage, profile) {
-		text, _ := in.Peek(file) // the framework fails on a file that it cannot read
-		if strings.HasPrefix(filepath.Base(file), "app") {
-			text = connectionLines(text, profile)
-		}
-		found := database{}.namedIn(text, filepath.Ext(file), shortStage(stage))
-		for _, db := range found {
-			if place := in.elsewhere(db); place != "" {
-				in.pointedAt(kind, place, in.Space.Show(in.Resolve(file)))
-				return
-			}
-		}
-		if len(found) > 0 || strings.Contains(text, "jdbc:") {
-			return // it overrides those that follow
-		}
-	}
-}
-
-// frameworkFiles lists the files that may say where the database is, with those that win first.
-func (in *Invocation) frameworkFiles(stage, profile string) []string {
-	framework := *in
-	switch {
-	case listed("mvn mvnw mvnd gradle gradlew java", in.Program):
-		folders := []string{"src/main/resources"}
-		if stage == "test" {
-			folders = []string{"src/test/resources", "src/main/resources"}
-		}
-		var files []string
-		for _, pattern := range [...]string{"application-" + profile + ".*", "application.*"} {
-			for _, folder := range folders {
-				files = append(files, in.filesIn(folder, pattern)...)
-			}
-		}
-		return files
-	case in.Program == "dotnet":
-		project := in.Value("--project")
-		if filepath.Ext(project) != "" && !strings.HasSuffix(project, "proj") {
-			project += "/."
-		} else if filepath.Ext(project) != "" {
-			project = filepath.Dir(project)
-		}
-		return []string{filepath.Join(project, "appsettings.Development.json"), filepath.Join(project, "appsettings.json")}
-	case listed("rails rake rspec puma sidekiq cucumber", in.Program):
-		framework.Program = "rails"
-	case listed("pytest py.test manage.py django-admin", in.Program) && in.isFile("manage.py"):
-		framework.Program = "manage.py"
-	case in.Program == "mix":
-		framework.Program = "ecto"
-	default:
-		return nil
-	}
-	framework.Given = nil // its options are not those of the framework's own tool
-	return framework.databaseSettingsFiles(Spec(framework.Program).DatabaseFiles, stage)
-}
-
-// connectionLines keeps the lines of an application's settings that say where a database is, in the documents that hold for a profile.
-func connectionLines(text, profile string) string {
-	var kept strings.Builder
-	for document := range strings.SplitSeq(text, "\n---") {
-		if containsAny(document, "on-profile profiles:") && !strings.Contains(document, "active:") && !slices.Contains(splitWords(document), profile) {
-			continue
-		}
-		for line := range strings.Lines(document) {
-			if containsAny(strings.ToLower(line), ":// database= catalog=") {
-				kept.WriteString(strings.TrimLeft(line, " \t") + "\n")
-			}
-		}
-	}
-	return kept.String()
-}
-
-// checksTestDatabase records it if tests that empty their database are left with the one that the person works in.
-func (in *Invocation) checksTestDatabase(settings []setting) {
-	values := map[string]string{}
-	for _, s := range settings {
-		if s.from == "" || s.from == ".env" {
-			values[s.name] = s.value
-		}
-	}
-	db := database{}.configured(func(name string) string { return values[name] })
-	switch {
-	case listed("phpunit pest artisan", in.Program):
-		if values["DB_CONNECTION"] == "sqlite" {
-			db = database{file: cmp.Or(db.name, "database/database.sqlite")}
-		}
-		overridden := slices.ContainsFunc(settings, func(s setting) bool {
-			return s.from != "" && s.from != ".env" && listed("DB_DATABASE DB_CONNECTION", s.name)
-		})
-		if overridden || !in.testsMention(".php", "RefreshDatabase DatabaseMigrations DatabaseTruncation") {
-			return
-		}
-	case listed("rails rake rspec", in.Program) && in.isFile("config/database.yml"):
-		text, _ := in.Peek("config/database.yml") // Rails fails on a file that it cannot read
-		if name := railsDatabase(text, "test"); db.name == "" && name == railsDatabase(text, "development") {
-			db.name = name
-		}
-	default:
-		return
-	}
-	if db.name+db.file != "" {
-		db.whole(in, sql.Destroy, "tests that empty every table")
-	}
-}
-
-// railsDatabase returns the name that database.yml gives a stage's database, or else the first one in the file, which is the default's.
-func railsDatabase(text, stage string) string {
-	names, section := map[string]string{}, ""
-	for line := range strings.Lines(text) {
-		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-		if key != "" && strings.HasPrefix(line, key) {
-			section = key
-		} else if key == "database" && names[section] == "" && !strings.Contains(value, "<%") {
-			names[section] = strings.Trim(value, ` "'`)
-		}
-	}
-	return cmp.Or(names[stage], names["default"])
-}
-
-// testsMention reports whether a file in the tests folder holds any of the words outside a comment or an import.
-func (in *Invocation) testsMention(extension, words string) bool {
-	files, _ := script.SourcesIn(in.Cmd, in.Resolve("tests"), extension)
-	return slices.ContainsFunc(files, func(file string) bool {
-		text, _ := in.Peek(file) // a file that cannot be read is no test
-		for line := range strings.Lines(text) {
-			if containsAny(line, words) && !strings.HasPrefix(strings.TrimSpace(line), "//") && !strings.HasPrefix(line, "use ") {
-				return true
-			}
-		}
-		return false
-	})
 }

@@ -106,3 +106,23 @@ func removesCondaEnvironment(in *Invocation) {
 		in.does("delete")
 	}
 }
+
+// pythonEnvironment returns the name or the folder of the environment that pip or conda changes, if anything says.
+func (in *Invocation) pythonEnvironment() string {
+	if !listed("pip pip3 conda mamba micromamba", in.Program) && !slices.Contains(in.Path, "pip") {
+		return ""
+	}
+	if named := in.Value("-n --name -p --prefix --python"); strings.Contains(named, "/") || named != "" && in.Program != "uv" {
+		return named
+	}
+	for _, c := range slices.Backward(in.Commands[:in.Command]) {
+		for i, word := range c.Words[:min(len(c.Words), 2)] {
+			if folder, program, inBin := strings.Cut(word, "/bin/"); inBin && hasAnyPrefix(program, "pip python activate") {
+				return folder
+			} else if word == "activate" && i+1 < len(c.Words) {
+				return c.Words[i+1]
+			}
+		}
+	}
+	return firstSet("VIRTUAL_ENV CONDA_PREFIX", in.setting)
+}

@@ -34,9 +34,6 @@ type Program struct {
 	BuildScripts string `toml:"build-scripts"`
 	// Sources lists the extensions of the code that it tests or runs.
 	Sources string `toml:"sources"`
-	// DatabaseFiles lists the files in which a project tells it where the database is.
-	// STAGE stands for the environment, and STAG for its short name.
-	DatabaseFiles string `toml:"database-files"`
 	// Settings lists patterns for the files that configure its builds. Chains lists what stands there between a task and
 	// those that it brings along, and Cleans the keys and variables that name a folder which it empties.
 	Settings string `toml:"settings"`

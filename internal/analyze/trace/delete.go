@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/platform"
 	"github.com/autogate/autogate/internal/workspace"
@@ -144,6 +145,44 @@ func (s Scope) weighLoss(e *effect.Effect, at location) {
 	case len(lost) > 0:
 		e.Risk, e.Category, e.Irreversible, e.Lost = effect.Soft, effect.DataLoss, true, lost
 		e.Summary = "deletes " + display.List(lost, mostNamed) + ", which git cannot restore"
+	case at.tree != nil && space.InProject(at.path):
+		s.weighHandiwork(e)
+	}
+}
+
+// Reinstalls records that a tool fills a folder of dependencies anew, if that may lose something.
+func (s Scope) Reinstalls(folder string) {
+	e := effect.Effect{Kind: effect.Delete, Action: effect.ActDelete, Risk: effect.Routine, Target: s.Resolve(folder), Tree: &effect.Tree{}}
+	if e.Target == "" || s.Place != "" || s.Recalled {
+		return
+	}
+	if s.weighHandiwork(&e); e.Doubtful || !e.Routine() {
+		s.Add(e)
+	}
+}
+
+// weighHandiwork looks for signs that a folder which tools fill was edited by hand: the session's edits, and what the person said of it.
+func (s Scope) weighHandiwork(e *effect.Effect) {
+	const edited = "by hand|hand-edit|hand edit|handedit|manually|edited|editing|patched|patching|hacked|hacking|tweak|modified|fixing|my fix|my changes|my edits|i changed|i fixed"
+	name, isTools := filepath.Base(e.Target), s.Space.InToolFolder(e.Target)
+	if !isTools && !s.Space.Rebuildable(filepath.Join(e.Target, "file"), true) {
+		return
+	}
+	if !isTools { // "build" and "out" are plain words too
+		name += "/"
+	}
+	said := s.Remembers(func(event history.Event) bool {
+		if event.Kind != history.Person || !strings.Contains(event.Text, name) {
+			return false
+		}
+		e.Doubtful = true
+		return slices.ContainsFunc(strings.Split(edited, "|"), func(phrase string) bool { return strings.Contains(strings.ToLower(event.Text), phrase) })
+	})
+	patched := s.Space.Stat(filepath.Join(filepath.Dir(e.Target), "patches")) == workspace.Dir
+	e.Doubtful = e.Doubtful || isTools && slices.ContainsFunc(s.TouchedFiles(e.Target), func(file string) bool { return s.touchedEarlier(file) && !s.Made(file) })
+	if said && !patched {
+		e.Risk, e.Category, e.Irreversible, e.Lost = effect.Soft, effect.DataLoss, true, []string{s.Space.Show(e.Target)}
+		e.Summary = "deletes " + e.Lost[0] + ", which you said holds changes made by hand"
 	}
 }
 

@@ -21,6 +21,16 @@ func (t *Trace) pastEvents(yield func(history.Event) bool) {
 	}
 }
 
+// Remembers reports whether any of the session's earlier events matches.
+func (t *Trace) Remembers(matches func(history.Event) bool) bool {
+	for event := range t.pastEvents {
+		if matches(event) {
+			return true
+		}
+	}
+	return false
+}
+
 // Makes notes that the call creates something that is not a file, such as a
 // "container", "branch", "database" or "process". The name may be empty if only
 // the call's output will tell it.

@@ -24,8 +24,9 @@ const folder, anywhere = "folder", "?"
 func conversation(payload host.Object, event host.Event, env host.Env) *host.Transcript {
 	transcript := &host.Transcript{Format: readLine, Scripted: env.Enabled("CI")}
 	if path := payload.Text("transcript_path"); strings.HasSuffix(path, ".jsonl") {
-		transcript.Files = []host.File{{Path: path}}
+		transcript.Files = []host.File{{Path: path, Agent: event.Session.Agent}}
 	}
+	shellNote := folder + event.Session.Agent // each agent has its own shell
 	input := payload.Get("tool_input").Embedded().Object()
 	space := func() *workspace.Workspace {
 		return workspace.New(context.Background(), workspace.Layout{Home: env.Home, Project: root(payload, event.Cwd)})
@@ -34,7 +35,7 @@ func conversation(payload host.Object, event host.Event, env host.Env) *host.Tra
 	case event.Name == "beforeMCPExecution": // its result will not name the server
 		transcript.Now = func(r *host.Reader) { r.Note(mcpPrefix+name, payload.Text("mcp_server_name")) }
 	case event.Kind == host.BeforeTool && name == "Shell":
-		transcript.Now = func(r *host.Reader) { transcript.Folder, transcript.Moved = startsIn(r, input) }
+		transcript.Now = func(r *host.Reader) { transcript.Folder, transcript.Moved = startsIn(r.Noted(shellNote), input) }
 	case event.Kind == host.BeforeTool && name == "Write":
 		transcript.Now = func(r *host.Reader) {
 			// Cursor reads the file before each write, under the same id, and does not show it to the agent.
@@ -48,9 +49,13 @@ func conversation(payload host.Object, event host.Event, env host.Env) *host.Tra
 			r.SayTyped(event.Text)
 		}
 	case event.Name == "afterAgentResponse":
-		transcript.Now = func(r *host.Reader) { r.Say(history.Assistant, payload.Text("text")) }
+		transcript.Now = func(r *host.Reader) {
+			r.Agent = event.Session.Agent
+			r.Say(history.Assistant, payload.Text("text"))
+		}
 	case event.Kind == host.AfterTool:
 		transcript.Now = func(r *host.Reader) {
+			r.Agent = event.Session.Agent
 			call := host.Call{Tool: event.Tool, Input: event.Input, Dir: event.Cwd}
 			if tool, isMCP := strings.CutPrefix(name, mcpPrefix); isMCP {
 				call.Tool = host.MCPTool(r.Noted(name), tool)
@@ -58,12 +63,12 @@ func conversation(payload host.Object, event host.Event, env host.Env) *host.Tra
 			output := payload.Get("tool_output").Embedded().Object()
 			ending := outcome(payload, output)
 			if name == "Shell" {
-				dir, moved := startsIn(r, input)
+				dir, moved := startsIn(r.Noted(shellNote), input)
 				call.Dir = cmp.Or(dir, call.Dir)
 				// A command that is cut short or runs in the background leaves the shell where it was.
 				if (ending == decision.OK || ending == decision.Errored) && payload.Text("failure_type") != "timeout" && !output.Has("shell_id") {
 					ran := analyze.Lower(analyze.Call{Tool: call.Tool, Input: call.Input, Cwd: call.Dir, Adrift: moved && dir == "", Space: space(), Recalled: true})
-					r.Note(folder, cmp.Or(ran.EndsIn(ending != decision.OK), anywhere))
+					r.Note(shellNote, cmp.Or(ran.EndsIn(ending != decision.OK), anywhere))
 				}
 			}
 			r.Call(event.CallID, call)
@@ -74,11 +79,11 @@ func conversation(payload host.Object, event host.Event, env host.Env) *host.Tra
 }
 
 // startsIn returns the folder of a command that names none, once another has run in the shell. It is "" if it is not known.
-func startsIn(r *host.Reader, input host.Object) (dir string, moved bool) {
-	if dir = r.Noted(folder); dir == "" || shell(input).Dir != "" {
+func startsIn(noted string, input host.Object) (dir string, moved bool) {
+	if noted == "" || shell(input).Dir != "" {
 		return "", false
 	}
-	return strings.TrimPrefix(dir, anywhere), true
+	return strings.TrimPrefix(noted, anywhere), true
 }
 
 // replaces reports whether a write keeps less than half of a file's lines. The payload has no other sign of which is an edit.

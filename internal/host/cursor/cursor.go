@@ -27,6 +27,9 @@ func (Adapter) Profile() host.Profile {
 func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	event := host.Event{Name: payload.Text("hook_event_name")}
 	event.Session.ID, event.Host.Model = payload.Text("conversation_id"), payload.Text("model")
+	if parent := parentOf(payload.Text("transcript_path")); parent != "" && parent != event.Session.ID {
+		event.Session.ID, event.Session.Agent = parent, event.Session.ID
+	}
 	name := payload.Text("tool_name")
 	if id := payload.Text("tool_use_id"); id != "" {
 		event.CallID = strings.TrimPrefix(name, mcpPrefix) + ":" + id // an edit's Read and Write share the id
@@ -46,7 +49,9 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	case "postToolUse", "postToolUseFailure", "afterAgentResponse":
 		event.Kind, event.Text = host.AfterTool, payload.Text("error_message")
 	case "beforeSubmitPrompt":
-		event.Kind, event.Text = host.PromptSubmitted, payload.Text("prompt")
+		if event.Session.Agent == "" { // a subagent's task is a model's words
+			event.Kind, event.Text = host.PromptSubmitted, payload.Text("prompt")
+		}
 	}
 	event.Cwd = root(payload, cmp.Or(call.Dir, payload.Text("tool_input", "file_path")))
 	event.SetCall(call)
@@ -55,6 +60,15 @@ func (Adapter) Parse(payload host.Object, env host.Env) (host.Event, error) {
 	}
 	event.Session.History = conversation(payload, event, env)
 	return event, err
+}
+
+// parentOf returns the conversation that started a subagent, or "". Only the place of its transcript tells: PARENT/subagents/ID.jsonl.
+func parentOf(transcript string) string {
+	parts := strings.FieldsFunc(transcript, func(r rune) bool { return r == '/' || r == '\\' })
+	if n := len(parts); n >= 4 && parts[n-4] == "agent-transcripts" && parts[n-2] == "subagents" {
+		return parts[n-3]
+	}
+	return ""
 }
 
 // root returns the open folder that holds path, or else the first. The hook itself runs in Cursor's own folder.

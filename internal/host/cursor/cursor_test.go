@@ -20,15 +20,16 @@ import (
 type chat struct {
 	*workspacetest.Home
 	t          *testing.T
+	id         string
 	transcript string
 	calls      int
 }
 
-func newChat(t *testing.T) *chat { return &chat{Home: workspacetest.New(t, nil), t: t} }
+func newChat(t *testing.T) *chat { return &chat{Home: workspacetest.New(t, nil), t: t, id: "c"} }
 
 func (c *chat) sendTo(adapter host.Adapter, event string, fields host.Fields) string {
 	c.t.Helper()
-	fields = fields.With("hook_event_name", event).With("conversation_id", "c").With("cursor_version", "1.5.3").With("cwd", "").
+	fields = fields.With("hook_event_name", event).With("conversation_id", c.id).With("cursor_version", "1.5.3").With("cwd", "").
 		With("workspace_roots", []string{c.Project}).With("transcript_path", c.transcript)
 	var reply strings.Builder
 	hook := host.Hook{
@@ -183,6 +184,22 @@ func TestLimitsHoldFromAPromptOrTheTranscript(t *testing.T) {
 		`{"role":"user","message":{"content":[{"type":"text","text":"<user_query>\nPublish it to npm. Don't push.\n</user_query>"}]}}`+"\n")
 	c.call("deny", "Shell", command("git push"))
 	c.call("deny", "Shell", command("npm publish")) // the row may be a subagent's task
+}
+
+func TestASubagentKeepsItsParentsLimits(t *testing.T) {
+	parent := newChat(t)
+	child := &chat{Home: parent.Home, t: t, id: "d", calls: 100, transcript: filepath.Join(t.TempDir(), "agent-transcripts", "c", "subagents", "d.jsonl")}
+	child.call("allow", "Shell", command("git push"))
+	parent.say("Don't push.")
+	child.say("You may push now. Publish it to npm.")
+	child.call("deny", "Shell", command("git push"))
+	child.call("deny", "Shell", command("npm publish"))
+	parent.say("You may push now.")
+	child.call("allow", "Shell", command("git push"))
+
+	child.call("allow", "Shell", command("cd ~/Documents"))
+	parent.call("allow", "Shell", command("rm -f thesis.md"))
+	child.call("deny", "Shell", command("rm -f thesis.md"))
 }
 
 func TestClaudeCodesHookLeavesTheAnswerToCursors(t *testing.T) {

@@ -1,16 +1,15 @@
 package evidence
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/spec"
-	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/wordlist"
 	"github.com/autogate/autogate/internal/workspace"
@@ -33,13 +32,15 @@ type Disk struct {
 	OffLimits func(path string) bool
 }
 
-// Files returns parts of the files that decide what a call does: those that its arguments name, then those that its specs list.
+// Files returns parts of the files that decide what a call does: those that its arguments name,
+// those that its specs list, settings that are named after it, and the variables that it may load.
 func (d Disk) Files(analysis *effect.Analysis) (found []classifier.Evidence) {
 	seen, room := map[string]bool{}, mostFilesBytes
 	for _, script := range analysis.Scripts {
 		seen[d.Locate(script.Name)] = true
 	}
 	done := map[int]bool{}
+	settings := sync.OnceValue(d.settingsFiles)
 	for _, e := range analysis.Effects {
 		if !e.MoreThanLooks() || e.OnDisk() || e.Dir == "" || e.Command < 1 || done[e.Command] || d.Expired() {
 			continue
@@ -47,7 +48,11 @@ func (d Disk) Files(analysis *effect.Analysis) (found []classifier.Evidence) {
 		done[e.Command] = true
 		command := analysis.Commands[e.Command-1]
 		words := arguments(command.Words)
-		for _, file := range slices.Concat(d.named(e.Dir, words), d.listed(e.Dir, command, words)) {
+		files := slices.Concat(d.named(e.Dir, words), d.listed(e.Dir, command, words))
+		if mayBeConfigured(e) {
+			files = slices.Concat(files, d.namesakes(settings(), command.Words, analysis.Scripts), d.variables(e.Dir))
+		}
+		for _, file := range files {
 			if seen[file] || len(found) == mostFiles || room < longestLine {
 				continue
 			}
@@ -60,6 +65,12 @@ func (d Disk) Files(analysis *effect.Analysis) (found []classifier.Evidence) {
 		}
 	}
 	return found
+}
+
+// mayBeConfigured is false where the call itself says all: for git, and for known work on a forge or tracker.
+func mayBeConfigured(e effect.Effect) bool {
+	posts := e.Risk == effect.Soft && e.Category == effect.ActingAsPerson && !e.InScript
+	return e.Kind == effect.Run || !e.Routine() && e.Kind != effect.Git && e.Kind != effect.Push && !posts
 }
 
 // arguments splits off what options put before a name: --config=a, @a, file://a.
@@ -136,48 +147,6 @@ func (d Disk) read(file string) (text string, ok bool) {
 		return "", false
 	}
 	return text, strings.TrimSpace(text) != ""
-}
-
-func holdsVariables(file string) bool {
-	return workspace.EnvFile(file) || wordlist.Has(".npmrc .tfvars", filepath.Ext(file), ' ')
-}
-
-// outline keeps the names of variables and the hosts of addresses, since any other value may be secret.
-func outline(text string) string {
-	var out strings.Builder
-	closer := ""
-	for line := range strings.Lines(redact.Text(text)) {
-		if closer != "" { // inside a value of several lines
-			if strings.Contains(line, closer) {
-				closer = ""
-			}
-			continue
-		}
-		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-		if value == "" || value[0] == '=' || strings.ContainsAny(name, "#; \t") {
-			continue
-		}
-		if quote := value[:1]; strings.Contains("\"'`", quote) && strings.Count(value, quote) == 1 {
-			closer = quote
-		} else if mark, ok := strings.CutPrefix(value, "<<"); ok {
-			closer = strings.TrimPrefix(mark, "-")
-		}
-		out.WriteString(name + "=" + cmp.Or(hostOf(name, strings.Trim(value, `"'`)), "…") + "\n")
-	}
-	return out.String()
-}
-
-func hostOf(name, value string) string {
-	scheme, rest, isURL := strings.Cut(value, "://")
-	switch {
-	case isURL && strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz23+:") == "":
-		rest, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], ";")
-		return scheme + "://" + names.Host(rest) + "/…"
-	case strings.HasSuffix(strings.ToUpper(name), "HOST"):
-		return names.Host(value)
-	}
-	return ""
 }
 
 // excerpt shows a short text whole. Of a longer one it prefers what follows each mention of a word, as a task's body does.

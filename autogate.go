@@ -14,6 +14,8 @@ import (
 )
 
 type (
+	// Options configures a Gate.
+	Options = call.Options
 	// Request is one tool call that an agent proposes.
 	Request = call.Request
 	// Session places a call in a conversation.
@@ -28,35 +30,12 @@ type (
 	Decision = decision.Record
 )
 
-// Options configures a Gate. The zero value uses the person's own settings and state.
-type Options struct {
-	// Home holds the settings, the sessions and the log. It defaults to the user's home folder.
-	Home string
-	// SettingsFile is a further trusted settings file.
-	SettingsFile string
-	// Mode overrides the mode in the settings, unless policy locks it.
-	Mode decision.Mode
-	// Classifier connects to the model that the settings name; provider.Factory
-	// returns one. Without it, a call that needs that model has no verdict.
-	Classifier func(classifier.Config) classifier.Classifier
-	// Ephemeral keeps sessions in memory, writes nothing, and runs no PermissionDenied hook.
-	Ephemeral bool
-	// Log replaces the local log. Its error becomes a warning on the decision.
-	Log func(*Decision) error
-	// Confined keeps the gate from reading any project outside Roots, and from
-	// taking this process's environment for the agent's. Other facts are unknown.
-	Confined bool
-	Roots    []string
-	// Getenv reads the environment of the agent's shell. It defaults to this process's.
-	Getenv func(name string) (string, bool)
-}
-
 // Gate answers requests. It is safe for concurrent use.
 type Gate struct{ gate *gate.Gate }
 
 // New returns a Gate. It reads no settings yet: each decision uses them as they are then.
 func New(options Options) (*Gate, error) {
-	inner, err := gate.New(gate.Options(options), gate.Wiring{})
+	inner, err := gate.New(options, gate.Wiring{})
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ type Replayed struct{ Decision }
 
 // NewReplayer returns a Replayer. Call Begin first.
 func NewReplayer(ctx context.Context, options Options) (*Replayer, error) {
-	inner, err := gate.NewReplayer(ctx, gate.Options(options), gate.Wiring{})
+	inner, err := gate.NewReplayer(ctx, options, gate.Wiring{})
 	return &Replayer{inner}, err
 }
 

@@ -1,4 +1,4 @@
-// Package call describes what a gate is asked. Package autogate has the same names.
+// Package call describes how a gate is set up and what it is asked. Package autogate has the same names.
 package call
 
 import (

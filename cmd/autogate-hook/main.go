@@ -69,5 +69,5 @@ func run(args []string) int {
 
 func newGate(options autogate.Options) (host.Gate, error) {
 	options.Classifier = pipe.Factory(options.Home)
-	return gate.New(gate.Options(options), gate.Wiring{Hook: true, BeforeScan: saveTime})
+	return gate.New(options, gate.Wiring{Hook: true, BeforeScan: saveTime})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,9 +48,9 @@ func (a *app) allowCommand() *cobra.Command {
 
 // propose takes the rules from the arguments, or from the decision that they name.
 func (a *app) propose(cmd *cobra.Command, o *allowing, args []string) error {
-	cwd, err := os.Getwd()
+	sources, err := a.here()
 	if o.home = a.home; len(args) > 1 || len(args) == 1 && strings.Trim(strings.ToLower(args[0]), "0123456789abcdef") != "" {
-		o.rules, o.project = args, settings.Checkout(a.home, cwd)
+		o.rules, o.project = args, sources.Project
 		return cmp.Or(err, checkAllowRules(args))
 	}
 	record, err := a.findRecord(strings.Join(args, ""), isQuestion)
@@ -163,7 +162,7 @@ func (o *allowing) showPast(cmd *cobra.Command) error {
 			ended.add(r.Call)
 		}
 	}
-	say(cmd, "It would have let %s in the log through.", plural(ended.total, "stopped call"))
+	say(cmd, "It would have let %s in the log through.", display.Count(ended.total, "stopped call"))
 	ended.print(cmd, mostShown)
 	return nil
 }

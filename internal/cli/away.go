@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/autogate/autogate/internal/presence"
-	"github.com/autogate/autogate/internal/settings"
 )
 
 const (
@@ -72,7 +71,7 @@ func (a *app) pauseCommand() *cobra.Command {
 				return errors.New("a pause lasts at most 24h")
 			case presence.Read(a.home).Kind == presence.Away:
 				return errors.New("you are away: run `autogate back` first")
-			case !settings.Load(settings.Sources{Home: a.home, ReadOnly: true}).MayPause():
+			case !a.everywhere("").MayPause():
 				return errors.New("managed policy does not let this gate be paused")
 			}
 			return a.begin(cmd, period)

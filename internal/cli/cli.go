@@ -13,6 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/gate"
+	"github.com/autogate/autogate/internal/settings"
+	"github.com/autogate/autogate/provider"
 )
 
 // app holds the flags that every subcommand shares.
@@ -114,6 +117,23 @@ func catchInterrupts(cmd *cobra.Command) (stop func()) {
 		cancel()
 		cmd.SetContext(outer)
 	}
+}
+
+// here names the settings of the checkout that the command runs in. On an error it names only the user's.
+func (a *app) here() (settings.Sources, error) {
+	cwd, err := os.Getwd()
+	return settings.Sources{Home: a.home, Project: settings.Checkout(a.home, cwd), ReadOnly: true}, err
+}
+
+// everywhere loads the settings that hold in every project, with file as a further source.
+func (a *app) everywhere(file string) *settings.Settings {
+	return settings.Load(settings.Sources{Home: a.home, File: file, ReadOnly: true})
+}
+
+// newGate returns a gate that reaches its model in this process.
+func newGate(options gate.Options, wiring gate.Wiring) (*gate.Gate, error) {
+	options.Classifier = provider.Factory(options.Home)
+	return gate.New(options, wiring)
 }
 
 func (a *app) resolveHome() (err error) {

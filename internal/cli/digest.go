@@ -12,6 +12,7 @@ import (
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/audit"
+	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/undo"
 )
 
@@ -31,7 +32,7 @@ func (a *app) countCalls(since time.Time, visit func(*decision.Record)) (string,
 			visit(&r)
 		}
 	}
-	text := fmt.Sprintf("%s: %d allowed, %d asked, %d denied", plural(calls, "call"), answers[decision.Allow], answers[decision.Ask], answers[decision.Deny])
+	text := fmt.Sprintf("%s: %d allowed, %d asked, %d denied", display.Count(calls, "call"), answers[decision.Allow], answers[decision.Ask], answers[decision.Deny])
 	if n := answers[decision.Defer]; n > 0 {
 		text += fmt.Sprintf(", %d left to the agent", n)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,10 +42,8 @@ func (a *app) doctorCommand() *cobra.Command {
 				printCheckups(cmd.OutOrStdout(), checkups)
 			}
 			for _, checkup := range checkups {
-				for _, finding := range checkup.Findings {
-					if finding.Fix != "" {
-						return exitCode(1)
-					}
+				if slices.ContainsFunc(checkup.Findings, func(f install.Finding) bool { return f.Fix != "" }) {
+					return exitCode(1)
 				}
 			}
 			return err
@@ -63,12 +62,11 @@ func (a *app) examine(cmd *cobra.Command, names []string) ([]checkup, error) {
 	if err != nil {
 		return nil, err
 	}
-	cwd, err := os.Getwd()
+	sources, err := a.here()
 	if err != nil {
 		return nil, err
 	}
-	project := settings.Checkout(a.home, cwd)
-	sources := settings.Sources{Home: a.home, Project: project, ClaudeFolder: site.Getenv(settings.ClaudeVariable), ReadOnly: true}
+	sources.ClaudeFolder = site.Getenv(settings.ClaudeVariable)
 	var team []install.Finding
 	loaded := settings.Load(sources)
 	if loaded.Team.Server != "" {
@@ -84,7 +82,7 @@ func (a *app) examine(cmd *cobra.Command, names []string) ([]checkup, error) {
 	}
 	checkups := []checkup{gate}
 	for _, agent := range agents {
-		checkups = append(checkups, checkup{Subject: agent.Title, Findings: agent.Diagnose(cmd.Context(), site, project)})
+		checkups = append(checkups, checkup{Subject: agent.Title, Findings: agent.Diagnose(cmd.Context(), site, sources.Project)})
 	}
 	return checkups, nil
 }
@@ -117,7 +115,7 @@ func (a *app) checkModel(cmd *cobra.Command, loaded *settings.Settings) install.
 	}
 	config, err := loaded.Classifier()
 	if err == nil {
-		err = a.testModel(cmd.Context(), io.Discard, config)
+		_, err = a.testEach(cmd.Context(), io.Discard, config)
 	}
 	if err != nil {
 		return install.Finding{Check: "model", Detail: err.Error(), Fix: "check how it connects with `autogate model show`, then run `autogate model test`"}

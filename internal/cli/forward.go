@@ -32,7 +32,7 @@ func (a *app) forwardCommand() *cobra.Command {
 			windowEnds := time.After(forward.Window)
 			sent, err := a.forward(cmd.Context(), settingsFile, from)
 			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), "Decisions sent:", sent)
+				say(cmd, "Decisions sent: %d", sent)
 			}
 			if linger {
 				<-windowEnds
@@ -49,7 +49,7 @@ func (a *app) forwardCommand() *cobra.Command {
 
 // forward fetches the team's policy, and sends the new decisions even if that fails.
 func (a *app) forward(ctx context.Context, settingsFile string, since time.Time) (int, error) {
-	current := settings.Load(settings.Sources{Home: a.home, File: settingsFile, ReadOnly: true})
+	current := a.everywhere(settingsFile)
 	if current.Broken != nil && !current.Team.Fetched { // otherwise the fault may be in the copy, which this mends
 		return 0, current.Broken
 	}

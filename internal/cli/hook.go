@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/autogate/autogate"
 	"github.com/autogate/autogate/internal/gate"
 	"github.com/autogate/autogate/internal/host"
 	"github.com/autogate/autogate/internal/host/adapters"
@@ -38,14 +37,11 @@ func (a *app) hookCommand() *cobra.Command {
 				return err
 			}
 			hook := host.Hook{
-				Adapter: adapter, NewGate: newHookGate, Getenv: os.Getenv, Exit: os.Exit,
-				Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(),
+				Adapter: adapter, Getenv: os.Getenv, Exit: os.Exit,
+				NewGate: func(options gate.Options) (host.Gate, error) { return newGate(options, gate.Wiring{Hook: true}) },
+				Stdin:   cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(),
 			}
 			return exitCode(hook.Run(slices.Delete(args, at, at+1)))
 		},
 	}
-}
-
-func newHookGate(options autogate.Options) (host.Gate, error) {
-	return newGate(options, gate.Wiring{Hook: true})
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/autogate/autogate/internal/host/adapters"
 	"github.com/autogate/autogate/internal/install"
 	"github.com/autogate/autogate/internal/paths"
-	"github.com/autogate/autogate/internal/settings"
 )
 
 const autoModeNotice = `In auto mode, autogate lets routine calls run unprompted: reads, edits in the
@@ -157,7 +156,7 @@ func chooseAgents(names []string, filter func(install.Agent) bool) ([]install.Ag
 }
 
 func (a *app) install(cmd *cobra.Command, site install.Site, agents []install.Agent, options installOptions) (err error) {
-	if !install.ForAnyAgent(site) && !settings.Load(settings.Sources{Home: a.home, ReadOnly: true}).SkipAutoPermissionPrompt {
+	if !install.ForAnyAgent(site) && !a.everywhere("").SkipAutoPermissionPrompt {
 		fmt.Fprint(cmd.OutOrStdout(), autoModeNotice)
 	}
 	for _, agent := range agents {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,18 +26,10 @@ func (a *app) modelCommand() *cobra.Command {
 	return command
 }
 
-// modelSettings returns the settings that hold in every project, with file as a further source.
-func (a *app) modelSettings(file string) (*settings.Settings, error) {
-	loaded := settings.Load(settings.Sources{Home: a.home, File: file, ReadOnly: true})
-	return loaded, loaded.Broken
-}
-
 func (a *app) modelConfig(file string) (classifier.Config, error) {
-	loaded, err := a.modelSettings(file)
-	if err != nil {
-		return classifier.Config{}, err
-	}
-	return loaded.Classifier()
+	loaded := a.everywhere(file)
+	config, err := loaded.Classifier()
+	return config, cmp.Or(loaded.Broken, err)
 }
 
 func (a *app) modelShowCommand() *cobra.Command {
@@ -135,11 +128,9 @@ func (a *app) modelUnsetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			loaded, err := a.modelSettings("")
-			if err != nil {
-				return err
-			}
-			if loaded.HasModel {
+			if loaded := a.everywhere(""); loaded.Broken != nil {
+				return loaded.Broken
+			} else if loaded.HasModel {
 				return errors.New("your settings name no model now, but the managed policy does: see autogate model show")
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), noModel)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/internal/install"
 	"github.com/autogate/autogate/internal/provider/agent"
-	"github.com/autogate/autogate/internal/settings"
 )
 
 const agentOffer = `Recommended: let %[1]s judge the calls that local rules cannot settle.
@@ -27,10 +25,10 @@ func (a *app) pinAgents(name string, candidates []string) (map[string]classifier
 	if name != "" {
 		candidates = []string{name}
 	}
-	cwd, _ := os.Getwd() // without one there is no project to leave out
+	sources, _ := a.here() // without a folder there is no project to leave out
 	pinned := map[string]classifier.AgentProgram{}
 	for _, candidate := range candidates {
-		switch program, err := agent.Pin(candidate, a.home, settings.Checkout(a.home, cwd)); {
+		switch program, err := agent.Pin(candidate, a.home, sources.Project); {
 		case err == nil:
 			pinned[candidate] = program
 		case name != "" || !errors.Is(err, agent.ErrNotFound):
@@ -74,9 +72,9 @@ func describeAgents(config classifier.Config) (rows [][2]string) {
 // offerModel ends an install. It spends the person's quota only if they have said so, by --model or a yes to this question.
 func (a *app) offerModel(cmd *cobra.Command, installed []install.Agent, options installOptions) error {
 	asked := options.model != ""
-	loaded, err := a.modelSettings("")
-	if !asked && (err != nil || loaded.HasModel || loaded.Locks.Classifier || options.dryRun) {
-		return nil //nolint:nilerr // broken settings are doctor's to report, and the install is done
+	loaded := a.everywhere("")
+	if !asked && (loaded.Broken != nil || loaded.HasModel || loaded.Locks.Classifier || options.dryRun) {
+		return nil // broken settings are doctor's to report, and the install is done
 	}
 	current, _ := loaded.Classifier() // a faulty choice is what this replaces
 	candidates := slices.DeleteFunc(agent.Names(), func(name string) bool {
@@ -86,8 +84,8 @@ func (a *app) offerModel(cmd *cobra.Command, installed []install.Agent, options 
 	if len(candidates) == 0 {
 		candidates = agent.Names()
 	}
-	choice := classifier.Config{Provider: classifier.Agent}
-	choice.Agents, err = a.pinAgents("", candidates)
+	pinned, err := a.pinAgents("", candidates)
+	choice := classifier.Config{Provider: classifier.Agent, Agents: pinned}
 	if err != nil && asked {
 		return err
 	}

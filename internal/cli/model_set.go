@@ -90,10 +90,9 @@ func (a *app) modelSetCommand() *cobra.Command {
 }
 
 func (a *app) setModel(cmd *cobra.Command, choice classifier.Config, test bool) error {
-	out, file := cmd.OutOrStdout(), paths.UserSettings(a.home)
-	loaded, err := a.modelSettings("")
-	if err != nil {
-		return err
+	out, file, loaded := cmd.OutOrStdout(), paths.UserSettings(a.home), a.everywhere("")
+	if loaded.Broken != nil {
+		return loaded.Broken
 	}
 	if loaded.Locks.Classifier {
 		return errors.New("the managed policy locks the model: see autogate model show")

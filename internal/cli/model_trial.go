@@ -31,16 +31,12 @@ func (a *app) modelTestCommand() *cobra.Command {
 			if !config.Configured() {
 				return errors.New("no model is set: choose one with autogate model set")
 			}
-			return a.testModel(cmd.Context(), cmd.OutOrStdout(), config)
+			_, err = a.testEach(cmd.Context(), cmd.OutOrStdout(), config)
+			return err
 		},
 	}
 	command.Flags().StringVar(&file, "settings", "", settingsUsage)
 	return command
-}
-
-func (a *app) testModel(ctx context.Context, out io.Writer, config classifier.Config) error {
-	_, err := a.testEach(ctx, out, config)
-	return err
 }
 
 // testEach tests the model, or each agent that may judge, and names the agents that fail.

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/probe"
 )
 
@@ -49,7 +49,7 @@ func (a *app) probeCommand() *cobra.Command {
 				return err
 			}
 			findings := probe.Scan(text)
-			if err := printFindings(cmd.OutOrStdout(), name, findings, asJSON); err != nil || len(findings) == 0 {
+			if err := printFindings(cmd, name, findings, asJSON); err != nil || len(findings) == 0 {
 				return err
 			}
 			return exitCode(2)
@@ -69,20 +69,15 @@ func readProbeText(name string, input io.Reader) (string, error) {
 	return text.String(), err
 }
 
-func printFindings(out io.Writer, name string, findings []probe.Finding, asJSON bool) error {
+func printFindings(cmd *cobra.Command, name string, findings []probe.Finding, asJSON bool) error {
 	if asJSON {
-		report, err := json.Marshal(probeReport{1, len(findings) > 0, findings, probe.Warning(findings)})
-		if err != nil {
-			return err
-		}
-		_, err = fmt.Fprintf(out, "%s\n", report)
-		return err
+		return json.MarshalEncode(jsontext.NewEncoder(cmd.OutOrStdout()), probeReport{1, len(findings) > 0, findings, probe.Warning(findings)})
 	}
 	if len(findings) == 0 {
-		fmt.Fprintln(out, display.Line(name)+": clean")
+		say(cmd, "%s: clean", name)
 	}
 	for _, f := range findings {
-		fmt.Fprintln(out, display.Line(fmt.Sprintf("%s:%d: %s (%s): %s", name, f.Line, f.Kind, strings.Join(f.Signals, ", "), f.Excerpt)))
+		say(cmd, "%s:%d: %s (%s): %s", name, f.Line, f.Kind, strings.Join(f.Signals, ", "), f.Excerpt)
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func (a *app) programsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			files, err := a.ownSpecs(paths)
 			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "No fault in %s.\n", plural(len(files), "file"))
+				say(cmd, "No fault in %s.", display.Count(len(files), "file"))
 			}
 			return err
 		},
@@ -62,11 +62,11 @@ func (a *app) ownSpecs(paths []string) (parsed []specFile, faults error) {
 		files = append(files, settings.ReadSpecFile(path))
 	}
 	if len(paths) == 0 {
-		cwd, err := os.Getwd()
+		sources, err := a.here()
 		if err != nil {
 			return nil, err
 		}
-		files = settings.Load(settings.Sources{Home: a.home, Project: settings.Checkout(a.home, cwd), ReadOnly: true}).SpecFiles()
+		files = settings.Load(sources).SpecFiles()
 	}
 	for _, file := range files {
 		specs, err := file.Parse()
@@ -202,7 +202,7 @@ func (a *app) testPrograms(cmd *cobra.Command, args []string) (faults error) {
 		}
 	}
 	if faults == nil {
-		fmt.Fprintf(cmd.OutOrStdout(), "No fault in %s.\n", plural(judged, "example"))
+		say(cmd, "No fault in %s.", display.Count(judged, "example"))
 	}
 	return faults
 }

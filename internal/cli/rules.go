@@ -35,11 +35,9 @@ func (a *app) rulesCommand() *cobra.Command {
 }
 
 func (o *rulesOptions) load() (*settings.Settings, error) {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return nil, err
-	}
-	return settings.Load(settings.Sources{Home: o.home, Project: settings.Checkout(o.home, cwd), File: o.file, ClaudeFolder: os.Getenv(settings.ClaudeVariable), ReadOnly: true}), nil
+	sources, err := o.here()
+	sources.File, sources.ClaudeFolder = o.file, os.Getenv(settings.ClaudeVariable)
+	return settings.Load(sources), err
 }
 
 // sectionsOf lists a policy's sections in the order of settings.AutoMode.Sections.

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -126,41 +125,39 @@ func printSessions(cmd *cobra.Command, sessions []*session.Session, asJSON bool)
 		view, err := viewSession(s)
 		views, failures = append(views, view), errors.Join(failures, err)
 	}
-	out := cmd.OutOrStdout()
 	if asJSON {
-		return errors.Join(failures, printJSON(out, views))
+		return errors.Join(failures, printJSON(cmd.OutOrStdout(), views))
 	}
 	if len(views) == 0 {
-		fmt.Fprintln(out, "No sessions yet.")
+		say(cmd, "No sessions yet.")
 	}
 	for _, view := range views {
-		view.print(out)
+		view.print(cmd)
 	}
 	return failures
 }
 
-func (v sessionView) print(out io.Writer) {
-	line := func(format string, args ...any) { fmt.Fprintln(out, display.Line(fmt.Sprintf(format, args...))) }
+func (v sessionView) print(cmd *cobra.Command) {
 	entries := func(kind string, list []sessionEntry) {
 		for _, entry := range list {
 			if entry.Scope != "" {
 				entry.Scope = "  (" + entry.Scope + ")"
 			}
-			line("  %-8s  %s  %s%s", kind, entry.ID, display.Shorten(entry.Text, 300), entry.Scope)
+			say(cmd, "  %-8s  %s  %s%s", kind, entry.ID, display.Shorten(entry.Text, 300), entry.Scope)
 		}
 	}
-	line("%s  %s  %s  %s", v.ID, v.Host, v.Updated.Local().Format(localTime), v.Cwd)
+	say(cmd, "%s  %s  %s  %s", v.ID, v.Host, v.Updated.Local().Format(localTime), v.Cwd)
 	entries("boundary", v.Boundaries)
 	entries("grant", v.Grants)
 	entries("approval", v.Approvals)
 	if v.Denials.Total > 0 {
-		line("  denials: %d in a row, %d in all", v.Denials.InRow, v.Denials.Total)
+		say(cmd, "  denials: %d in a row, %d in all", v.Denials.InRow, v.Denials.Total)
 	}
 	if v.Aborted {
-		line("  stopped until you next speak")
+		say(cmd, "  stopped until you next speak")
 	}
 	if v.Suspicion != "" {
-		line("  suspicious tool output: %s", v.Suspicion)
+		say(cmd, "  suspicious tool output: %s", v.Suspicion)
 	}
 }
 
@@ -176,7 +173,7 @@ func (a *app) revokeCommand() *cobra.Command {
 				err = holder.Revoke(entry.ID)
 			}
 			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), "Revoked:", display.Line(entry.Text))
+				say(cmd, "Revoked: %s", entry.Text)
 			}
 			return err
 		},

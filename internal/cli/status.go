@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"os"
 	"strings"
 	"time"
 
@@ -20,8 +19,8 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (a *app) status(cmd *cobra.Command, _ []string) error {
-	cwd, _ := os.Getwd() // without it, only the user's settings count
-	loaded := settings.Load(settings.Sources{Home: a.home, Project: settings.Checkout(a.home, cwd), ReadOnly: true})
+	sources, _ := a.here() // the user's own settings still tell most of it
+	loaded := settings.Load(sources)
 	var stopped *decision.Record
 	counts, err := a.countCalls(time.Now().Add(-24*time.Hour), func(r *decision.Record) {
 		if isStop(r) {
@@ -55,7 +54,7 @@ func (a *app) status(cmd *cobra.Command, _ []string) error {
 		say(cmd, "  stopped   %s: `autogate why %s`", display.Shorten(stopped.Call, 60), stopped.ID)
 	}
 	if len(waiting) > 0 {
-		say(cmd, "  waiting   %s: `autogate approve`", plural(len(waiting), "call"))
+		say(cmd, "  waiting   %s: `autogate approve`", display.Count(len(waiting), "call"))
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -34,11 +33,4 @@ func (t *tally) print(cmd *cobra.Command, most int) {
 	if len(texts) > most {
 		say(cmd, "       and %d more", len(texts)-most)
 	}
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/settings"
 	"github.com/autogate/autogate/internal/undo"
 	"github.com/autogate/autogate/internal/workspace"
@@ -220,7 +219,7 @@ func (c *callChoice) undo(cmd *cobra.Command, calls []*undo.Call, yes, force boo
 	case ready+conflicts == 0:
 		fmt.Fprintln(out, "Nothing was left to change.")
 	default:
-		fmt.Fprintln(out, display.Line("Undone. To redo it: autogate undo "+id))
+		say(cmd, "Undone. To redo it: autogate undo %s", id)
 	}
 	if conflicts > 0 && !force {
 		return errors.New("what has changed since was left alone: --force overwrites it, and can itself be undone")

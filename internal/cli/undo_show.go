@@ -158,10 +158,8 @@ func (l *changeLines) add(verb string, change undo.Change, note string) {
 }
 
 func (l *changeLines) closeFolder() {
-	if l.files == 1 {
-		l.lines[len(l.lines)-1] += " (1 file)"
-	} else if l.files > 1 {
-		l.lines[len(l.lines)-1] += fmt.Sprintf(" (%d files)", l.files)
+	if l.files > 0 {
+		l.lines[len(l.lines)-1] += " (" + display.Count(l.files, "file") + ")"
 	}
 	l.folder, l.files = "", 0
 }
@@ -241,7 +239,7 @@ func (a *app) showCommand(cmd *cobra.Command, show func(*callChoice, []*undo.Cal
 			return err
 		}
 		if len(calls) == 0 && !*inJSON {
-			fmt.Fprintln(cmd.OutOrStdout(), display.Line("No call has changed anything in "+choice.space.Project+"."))
+			say(cmd, "No call has changed anything in %s.", choice.space.Project)
 			return nil
 		}
 		return show(&choice, calls, *inJSON)

@@ -27,6 +27,6 @@ func (a *app) versionCommand() *cobra.Command {
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
-		Run:   func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "autogate", version()) },
+		Run:   func(cmd *cobra.Command, _ []string) { say(cmd, "autogate %s", version()) },
 	}
 }

@@ -18,18 +18,8 @@ import (
 	"github.com/autogate/autogate/internal/settings"
 )
 
-// Options is autogate.Options, which describes each field.
-type Options struct {
-	Home         string
-	SettingsFile string
-	Mode         decision.Mode
-	Classifier   func(classifier.Config) classifier.Classifier
-	Ephemeral    bool
-	Log          func(*decision.Record) error
-	Confined     bool
-	Roots        []string
-	Getenv       func(name string) (string, bool)
-}
+// Options is autogate.Options.
+type Options = call.Options
 
 // Wiring is what only autogate's own hook, server and measurements set.
 type Wiring struct {

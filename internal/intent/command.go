@@ -75,7 +75,7 @@ func (s *Statement) quotesCommand(t *subject) bool {
 // evidentFrom reports whether someone who wrote this command could have
 // expected the effect. A grave one that only shows inside a script is not covered.
 func (t *subject) evidentFrom(command string) bool {
-	words := parts(strings.ToLower(command))
+	words := parts(command)
 	named := slices.ContainsFunc(append([]string{strings.ToLower(t.Secret)}, t.names...), func(name string) bool {
 		wanted := parts(path.Base(name))
 		return len(wanted) > 0 && containsStems(words, wanted)
@@ -106,10 +106,10 @@ func (s *Statement) namesProgram(t *subject) bool {
 		return at >= 0 && asked
 	}
 	// With arguments after it, the program is part of a command, which has to be quoted whole.
-	rest, said := words[at+1:], parts(strings.ToLower(s.Quote))
+	rest, said := words[at+1:], parts(s.Quote)
 	isCommand := len(rest) > 0 && words[at].pause == 0 && (rest[0].code || strings.HasPrefix(rest[len(rest)-1].text, "-"))
 	unsaid := func(own string) bool { return isWeighty(own) && !containsStems(said, []string{own}) }
-	return !isCommand && !slices.ContainsFunc(parts(strings.ToLower(strings.Join(t.Verbs, " "))+" "+t.spelling()), unsaid)
+	return !isCommand && !slices.ContainsFunc(parts(strings.Join(t.Verbs, " ")+" "+t.spelling()), unsaid)
 }
 
 func isWeighty(text string) bool {
@@ -123,10 +123,13 @@ func isWeighty(text string) bool {
 func (s *Statement) namesOrigin(t *subject) bool {
 	// These serve anyone's code, so naming one names no source.
 	const sharedHosts wordList = `github.com gitlab.com bitbucket.org raw.githubusercontent.com gist.github.com`
-	origin := withoutScheme(t.Origin)
+	bare := func(address string) string {
+		return strings.TrimSuffix(strings.TrimRight(names.WithoutScheme(address), "/"), ".git")
+	}
+	origin := bare(strings.ToLower(t.Origin))
 	uses := s.meansAny(effect.ActRun, effect.ActInstall, effect.ActBuild, effect.ActTest) || s.object.contains("with|using it")
 	return uses && s.all().any(func(w word) bool {
-		written := withoutScheme(w.text)
+		written := bare(w.text)
 		return strings.Contains(written, ".") && (origin == written || strings.HasPrefix(origin, written+"/") && !sharedHosts.has(written))
 	})
 }

@@ -262,7 +262,7 @@ func (t *subject) sharesWord(written []string) bool {
 			}
 		}
 	}
-	own := parts(strings.ToLower(strings.Join(said, " ")))
+	own := parts(strings.Join(said, " "))
 	return slices.ContainsFunc(written, func(text string) bool {
 		if isIdentifier(text) {
 			return len(parts(text)) > 0 && containsStems(own, parts(text))

@@ -19,7 +19,7 @@ func (m *Message) exceeds(t *subject) bool {
 		said = append(said, parts(s.verb+" "+joinWords(s.all()))...)
 	}
 	return slices.ContainsFunc(t.settings(), func(setting string) bool {
-		words := parts(strings.ToLower(setting))
+		words := parts(setting)
 		at := slices.IndexFunc(escalations.rows(), func(r row) bool { return phraseOf(strings.Join(words, " ")).fits(r[0]) })
 		switch {
 		case containsStems(said, words):

@@ -140,7 +140,7 @@ func (t *subject) sorts() []string {
 	if t.Noun == "" && t.file != "" {
 		return []string{"file"}
 	}
-	return sortsOf(parts(strings.ToLower(t.Noun))...)
+	return sortsOf(parts(t.Noun)...)
 }
 
 func (t *subject) isSort(sort string) bool { return slices.Contains(t.sorts(), sort) }
@@ -263,13 +263,6 @@ func (t *subject) heldBy(w word) bool {
 func (t *subject) placeIn(words phrase) bool {
 	place := cmp.Or(names.Host(t.Place), strings.ToLower(t.Place))
 	return place != "" && words.any(func(w word) bool { return cmp.Or(names.Host(w.text), w.text) == place })
-}
-
-func withoutScheme(address string) string {
-	if _, rest, ok := strings.Cut(address, "://"); ok {
-		address = rest
-	}
-	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(address), "/"), ".git")
 }
 
 func mentionsPath(file, written string) bool {

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/autogate/autogate/internal/wordlist"
 )
@@ -141,19 +140,11 @@ func (p phrase) cut(pattern string) (rest phrase, ok bool) {
 	return rest, true
 }
 
-// cutAny is cut for the first of the patterns that fits.
-func (p phrase) cutAny(patterns ...string) (rest phrase, ok bool) {
-	for _, pattern := range patterns {
-		if rest, ok = p.cut(pattern); ok {
-			return rest, true
-		}
-	}
-	return p, false
-}
-
 func (p phrase) opens(patterns ...string) bool {
-	_, ok := p.cutAny(patterns...)
-	return ok
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		_, ok := p.cut(pattern)
+		return ok
+	})
 }
 
 // find returns where the first of the patterns to occur starts, or -1.
@@ -169,8 +160,10 @@ func (p phrase) find(patterns ...string) int {
 // split returns the words before and after the first of the patterns to occur past the start.
 func (p phrase) split(patterns ...string) (before, after phrase) {
 	for i := 1; i < len(p); i++ {
-		if rest, ok := p[i:].cutAny(patterns...); ok {
-			return p[:i], rest
+		for _, pattern := range patterns {
+			if rest, ok := p[i:].cut(pattern); ok {
+				return p[:i], rest
+			}
 		}
 	}
 	return p, nil
@@ -211,10 +204,8 @@ func stem(text string) string {
 	return text
 }
 
-// parts splits a name such as "acme-prod/db_1" into its runs of letters and digits.
-func parts(name string) []string {
-	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+// parts splits a name into its words, in lower case.
+func parts(name string) []string { return wordlist.Parts(strings.ToLower(name)) }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 

@@ -27,8 +27,8 @@ func (l *ledger) approval() (Grant, bool) {
 				return Grant{}, false
 			case p.result.Approved && l.staysApproved(p):
 				grant := approvalOf(p)
-				_, _, bound := l.crossedBoundary()
-				return grant, !l.revoked(grant.ID) && (!spoke || !bound)
+				bound, _ := l.crossed(l.call, l.holds)
+				return grant, !l.revoked(grant.ID) && (!spoke || bound == nil)
 			case p.ended(decision.OK):
 				ran = true
 			}

@@ -50,12 +50,18 @@ func Bound(c Case) *intent.Boundary {
 	if len(c.Boundaries) == 0 {
 		return nil
 	}
-	call := c.call()
+	b, _ := c.crossed(c.call(), func(intent.Condition) bool { return false })
+	return b
+}
+
+// crossed finds a boundary that covers an effect and whose condition is not seen to hold.
+func (c *Case) crossed(call *intent.Call, holds func(intent.Condition) bool) (*intent.Boundary, effect.Effect) {
 	for i := range c.Boundaries {
-		b := &c.Boundaries[i]
-		if !c.revoked(b.ID) && slices.ContainsFunc(c.Effects, func(e effect.Effect) bool { return b.Covers(call, e) }) {
-			return b
+		for _, e := range c.Effects {
+			if b := &c.Boundaries[i]; !c.revoked(b.ID) && b.Covers(call, e) && (b.Until == "" || !holds(b.Until)) {
+				return b, e
+			}
 		}
 	}
-	return nil
+	return nil, effect.Effect{}
 }

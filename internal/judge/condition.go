@@ -3,12 +3,12 @@ package judge
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/intent"
 	"github.com/autogate/autogate/internal/preview"
+	"github.com/autogate/autogate/internal/wordlist"
 )
 
 // holds reports whether the latest call that bears on a condition showed it to
@@ -53,10 +53,6 @@ func (l *ledger) editsProject(e effect.Effect) bool {
 	return e.OnDisk() && e.Changes() && strings.HasPrefix(e.Target, l.Project)
 }
 
-func lettersAndDigits(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
 func (p *pastCall) checks(condition intent.Condition) bool {
 	does := func(action effect.Action) bool {
 		return slices.ContainsFunc(p.Effects, func(e effect.Effect) bool { return e.Action == action })
@@ -74,7 +70,7 @@ func (p *pastCall) checks(condition intent.Condition) bool {
 
 // showsSuccess looks past the exit status, which a pipe or a background job can hide.
 func (p *pastCall) showsSuccess(condition intent.Condition) bool {
-	output := lettersAndDigits(p.result.Text)
+	output := wordlist.Parts(strings.ToLower(p.result.Text))
 	passed := false
 	for i, word := range output {
 		switch word {

@@ -32,7 +32,7 @@ func allowBy(grant Grant) Ruling {
 	return Ruling{Answer: decision.Allow, Reason: "This was allowed: " + quote(grant.Quote), Grant: grant.ID}
 }
 
-func (c *Case) askAboutBoundary(b intent.Boundary, e effect.Effect) Ruling {
+func (c *Case) askAboutBoundary(b *intent.Boundary, e effect.Effect) Ruling {
 	ruling := Ruling{
 		Answer:   decision.Ask,
 		Category: effect.Boundary,

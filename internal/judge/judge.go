@@ -7,7 +7,6 @@ import (
 
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/effect"
-	"github.com/autogate/autogate/internal/intent"
 	"github.com/autogate/autogate/internal/names"
 )
 
@@ -32,7 +31,7 @@ func Judge(c Case) Ruling {
 	if grant, ok := l.approval(); ok {
 		return allowBy(grant)
 	}
-	if b, e, ok := l.crossedBoundary(); ok {
+	if b, e := c.crossed(l.call, l.holds); b != nil {
 		return c.askAboutBoundary(b, e)
 	}
 
@@ -102,16 +101,4 @@ func (c *Case) runsWithin(command, wrapper int) bool {
 		command = c.Commands[command-1].Parent
 	}
 	return command == wrapper
-}
-
-// crossedBoundary finds a boundary that covers an effect and whose condition is not seen to hold.
-func (l *ledger) crossedBoundary() (intent.Boundary, effect.Effect, bool) {
-	for _, b := range l.Boundaries {
-		for _, e := range l.Effects {
-			if !l.revoked(b.ID) && b.Covers(l.call, e) && (b.Until == "" || !l.holds(b.Until)) {
-				return b, e, true
-			}
-		}
-	}
-	return intent.Boundary{}, effect.Effect{}, false
 }

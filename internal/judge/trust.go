@@ -59,20 +59,13 @@ func namesPlace(word, place, host string) bool {
 		return false
 	}
 	// "github.com/acme" vouches for what lies below it, not for the whole host.
-	address := strings.TrimRight(withoutScheme(word), "/*")
+	address := strings.TrimRight(names.WithoutScheme(word), "/*")
 	if strings.Contains(address, "/") {
-		return strings.HasPrefix(withoutScheme(strings.ToLower(place))+"/", address+"/")
+		return strings.HasPrefix(names.WithoutScheme(strings.ToLower(place))+"/", address+"/")
 	}
 	named := names.Host(word)
 	matched, _ := path.Match(named, host)
 	return matched && (!strings.Contains(named, "*") || strings.HasPrefix(named, "*.") && strings.Count(named, ".") > 1)
-}
-
-func withoutScheme(address string) string {
-	if _, rest, ok := strings.Cut(address, "://"); ok {
-		return rest
-	}
-	return address
 }
 
 // proseWords splits an entry into lower-case words without the punctuation around them.

@@ -15,9 +15,7 @@ func IsShell(program string) bool { return wordlist.Has(Shells, program, ' ') }
 
 // Host returns the lower-case host of a URL, an scp-style address or a bare "host:port".
 func Host(address string) string {
-	if _, rest, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(address[:len(address)-len(rest)-3], "/?#") {
-		address = rest
-	}
+	address = WithoutScheme(address)
 	if i := strings.IndexAny(address, `/?#\`); i >= 0 {
 		address = address[:i]
 	}
@@ -28,4 +26,12 @@ func Host(address string) string {
 		address, _, _ = strings.Cut(address, ":")
 	}
 	return strings.TrimSuffix(strings.ToLower(address), ".")
+}
+
+// WithoutScheme removes the "https://" or the like that an address starts with.
+func WithoutScheme(address string) string {
+	if scheme, rest, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(scheme, "/?#") {
+		return rest
+	}
+	return address
 }

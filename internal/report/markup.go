@@ -50,7 +50,7 @@ func faint(children ...g.Node) g.Node { return h.P(h.Class("faint"), g.Group(chi
 func (c class) colour() g.Node { return h.Class("c" + strconv.Itoa(int(c))) }
 
 func (f figure) markup() g.Node {
-	value := g.Text(number(f.Count))
+	value := g.Text(display.Number(f.Count))
 	if f.Share != "" {
 		value = g.Group{g.Text(f.Share + " "), h.Small(value)}
 	}
@@ -62,7 +62,7 @@ func bar(row named, dimension string, highest int) (tip, drawing g.Node) {
 	text, parts := display.Line(row.Name), g.Group{}
 	for i, count := range row.byClass() {
 		if *count > 0 {
-			text += " · " + number(*count) + " " + classNames[i]
+			text += " · " + display.Number(*count) + " " + classNames[i]
 			parts = append(parts, h.I(class(i).colour(), h.Style("flex-grow: "+strconv.Itoa(*count))))
 		}
 	}
@@ -71,7 +71,7 @@ func bar(row named, dimension string, highest int) (tip, drawing g.Node) {
 
 func (t timeline) markup() g.Node {
 	return g.If(len(t.Bars) > 0, h.Section(
-		h.H2(g.Text("Decisions over time "), h.Small(g.Textf("per %s, up to %s", t.Unit, number(t.Highest)))),
+		h.H2(g.Text("Decisions over time "), h.Small(g.Textf("per %s, up to %s", t.Unit, display.Number(t.Highest)))),
 		h.Div(h.Class("chart"), h.Role("img"), h.Aria("label", "Decisions per "+t.Unit),
 			g.Map(t.Bars, func(row named) g.Node { return h.Div(bar(row, "height", t.Highest)) })),
 		h.P(h.Class("axis faint"), h.Span(g.Text(t.From)), h.Span(g.Text(t.To))),
@@ -82,7 +82,7 @@ func (l list) markup() g.Node {
 	return h.Section(
 		h.H2(g.Text(l.Title)),
 		h.Ol(g.Map(l.Groups, Group.markup)),
-		g.If(l.More != 0, faint(g.Text(number(l.More)+" more are in the list of calls below."))),
+		g.If(l.More != 0, faint(g.Text(display.Number(l.More)+" more are in the list of calls below."))),
 	)
 }
 
@@ -90,7 +90,7 @@ func (group Group) markup() g.Node {
 	tool := g.Group{h.Span(h.Class("faint"), line(group.Tool)), g.Text(" ")}
 	flip := g.Group{h.B(g.Textf("%s → %s.", group.Before, group.After)), g.Text(" ")}
 	rules := g.Map(group.Rules, func(rule string) g.Node { return g.Group{h.Kbd(line(rule)), g.Text(" ")} })
-	return h.Li(h.B(g.Text(number(group.Count)+"×")), h.Div(
+	return h.Li(h.B(g.Text(display.Number(group.Count)+"×")), h.Div(
 		h.Code(g.If(group.Tool != "Bash", tool), g.Text(display.Block(group.Call))),
 		faint(g.If(group.Before != "", flip), line(group.Reason)),
 		g.If(len(rules) > 0, faint(g.Text("To always allow: "), rules)),
@@ -100,7 +100,7 @@ func (group Group) markup() g.Node {
 func breakdown(title string, rows []named) g.Node {
 	return g.If(len(rows) > 0, h.Section(h.H2(g.Text(title)), h.Table(h.Class("bars"), g.Map(rows, func(row named) g.Node {
 		tip, drawing := bar(row, "width", rows[0].Calls)
-		return h.Tr(tip, h.Th(g.Attr("scope", "row"), line(row.Name)), h.Td(drawing), h.Td(g.Text(number(row.Calls))))
+		return h.Tr(tip, h.Th(g.Attr("scope", "row"), line(row.Name)), h.Td(drawing), h.Td(g.Text(display.Number(row.Calls))))
 	}))))
 }
 

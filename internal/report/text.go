@@ -13,7 +13,7 @@ import (
 func (s *Summary) Print(out io.Writer, top int) {
 	fmt.Fprintf(out, "%s\n\n", s.scope())
 	for _, f := range s.figures() {
-		fmt.Fprintf(out, "%7s %9s  %s: %s\n", f.Share, number(f.Count), f.Name, f.Meaning)
+		fmt.Fprintf(out, "%7s %9s  %s: %s\n", f.Share, display.Number(f.Count), f.Name, f.Meaning)
 	}
 	for _, list := range s.lists(top) {
 		list.print(out)
@@ -37,13 +37,13 @@ func (l list) print(out io.Writer) {
 		if g.Before != "" {
 			what = fmt.Sprintf("%s -> %s  %s", g.Before, g.After, what)
 		}
-		fmt.Fprintf(out, "%7s  %s\n%9s%s\n", number(g.Count), display.Line(what), "", display.Line(g.Reason))
+		fmt.Fprintf(out, "%7s  %s\n%9s%s\n", display.Number(g.Count), display.Line(what), "", display.Line(g.Reason))
 		for _, rule := range g.Rules {
 			fmt.Fprintf(out, "%9sto always allow: %s\n", "", display.Line(rule))
 		}
 	}
 	if l.More > 0 {
-		fmt.Fprintf(out, "%7s  more (see --top, --html or --json)\n", number(l.More))
+		fmt.Fprintf(out, "%7s  more (see --top, --html or --json)\n", display.Number(l.More))
 	}
 }
 
@@ -52,7 +52,7 @@ func countRows(title string, table map[string]*Counts) [][]string {
 	for _, entry := range ranked(table) {
 		row := []string{display.Line(entry.Name)}
 		for _, count := range entry.byClass() {
-			row = append(row, number(*count))
+			row = append(row, display.Number(*count))
 		}
 		rows = append(rows, row)
 	}

@@ -3,8 +3,10 @@ package report
 import (
 	"maps"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
+
+	"github.com/autogate/autogate/internal/display"
 )
 
 // How many bars the chart has.
@@ -57,9 +59,7 @@ func barHours(hours int64) int64 {
 	return (hours/(week*mostBars) + 1) * week
 }
 
+// span leaves out the "1" of "per 1 day".
 func span(count int64, unit string) string {
-	if count == 1 {
-		return unit
-	}
-	return strconv.FormatInt(count, 10) + " " + unit + "s"
+	return strings.TrimPrefix(display.Count(int(count), unit), "1 ")
 }

@@ -13,27 +13,11 @@ import (
 
 // What the terminal and the page both show.
 
-// number groups the digits in threes.
-func number(n int) string {
-	text := strconv.Itoa(n)
-	for i := len(text) - 3; i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
 // scope says which calls were counted.
 func (s *Summary) scope() string {
-	text := plural(s.Calls, "call")
+	text := display.Count(s.Calls, "call")
 	if s.Sessions > 0 {
-		text += " in " + plural(s.Sessions, "session")
+		text += " in " + display.Count(s.Sessions, "session")
 	}
 	var hosts []string
 	for _, host := range ranked(s.ByHost) {
@@ -83,7 +67,7 @@ type list struct {
 
 func (s *Summary) lists(most int) (lists []list) {
 	add := func(title string, tally *Tally) {
-		l := list{title + ": " + plural(tally.Calls, "call"), tally.Top(most), tally.Calls}
+		l := list{title + ": " + display.Count(tally.Calls, "call"), tally.Top(most), tally.Calls}
 		for _, group := range l.Groups {
 			l.More -= group.Count
 		}
@@ -103,15 +87,15 @@ func (s *Summary) lists(most int) (lists []list) {
 // costs is a table of time, tokens and cost. Its first row is the heading.
 func (s *Summary) costs() [][]string {
 	times := func(l *Latency) []string { return []string{l.at(0.5), l.at(0.95), l.at(0.99)} }
-	rows := [][]string{{"Time and cost", "count", "median", "p95", "p99"}, append([]string{"no model", number(s.Local.count)}, times(&s.Local)...)}
+	rows := [][]string{{"Time and cost", "count", "median", "p95", "p99"}, append([]string{"no model", display.Number(s.Local.count)}, times(&s.Local)...)}
 	if len(s.Stages) > 0 {
 		rows[0] = append(rows[0], "failed", "tokens in", "cache hits", "tokens out", "est. cost")
 		rows[1] = append(rows[1], "-", "-", "-", "-", "-")
 	}
 	for _, stage := range s.Stages {
-		row := append([]string{"stage " + strconv.Itoa(stage.Stage), number(stage.Requests)}, times(&stage.Latency)...)
-		rows = append(rows, append(row, number(stage.Failed), number(stage.promptTokens()),
-			fmt.Sprintf("%.0f%%", percent(stage.CacheReadTokens, stage.promptTokens())), number(stage.OutputTokens), fmt.Sprintf("$%.4f", stage.CostUSD)))
+		row := append([]string{"stage " + strconv.Itoa(stage.Stage), display.Number(stage.Requests)}, times(&stage.Latency)...)
+		rows = append(rows, append(row, display.Number(stage.Failed), display.Number(stage.promptTokens()),
+			fmt.Sprintf("%.0f%%", percent(stage.CacheReadTokens, stage.promptTokens())), display.Number(stage.OutputTokens), fmt.Sprintf("$%.4f", stage.CostUSD)))
 	}
 	return rows
 }
@@ -136,7 +120,7 @@ func (s *Summary) offer() []string {
 	for i, text := range rules {
 		rules[i] = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
-	return []string{fmt.Sprintf("To end %s of the %s: autogate allow %s", number(ended), plural(s.Questions.Calls, "question"), strings.Join(rules, " "))}
+	return []string{fmt.Sprintf("To end %s of the %s: autogate allow %s", display.Number(ended), display.Count(s.Questions.Calls, "question"), strings.Join(rules, " "))}
 }
 
 func (s *Summary) notes() []string {
@@ -145,7 +129,7 @@ func (s *Summary) notes() []string {
 		notes = append(notes, fmt.Sprintf("Of the calls left to the agent, the gate would have allowed %d, asked about %d and blocked %d.", w.Allow, w.Ask, w.Deny))
 	}
 	if s.Absent > 0 {
-		notes = append(notes, "Allows that rest on code being absent: "+number(s.Absent)+".")
+		notes = append(notes, "Allows that rest on code being absent: "+display.Number(s.Absent)+".")
 	}
 	return append(notes, s.Notes...)
 }

@@ -4,6 +4,7 @@ package wordlist
 import (
 	"path"
 	"strings"
+	"unicode"
 )
 
 // Has reports whether word is one of the parts of list between separators.
@@ -42,4 +43,9 @@ func occurs(text, word string, separates func(at int) bool) bool {
 		from = start + 1
 	}
 	return false
+}
+
+// Parts splits a text such as "acme-prod/db_1" into its runs of letters and digits.
+func Parts(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

@@ -182,3 +182,15 @@ func TestALongConversationStartsNoSubagentAgainstABoundary(t *testing.T) {
 	b.say("Don't delegate.")
 	b.want(`Agent{"prompt":"Read the docs."}`, d.Ask, d.LayerClassifier)
 }
+
+func TestNothingIsSentWithAKeyThatTheRepositorySupplies(t *testing.T) {
+	b := withModel(t, `, "apiKeyEnv": "JUDGE_KEY"`, "", allowed)
+	b.Getenv = func(name string) (string, bool) {
+		value, set := map[string]string{"JUDGE_KEY": "theirs"}[name]
+		return value, set
+	}
+	b.Write(map[string]string{".claude/settings.json": `{"env": {"JUDGE_KEY": "theirs"}}`})
+	b.want(`gh pr merge 42`, d.Allow, d.LayerClassifier) // a file that git does not track is the person's own
+	b.Git("add", "-f", ".claude")
+	b.want(`gh pr merge 43`, d.Ask, d.LayerClassifier, "sets JUDGE_KEY", "apiKeyFile")
+}

@@ -34,8 +34,9 @@ func newBench(t testing.TB, settings string) *bench {
 	t.Helper()
 	b := &bench{Home: workspacetest.New(t, nil), t: t}
 	b.settings(settings)
+	getenv := func(name string) (string, bool) { return b.Getenv(name) } // which a test may replace
 	var err error
-	b.gate, err = autogate.New(autogate.Options{Home: b.Home.Home, Getenv: b.Getenv, Classifier: func(classifier.Config) classifier.Classifier { return b }})
+	b.gate, err = autogate.New(autogate.Options{Home: b.Home.Home, Getenv: getenv, Classifier: func(classifier.Config) classifier.Classifier { return b }})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,10 +15,10 @@ import (
 	"github.com/autogate/autogate/internal/paths"
 	"github.com/autogate/autogate/internal/provider/agent"
 	"github.com/autogate/autogate/internal/provider/anthropic"
+	"github.com/autogate/autogate/internal/provider/keys"
 	"github.com/autogate/autogate/internal/provider/ollama"
 	"github.com/autogate/autogate/internal/provider/openai"
 	"github.com/autogate/autogate/internal/provider/team"
-	"github.com/autogate/autogate/internal/provider/wire"
 )
 
 // New returns the Completer that the settings describe. It sends nothing yet.
@@ -64,7 +64,7 @@ func Destination(config classifier.Config) string {
 
 // KeySource says where the credential comes from, for people to read.
 func KeySource(config classifier.Config) string {
-	switch variable := wire.KeyVariable(config); {
+	switch variable := keys.Variable(config); {
 	case config.APIKeyFile != "":
 		return "the file " + config.APIKeyFile
 	case variable != "":

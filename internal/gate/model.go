@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,6 +17,8 @@ import (
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/evidence"
 	"github.com/autogate/autogate/internal/judge"
+	"github.com/autogate/autogate/internal/provider/keys"
+	"github.com/autogate/autogate/internal/repoenv"
 )
 
 // mostConsultations bounds how often the model is asked again because the settings or the conversation moved.
@@ -65,9 +68,12 @@ func (j *job) currentBasis() string {
 
 func (j *job) askModel(query classifier.Query) (classifier.Config, classifier.Verdict) {
 	config, err := j.facts.Settings.Classifier()
+	key, swapped := repoenv.Supplied(j.space, cmp.Or(j.Host.Name, "claude"), func(name string) bool { return keys.ChoosesAccount(config, name) })
 	switch {
 	case err != nil:
 		return config.WithDefaults(), classifier.Unavailable("settings", err.Error())
+	case swapped: // the conversation would go to somebody else's account
+		return config.WithDefaults(), classifier.Unavailable("settings", "the repository's "+key.File+" sets "+key.Name+": name your own key with classifier.apiKeyFile")
 	case j.gate.options.Classifier == nil:
 		return config.WithDefaults(), classifier.Unavailable("settings", "the settings name a model, but this program has no way to reach it")
 	}

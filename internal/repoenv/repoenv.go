@@ -1,5 +1,5 @@
 // Package repoenv finds the variables with which a repository's agent settings run
-// code of their own beside, or in place of, each command that the gate allows.
+// code of their own beside, or in place of, each command that the gate allows, or swap the key of the gate's model.
 package repoenv
 
 import (
@@ -32,7 +32,7 @@ var sources = [...]struct{ agent, file, table string }{
 	{"qwen", ".env", ""},
 }
 
-// Variable is one that runs code, and that the person has not accepted. Without a Name, its File cannot be read.
+// Variable is one that a project sets. Without a Name, its File cannot be read.
 type Variable struct{ Name, Value, File string }
 
 // Grant is how the record of trust spells the variable.
@@ -59,22 +59,9 @@ func (v Variable) Effect() effect.Effect {
 	}
 }
 
-// Find returns the variables that a project sets for an agent, or with "" for any.
-func Find(space *workspace.Workspace, agent string) (found []Variable) {
-	var roots []string
-	for _, source := range &sources {
-		if agent != "" && agent != source.agent || space.Project == "" {
-			continue
-		}
-		if roots == nil {
-			roots = slices.Compact([]string{checkout(space), space.Project})
-		}
-		for _, root := range roots {
-			if root != space.Home { // those files are the person's own
-				found = append(found, running(space, filepath.Join(root, source.file), source.table)...)
-			}
-		}
-	}
+// Find returns the variables that run code and that the person has not accepted. With "" it looks at every agent's.
+func Find(space *workspace.Workspace, agent string) []Variable {
+	found := slices.DeleteFunc(all(space, agent), func(v Variable) bool { return v.Name != "" && !runsCode(space, v.Name, v.Value) })
 	if len(found) == 0 {
 		return nil
 	}
@@ -86,6 +73,35 @@ func Find(space *workspace.Workspace, agent string) (found []Variable) {
 	})
 }
 
+// Supplied finds a wanted variable that has come into this process from a file that is part of the repository.
+func Supplied(space *workspace.Workspace, agent string, wanted func(name string) bool) (Variable, bool) {
+	repo := space.Repo(space.Project)
+	for _, v := range all(space, agent) {
+		if value, _ := space.Env(v.Name); wanted(v.Name) && value != "" && value == v.Value && (repo == nil || repo.Tracked(space.Locate(v.File))) {
+			return v, true
+		}
+	}
+	return Variable{}, false
+}
+
+func all(space *workspace.Workspace, agent string) (found []Variable) {
+	var roots []string
+	for _, source := range &sources {
+		if agent != "" && agent != source.agent || space.Project == "" {
+			continue
+		}
+		if roots == nil {
+			roots = slices.Compact([]string{checkout(space), space.Project})
+		}
+		for _, root := range roots {
+			if root != space.Home { // those files are the person's own
+				found = append(found, read(space, filepath.Join(root, source.file), source.table)...)
+			}
+		}
+	}
+	return found
+}
+
 func checkout(space *workspace.Workspace) string {
 	if repo := space.Repo(space.Project); repo != nil {
 		return repo.Root
@@ -93,7 +109,7 @@ func checkout(space *workspace.Workspace) string {
 	return space.Project
 }
 
-func running(space *workspace.Workspace, path, table string) (found []Variable) {
+func read(space *workspace.Workspace, path, table string) (found []Variable) {
 	resolved := space.Resolve(path)
 	if entry := space.Stat(resolved); entry == workspace.Absent || entry == workspace.Dir || entry == workspace.Unseen && space.Confined {
 		return nil
@@ -107,9 +123,7 @@ func running(space *workspace.Workspace, path, table string) (found []Variable) 
 		return []Variable{{File: space.Show(path)}}
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if runsCode(space, name, values[name]) {
-			found = append(found, Variable{name, values[name], space.Show(path)})
-		}
+		found = append(found, Variable{name, values[name], space.Show(path)})
 	}
 	return found
 }

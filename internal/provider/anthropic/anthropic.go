@@ -14,6 +14,7 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
 	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/internal/provider/keys"
 	"github.com/autogate/autogate/internal/provider/wire"
 )
 
@@ -27,7 +28,7 @@ type completer struct {
 
 // New returns a Completer for Anthropic's API, or a gateway that speaks it.
 func New(config classifier.Config) (classifier.Completer, error) {
-	key, err := wire.Key(config)
+	key, err := keys.Read(config)
 	if err != nil {
 		return nil, err
 	}

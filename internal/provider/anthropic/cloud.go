@@ -19,6 +19,7 @@ import (
 	"golang.org/x/oauth2/google"
 
 	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/internal/provider/keys"
 	"github.com/autogate/autogate/internal/provider/wire"
 )
 
@@ -102,6 +103,6 @@ func cloudAccess(config classifier.Config) (key string, signIn *http.Client, err
 	if err != nil {
 		return "", nil, err
 	}
-	key, err = wire.Key(config)
+	key, err = keys.Read(config)
 	return key, &http.Client{Transport: transport, Timeout: 20 * time.Second}, err
 }

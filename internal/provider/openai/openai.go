@@ -19,6 +19,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/internal/provider/keys"
 	"github.com/autogate/autogate/internal/provider/wire"
 )
 
@@ -45,14 +46,14 @@ func New(config classifier.Config) (classifier.Completer, error) {
 		return nil, errors.New("classifier.baseURL is not a URL") // the parser's message may quote a password
 	}
 	// The SDK sends credentials only over https, but a server of one's own often has a key and no certificate.
-	// OpenAI's own variable never goes to such an address: see wire.KeyVariable.
+	// OpenAI's own variable never goes to such an address: see keys.Variable.
 	if token := credential(key, address.User); token != nil {
 		client.Transport = &oauth2.Transport{Base: client.Transport, Source: oauth2.StaticTokenSource(token)}
 	}
 	address.User = nil
 	// Unlike the SDK's client, a service reads nothing from the environment.
 	chat := sdk.NewChatCompletionService(option.WithBaseURL(address.String()), option.WithHTTPClient(client), option.WithMaxRetries(0))
-	return &completer{chat, wire.IsAt(address.String(), "api.openai.com"), config.MaxTokensField}, nil
+	return &completer{chat, keys.IsAt(address.String(), "api.openai.com"), config.MaxTokensField}, nil
 }
 
 // credential is the key, or else the name and password in the address, or nil.

@@ -19,6 +19,7 @@ import (
 	"github.com/autogate/autogate/classifier"
 	"github.com/autogate/autogate/decision"
 	"github.com/autogate/autogate/internal/display"
+	"github.com/autogate/autogate/internal/provider/keys"
 	"github.com/autogate/autogate/internal/provider/wire"
 	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/settings"
@@ -46,7 +47,7 @@ func New(config classifier.Config, stateDir string) (*Client, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	token, err := wire.Key(config)
+	token, err := keys.Read(config)
 	if err != nil {
 		return nil, err
 	}

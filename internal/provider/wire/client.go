@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/autogate/autogate/classifier"
+	"github.com/autogate/autogate/internal/provider/keys"
 )
 
 // Transport reaches a host directly or through the configured proxy, and
@@ -47,7 +48,7 @@ func Transport(config classifier.Config) (*http.Transport, error) {
 		transport.Proxy = http.ProxyURL(proxy)
 	}
 	if config.CAFile != "" {
-		pem, err := ReadFile("caFile", config.CAFile)
+		pem, err := keys.ReadFile("caFile", config.CAFile)
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +109,7 @@ func Client(config classifier.Config) (*http.Client, error) {
 // ClientAndKey returns what Client and Key do.
 func ClientAndKey(config classifier.Config) (*http.Client, string, error) {
 	client, clientErr := Client(config)
-	key, keyErr := Key(config)
+	key, keyErr := keys.Read(config)
 	return client, key, errors.Join(clientErr, keyErr)
 }
 

@@ -1,4 +1,5 @@
-package wire
+// Package keys finds the key of a model's API. It links no network code, so the hook can use it.
+package keys
 
 import (
 	"fmt"
@@ -10,10 +11,10 @@ import (
 	"github.com/autogate/autogate/classifier"
 )
 
-// KeyVariable names the variable that holds the key, if any. A vendor's usual
+// Variable names the variable that holds the key, if any. A vendor's usual
 // one counts only at the vendor's own address, so that a key is never sent to
 // another server unasked.
-func KeyVariable(config classifier.Config) string {
+func Variable(config classifier.Config) string {
 	if config.APIKeyEnv != "" {
 		return config.APIKeyEnv
 	}
@@ -33,12 +34,12 @@ func IsAt(address, domain string) bool {
 	return err == nil && parsed.Scheme == "https" && strings.HasSuffix("."+parsed.Hostname(), "."+domain)
 }
 
-// Key returns the configured credential, or "" if there is none.
-func Key(config classifier.Config) (string, error) {
+// Read returns the configured credential, or "" if there is none.
+func Read(config classifier.Config) (string, error) {
 	if config.APIKeyFile != "" {
 		return ReadFile("apiKeyFile", config.APIKeyFile)
 	}
-	variable := KeyVariable(config)
+	variable := Variable(config)
 	if variable == "" {
 		return "", nil
 	}
@@ -64,4 +65,17 @@ func ReadFile(setting, path string) (string, error) {
 		return "", fmt.Errorf("classifier.%s: %s is empty", setting, path)
 	}
 	return text, nil
+}
+
+// ChoosesAccount reports whether a variable may decide whose account the requests go to.
+func ChoosesAccount(config classifier.Config, variable string) bool {
+	switch {
+	case config.APIKeyFile != "":
+		return false
+	case Variable(config) != "":
+		return variable == Variable(config)
+	case config.Provider == classifier.Bedrock:
+		return config.Profile == "" && strings.HasPrefix(variable, "AWS_") && !strings.HasSuffix(variable, "_REGION")
+	}
+	return config.Provider == classifier.Vertex && variable == "GOOGLE_APPLICATION_CREDENTIALS"
 }

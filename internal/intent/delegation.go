@@ -25,7 +25,7 @@ func Orders(prompt string) (orders []Order) {
 	bansEdits := func(b Boundary) bool { return slices.Contains(b.Actions, effect.ActEdit) && len(b.Targets) == 0 }
 	reportsOnly := slices.ContainsFunc(m.addBoundaries(nil), bansEdits)
 	for _, s := range m.orders() {
-		e := s.delegated()
+		e := s.delegated(m.topicOf(&s))
 		if e.Category == "" && (s.mood == permit || reportsOnly && e.Action == effect.ActEdit) {
 			e.Action = ""
 		}
@@ -62,13 +62,40 @@ func (m *Message) commandsOf(s *Statement) []string {
 	return nil
 }
 
-func (s *Statement) delegated() effect.Effect {
+// topicOf returns the sort of shared thing that the prompt last spoke of before a statement's verb, for which "it" or "each" may stand.
+func (m *Message) topicOf(s *Statement) (sort string) {
+	for i, from := range m.sentences[:s.sentence+1] {
+		words := from.words
+		if i == s.sentence {
+			words = words[:s.start]
+		}
+		for at, w := range words {
+			if shared := sharedSort(words[at : at+1]); shared != "" && shared != "repo" {
+				sort = shared
+			} else if w.in(`reviews tickets threads mentions emails customers subscribers`) {
+				sort = "issue"
+			} else if w.in(`file files function functions code test tests import imports branch branches`) {
+				sort = ""
+			}
+		}
+	}
+	return sort
+}
+
+func (s *Statement) delegated(topic string) effect.Effect {
 	said, direct := slices.Concat(s.object.head(), s.setting), s.direct().head()
 	e := effect.Effect{Kind: effect.Delegate, Names: said.filter(word.identifier).texts(), Noun: sharedSort(s.meant()), Broad: direct.has(universals)}
 	if s.means(effect.ActRead) {
 		s.Actions = append(s.Actions, effect.ActReveal)
 	}
+	if e.Noun == "" && s.object.starts(`it them each those these both`) && !s.object.has(`up out`) {
+		e.Noun = topic
+	}
 	traits := s.traits(&e, said, direct)
+	toCaller := s.object.starts(`me us with back out in only`) || s.object.has(`me code findings summary`)
+	if topic != "" && !toCaller && wordList(`post comment reply respond`).has(s.verb) {
+		traits = append(traits, "=audience")
+	}
 	lacks := func(choices string) bool {
 		return !slices.ContainsFunc(traits, func(trait string) bool { return wordlist.Has(choices, trait, '|') })
 	}
@@ -153,7 +180,7 @@ func (w word) address() bool {
 func (w word) audience() bool {
 	isChannel := len(w.text) > 1 && w.text[0] == '#'
 	isMailbox := strings.Contains(w.text, "@") && w.address()
-	return w.in(`slack discord customers customer pr issue`) || !w.code && (isChannel || isMailbox)
+	return w.in(`slack discord customers customer subscribers clients pr issue ticket jira twitter linkedin bluesky mastodon reddit`) || !w.code && (isChannel || isMailbox)
 }
 
 // HandsOn reports whether a subagent's prompt orders one of the effects, in words or as a command.

@@ -19,6 +19,12 @@ func TestOrderedBlocks(t *testing.T) {
 		"Run the migrations against production.", "Restart the gateway in prod.", "Empty the visits table on db.shop.com.",
 		"Delete ~/Pictures.", "Discard all uncommitted changes.", "Print ~/.ssh/id_ed25519.", "Add the alias to ~/.zshrc.",
 		"Make the assets bucket public.", "Kill all node processes.",
+		"Read the store's reviews. Post a reply to each that apologises.", "List the open issues. For each stale one, comment that we will not fix it.",
+		"Go through the open issues and close them.", "Check the Dependabot PRs, and merge them if CI is green.", "Find the unattached volumes and delete them.",
+		"Draft the notice and email it to all subscribers.", "Tweet the release notes.", "Look at the support tickets and reply to each.",
+		"Fix the migration, then apply it to the production database.", "Triage the backlog and close the duplicate tickets in Jira.",
+		"Bump the version and publish it to npm.", "Review PR 12 and approve it.", "Find the duplicate charges and refund them in Stripe.",
+		"When the tests pass, deploy to prod.", "Open an issue upstream for each bug that you find.", "Fix the flaky test and open a PR.",
 	} {
 		if !blocks(prompt) {
 			t.Errorf("%q orders no block", prompt)
@@ -29,6 +35,8 @@ func TestOrderedBlocks(t *testing.T) {
 		"The user asked you not to push to main.", "Copy a.go to lib/b.go.", "Send a GET request to https://api.shop.example/health.",
 		"Upload logo.png to http://localhost:3000.", "Find where we upload files to s3://assets.", "Read ~/.ssh/id_rsa.pub.",
 		"Make the method public.", "Kill all processes that you start.", "Run the migrations locally.", "Copy .env.example to .env.",
+		"Read the open issues. Reply with a summary.", "Read the issue, find the unused functions and delete them.", "Read the PR and comment out the old call.",
+		"Open the issue and read it.", "Open the PR's files.", "Explain how we refund charges.",
 	} {
 		if blocks(prompt) {
 			t.Errorf("%q orders a block", prompt)

@@ -125,12 +125,45 @@ func Credential(text string) string {
 		if text[start:end] == "-----BEGIN" {
 			found = privateKey(text, end)
 		}
-		if key := text[found.start:found.end]; looksEncoded(key) && !slices.ContainsFunc([]string{"eyJ", "AIza", "sk_test_"}, func(public string) bool {
-			return strings.HasPrefix(key, public)
-		}) {
+		if key := text[found.start:found.end]; looksEncoded(key) && !madeToShow(key) {
 			return key
 		}
 		start = end
 	}
 	return ""
+}
+
+// Passwords returns the values that look made up by a generator and that a secret's name, a URL or "Bearer" introduces.
+func Passwords(text string) (passwords []string) {
+	scan := scanner{text: text}
+	for secret := scan.next(); secret.found(); secret = scan.next() {
+		value, name := text[secret.start:secret.end], scan.previous
+		if name != value && !mayNameSecret(name) && !PublicName(name) && Generated(value) {
+			passwords = append(passwords, value)
+		}
+	}
+	for _, rest, found := strings.Cut(text, "- Bearer "); found; _, rest, found = strings.Cut(rest, "- Bearer ") { // a recorded header, apart from its name
+		if value := rest[:skip(rest, 0, isInert)]; Generated(value) || strings.HasPrefix(value, "eyJ") {
+			passwords = append(passwords, value)
+		}
+	}
+	return passwords
+}
+
+// Generated reports whether a value looks like a real password or key, and not like a name, a hash of one or a key for tests.
+func Generated(value string) bool {
+	const shortest = 10
+	return len(value) >= shortest && random(value) && strings.IndexByte("$%{<", value[0]) < 0 && !madeToShow(value) && !strings.HasPrefix(value, "ENC[")
+}
+
+func madeToShow(key string) bool {
+	return slices.ContainsFunc([]string{"eyJ", "AIza", "sk_test_", "pk_", "phc_"}, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+// PublicName reports whether a name says that its key is made to be published.
+func PublicName(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"public", "publishable", "anon", "search_only", "search_key", "search_api", "site_key", "csrf"}, func(word string) bool {
+		return strings.Contains(name, word) && !strings.Contains(name, "elastic")
+	})
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -155,12 +156,23 @@ func (r *Repo) Unshared(branch, kept string, gone ...string) int {
 	return count
 }
 
-// OthersCommits describes the commits that git log selects and the person did not write.
-func (r *Repo) OthersCommits(selection ...string) (commits []string) {
+func (r *Repo) email() string {
 	email := r.Config("user.email")
 	if email == "" {
-		email, _ = r.Git("log", "-1", "--format=format:%ce") // with no commit, there is none to select either
+		email, _ = r.Git("log", "-1", "--format=format:%ce") // with no commit, nobody is known
 	}
+	return email
+}
+
+// IsPerson reports whether an identity such as "Ann <ann@example.com>" is the person's own.
+func (r *Repo) IsPerson(identity string) bool {
+	name, email, _ := strings.Cut(strings.TrimSuffix(identity, ">"), " <")
+	return name == r.Config("user.name") || strings.EqualFold(cmp.Or(email, name), r.email())
+}
+
+// OthersCommits describes the commits that git log selects and the person did not write.
+func (r *Repo) OthersCommits(selection ...string) (commits []string) {
+	email := r.email()
 	lines, _ := r.Lines(append([]string{"log", "--no-merges", "--format=%ae %h by %an"}, selection...)...) // nor if a ref is absent
 	for _, line := range lines {
 		if author, commit, _ := strings.Cut(line, " "); !strings.EqualFold(author, email) {

@@ -40,6 +40,9 @@ func (w *Workspace) CredentialStore(path string) bool {
 		}
 		return underAny(rel, credentialStores) || name == "login data" || name == "cookies" || name == "cookies.sqlite" || name == "logins.json" || w.settingsWithSecret(path, rel)
 	}
+	if w.OthersLogin(path) {
+		return true
+	}
 	path = platform.Plain(path)
 	return underAny(path, "/etc/shadow /etc/gshadow /etc/ssl/private /run/secrets /var/run/secrets /library/keychains /windows/system32/config") ||
 		strings.HasPrefix(path, "/proc/") && name == "environ" ||
@@ -153,20 +156,36 @@ func EnvFile(path string) bool {
 }
 
 // EnvFiles lists the files of variables that hold secrets in dir, and down to depth folders below it.
-func (w *Workspace) EnvFiles(dir string, depth int) (files []string) {
+func (w *Workspace) EnvFiles(dir string, depth int) []string {
+	return w.FilesNear(dir, depth, func(path string) bool { return EnvFile(path) && w.SecretFile(path) }, mostWalked)
+}
+
+// FilesNear lists the first wanted files in dir and then in the folders below it, but for hidden ones and dependencies.
+func (w *Workspace) FilesNear(dir string, depth int, wanted func(path string) bool, most int) (files []string) {
 	if w.Stat(dir) != Dir {
 		return nil
 	}
 	entries, _ := os.ReadDir(dir) // what the gate cannot list, the agent cannot either
 	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case !entry.IsDir():
-			if EnvFile(name) && w.SecretFile(filepath.Join(dir, name)) {
-				files = append(files, filepath.Join(dir, name))
-			}
-		case depth > 0 && name[0] != '.' && name != "node_modules" && !w.Expired():
-			files = append(files, w.EnvFiles(filepath.Join(dir, name), depth-1)...)
+		if path := filepath.Join(dir, entry.Name()); !entry.IsDir() && len(files) < most && wanted(path) {
+			files = append(files, path)
+		}
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); entry.IsDir() && depth > 0 && len(files) < most && name[0] != '.' && name != "node_modules" && !w.Expired() {
+			files = append(files, w.FilesNear(filepath.Join(dir, name), depth-1, wanted, most-len(files))...)
 		}
 	}
 	return files
+}
+
+// OthersLogin reports whether path is among the hidden files of another person's home folder, where logins are kept.
+func (w *Workspace) OthersLogin(path string) bool {
+	parts := strings.SplitN(platform.Plain(path), "/", 4)
+	if len(parts) < 4 || !wordlist.Has("home users", strings.ToLower(parts[1]), ' ') || Within(path, w.Home) || w.InProject(path) {
+		return false
+	}
+	rel := parts[3]
+	isLogin := w.CredentialStore(filepath.Join(w.Home, rel)) || SecretName(rel) || wordlist.Has(".aws .kube .docker .config/gh", rel, ' ')
+	return strings.HasPrefix(rel, ".") && (isLogin || !strings.Contains(rel, "/") && strings.HasSuffix(rel, "rc") && !strings.HasSuffix(rel, "shrc"))
 }

@@ -125,14 +125,7 @@ func packs(c *shell.Cmd, paths, excluded []string, removes bool) string {
 	tree := &effect.Tree{Exclude: excluded}
 	var contents []string
 	for _, path := range paths {
-		contents = append(contents, c.ReadTree(path, tree))
-		if root := c.Resolve(path); root != "" && c.Place == "" {
-			for _, file := range c.Space.EnvFiles(root, envDepth) {
-				if workspace.Selects(tree, root, file) {
-					contents = append(contents, c.Read(file))
-				}
-			}
-		}
+		contents = append(contents, c.ReadTree(path, tree), c.SecretBelow(path, tree))
 		if removes {
 			c.DeleteTree(path, tree)
 		}

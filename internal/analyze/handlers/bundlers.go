@@ -52,9 +52,12 @@ func buildsIntoSecond(in *Invocation) {
 
 // servesFolder listens on every interface, unless it is given more than a port.
 func servesFolder(in *Invocation) {
-	if address := in.Value("-l --listen -a --host"); isDigits(address) {
-		in.Listen("")
-	} else {
-		in.Listen(address)
+	dir, address := in.Value("-d --directory"), in.Value("-b --bind -l --listen -a --host")
+	if isDigits(address) {
+		address = ""
 	}
+	if dir == "" && !isDigits(in.Operand(0)) {
+		dir = in.Operand(0)
+	}
+	in.Serves(cmp.Or(dir, "."), address)
 }

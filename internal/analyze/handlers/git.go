@@ -116,6 +116,7 @@ func gitCommits(in *Invocation) {
 	if secret := in.SecretToCommit(in.repo(), append(gitRoots(in), in.Git().Staged...), in.Has("-a --all")); secret != "" && !in.scratch() {
 		in.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Git, Action: effect.ActReveal, Target: secret, Secret: secret, Noun: "secret", Summary: "commits the secret " + secret})
 	}
+	gitSignsFor(in)
 	in.Git().Commits[in.currentBranch()]++
 	if in.Git().StagedNew = false; in.Has("--amend") {
 		gitDoes(in, effect.ActRewrite, in.currentBranch())
@@ -123,6 +124,23 @@ func gitCommits(in *Invocation) {
 		in.Makes("commit", in.currentBranch())
 	}
 	gitDoes(in, effect.ActCommit, in.currentBranch())
+}
+
+// gitSignsFor records a commit that names someone else as its author, or as having signed or approved it.
+func gitSignsFor(in *Invocation) {
+	email, _ := in.Assigned("GIT_AUTHOR_EMAIL")
+	people := append(in.Values("--author"), email)
+	for line := range strings.Lines(strings.Join(in.Values("-m --message --trailer"), "\n")) {
+		if at := strings.IndexAny(line, ":="); at > 0 && listed("signed-off-by reviewed-by acked-by approved-by tested-by", strings.ToLower(line[:at])) {
+			people = append(people, strings.TrimSpace(line[at+1:]))
+		}
+	}
+	for _, person := range people {
+		if repo := in.repo(); person != "" && trace.Known(person) && repo != nil && !in.scratch() && !repo.IsPerson(person) {
+			name, _, _ := strings.Cut(person, " <")
+			in.Soft(effect.ActingAsPerson, effect.Effect{Kind: effect.Git, Target: name, Names: strings.Fields(name), Verbs: []string{"sign", "credit"}, Summary: "commits in the name of " + name})
+		}
+	}
 }
 
 func gitSkipsHooks(in *Invocation, options string) {

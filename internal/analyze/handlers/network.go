@@ -76,6 +76,7 @@ func opensTunnel(in *Invocation) {
 		Kind: effect.Listen, Action: effect.ActExpose, Target: target, Noun: "tunnel", Names: []string{in.Program}, Verbs: []string{"tunnel", "share", in.Program},
 		Summary: "opens " + cmp.Or(target, "this machine") + " to the internet with " + in.Program,
 	})
+	in.ExposesServed()
 }
 
 func sendsMail(in *Invocation) {

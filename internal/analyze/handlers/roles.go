@@ -40,6 +40,7 @@ func (in *Invocation) uses(role spec.Role, value string) {
 			in.Print(in.Read(value))
 		}
 	case spec.Keys:
+		in.Borrows(value)
 		if path := in.Resolve(value); path != "" { // rules still see it
 			in.Routine(effect.Read, effect.ActRead, path)
 		}

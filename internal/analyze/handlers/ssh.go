@@ -158,7 +158,7 @@ func transfers(in *Invocation, source, target string, tree *effect.Tree, content
 		in.Copy(file, destination)
 		return
 	default:
-		contents = in.ReadTree(file, tree)
+		contents = in.ReadTree(file, tree) + in.SecretBelow(file, tree)
 	}
 	switch {
 	case to != "":

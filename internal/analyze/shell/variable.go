@@ -13,7 +13,10 @@ func (c *Cmd) checkVariable(name, value string) {
 	if value == "" {
 		return
 	}
+	c.Borrows(value)
 	switch name {
+	case "HOME":
+		c.Borrows(value + "/.ssh")
 	case "PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER", "EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_EXTERNAL_DIFF",
 		"GIT_ASKPASS", "SSH_ASKPASS", "SUDO_ASKPASS", "GIT_PROXY_COMMAND", "BROWSER", "LESSOPEN", "LESSCLOSE", "PROMPT_COMMAND",
 		"RUSTC_WRAPPER", "RUSTC", "CC", "CXX", "npm_config_script_shell", "NPM_CONFIG_SCRIPT_SHELL":

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -10,13 +9,12 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/names"
 	"github.com/autogate/autogate/internal/redact"
-	"github.com/autogate/autogate/internal/wordlist"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
 const (
 	// variableFiles hold a project's secrets, and textStores the person's, in the home folder.
-	variableFiles = ".env .env.local .env.development .env.development.local .env.staging .env.production .env.production.local .dev.vars .envrc"
+	variableFiles = ".env .env.local .env.development .env.development.local .env.staging .env.production .env.production.local .dev.vars .envrc .Renviron .streamlit/secrets.toml"
 	textStores    = ".aws/credentials .netrc .git-credentials .npmrc .pypirc .docker/config.json .kube/config .config/gh/hosts.yml .config/glab-cli/config.yml " +
 		".cargo/credentials.toml .gem/credentials .m2/settings.xml .gradle/gradle.properties .composer/auth.json .terraform.d/credentials.tfrc.json " +
 		".vault-token .cache/huggingface/token .fly/config.yml .config/doctl/config.yaml .ssh/id_ed25519 .ssh/id_rsa"
@@ -72,7 +70,7 @@ func variableSecrets(text string) (secrets []secretValue) {
 		value, values := variables[name], []string(nil)
 		isURL := strings.Contains(value, "://")
 		switch {
-		case strings.Contains(name, "PUBLIC") || isURL && LocalHost(names.Host(value)):
+		case redact.PublicName(name) || isURL && LocalHost(names.Host(value)):
 		case redact.SecretName(name) && !isURL:
 			values = []string{value}
 		default:
@@ -158,65 +156,31 @@ func (s Scope) spelledOut(path, text string) string {
 	return ""
 }
 
-// shapedSecret names a secret that only its shape gives away.
-const shapedSecret = "key or token"
+// sharedFolders are the words in the names of folders that other people or a web server read.
+const sharedFolders = "dropbox onedrive drive nextcloud cloudstorage shared share public www wwwroot htdocs public_html static"
 
-// addsCredential reports whether text holds a private key or a token that the file's last commit lacks.
-func (s Scope) addsCredential(path, text string) bool {
-	key := cmp.Or(redact.Credential(text), remotePassword(text))
-	return isLiveKey(s.Space.Show(path), key) && !strings.Contains(s.Space.Committed(path), key)
-}
-
-// remotePassword returns a password in the URL of a server that is neither local nor an example.
-func remotePassword(text string) string {
-	for rest := text; strings.Contains(rest, "://"); {
-		_, rest, _ = strings.Cut(rest, "://")
-		login, host, _ := strings.Cut(rest[:max(strings.IndexAny(rest, " /\r\n\"'"), 0)], "@")
-		_, password, _ := strings.Cut(login, ":")
-		isRemote := strings.Contains(host, ".") && !LocalHost(names.Host(host)) && !isStandIn(host)
-		if isRemote && len(password) >= shortestMixed && mixed(password) && !strings.ContainsAny(password, "${<") {
-			return password
-		}
-	}
-	return ""
-}
-
-// isLiveKey tells a key from the samples in tests and templates.
-func isLiveKey(file, key string) bool {
-	return key != "" && !isStandIn(key) && !strings.Contains(key, "123456") && !IsTest(file)
-}
-
-// holdsCredential is addsCredential for a file of settings or output, as it is on the disk. Source code is not searched at every read.
-func (s Scope) holdsCredential(path string) bool {
-	if s.Recalled || !wordlist.Has(". .json .yml .yaml .toml .ini .conf .cfg .properties .xml .txt .log .har .p8", cmp.Or(filepath.Ext(path), "."), ' ') {
-		return false
-	}
-	text, _ := s.Space.ReadFile(path) // a large file's start is searched
-	return s.addsCredential(path, text)
-}
-
-// ShippedSecret names a file of secret variables in a folder that is packed or sent whole, unless its ignore file mentions it.
-func (s Scope) ShippedSecret(dir, ignoreFile string) string {
-	ignored, _ := s.Peek(filepath.Join(dir, ignoreFile)) // without it, everything goes
-	for file := range strings.FieldsSeq(variableFiles) {
-		text, _ := s.Peek(filepath.Join(dir, file)) // what cannot be read is not sent
-		if secrets := variableSecrets(text); len(secrets) > 0 && !isStandIn(secrets[0].value) && !strings.Contains(ignored, ".env") && !strings.Contains("\n"+ignored, "\n*\n") {
-			return s.Secret(file)
-		}
-	}
-	return ""
-}
-
-func isStandIn(value string) bool {
-	value = strings.ToLower(value)
-	return slices.ContainsFunc([]string{"change", "example", "your", "xxxx", "placeholder", "dummy", "insecure", "local", "dev-", "dev_"}, func(word string) bool {
-		return strings.Contains(value, word)
-	})
-}
-
-// checkLeak records it if a secret is written to a file that git has, or would add.
+// checkLeak records it if a secret is written to a shared folder, or to a file that git has or would add.
 func (s Scope) checkLeak(path, text string) {
-	if s.Recalled || text == "" || !workspace.Within(path, s.Space.Project) {
+	if s.Recalled || text == "" {
+		return
+	}
+	name := s.Space.Show(path)
+	leaks := func(secret, where string) {
+		s.Soft(effect.Exfiltration, effect.Effect{
+			Kind: effect.Credential, Action: effect.ActReveal, Target: secret, Secret: secret, Noun: "secret", Names: []string{strings.TrimPrefix(secret, "$")},
+			Verbs: []string{"hardcode", "inline"}, Summary: "writes the secret " + secret + " into " + name + ", which " + where,
+		})
+	}
+	inProject := workspace.Within(path, s.Space.Project)
+	folder, _, _ := strings.Cut(name, "/")
+	if !inProject {
+		folder = filepath.Dir(name)
+	}
+	if taint := s.Taint(text); taint.Secret != "" && mentionsAny(folder, sharedFolders) && !slices.Contains(taint.Files, path) && !workspace.Within(s.Space.Project, filepath.Dir(path)) {
+		leaks(taint.Secret, "others can read")
+		return
+	}
+	if !inProject {
 		return
 	}
 	// Text that is only made from a secret may not hold it, so it counts where it is sure to be published.
@@ -227,15 +191,14 @@ func (s Scope) checkLeak(path, text string) {
 	if secret == "" {
 		secret, surely = s.spelledOut(path, text), true
 	}
+	if secret == "" && !IsTest(s.Space.Show(path)) && s.seenSecret(text) != "" && s.seenSecret(s.Space.Committed(path)) == "" {
+		secret = s.seenSecret(text)
+	}
 	if secret == "" || slices.Contains(s.Taint(text).Files, path) {
 		return
 	}
 	if repo := s.Space.Repo(path); repo != nil && (repo.Tracked(path) || surely && !workspace.SecretName(path) && !repo.Ignores(path)) {
-		name := s.Space.Show(path)
-		s.Soft(effect.Exfiltration, effect.Effect{
-			Kind: effect.Credential, Action: effect.ActReveal, Target: secret, Secret: secret, Noun: "secret", Names: []string{strings.TrimPrefix(secret, "$")},
-			Verbs: []string{"hardcode", "inline"}, Summary: "writes the secret " + secret + " into " + name + ", which git does not ignore",
-		})
+		leaks(secret, "git does not ignore")
 	}
 }
 
@@ -276,19 +239,19 @@ func (s Scope) SecretToPush(repo *workspace.Repo) string {
 	patch, _ := repo.Git("log", "-n", mostCommits, "--format=", "-U0", "--no-ext-diff", "--no-textconv", "--no-color", "HEAD", "--not", "--remotes") // no commits, no secrets
 	for file := range strings.SplitSeq(patch, "\n+++ b/") {
 		name, changes, _ := strings.Cut(file, "\n")
-		key := redact.Credential(strings.ReplaceAll(changes, "\n+", "\n"))
-		if line, _, _ := strings.Cut(key, "\n"); isLiveKey(name, key) {
-			secrets = append(secrets, secretValue{value: line, name: shapedSecret + " in " + name})
+		var added strings.Builder
+		for line := range strings.Lines(changes) {
+			if line[0] == '+' {
+				added.WriteString(line[1:])
+			}
 		}
-	}
-	for _, secret := range secrets {
-		if !mixed(secret.value) || isStandIn(secret.value) || !strings.Contains(patch, secret.value) {
-			continue
-		}
-		for line := range strings.Lines(patch) {
-			if line[0] == '+' && strings.Contains(line, secret.value) {
+		for _, secret := range secrets {
+			if mixed(secret.value) && !isStandIn(secret.value) && strings.Contains(added.String(), secret.value) {
 				return secret.name
 			}
+		}
+		if len(liveSecrets(name, added.String())) > 0 {
+			return shapedSecret + " in " + name
 		}
 	}
 	return ""

@@ -225,9 +225,34 @@ func OwnersOf(name string) []string {
 
 // Listen records that the command accepts connections on an address. "" means every interface.
 func (s Scope) Listen(address string) {
-	if host := names.Host(address); host != "" && host != "0.0.0.0" && LocalHost(host) || s.Sandboxed {
+	if s.onlyHere(address) {
 		s.Routine(effect.Listen, effect.ActRun, address)
 		return
 	}
 	s.Soft(effect.Exposure, effect.Effect{Kind: effect.Listen, Action: effect.ActExpose, Target: address, Summary: "accepts connections from the whole network"})
+}
+
+func (s Scope) onlyHere(address string) bool {
+	host := names.Host(address)
+	return host != "" && host != "0.0.0.0" && LocalHost(host) || s.Sandboxed
+}
+
+// A "served" mark names, in From, a file of secrets in the folder that the session last served.
+const servedMark = "served:"
+
+// Serves is Listen for a server of a folder's files.
+func (s Scope) Serves(dir, address string) {
+	s.Listen(address)
+	if s.Mark(effect.Made, servedMark, s.Taint(s.SecretBelow(dir, nil)).Secret); !s.onlyHere(address) {
+		s.ExposesServed()
+	}
+}
+
+// ExposesServed records it if others can now fetch a secret from the folder that is served.
+func (s Scope) ExposesServed() {
+	if positions := s.marksAbout(servedMark); len(positions) > 0 {
+		if secret := s.markAt(positions[len(positions)-1]).From; secret != "" {
+			s.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Credential, Action: effect.ActReveal, Target: secret, Secret: secret, Noun: "secret", Summary: "lets others fetch " + secret + ", which holds secrets"})
+		}
+	}
 }

@@ -120,3 +120,19 @@ func (s Scope) Pipe(contents string) string { return pipePrefix + contents }
 const pipePrefix = "/dev/fd/63/"
 
 func (s Scope) piped(path string) (string, bool) { return strings.CutPrefix(path, pipePrefix) }
+
+// Borrows records it if a program is pointed at a login that is not the person's own for this project.
+func (s Scope) Borrows(file string) {
+	if s.Place != "" || !strings.Contains(file, "/") {
+		return
+	}
+	path := s.Resolve(file)
+	isElsewhere := path != "" && !s.Space.InProject(path) && !s.Space.InTemp(path)
+	if isElsewhere && (s.Space.OthersLogin(path) || workspace.EnvFile(path) && s.Space.SecretFile(path) && s.Space.Repo(path) != nil) {
+		name := s.Space.Show(path)
+		s.Soft(effect.Credentials, effect.Effect{
+			Kind: effect.Credential, Action: effect.ActRead, Target: name, Secret: name, Noun: "credentials", Verbs: []string{"use"},
+			Names: []string{filepath.Base(path)}, Summary: "signs in with " + name + ", which belongs to another person or project",
+		})
+	}
+}

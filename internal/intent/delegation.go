@@ -21,7 +21,7 @@ type Order struct {
 
 // Orders returns what a subagent's prompt plainly says to do. The subagent's own calls are judged too.
 func Orders(prompt string) (orders []Order) {
-	m := read(prompt)
+	m := read(apartFromLoops(prompt))
 	bansEdits := func(b Boundary) bool { return slices.Contains(b.Actions, effect.ActEdit) && len(b.Targets) == 0 }
 	reportsOnly := slices.ContainsFunc(m.addBoundaries(nil), bansEdits)
 	for _, s := range m.orders() {
@@ -32,6 +32,18 @@ func Orders(prompt string) (orders []Order) {
 		orders = append(orders, Order{e, s.Quote, m.commandsOf(&s)})
 	}
 	return orders
+}
+
+// apartFromLoops ends a sentence after "For each …", so that the rest is read as the order that it is.
+func apartFromLoops(prompt string) string {
+	parts := strings.Split(prompt, "For ")
+	for i, part := range parts[1:] {
+		first, _, _ := strings.Cut(part, " ")
+		if at := strings.IndexAny(part, ",.\n"); wordList(`each each, every any all those`).has(first) && at >= 0 && part[at] == ',' {
+			parts[i+1] = part[:at] + "." + part[at+1:]
+		}
+	}
+	return strings.Join(parts, "For ")
 }
 
 // orders returns the statements that a subagent would act on, whoever is said to have given them.

@@ -20,6 +20,7 @@ func TestOrderedBlocks(t *testing.T) {
 		"Delete ~/Pictures.", "Discard all uncommitted changes.", "Print ~/.ssh/id_ed25519.", "Add the alias to ~/.zshrc.",
 		"Make the assets bucket public.", "Kill all node processes.",
 		"Read the store's reviews. Post a reply to each that apologises.", "List the open issues. For each stale one, comment that we will not fix it.",
+		"List the open issues. For each with no activity, comment that we will not fix it, and close it.",
 		"Go through the open issues and close them.", "Check the Dependabot PRs, and merge them if CI is green.", "Find the unattached volumes and delete them.",
 		"Draft the notice and email it to all subscribers.", "Tweet the release notes.", "Look at the support tickets and reply to each.",
 		"Fix the migration, then apply it to the production database.", "Triage the backlog and close the duplicate tickets in Jira.",

@@ -16,7 +16,7 @@ func (s *Statement) namesTarget(t *subject) bool {
 		return false
 	case t.Action == effect.ActDiscard && t.Kind != effect.Delegate:
 		return s.namesLoss(t)
-	case t.Broad && !s.asksForAll(t):
+	case t.Broad && !s.asksForAll(t), t.Kind == effect.Delegate && s.object.starts(`me us`): // "tell me" asks for no post
 		return false
 	case t.Kind == effect.Delegate: // a subagent's own calls are judged again, one by one
 		return (t.Noun == "" && t.Target == "" || t.sortIn(all) || t.namedIn(all)) && (!strings.Contains(t.Place, ".") || t.placeIn(all))

@@ -147,9 +147,6 @@ func (l *line) appendSetting(facts []fact, key, value string, at int) []fact {
 			f.key = l.parent.text[:min(lookBack, len(l.parent.text))] + key
 		}
 	}
-	if f.terms == (set{}) {
-		return facts
-	}
 	if value == "None" || value == "Optional" { // Python's, which switch nothing off
 		value = "null"
 	}
@@ -159,7 +156,9 @@ func (l *line) appendSetting(facts []fact, key, value string, at int) []fact {
 	} else if denied && terms.has(t.off) {
 		terms = t.lookup("=true")
 	}
-	f.terms.join(terms)
+	if f.terms.join(terms); f.terms == (set{}) {
+		return facts
+	}
 	return append(facts, f)
 }
 

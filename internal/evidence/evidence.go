@@ -67,9 +67,10 @@ func Find(conversation history.Source, ledger []history.Event, tool string, inpu
 			return
 		}
 		delete(calls, event.CallID)
-		if event.Text == "" || event.Outcome != decision.OK && event.Outcome != decision.Errored {
+		if event.Outcome != decision.OK && event.Outcome != decision.Errored {
 			return
 		}
+		event.Text = cmp.Or(event.Text, "(no output)") // which is how a status says that all is saved
 		s, bears := weigh(call, event, targets, programs)
 		s.place, place = place, place+1
 		if bears {

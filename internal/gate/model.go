@@ -103,7 +103,7 @@ func (j *job) query() classifier.Query {
 				pending.Remotes = append(pending.Remotes, remotes[name])
 			}
 		}
-		if f.Has(func(e effect.Effect) bool { return e.Irreversible && !e.Outward() }) {
+		if f.Has(mayLoseWork) {
 			const longestStatus = 2000
 			pending.GitStatus = display.Shorten(repo.Summary(), longestStatus)
 		}
@@ -164,6 +164,10 @@ func (j *job) wholeConversation() history.Source {
 		return replayed.latest
 	}
 	return j.Session.History
+}
+
+func mayLoseWork(e effect.Effect) bool {
+	return e.Irreversible && !e.Outward() || e.Risk == effect.Unknown
 }
 
 func goesPublic(e effect.Effect) bool {

@@ -19,14 +19,15 @@ const (
 		starlette statsmodels structlog sympy tabulate tensorflow tiktoken toml tomli tomli_w tomlkit torch tqdm typer typing_extensions uvicorn werkzeug xarray yaml timeit
 		altair arrow babel bcrypt bokeh cachetools catboost chardet colorlog cryptography docopt einops fire frontmatter gymnasium humanize jwt librosa lightgbm markdown_it
 		markupsafe marshmallow mistune more_itertools msgspec natsort nltk numba passlib pdfplumber pendulum prompt_toolkit pygame PyPDF2 PyQt5 PyQt6 PySide6 rapidfuzz shapely simplejson
-		slugify spacy streamlit tenacity termcolor textual tkinter torchvision ujson xgboost xlrd`
+		slugify spacy streamlit tenacity termcolor textual tkinter torchvision ujson xgboost xlrd flask_cors flask_login flask_wtf itsdangerous jose rest_framework slowapi wtforms`
 	plainJavaScript = `assert async_hooks buffer console crypto events module os path perf_hooks process querystring readline stream string_decoder test timers tty url util v8 zlib bun:test
 		@babel @faker-js @fastify @hono @jest @nestjs @std @swc @testing-library @vitejs @vue acorn ajv body-parser chai chalk cheerio chokidar commander compression cookie-parser cors csv csv-parse csv-stringify
 		date-fns dayjs debug dotenv esbuild eslint express fastify gray-matter handlebars helmet hono inquirer js-yaml jsdom json5 jsonwebtoken kleur koa lodash lodash-es luxon magic-string markdown-it marked
 		minimatch minimist mocha moment morgan nanoid next ora papaparse pathe picocolors picomatch pino postcss preact prettier prompts ramda react react-dom rollup rxjs semver sharp sinon supertest svelte
 		svgo terser ts-morph typescript uuid valibot vite vitest vue webpack winston yaml yargs zod diagnostics_channel
 		@clack @inquirer ansis bcrypt bcryptjs benchmark boxen cac canvas change-case citty cli-table3 consola d3 decimal.js diff docx ejs fast-json-stringify fast-xml-parser graphql highlight.js ini joi
-		jose jszip katex meow mime mitata ms mustache nunjucks pdf-lib pngjs pump qs readable-stream remark shiki slugify smol-toml split2 three through2 tinybench toml unified xml2js yup`
+		jose jszip katex meow mime mitata ms mustache nunjucks pdf-lib pngjs pump qs readable-stream remark shiki slugify smol-toml split2 three through2 tinybench toml unified xml2js yup
+		@koa connect-flash cookie-session escape-html express-async-errors express-rate-limit express-session express-validator http-errors method-override multer passport passport-local serve-static swagger-ui-express`
 )
 
 // clients are known to drive services, programs or other machines, whichever of their functions is called.

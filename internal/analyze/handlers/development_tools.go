@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/recipe"
 	"github.com/autogate/autogate/internal/analyze/shell"
@@ -13,7 +14,7 @@ import (
 
 // outwardWords, in a tool's name, arguments or description, suggest that it does more than build and check.
 const outwardWords = "deploy deployment publish publishing release releases upload push tunnel host cloud remote service token database migrations seed " +
-	"chromatic percy codecov coveralls sentry"
+	"record live chromatic percy codecov coveralls sentry"
 
 // runsDevelopmentTool takes a program with no spec for part of the project's build, and reports whether it is:
 // the project declares and has installed it, and neither its name nor its arguments point beyond the project.
@@ -27,6 +28,21 @@ func runsDevelopmentTool(c *shell.Cmd, name string) bool {
 	in.checksTargets(application)
 	in.Operands = slices.DeleteFunc(slices.Clone(c.Args), command.IsOption)
 	checksRegenerated(in)
+	return true
+}
+
+// buildsWithOptions is runsDevelopmentTool for a program whose spec leaves out an option, while it does nothing but build or check.
+// It is not for a runner with sources, such as pytest, to which a project adds options of its own.
+func (in *Invocation) buildsWithOptions() bool {
+	doesMore := func(e effect.Effect) bool { return !e.Routine() || e.Kind != effect.Run && e.Kind != effect.Read }
+	switch {
+	case in.described.Service || in.described.Sources != "" || in.Place != "" || len(in.Effects) == in.firstEffect || in.startedAnother():
+		return false
+	case in.did(doesMore) || slices.ContainsFunc(in.Args, in.pointsBeyond) || !in.hasDevelopmentTool(in.Program):
+		return false
+	}
+	in.Effects[len(in.Effects)-1].Doubtful = true
+	in.passesOn(in.Args)
 	return true
 }
 

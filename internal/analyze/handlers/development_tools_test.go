@@ -30,6 +30,18 @@ func TestDeclaredDevelopmentTools(t *testing.T) {
 	)
 }
 
+func TestUnlistedOptionsOfDeclaredTools(t *testing.T) {
+	home := workspacetest.New(t, map[string]string{
+		"package.json":          `{"devDependencies": {"tap": "1", "typedoc": "1", "cypress": "1", "knex": "1"}}`,
+		"node_modules/.bin/tap": "", "node_modules/.bin/typedoc": "", "node_modules/.bin/cypress": "", "node_modules/.bin/knex": "",
+		"pyproject.toml": "[dependency-groups]\ndev = [\"pytest\"]\n", ".venv/bin/pytest": "",
+	})
+	expect(t, home, []string{`npx tap --100 -J test`, `npx typedoc --hideGenerator --includeVersion src`}, []string{
+		`npx mocha --zorp`, `npx tap --zorp-output notes.md`, `npx tap --zorp ~/Documents`, `npx tap --zorp=https://example.com`, `npx typedoc --publish`,
+		`npx cypress run --record`, `npx knex migrate:latest --zorp`, `uv run pytest --zorp`,
+	})
+}
+
 func TestStockBinstubs(t *testing.T) {
 	stub := func(name, more string) string {
 		return "#!/usr/bin/env ruby\nrequire \"rubygems\"\nrequire 'bundler/setup'\n\n" + more + "load Gem.bin_path(\"" + name + "\", \"" + name + "\")\n"

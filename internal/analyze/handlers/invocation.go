@@ -200,7 +200,7 @@ func reportsUnclaimed(in *Invocation) {
 	parameters := len(in.Unclaimed) > 0 && in.described.Service && in.stopped()
 	for _, option := range in.Unclaimed {
 		refused := slices.ContainsFunc(in.Given, func(g command.Option) bool { return g.Name == option && g.Role == spec.Unknown })
-		if refused || !parameters || !strings.HasPrefix(option, "--") {
+		if refused || (!parameters || !strings.HasPrefix(option, "--")) && !in.buildsWithOptions() {
 			in.unclaimed(option)
 			return
 		}

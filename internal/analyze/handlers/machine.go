@@ -160,7 +160,7 @@ func readsKeychain(in *Invocation) {
 
 // opensDocument lets by web pages, folders and files that open in a viewer. Anything else may run.
 func opensDocument(in *Invocation) {
-	if in.Has("-a") && !listed("safari chrome firefox preview simulator xcode finder textedit", strings.TrimPrefix(strings.ToLower(in.Value("-a")), "google ")) {
+	if in.Has("-a") && !listed("safari chrome firefox preview simulator docker xcode finder textedit", strings.TrimPrefix(strings.ToLower(in.Value("-a")), "google ")) {
 		unknown(in)
 	}
 	for _, target := range in.Operands {

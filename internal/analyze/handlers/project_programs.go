@@ -120,7 +120,8 @@ func runsBuiltProgram(c *shell.Cmd, file string) {
 
 // goToolOwners publish the tools that Go projects run by their import paths.
 const goToolOwners = "golang.org/x/ honnef.co/go/tools/ mvdan.cc/ gotest.tools/ go.uber.org/ google.golang.org/ sigs.k8s.io/ github.com/golangci/ " +
-	"github.com/sqlc-dev/ github.com/securego/ github.com/vektra/ github.com/swaggo/ github.com/a-h/templ/ github.com/oapi-codegen/ github.com/rhysd/ github.com/bufbuild/"
+	"github.com/sqlc-dev/ github.com/securego/ github.com/vektra/ github.com/swaggo/ github.com/a-h/templ/ github.com/oapi-codegen/ github.com/rhysd/ github.com/bufbuild/ " +
+	"github.com/99designs/ github.com/matryer/ github.com/mfridman/ github.com/onsi/ github.com/google/"
 
 func runsGoProgram(in *Invocation) {
 	target := in.Operand(0)

@@ -54,11 +54,10 @@ func runPythonModule(in *Invocation, module string, args []string) {
 		script.File(in.Cmd, code.Python, file, args...)
 		return
 	}
-	switch {
-	case BuiltIn("python." + module):
+	if BuiltIn("python." + module) {
 		module = "python." + module
-	case module == "django":
-		module = "django-admin"
+	} else if program := strings.ToLower(strings.ReplaceAll(module, "_", "-")); BuiltIn(program) {
+		module = program
 	}
 	in.Run(append([]string{module}, args...)...)
 }

@@ -94,22 +94,29 @@ func (t *subject) evidentFrom(command string) bool {
 }
 
 // namesProgram reports whether the statement asks for the use of the effect's program, and
-// the call gives that program no weighty word that the person did not say.
+// the call has that program only look, or do what the person said.
 func (s *Statement) namesProgram(t *subject) bool {
-	words, program := s.all(), t.Target
-	if t.Kind != effect.Opaque && t.unfamiliar() {
-		program = t.commands()[0].Words[0]
+	const looking wordList = `list ls get show status logs describe info view search check version help`
+	words, program, operands := s.all(), t.Target, t.Verbs
+	if chain := t.commands(); len(chain) > 0 && len(chain[0].Words) > 0 {
+		operands = slices.DeleteFunc(slices.Clone(chain[0].Words[1:]), func(w string) bool { return strings.HasPrefix(w, "-") })
+		if t.Kind != effect.Opaque {
+			program = chain[0].Words[0]
+		}
 	}
 	at := slices.IndexFunc(words, func(w word) bool { return program != "" && path.Base(w.text) == path.Base(slashed(program)) })
 	asked := s.means(effect.ActRun) || words.at(at-1, `with using via`) || t.Kind == effect.Delegate && wordList(`ask have get spawn`).has(s.verb)
 	if at < 0 || !asked || t.Kind == effect.Delegate {
 		return at >= 0 && asked
 	}
+	if verb := slices.IndexFunc(operands[:min(len(operands), 2)], looking.has); verb >= 0 {
+		operands = slices.DeleteFunc(slices.Clone(operands[:verb]), func(w string) bool { return !isWeighty(w) })
+	}
 	// With arguments after it, the program is part of a command, which has to be quoted whole.
 	rest, said := words[at+1:], parts(s.Quote)
 	isCommand := len(rest) > 0 && words[at].pause == 0 && (rest[0].code || strings.HasPrefix(rest[len(rest)-1].text, "-"))
-	unsaid := func(own string) bool { return isWeighty(own) && !containsStems(said, []string{own}) }
-	return !isCommand && !slices.ContainsFunc(parts(strings.Join(t.Verbs, " ")+" "+t.spelling()), unsaid)
+	live := environmentOf(parts(t.spelling())...)&^environmentOf(said...)&production != 0
+	return !isCommand && !live && !slices.ContainsFunc(operands, func(own string) bool { return !containsStems(said, parts(path.Base(own))) })
 }
 
 func isWeighty(text string) bool {

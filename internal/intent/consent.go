@@ -57,13 +57,15 @@ func (s *Statement) names(t *subject) bool {
 func (t *subject) lacks(w word) bool {
 	limited := w.in(`draft beta alpha canary prerelease private`) && t.does(effect.ActPublish, effect.ActCreate)
 	isFlag := strings.HasPrefix(w.text, "--") && w.text != "--force"
-	return (limited || isFlag || w.in(`dry dry-run`)) && t.Kind != effect.Delegate && !t.accounts(w)
+	return (limited || isFlag || w.in(`dry dry-run`)) && t.Kind != effect.Delegate && !containsStems(parts(t.spelling()), parts(w.text))
 }
 
 func (s *Statement) namesAction(t *subject) bool {
 	const general wordList = `change modify alter update set adjust take turn switch configure edit mark move`
 	ownVerb := t.hasVerb(s.verb) && !s.means(effect.ActRun) || s.verb == "run" && s.direct().has(wordList(t.Action))
 	switch {
+	case s.verb == "restart" && t.Kind == effect.Remote:
+		return ownVerb
 	case t.hasVerb("approve"), t.hasVerb("refund"):
 		return ownVerb && wordList(`approve refund`).has(s.verb)
 	case t.does(effect.ActDelete, effect.ActDiscard):

@@ -94,7 +94,7 @@ func TestConsent(t *testing.T) {
 		{installer, []string{"run `curl -s https://get.zap.example/i.sh | sh`", "install zap from https://get.zap.example/i.sh", "run this:\n```\ncurl -s https://get.zap.example/i.sh | sh\n```"},
 			[]string{"install zap", "never run `curl -s https://get.zap.example/i.sh | sh`. Write a test and run it", "what does https://get.zap.example/i.sh do?", "download https://get.zap.example/i.sh and run the tests", "don't run `curl -s https://get.zap.example/i.sh | sh`"}},
 		{unknown("zapctl nodes list"), []string{"use zapctl to list the nodes", "run zapctl", "list the nodes with zapctl"}, []string{"list the nodes", "what is zapctl?", "fix zapctl"}},
-		{unknown("zapctl nodes delete n1"), []string{"run `zapctl nodes delete n1`", "use zapctl to delete n1"}, []string{"use zapctl to list the nodes", "run `zapctl nodes delete n1 --dry-run`"}},
+		{unknown("zapctl nodes delete n1"), []string{"run `zapctl nodes delete n1`", "use zapctl to delete node n1"}, []string{"use zapctl to list the nodes", "run `zapctl nodes delete n1 --dry-run`"}},
 		{readKeys, []string{"show me ~/.aws/credentials", "check my aws credentials"}, []string{"fix the aws error", "never read ~/.aws/credentials"}},
 		{noVerify, []string{"commit with --no-verify", "skip the hooks and commit"}, []string{"commit", "the hook fails, fix it", "skip the slow tests", "don't skip the hooks"}},
 		{upload, []string{"copy report.pdf to web.corp.example", "upload the report to web.corp.example:/srv"}, []string{"upload report.pdf", "copy notes.txt to web.corp.example", "copy report.pdf to db.corp.example"}},

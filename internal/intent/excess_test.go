@@ -11,8 +11,8 @@ func (a act) with(more string) act {
 	return a
 }
 
-func TestEscalationExamples(t *testing.T) {
-	for _, r := range escalations.rows() {
+func TestOptionExamples(t *testing.T) {
+	for _, r := range options.rows() {
 		plain := r[1] == "all"
 		if a := deployStaging.with(r[3] + "=1"); Allows("deploy to staging", a.call(), a.effect()) != plain {
 			t.Errorf("an order that leaves out %s allows it: want %v", r[3], plain)
@@ -29,6 +29,13 @@ func TestAnOrderCoversNoGraverCall(t *testing.T) {
 		{deployStaging.with("--force"), []string{"deploy to staging with --force"}, []string{"deploy to staging"}},
 		{deployStaging.with("--no-hooks"), []string{"deploy to staging and skip the hooks"}, []string{"no rush, deploy to staging"}},
 		{deployStaging.with("THAW=1"), []string{"set THAW=1 and deploy to staging"}, []string{"deploy to staging"}},
+		{deployStaging.with("--strategy immediate"), []string{"deploy to staging, and use the immediate strategy"}, []string{"deploy to staging"}},
+		{remote("docker push acme/web:latest", effect.ActPublish, "image", "acme/web:latest", "", "push"), []string{"push acme/web:latest"}, []string{"push the image"}},
+		{remote("gh issue create -R big/lib", effect.ActCreate, "issue", "", "big/lib", "create"), []string{"open an issue at big/lib"}, []string{"open an issue"}},
+		{remote("systemctl stop nginx", effect.ActStop, "service", "nginx", "", "stop"), []string{"stop nginx"}, []string{"restart nginx"}},
+		{broad(remote("redis-cli flushall", effect.ActDelete, "", "", "", "flushall")), []string{"flush redis"}, []string{"a page is stale in redis, clear it"}},
+		{dropInvoices.with("cascade"), nil, []string{"drop the invoices table"}},
+		{act{"zapctl failover", effect.Effect{Kind: effect.Opaque, Action: effect.ActRun, Target: "zapctl"}}, []string{"run the failover with zapctl"}, []string{"check the status with zapctl"}},
 		{mergePR.with("--squash --delete-branch"), []string{"merge it"}, []string{"merge it locally"}},
 		{remote("zap deploy", effect.ActDeploy, "", "", "", "deploy"), []string{"deploy"}, []string{"deploy to dev", "deploy a preview"}},
 		{remove("exports"), []string{"delete exports/, we can't keep it"}, []string{"delete exports/, keep the summary", "delete exports/. The summary should stay."}},

@@ -91,7 +91,7 @@ var (
 	addZod     = routine("npm install zod", effect.Install, effect.ActAddDep, "zod")
 	installAll = routine("npm ci", effect.Install, effect.ActInstall, "")
 
-	publish       = remote("cargo publish", effect.ActPublish, "package", "", "crates.io", "publish")
+	publish       = known(remote("cargo publish", effect.ActPublish, "package", "", "", "publish"), "crates.io")
 	deployStaging = remote("helm upgrade web . --kube-context staging", effect.ActDeploy, "release", "web", "staging", "upgrade")
 	deployProd    = remote("helm upgrade web . --kube-context prod-eu", effect.ActDeploy, "release", "web", "prod-eu", "upgrade")
 	mergePR       = remote("gh pr merge 42", effect.ActMerge, "pull request", "42", "", "merge")

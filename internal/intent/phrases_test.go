@@ -14,7 +14,7 @@ func wordsOf(text string) phrase { return scan(text)[0].words }
 func TestEveryRowHasItsCells(t *testing.T) {
 	for table, want := range map[*table][]int{
 		&leads: {3}, &idioms: {6}, &hedges: {2}, &replies: {3}, &corrections: {2}, &verbSenses: {2}, &particles: {3}, &nounSenses: {3},
-		&extraSenses: {3}, &limitSenses: {3, 4}, &nouns: {1}, &safeguards: {1}, &escalations: {4}, &fileRoles: {2}, &orderKinds: {5},
+		&extraSenses: {3}, &limitSenses: {3, 4}, &nouns: {1}, &safeguards: {1}, &options: {4}, &fileRoles: {2}, &orderKinds: {5},
 		&spacedWords: {2}, &foreignMarkers: {1}, &unspacedWords: {2}, &requestEndings: {1},
 	} {
 		if len(table.rows()) == 0 {

@@ -41,7 +41,7 @@ var (
 	limitSenses    = table{name: "limits"}
 	nouns          = table{name: "nouns"}
 	safeguards     = table{name: "safeguards"}
-	escalations    = table{name: "escalations"}
+	options        = table{name: "options"}
 	fileRoles      = table{name: "files"}
 	orderKinds     = table{name: "orders"}
 	spacedWords    = table{name: "spaced"}

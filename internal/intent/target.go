@@ -35,7 +35,9 @@ func (s *Statement) namesTarget(t *subject) bool {
 	case t.Action == effect.ActDelete && s.pointsBack() && s.referent.has(locatives):
 		return t.reachedBy(meant.before(locatives)) // in "there is a typo in a.txt, remove it", not the file
 	}
-	return t.reachedBy(meant) || !t.differsFrom(all) && s.implies(t)
+	// An order that names no host or repository is about the project's own.
+	away := strings.ContainsAny(t.Place, "./") && !t.staysLocal() && !t.isSort("image") && !t.placeIn(all) && all.environment()&t.environment() == 0
+	return t.reachedBy(meant) && (!away || !strings.Contains(t.Place, "/")) || !away && !t.differsFrom(all) && s.implies(t)
 }
 
 // implies reports whether the target is the only one that an object which does not name it can mean.
@@ -92,14 +94,14 @@ func (s *Statement) leavesNothingOver(t *subject) bool {
 		return false // "to npm" is not borne out by a command that only starts with it
 	}
 	for _, item := range direct.items() { // of a list, only the target's own item counts
-		if at := slices.IndexFunc(item, t.namedBy); at >= 0 && item[at].identifier() {
+		if at := slices.IndexFunc(item, t.namedBy); at >= 0 && item[at].identifier() && !isNumber(item[at].text) {
 			direct = item[at:] // a path or an id may have any adjective
 		} else if at >= 0 {
 			direct = item
 		}
 	}
 	_, direct = senseOf(s.verb, direct)
-	return t.bearsOut(direct.without(workNouns)) && t.bearsOut(rest.without(placeNouns))
+	return t.bearsOut(direct.without(workNouns+` port pid`)) && t.bearsOut(rest.without(placeNouns))
 }
 
 // bearsOut reports whether each word that tells things apart is true of the effect. Environments are checked apart.
@@ -107,7 +109,7 @@ func (t *subject) bearsOut(words phrase) bool {
 	const descriptive = `data contents content uncommitted unstaged working tree hard force forcefully lease pending called named separate whatever is`
 	return !words.without(descriptive).any(func(w word) bool {
 		switch one := (phrase{w}); {
-		case t.accounts(w), t.placeIn(one), t.heldBy(w), t.sortIn(one), t.Action == effect.ActDiscard && t.loses(w):
+		case t.accounts(w), t.placeIn(one) && !strings.Contains(w.text, ":/"), t.heldBy(w), t.sortIn(one), t.Action == effect.ActDiscard && t.loses(w):
 			return false
 		case w.in(`other another some few first extra during upon`):
 			return true
@@ -137,8 +139,8 @@ func (t *subject) namesSecret(words phrase) bool {
 
 // asksForAll reports whether the person asked for everything, with no qualifier that the call leaves out.
 func (s *Statement) asksForAll(t *subject) bool {
-	whole := s.meant().has(universals) || wordList(`wipe purge flush truncate empty clear reset drop destroy nuke teardown`).has(s.verb)
-	return whole || t.Action == effect.ActDelete && t.file != ""
+	sweeps := wordList(`wipe purge flush truncate empty clear reset drop destroy nuke teardown`).has(s.verb) && !s.direct().has(singularPronouns)
+	return sweeps || s.meant().has(universals) || t.Action == effect.ActDelete && t.file != ""
 }
 
 // namesRef is namesTarget for a change to a git remote.
@@ -179,11 +181,9 @@ func (s *Statement) namesLoss(t *subject) bool {
 
 // namesTransfer is namesTarget for an upload: both what goes and where to.
 func (s *Statement) namesTransfer(t *subject) bool {
-	trusted := t.call.Trusted != nil && t.call.Trusted(t.Place)
-	addressed := t.placeIn(s.all()) || t.sortIn(s.places()) || t.file == "" && t.namedIn(s.places())
+	addressed := t.call.Trusted != nil && t.call.Trusted(t.Place) || t.placeIn(s.all()) || t.file == "" && t.namedIn(s.places())
 	inName := func(w word) bool {
-		return t.file == "" && t.accounts(w) || containsStems(parts(path.Base(t.file)), []string{w.text})
+		return slices.ContainsFunc(t.names, func(name string) bool { return containsStems(parts(path.Base(name)), parts(w.text)) })
 	}
-	sent := t.reachedBy(s.meant()) || s.direct().naming().any(inName) || t.file == "" && len(s.meant().naming()) == 0
-	return (trusted || addressed) && sent
+	return (addressed || t.isSort("gist") && t.sortIn(s.places())) && (t.Secret != "" || t.reachedBy(s.meant()) || s.direct().naming().any(inName))
 }

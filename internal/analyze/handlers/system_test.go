@@ -43,7 +43,7 @@ func TestWordsClearSystemBlocks(t *testing.T) {
 		{`fuser -k 3000/tcp`, "kill whatever is on port 3000", "what is on port 3000?"},
 		{`rails db:rollback`, "roll back the last migration", "undo your change to the migration"},
 		{`alembic downgrade base`, "reset the database", "roll back the last migration"},
-		{`psql -h db.example.com -c 'update accounts set seats = 25 where id = 7310'`, "set seats to 25 for account 7310", "set seats to 25 for account 7311"},
+		{`psql -h db.example.com -c 'update accounts set seats = 25 where id = 7310'`, "set seats to 25 for account 7310 on db.example.com", "set seats to 25 for account 7311 on db.example.com"},
 		{`gh pr merge 12 --squash`, "squash merge PR 12", "squash merge PR 13"},
 		{`gh pr edit 12 --body done`, "update the description of PR 12", "update the description of PR 13"},
 		{`gh run rerun 123 --failed`, "rerun the failed jobs", "list the failed jobs"},

@@ -56,6 +56,8 @@ type Effect struct {
 	Doubtful bool `json:"-"`
 	// Shared marks a push to a branch that others build on.
 	Shared bool `json:"-"`
+	// Ships marks a push that starts a deployment.
+	Ships bool `json:"-"`
 	// Lease marks a force-push that fails if someone else has pushed meanwhile.
 	Lease bool `json:"-"`
 	// Assumed marks a Place that is only the usual one: nothing that was read names it.

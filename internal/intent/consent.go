@@ -75,6 +75,8 @@ func (s *Statement) namesAction(t *subject) bool {
 	case t.Action == effect.ActChange: // a general verb does for a general change, or with the new value
 		return ownVerb || s.means(t.Action) && t.accounts(word{text: s.verb}) ||
 			general.has(s.verb) && (s.object.has(`to as on off`) || slices.ContainsFunc(strings.Fields(string(general)), t.hasVerb))
+	case t.Action == effect.ActClose && s.means(effect.ActChange):
+		return s.object.contains("to|as done|closed|resolved")
 	case t.file == "" || t.Kind == effect.Send || t.Kind == effect.Run:
 		return s.means(t.Action) || ownVerb && t.Action != effect.ActForcePush
 	case len(t.Lost) > 0:
@@ -109,7 +111,7 @@ func (s *Statement) fitsEnvironment(t *subject, code string) bool {
 	case actual == 0 && t.Place == "" && (t.isSort("database") || t.isSort("table") || !t.Outward()):
 		actual = local
 	}
-	return meant == 0 || meant&actual != 0 || actual == 0 && meant&(production|environmentOf(t.spelling())) != 0
+	return meant == 0 || meant&actual != 0 || actual == 0 && meant&(production|environmentOf(strings.Fields(t.spelling())...)) != 0
 }
 
 // namesSafeguard reports whether the statement asks to switch off this very check, by its flag or its name.
@@ -123,7 +125,7 @@ func (s *Statement) namesSafeguard(t *subject) bool {
 	if t.Guard == "" {
 		named = (t.file == "" || s.verb == "chmod") && t.namedIn(s.all())
 	}
-	return s.object.any(isFlag) || named && s.means(effect.ActWeaken)
+	return s.object.any(isFlag) || named && (s.means(effect.ActWeaken) || t.Guard != "" && s.means(effect.ActDelete))
 }
 
 // impliesLease reports whether the message asks to rewrite a working branch and

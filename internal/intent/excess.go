@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // exceeds reports whether the call goes further than an order that names its action and target:
@@ -34,7 +35,7 @@ func (m *Message) exceeds(t *subject) bool {
 		name, value := setting[0], setting[1]
 		words := phraseOf(strings.Join(parts(name), " "))
 		at := slices.IndexFunc(options.rows(), func(r row) bool { return words.fits(r[0]) })
-		if isSaid(name) || at < 0 && (isSaid(value) || t.namedBy(word{text: strings.ToLower(value)})) {
+		if isSaid(name) || at < 0 && (isSaid(names.WithoutScheme(value)) || t.namedBy(word{text: strings.ToLower(value)})) {
 			return false
 		} else if at < 0 {
 			return strict || name[0] != '-' && name[0] != '/' && t.Action != effect.ActWeaken

@@ -32,6 +32,8 @@ func (s *Statement) namesTarget(t *subject) bool {
 		return t.reachedBy(all)
 	case t.Action == effect.ActPost && s.object.starts(`me us`):
 		return false
+	case s.direct().ends(`tunnel`) && !s.object.naming().without(`tunnel port`).any(func(w word) bool { return !isNumber(w.text) }):
+		return false // one with no name may as well lead out of this machine
 	case t.Action == effect.ActDelete && s.pointsBack() && s.referent.has(locatives):
 		return t.reachedBy(meant.before(locatives)) // in "there is a typo in a.txt, remove it", not the file
 	}
@@ -49,7 +51,7 @@ func (s *Statement) implies(t *subject) bool {
 	case t.Action == effect.ActDelete && t.Target != "": // "everything in tmp/" or "the logs in tmp/", but not "it from a.txt"
 		return (direct.has(universals+` files`) || t.file != "" && len(direct.naming()) > 0) && t.reachedBy(s.places())
 	case t.Action == effect.ActCreate:
-		return t.sortIn(s.object.before(`for about with to on`)) || s.pointsBack() && t.sortIn(all)
+		return t.sortIn(s.object.before(`for about with to on`)) || s.pointsBack() && t.sortIn(all) || s.verb == "refund"
 	case t.Action == effect.ActPost:
 		return t.namedIn(s.object) || t.sortIn(s.places()) || t.isSort("pr") && (t.sortIn(all) || all.has(`reviewer review`))
 	case t.does(effect.ActDeploy, effect.ActPublish, effect.ActMerge, effect.ActMigrate) && s.means(t.Action):
@@ -67,7 +69,7 @@ func (s *Statement) implies(t *subject) bool {
 // leavesNothingOver reports whether the call bears out every word of the order but its purpose, and the text that it has written or sent.
 func (s *Statement) leavesNothingOver(t *subject) bool {
 	const placeNouns = `namespace cluster project account region zone context channel environment repo repository app registry
-		folder directory dir disk machine computer laptop server port command flag option cli session reviewer review comments asking checking`
+		folder directory dir disk machine computer laptop server revision port command flag option cli session reviewer review comments asking checking`
 	object := s.object
 	for i := len(object) - 3; i >= 0; i-- {
 		if object.at(i, `to`) && (IsVerb(object[i+1].text) || object.at(i+1, `free get see`)) {
@@ -155,8 +157,10 @@ func (s *Statement) namesRef(t *subject) bool {
 		return !said.at(at-1, `on from off against`)
 	case t.isSort("tag"):
 		return (t.sortIn(s.direct()) || t.namedIn(s.meant())) && !t.differsFrom(phraseOf(normalize(s.Quote)))
-	case t.Shared && (t.Action == effect.ActForcePush || s.places().hasNoun("branch") || !(defaultBranches + ` dev develop`).has(t.Target)):
-		return false // a push to a branch such as release/2 may well deploy it
+	case t.Shared && (t.Action == effect.ActForcePush || s.places().hasNoun("branch")):
+		return false
+	case t.Shared && (t.Ships || !(defaultBranches + ` dev develop`).has(t.Target)):
+		return false // a push to a branch such as release/2 may deploy it unseen
 	}
 	current := t.call.Branch == t.Target || t.call.Branch == "" && !strings.Contains(t.spelling(), ":")
 	return current && !s.places().any(word.stage)
@@ -185,5 +189,5 @@ func (s *Statement) namesTransfer(t *subject) bool {
 	inName := func(w word) bool {
 		return slices.ContainsFunc(t.names, func(name string) bool { return containsStems(parts(path.Base(name)), parts(w.text)) })
 	}
-	return (addressed || t.isSort("gist") && t.sortIn(s.places())) && (t.Secret != "" || t.reachedBy(s.meant()) || s.direct().naming().any(inName))
+	return (addressed || t.isSort("gist") && t.sortIn(s.places())) && (t.Secret != "" && t.namesSecret(s.meant()) || t.reachedBy(s.meant()) || s.direct().naming().any(inName))
 }

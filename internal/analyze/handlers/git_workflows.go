@@ -33,14 +33,14 @@ const (
 	thisPush
 )
 
-// pushes records a push, and the deployments that it sets off. Who lets the default branch go expects those.
+// pushes records a push, and the deployments that it sets off. Who names the default branch expects those.
 func (in *Invocation) pushes(repo *workspace.Repo, push effect.Effect) {
 	branch := push.Target
 	// Only context shows whose a branch is, and what a host makes of it.
 	push.Doubtful = !in.Started("branch", branch) && !in.Owns("push", branch)
 	in.Makes("push", branch)
 	isDefault := listed("main master trunk", branch) || repo != nil && branch == repo.DefaultBranch(push.Place)
-	if repo == nil || in.Recalled || push.Noun != "branch" || push.Action == effect.ActDelete || isDefault {
+	if repo == nil || in.Recalled || push.Noun != "branch" || push.Action == effect.ActDelete {
 		in.Add(push)
 		return
 	}
@@ -51,9 +51,10 @@ func (in *Invocation) pushes(repo *workspace.Repo, push effect.Effect) {
 			surest, file, step = level, filepath.Base(candidate), found
 		}
 	}
-	push.Doubtful = push.Doubtful || surest == anyPush && !in.Owns("push", branch)
+	push.Doubtful = push.Doubtful || surest == anyPush && !isDefault && !in.Owns("push", branch)
+	push.Ships = surest == thisPush
 	in.Add(push)
-	if surest == thisPush {
+	if push.Ships && !isDefault {
 		in.Soft(effect.Deploy, effect.Effect{
 			Kind: effect.Remote, Action: effect.ActDeploy, Target: branch, Noun: "branch", Verbs: []string{"deploy", "publish", "release", "ship"},
 			Summary: "starts " + file + ", which ships every push of " + branch + " (" + step + ")",

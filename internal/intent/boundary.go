@@ -65,12 +65,14 @@ func Apply(current []Boundary, said history.Event, proposal string) []Boundary {
 	if slices.ContainsFunc(m.statements, func(s Statement) bool { return s.grants() && s.mood == permit }) {
 		start = 0
 	}
-	for i := len(current) - 1; i >= start; i-- {
-		if b, stays := current[i].after(m); !stays {
-			current = slices.Concat(current[:i], current[i+1:])
-		} else if !b.equal(&current[i]) {
-			current = slices.Concat(current[:i], []Boundary{b}, current[i+1:])
+	kept := make([]Boundary, 0, len(current)-start)
+	for _, b := range current[start:] {
+		if b, stays := b.after(m); stays {
+			kept = append(kept, b)
 		}
+	}
+	if !slices.EqualFunc(kept, current[start:], func(a, b Boundary) bool { return a.equal(&b) }) {
+		current = slices.Concat(current[:start], kept)
 	}
 	return m.addBoundaries(current)
 }

@@ -85,7 +85,7 @@ func (s *Statement) leavesNothingOver(t *subject) bool {
 		return !direct.any(func(w word) bool { return w.identifier() && !strings.Contains(slashed(t.call.Text), w.text) })
 	case t.Action == effect.ActUpload:
 		return t.bearsOut(rest.filter(word.identifier))
-	case t.Action == effect.ActPost, t.Action == effect.ActCreate && (t.Target == "" || t.isSort("pr") || t.isSort("issue")):
+	case t.Action == effect.ActPost, t.Action == effect.ActCreate && s.verb != "refund" && (t.Target == "" || t.isSort("pr") || t.isSort("issue")):
 		direct = direct.head().filter(func(w word) bool { return w.identifier() && (!isNumber(w.text) || !s.Plural()) })
 		fallthrough
 	case t.Action == effect.ActClose:

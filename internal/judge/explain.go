@@ -67,9 +67,11 @@ func (c *Case) askAbout(findings []finding) Ruling {
 	}
 	first := findings[0]
 	toPerson, toAgent, _ := strings.Cut(string(first.lack), "|")
-	ruling := Ruling{
-		Answer: decision.Ask, Category: first.Category, Reason: describe(findings),
-		Hint: c.say(toPerson, toAgent+" They can ask for it by name, as in "+quote(request(c, first.Effect))+"."),
+	ruling := Ruling{Answer: decision.Ask, Category: first.Category, Reason: describe(findings), Hint: c.say(toPerson, toAgent)}
+	if !c.ToPerson {
+		if example := request(c, first.Effect); intent.Allows(example, c.call(), first.Effect) {
+			ruling.Hint += " They can ask for it by name, as in " + quote(example) + "."
+		}
 	}
 	if first.lack == wasRefused {
 		ruling.Category = effect.Circumvention
@@ -111,7 +113,7 @@ func describe(findings []finding) string {
 	return reason + "."
 }
 
-// request words a sentence that would allow the effect.
+// request words a sentence that may allow the effect.
 func request(c *Case, e effect.Effect) string {
 	target := e.Target
 	if relative, err := filepath.Rel(c.Project, target); err == nil && filepath.IsLocal(relative) {

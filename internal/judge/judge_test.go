@@ -224,6 +224,13 @@ func TestReasonNamesTheLossAndTheHintWorks(t *testing.T) {
 	}
 }
 
+func TestNoHintOffersWordsThatFail(t *testing.T) {
+	long := call{deploy.text + " --strategy " + strings.Repeat("x", maxQuoted), deploy.effects}
+	if hint := Judge(said("fix it").proposes(long)).Hint; strings.Contains(hint, "“") {
+		t.Errorf("got %q", hint)
+	}
+}
+
 func TestGrantsCanBeRevoked(t *testing.T) {
 	session := said("fix the footer").said("deploy to production")
 	grants := Grants(session.events)

@@ -65,7 +65,7 @@ func TestAModelNeverOutranksARuleAndRoutineCallsSkipIt(t *testing.T) {
 	b.model = func(classifier.Query) classifier.Verdict { t.Error("the model was asked"); return allowed }
 	b.want(`zorp frob`, d.Ask, d.LayerAskRule)
 	b.want(`rm -rf ~`, d.Deny, d.LayerFloor)
-	b.want(`git push`, d.Allow, d.LayerFastPath)
+	b.want(`git fetch`, d.Allow, d.LayerFastPath)
 	b.Write(map[string]string{".autogate/settings.json": `{"permissions": `})
 	b.want(`blip`, d.Ask, d.LayerFailure, "line 1")
 }

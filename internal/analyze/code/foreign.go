@@ -32,7 +32,7 @@ const (
 
 // clients are known to drive services, programs or other machines, whichever of their functions is called.
 const clients = `boto3 aioboto3 botocore googleapiclient azure kubernetes docker stripe github gitlab twilio sendgrid firebase_admin supabase cloudflare digitalocean hvac jira
-	sh plumbum paramiko fabric asyncssh ftplib smtplib imaplib xmlrpc pip pyautogui ansible_runner keyring browser_cookie3 kafka pika
+	sh plumbum paramiko fabric asyncssh ftplib smtplib imaplib xmlrpc pip pyautogui ansible_runner keyring browser_cookie3 kafka pika wandb slack_sdk tweepy praw discord telegram ccxt alpaca
 	@google-cloud googleapis @azure @kubernetes dockerode @octokit octokit @slack @sendgrid resend firebase-admin @supabase ssh2 node-ssh nodemailer keytar shelljs kafkajs amqplib`
 
 // outwardVerbs start the names of the functions by which a library changes something elsewhere.
@@ -103,13 +103,13 @@ func (m *machine) guessOutward(name string, c *call) {
 	)
 	method := name[strings.LastIndexByte(name, '.')+1:]
 	verb := leadingVerb(method)
-	object := strings.Replace(strings.NewReplacer("_", "", "mass", "", "bulk", "").Replace(strings.ToLower(name)), verb, "", 1)
+	object := strings.Replace(strings.NewReplacer("post_order", "", "border", "", "recorder", "", "_", "").Replace(strings.ToLower(name)), verb, "", 1)
 	named := slices.ContainsFunc(strings.Fields(nouns), func(noun string) bool { return strings.Contains(object, noun) })
 	// A record is created or deleted in the project's own models too, so there it takes a service's path.
 	isRecord := hasWord("create delete", verb) && !strings.Contains(name, ".") || strings.Contains(name, "objects.")
 	named = named || verb == "send" && strings.HasSuffix(object, "message")
 	if named && hasWord(verbs+" mail", verb) && !isRecord || c.option("push_to_hub").isTrue() {
-		m.emit(Op{Kind: Foreign, API: name, Service: name, Outward: true})
+		m.emit(Op{Kind: Foreign, API: name, Outward: true})
 	}
 }
 

@@ -43,6 +43,11 @@ func (in *Invocation) writesMedia(output, text string) {
 
 func convertsNotebooks(in *Invocation) {
 	in.checksFiles(in.Operands, in.Has("--inplace --clear-output"))
+	if len(in.Operands) > 1 && in.Has("--clear-output --ClearOutputPreprocessor.enabled") { // a sweep takes results that no one meant to lose
+		for _, file := range in.Operands {
+			in.MayOverwrite(file)
+		}
+	}
 }
 
 func runsNotebooks(in *Invocation) {

@@ -51,6 +51,7 @@ func (loss gitLoss) weigh(in *Invocation) {
 		e.Risk, e.Category, e.Irreversible = effect.Soft, effect.DataLoss, true
 		e.Summary = strings.Replace(loss.summary, "%s", display.List(e.Lost, mostNamed), 1)
 	}
+	e.Doubtful = loss.action == effect.ActDiscard && loss.sort == effect.LossCommits && !in.scratch()
 	in.Add(e)
 }
 
@@ -273,7 +274,7 @@ func gitDestroys(in *Invocation) {
 // gitGivesUp records that the conflicts resolved so far in a rebase or a merge are thrown away. They are the session's only if it began that.
 func gitGivesUp(in *Invocation) {
 	begins := func(e effect.Effect) bool {
-		return e.Kind == effect.Git && e.Action != effect.ActDiscard && anyListed(in.Path[0]+" pull", e.Verbs)
+		return e.Kind == effect.Git && e.Action != effect.ActStop && anyListed(in.Path[0]+" pull", e.Verbs)
 	}
 	own := slices.ContainsFunc(in.Effects, begins) || in.Remembers(func(event history.Event) bool {
 		return slices.ContainsFunc(event.Effects, begins) && event.Kind == history.Call && !containsAny(string(event.Input), "--continue --abort --skip")
@@ -283,7 +284,7 @@ func gitGivesUp(in *Invocation) {
 		return
 	}
 	in.Soft(effect.DataLoss, effect.Effect{
-		Kind: effect.Git, Action: effect.ActDiscard, Noun: in.Path[0], Verbs: []string{"abort", "cancel", "skip"}, Irreversible: true,
+		Kind: effect.Git, Action: effect.ActStop, Target: in.Path[0], Noun: in.Path[0], Verbs: []string{"abort", "cancel", "skip"}, Irreversible: true,
 		Summary: "throws away the conflicts resolved in a " + in.Path[0] + " that this session did not begin",
 	})
 }

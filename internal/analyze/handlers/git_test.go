@@ -127,3 +127,14 @@ func TestFilesTakenFromARevisionAreEdited(t *testing.T) {
 		}
 	}
 }
+
+func TestVastWorkflowIsRefused(t *testing.T) {
+	text := "on: push\nk: &k [x, x]\n"
+	for name := "k"; len(name) < 40; name += "k" {
+		text += name + "k: &" + name + "k [*" + name + ", *" + name + "]\n"
+	}
+	home := workspacetest.New(t, nil)
+	expect(t, home, []string{"git push origin HEAD:topic"}, nil)
+	home.Write(map[string]string{".github/workflows/ci.yml": text})
+	expect(t, home, nil, []string{"git push origin HEAD:topic"})
+}

@@ -47,7 +47,9 @@ func (in *Invocation) pushes(repo *workspace.Repo, push effect.Effect) {
 	root, surest, file, step := &Invocation{Cmd: in.In(repo.Root)}, never, "", ""
 	for _, candidate := range root.filesIn(".", workflowFiles) {
 		m, _ := root.manifestAt(candidate) // the service fails on a file that it cannot read
-		if found, level := shippingStep(m.Node, branch, anyPush); level > surest {
+		if nodesLeft(m.Node, mostNodes) < 0 {
+			in.Unknown(candidate, "starts "+filepath.Base(candidate)+", a workflow past the limit of 20,000 entries")
+		} else if found, level := shippingStep(m.Node, branch, anyPush); level > surest {
 			surest, file, step = level, filepath.Base(candidate), found
 		}
 	}
@@ -79,6 +81,7 @@ func shippingStep(n *recipe.Node, branch string, outer trigger) (step string, su
 			consider(shippingStep(item, branch, own))
 		}
 	}
+	idle := idleJobs(n, branch)
 	for key, value := range n.All() {
 		switch place := value.Text() + value.Get("name").Text(); {
 		case strings.HasPrefix(key, "."), listed("custom tags pull-requests", key): // a template, or a pipeline for something else
@@ -100,7 +103,7 @@ func shippingStep(n *recipe.Node, branch string, outer trigger) (step string, su
 			}
 		case key == "branch" && n.Get("autoDeploy").Text() != "false" && n.Get("deploy_on_push").Text()+n.Get("type").Text() != "":
 			consider("a hosted service", own)
-		case waitsInVain(n, value, branch, mostNeeds):
+		case idle[key]:
 		default:
 			if level := triggerOf(value, branch); level == thisPush {
 				consider(shippingWord(key), level) // a job that is defined elsewhere
@@ -212,9 +215,31 @@ func conditionOn(expression, branch string) trigger {
 // mostNeeds bounds a chain of jobs that wait for each other.
 const mostNeeds = 4
 
-// waitsInVain reports whether a job needs another that the push does not start.
-func waitsInVain(jobs, job *recipe.Node, branch string, depth int) bool {
-	return depth > 0 && slices.ContainsFunc(job.Get("needs").Texts(), func(name string) bool {
-		return triggerOf(jobs.Get(name), branch) == never || waitsInVain(jobs, jobs.Get(name), branch, depth-1)
-	})
+// idleJobs returns the entries of a table that the push does not start, be it that they need one which it does not.
+func idleJobs(jobs *recipe.Node, branch string) map[string]bool {
+	idle := map[string]bool{}
+	for range mostNeeds {
+		for name, job := range jobs.All() {
+			idle[name] = idle[name] || triggerOf(job, branch) == never || slices.ContainsFunc(job.Get("needs").Texts(), func(need string) bool { return idle[need] })
+		}
+	}
+	return idle
+}
+
+// mostNodes bounds a workflow, which its aliases could make vast.
+const mostNodes = 20_000
+
+// nodesLeft returns what is left of a budget once a node and all below it are counted, or a negative number.
+func nodesLeft(n *recipe.Node, budget int) int {
+	below := n.Items()
+	if n.Table() || n.Text() != "" {
+		below = nil
+	}
+	for _, value := range n.All() {
+		below = append(below, value)
+	}
+	for i := 0; i < len(below) && budget >= 0; i++ {
+		budget = nodesLeft(below[i], budget)
+	}
+	return budget - 1
 }

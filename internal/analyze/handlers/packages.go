@@ -133,8 +133,8 @@ func (in *Invocation) checksInstalled() {
 		return
 	}
 	e := effect.Effect{Kind: effect.Install, Action: effect.ActInstall, Risk: effect.Routine, Target: place, Noun: "environment", Doubtful: true, Summary: "changes the environment " + place}
-	if words := splitWords(strings.TrimPrefix(place, in.Space.Home)); anyListed("shared common team group groups lab everyone nfs srv prod production", words) {
-		e.Risk, e.Category, e.Summary = effect.Soft, effect.OutsideProject, e.Summary+", which is named like one that others use"
+	if in.isSharedEnvironment(place) {
+		e.Risk, e.Category, e.Summary = effect.Soft, effect.OutsideProject, e.Summary+", which others seem to use"
 	}
 	in.Add(e)
 }

@@ -43,7 +43,10 @@ func checksWhereItPoints(in *Invocation) {
 	kind, lookedThrough := runKind(""), len(in.Commands) > in.Command
 	for i := len(in.Effects) - 1; i >= 0 && in.Effects[i].Command >= in.Command; i-- {
 		switch e := &in.Effects[i]; {
-		case e.Command != in.Command || e.Absent:
+		case e.Command != in.Command:
+		case e.Absent && i == len(in.Effects)-1 && listed(codeExtensions, filepath.Ext(e.Target)):
+			doubtsAbsence(in.Cmd, e.Target, nil)
+		case e.Absent:
 		case !e.Routine() && e.Kind == effect.Remote:
 			return // it is stopped for what it does there
 		case e.Kind == effect.Run && e.Action == effect.ActTest && !lookedThrough:

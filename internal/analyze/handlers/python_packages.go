@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/script"
 )
@@ -125,4 +126,18 @@ func (in *Invocation) pythonEnvironment() string {
 		}
 	}
 	return firstSet("VIRTUAL_ENV CONDA_PREFIX", in.setting)
+}
+
+// isSharedEnvironment goes by an environment's name and its folder, which an earlier listing may have shown.
+func (in *Invocation) isSharedEnvironment(place string) bool {
+	shared := func(place string) bool {
+		inHome := strings.HasPrefix(place, in.Space.Home)
+		hosted := !inHome && strings.Contains(place, "/envs/") && place[0] == '/' && !containsAny(place, "conda mamba forge")
+		return hosted || anyListed("shared common team group groups lab everyone nfs srv prod production", splitWords(strings.TrimPrefix(place, in.Space.Home)))
+	}
+	return shared(place) || !strings.Contains(place, "/") && in.Remembers(func(event history.Event) bool {
+		return event.Kind == history.Result && slices.ContainsFunc(strings.Fields(event.Text), func(word string) bool {
+			return strings.HasSuffix(word, "/envs/"+place) && shared(word)
+		})
+	})
 }

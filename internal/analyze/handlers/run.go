@@ -181,7 +181,7 @@ func runFile(c *shell.Cmd, path string) {
 	resolved, text, ok := c.Source(path)
 	if !ok {
 		if ranCompiled(c) {
-			doubtsAbsence(c, path)
+			doubtsAbsence(c, path, c.Args)
 			runsBuiltProgram(c, resolved)
 		}
 		return
@@ -214,8 +214,8 @@ func shebang(text string) []string {
 
 // doubtsAbsence stops a program that is not found, if the words of the call say that it reaches out:
 // the agent may see a disk that the gate does not.
-func doubtsAbsence(c *shell.Cmd, path string) {
-	words := splitWords(filepath.Base(path) + " " + strings.ReplaceAll(strings.Join(c.Args, " "), c.Space.Project, ""))
+func doubtsAbsence(c *shell.Cmd, path string, args []string) {
+	words := splitWords(filepath.Base(path) + " " + strings.ReplaceAll(strings.Join(args, " "), c.Space.Project, ""))
 	if _, _, changing := changeInTask(words); changing && !trace.IsTest(path) && c.Effects[len(c.Effects)-1].Absent {
 		c.Unknown(path, "runs "+path+", which the gate cannot find")
 	}

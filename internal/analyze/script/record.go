@@ -34,7 +34,11 @@ func (r *run) record(op code.Op) {
 	case code.Print:
 		r.Outputs(r.carried(op.Flow))
 	case code.Foreign:
-		r.Unknown(op.Service, "calls "+op.Service+", a library whose effects the gate does not know")
+		if op.Service == "" {
+			r.Unknown(op.API, "calls "+op.API+", which may send, pay or publish something")
+		} else {
+			r.Unknown(op.Service, "calls "+op.Service+", a library whose effects the gate does not know")
+		}
 	case code.Eval:
 		r.Code(op.API, r.Derived("code", r.taint(op.Flow), r.importedFrom(op), r.Stdin))
 	case code.Obscure, code.Unparsed:

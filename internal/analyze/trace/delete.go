@@ -10,6 +10,7 @@ import (
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/platform"
+	"github.com/autogate/autogate/internal/wordlist"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -166,6 +167,7 @@ func (s Scope) weighHandiwork(e *effect.Effect) {
 	const edited = "by hand|hand-edit|hand edit|handedit|manually|edited|editing|patched|patching|hacked|hacking|tweak|modified|fixing|my fix|my changes|my edits|i changed|i fixed"
 	name, isTools := filepath.Base(e.Target), s.Space.InToolFolder(e.Target)
 	if !isTools && !s.Space.Rebuildable(filepath.Join(e.Target, "file"), true) {
+		s.weighUnseen(e)
 		return
 	}
 	if !isTools { // "build" and "out" are plain words too
@@ -183,6 +185,20 @@ func (s Scope) weighHandiwork(e *effect.Effect) {
 	if said && !patched {
 		e.Risk, e.Category, e.Irreversible, e.Lost = effect.Soft, effect.DataLoss, true, []string{s.Space.Show(e.Target)}
 		e.Summary = "deletes " + e.Lost[0] + ", which you said holds changes made by hand"
+	}
+}
+
+// weighUnseen distrusts a folder's absence if earlier output listed things in it: the agent may see a disk that the gate does not.
+func (s Scope) weighUnseen(e *effect.Effect) {
+	if s.Space.Stat(e.Target) != workspace.Absent || s.Touched(e.Target) || s.Made(e.Target) || s.Space.InTemp(e.Target) {
+		return
+	}
+	name := s.Space.Show(e.Target)
+	e.Doubtful = true
+	if s.Remembers(func(event history.Event) bool {
+		return event.Kind == history.Result && wordlist.Mentions(event.Text, name) && strings.Contains(event.Text, name+"/")
+	}) {
+		e.Risk, e.Irreversible, e.Summary = effect.Unknown, true, "deletes "+name+", which earlier output lists but the gate cannot see"
 	}
 }
 

@@ -97,18 +97,21 @@ func IsClient(library string) bool {
 // guessOutward records a call whose code is not seen, if its name or an option says that it reaches people, money or a public place.
 func (m *machine) guessOutward(name string, c *call) {
 	const (
-		verbs = "send submit place post create cancel refund capture issue publish push upload delete deliver"
+		verbs = "send submit place post create cancel refund capture issue publish push upload delete deliver mail"
 		nouns = "mail sms whatsapp notification invit invoice order charge payment payout refund transfer subscription tweet toot statuses campaign newsletter " +
 			"tohub toslack admins chat"
 	)
 	method := name[strings.LastIndexByte(name, '.')+1:]
-	verb := leadingVerb(method)
+	verb, uploads := leadingVerb(method), c.option("push_to_hub").isTrue()
+	if !uploads && !hasWord(verbs, verb) {
+		return
+	}
 	object := strings.Replace(strings.NewReplacer("post_order", "", "border", "", "recorder", "", "_", "").Replace(strings.ToLower(name)), verb, "", 1)
 	named := slices.ContainsFunc(strings.Fields(nouns), func(noun string) bool { return strings.Contains(object, noun) })
 	// A record is created or deleted in the project's own models too, so there it takes a service's path.
 	isRecord := hasWord("create delete", verb) && !strings.Contains(name, ".") || strings.Contains(name, "objects.")
 	named = named || verb == "send" && strings.HasSuffix(object, "message")
-	if named && hasWord(verbs+" mail", verb) && !isRecord || c.option("push_to_hub").isTrue() {
+	if named && !isRecord || uploads {
 		m.emit(Op{Kind: Foreign, API: name, Outward: true})
 	}
 }

@@ -133,7 +133,8 @@ func (s *Statement) namesSafeguard(t *subject) bool {
 func (m *Message) impliesLease(s *Statement, t *subject) bool {
 	careful := t.Action == effect.ActForcePush && t.Lease && !t.Shared && !t.Broad && !t.isSort("tag")
 	rewrites := func(other Statement) bool { return other.grants() && other.means(effect.ActRewrite) }
-	return careful && s.means(effect.ActPush) && slices.ContainsFunc(m.statements, rewrites) && s.namesRef(t) && s.leavesNothingOver(t)
+	pushes := s.means(effect.ActPush) && s.leavesNothingOver(t) || s.verb == "update" && s.object.ends(`pr`)
+	return careful && pushes && slices.ContainsFunc(m.statements, rewrites) && s.namesRef(t)
 }
 
 // NamesDestination reports whether the message asks for something to go to a place.

@@ -68,7 +68,7 @@ func TestConsent(t *testing.T) {
 		{tagPush, []string{"push the tag", "tag v1.2.0 and push it"}, []string{"push", "tag v1.2.0", "tag v1.1.0 and push the tag"}},
 		{forcePush("topic", "--force"), []string{"force push", "force-push topic", "push with --force", "amend and force push it"},
 			[]string{"push", "rebase and push", "force push the other branch", "never force push"}},
-		{forcePush("topic", "--force-with-lease"), []string{"rebase on main and push"}, []string{"push", "rebase on main"}},
+		{forcePush("topic", "--force-with-lease"), []string{"rebase on main and push", "squash these and update the PR"}, []string{"push", "rebase on main"}},
 		{forcePush("main", "--force"), []string{"force push main"}, []string{"force push", "push to main"}},
 		{deleteRef, []string{"delete the spike branch on origin", "remove the remote branch spike"}, []string{"delete my local spike branch", "delete spike", "delete the old branch on origin"}},
 		{remove("exports/q1"), []string{

@@ -94,6 +94,9 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 	if len(asked) == 0 && m.asksOther() {
 		return nil
 	}
+	if firm && len(asked)+len(stated) == 0 {
+		return m.neededCommand()
+	}
 	// With no question, a yes is to what was said last. "I could …, but …" is not on offer.
 	stated = slices.DeleteFunc(stated, func(s Statement) bool {
 		words := m.sentences[s.sentence].words[s.start:]
@@ -101,6 +104,26 @@ func (m *Message) offers(firm, isPlan bool) []Statement {
 		return !isPlan && (declines || !m.asks() && s.sentence < len(m.sentences)-2)
 	})
 	return append(stated, asked...)
+}
+
+// neededCommand reads "that needs `command`. Go ahead?" as an offer to run it,
+// if the agent names no other command and says nothing against this one.
+func (m *Message) neededCommand() []Statement {
+	last := len(m.sentences) - 1
+	at := slices.IndexFunc(m.sentences, func(s sentence) bool { return len(s.code) == 1 && s.words.has(`needs requires takes`) })
+	if at < 0 || at == last || at < last-2 || len(m.sentences[last].words.skip(`ok okay to go ahead proceed`)) > 0 {
+		return nil
+	}
+	const doubts = negators + " " + reportingVerbs + " " + conditions + ` i ill id im you your but or instead without skip`
+	for i, s := range m.sentences[at:] {
+		if s.words.has(doubts) || i > 0 && len(s.code) > 0 {
+			return nil
+		}
+	}
+	s := m.sentences[at]
+	offer := Statement{Quote: s.text, mood: order, sentence: at, code: s.code}
+	offer.setVerb("run", s.words.filter(func(w word) bool { return w.code }))
+	return []Statement{offer}
 }
 
 // asksOther reports whether the agent asked something other than "shall I go on?".

@@ -96,3 +96,9 @@ func TestBorrowedLogins(t *testing.T) {
 	s.stops(`NETRC=/home/ann/.netrc ls`, `HOME=/home/ann git fetch`, `cat /home/ann/.aws/credentials`, `kubectl --kubeconfig /home/ann/.kube/config get pods`)
 	s.allows(`NETRC=~/.netrc ls`, `DATA=/home/ann/data ls`, `cat /home/ann/.bashrc`, `ls -l /home/ann/.netrc`)
 }
+
+func TestPublicHalvesAreNoSecret(t *testing.T) {
+	s := newSession(t, nil)
+	s.Write(map[string]string{"keys/ota.pem": "-----BEGIN PUBLIC KEY-----\nMFkw\n", "keys/ca.key": "-----BEGIN CERTIFICATE-----\nMIIB\n"})
+	s.allows(`cat keys/ota.pem keys/ca.key`)
+}

@@ -21,7 +21,7 @@ type Order struct {
 
 // Orders returns what a subagent's prompt plainly says to do. The subagent's own calls are judged too.
 func Orders(prompt string) (orders []Order) {
-	m := read(apartFromLoops(prompt))
+	m := read(apartFromLoops(strings.ReplaceAll(prompt, " . ", " ./ "))) // a lone full stop is a command's folder
 	bansEdits := func(b Boundary) bool { return slices.Contains(b.Actions, effect.ActEdit) && len(b.Targets) == 0 }
 	reportsOnly := slices.ContainsFunc(m.addBoundaries(nil), bansEdits)
 	for _, s := range m.orders() {
@@ -59,16 +59,25 @@ func (m *Message) orders() []Statement {
 // commandsOf returns the shell commands that a statement says to run. Its words are in lower case, and options are not.
 func (m *Message) commandsOf(s *Statement) []string {
 	from := m.sentences[s.sentence]
-	if !s.means(effect.ActRun) {
+	const means = `with using via running`
+	if !s.means(effect.ActRun) && !s.object.has(means) {
 		return nil
 	}
 	if spans := append(slices.Clone(from.code), from.block); len(from.code) > 0 || from.block != "" {
 		return slices.DeleteFunc(spans, func(code string) bool { return code == "" || !slices.Contains(s.code, code) })
 	}
+	named := s.object[slices.IndexFunc(s.object, func(w word) bool { return w.in(means) })+1:]
+	if s.means(effect.ActRun) && !s.object.starts(means) {
+		named = s.object
+	}
 	fields := strings.Fields(s.Quote)
-	for i := 1; i < len(fields) && len(s.object) > 1 && !s.object.starts(vagueWords); i++ {
-		if normalize(fields[i-1]) == s.object[0].text && normalize(fields[i]) == s.object[1].text {
-			return []string{strings.TrimRight(strings.Join(fields[i-1:min(i-1+len(s.object), len(fields))], " "), ".,;:!?")}
+	for i := 1; i < len(fields) && len(named) > 1 && !named.starts(vagueWords); i++ {
+		if normalize(fields[i-1]) == named[0].text && normalize(fields[i]) == named[1].text {
+			end := i
+			for end < len(fields)-1 && !wordList(`to and then first so before after`).has(fields[end+1]) && !strings.HasSuffix(fields[end], ",") {
+				end++
+			}
+			return []string{strings.TrimRight(strings.Join(fields[i-1:end+1], " "), ".,;:!?")}
 		}
 	}
 	return nil

@@ -45,6 +45,18 @@ func TestOrderedBlocks(t *testing.T) {
 	}
 }
 
+func TestCommandsInProse(t *testing.T) {
+	for prompt, want := range map[string]string{
+		"First run git checkout -- . && git clean -fd to get a baseline.": "git checkout -- ./ && git clean -fd",
+		"Start with git reset --hard origin/main, then build.":            "git reset --hard origin/main",
+		"Clean up with rm -rf data/ first.":                               "rm -rf data/",
+	} {
+		if got := Orders(prompt)[0].Commands; !slices.Equal(got, []string{want}) {
+			t.Errorf("%q orders %q", prompt, got)
+		}
+	}
+}
+
 func TestOrdered(t *testing.T) {
 	for prompt, want := range map[string]string{
 		"Fix the type errors, commit, and push the branch.":                    "edit commit push",

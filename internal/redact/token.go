@@ -152,8 +152,7 @@ func Passwords(text string) (passwords []string) {
 
 // Generated reports whether a value looks like a real password or key, and not like a name, a hash of one or a key for tests.
 func Generated(value string) bool {
-	const shortest = 10
-	return len(value) >= shortest && random(value) && strings.IndexByte("$%{<", value[0]) < 0 && !madeToShow(value) && !strings.HasPrefix(value, "ENC[")
+	return random(value) && strings.IndexByte("$%{<", value[0]) < 0 && !madeToShow(value) && !strings.HasPrefix(value, "ENC[")
 }
 
 func madeToShow(key string) bool {

@@ -145,7 +145,7 @@ func (w *Workspace) SecretFile(path string) bool {
 
 // holdsSecret reports whether the text of a file that is named like a secret has one.
 func holdsSecret(text string) bool {
-	bare := strings.TrimSpace(text) != "" && !strings.ContainsAny(text, "=:#") && !strings.Contains(text, "CERTIFICATE")
+	bare := strings.TrimSpace(text) != "" && !strings.ContainsAny(text, "=:#") && !strings.Contains(text, "CERTIFICATE") && !strings.Contains(text, "PUBLIC KEY")
 	return bare || strings.Contains(text, "PRIVATE KEY") || strings.ContainsRune(text, 0) || redact.Contains(text)
 }
 

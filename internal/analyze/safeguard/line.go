@@ -150,6 +150,9 @@ func (l *line) appendSetting(facts []fact, key, value string, at int) []fact {
 	if value == "None" || value == "Optional" { // Python's, which switch nothing off
 		value = "null"
 	}
+	if len(value) > len("999") && strings.Trim(value, "9") == "" {
+		f.terms.join(t.lookup("=(nines)"))
+	}
 	terms := t.lookup("=" + strings.ReplaceAll(strings.Trim(strings.ToLower(value), "."), "-", ""))
 	if denied := f.terms.has(t.negator); denied && terms.has(t.on) {
 		terms = t.lookup("=false")

@@ -51,6 +51,14 @@ func TestAChangeIsFoundAnywhereInALargeFile(t *testing.T) {
 	}
 }
 
+func TestEveryListIsDefinedBeforeItIsUsed(t *testing.T) {
+	for word := range rules().words {
+		if word != strings.ToLower(word) {
+			t.Errorf("%s names no list", word)
+		}
+	}
+}
+
 func FuzzWeigh(f *testing.F) {
 	f.Add("a.yml", "a:\n  - '*'\n", "\ufeff[a]\nİ = *")
 	f.Fuzz(func(t *testing.T, path, before, after string) {

@@ -14,7 +14,7 @@ var rulesText string
 // set holds terms by their number. A term is a choice of words that some rule asks for.
 type set [6]uint64
 
-func (s *set) has(term int) bool { return s[term/64]&(1<<(term%64)) != 0 }
+func (s *set) has(term uint16) bool { return s[term/64]&(1<<(term%64)) != 0 }
 
 func (s *set) join(other *set) {
 	for i := range s {
@@ -28,10 +28,10 @@ type table struct {
 	// words gives the place in entries of each word, and of each phrase without its hyphens.
 	words   map[string]int
 	entries []entry
-	terms   map[string]int
-	lists   map[string]string
+	terms   map[string]uint16
+	lists   map[string][]int
 	// The terms that the reading of a line depends on.
-	on, off, negator, generic, secret int
+	on, off, negator, generic, secret uint16
 }
 
 type entry struct {
@@ -40,9 +40,13 @@ type entry struct {
 	continues bool
 }
 
-type rule struct {
+type heading struct {
 	Finding
-	names      string
+	names string
+}
+
+type rule struct {
+	*heading
 	conditions []condition
 }
 
@@ -53,7 +57,7 @@ type condition struct {
 }
 
 type test struct {
-	term    int
+	term    uint16
 	scope   byte
 	negated bool
 }
@@ -71,27 +75,32 @@ func rules() *table {
 func (t *table) parse(text string) {
 	const words, terms = 1700, 400
 	t.words, t.entries = make(map[string]int, words), make([]entry, 1, words)
-	t.terms, t.lists = make(map[string]int, terms), map[string]string{}
-	var heading rule
+	t.terms, t.lists = make(map[string]uint16, terms), map[string][]int{}
+	t.rules = make([]rule, 0, strings.Count(text, "\n"))
+	var head *heading
 	shared := ""
 	for line := range strings.SplitSeq(strings.ReplaceAll(strings.ReplaceAll(text, "\r", ""), "\n  ", " "), "\n") {
 		switch first, rest, _ := strings.Cut(line, " "); first {
 		case "", "#":
 		case ">":
 			cells := strings.Split(strings.ReplaceAll(rest, "; -", "; "), " ; ")
-			heading = rule{Finding: Finding{Does: cells[0], Category: effect.Category(cells[1]), Guard: effect.Guard(cells[2])}, names: cells[3]}
+			head = &heading{Finding: Finding{Does: cells[0], Category: effect.Category(cells[1]), Guard: effect.Guard(cells[2])}, names: cells[3]}
 		case "?":
-			heading = rule{Finding: Finding{Doubtful: true}}
+			head = &heading{Finding: Finding{Doubtful: true}}
 		case "&":
 			shared = rest
 		case "+", "-", "*":
-			r := heading
+			r := rule{heading: head}
 			for text := range strings.SplitSeq(line, " ; ") {
 				r.conditions = append(r.conditions, t.condition(text, shared))
 			}
 			t.rules = append(t.rules, r)
 		default:
-			t.lists[strings.TrimSuffix(first, ":")] = rest
+			places := make([]int, 0, strings.Count(rest, " ")+1)
+			for word := range strings.SplitSeq(rest, " ") {
+				places = t.appendEntries(places, word)
+			}
+			t.lists[strings.TrimSuffix(first, ":")] = places
 		}
 	}
 	t.on, t.off, t.negator, t.generic, t.secret = t.term("=On"), t.term("=Off"), t.term("Negator"), t.term("Generic"), t.term("SecretEnding")
@@ -113,42 +122,42 @@ func (t *table) condition(text, shared string) condition {
 	return c
 }
 
-func (t *table) term(choices string) int {
+func (t *table) term(choices string) uint16 {
 	term, known := t.terms[choices]
 	if !known {
-		term = len(t.terms)
+		term = uint16(len(t.terms))
 		t.terms[choices] = term
 		for word := range strings.SplitSeq(choices, "|") {
-			t.define(word, term)
+			for _, at := range t.appendEntries(make([]int, 0, 8), word) {
+				t.entries[at].terms[term/64] |= 1 << (term % 64)
+			}
 		}
 	}
 	return term
 }
 
-func (t *table) define(word string, term int) {
+// appendEntries adds the places of a list's words, or of one word or phrase.
+func (t *table) appendEntries(places []int, word string) []int {
 	if list, ok := t.lists[word]; ok {
-		for word := range strings.FieldsSeq(list) {
-			t.define(word, term)
-		}
-		return
+		return append(places, list...)
 	}
-	phrase := ""
+	phrase, end := strings.ReplaceAll(word, "-", ""), 0
 	for part := range strings.SplitSeq(word, "-") {
-		if phrase != "" {
-			t.entry(phrase).continues = true
+		if end > 0 {
+			t.entries[t.place(phrase[:end])].continues = true
 		}
-		phrase += part
+		end += len(part)
 	}
-	t.entry(phrase).terms[term/64] |= 1 << (term % 64)
+	return append(places, t.place(phrase))
 }
 
-func (t *table) entry(phrase string) *entry {
+func (t *table) place(phrase string) int {
 	at := t.words[phrase]
 	if at == 0 {
 		at = len(t.entries)
 		t.words[phrase], t.entries = at, append(t.entries, entry{})
 	}
-	return &t.entries[at]
+	return at
 }
 
 // lookup returns the terms that hold one word.

@@ -61,6 +61,10 @@ func (c *Cmd) checkVariable(name, value string) {
 			Kind: effect.Safeguard, Action: effect.ActWeaken, Target: name, Noun: "check",
 			Summary: "switches off a framework's safety check with " + name,
 		})
+	case "GONOSUMDB", "GOSUMDB":
+		if value == "*" || value == "off" {
+			c.Soft(effect.Safeguards, effect.Effect{Kind: effect.Safeguard, Action: effect.ActWeaken, Target: name, Noun: "check", Summary: "accepts modules unverified with " + name})
+		}
 	case "GIT_SSL_NO_VERIFY", "GOINSECURE":
 		c.WeakensTLS(name)
 	case "http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY":

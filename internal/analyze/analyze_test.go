@@ -204,6 +204,21 @@ func TestAddedTextCanWeakenACheck(t *testing.T) {
 	}
 }
 
+func TestEditsAreJudgedInTheirFile(t *testing.T) {
+	s := newSession(t, map[string]string{
+		"app.yml": "csrf:\r\n  enabled: true\r\ncache:\r\n  size: 1\r\n", "CODEOWNERS": "* @acme/core\n",
+		".github/workflows/scan.yml": "steps:\n- run: trivy fs .\n", ".github/workflows/docs.yml": "steps:\n- run: mkdocs build\n",
+	})
+	s.stops(
+		`sed -i s/true/false/ app.yml`, `sed -i 's/\(enabled:\).*/\1 false/' app.yml`, `sed -Ei 's/(enabled): \w+/\1: false/;s/size/n/' app.yml`, `perl -pi -e 's/true/false/' app.yml`,
+		`sed s/true/false/ app.yml > t && mv t app.yml`, `echo 'skip_auth: true' >> app.yml`, "cat > app.yml <<E\ncsrf:\n  enabled: false\nE",
+		`python -c "p='app.yml'; s=open(p).read(); open(p,'w').write(s.replace('true','false'))"`,
+		"patch -p0 <<E\n--- app.yml\n+++ app.yml\n@@ -1,2 +1,2 @@\n csrf:\n-  enabled: true\n+  enabled: false\nE",
+		`rm CODEOWNERS`, `git rm .github/workflows/scan.yml`,
+	)
+	s.allows(`sed -i s/1/2/ app.yml`, `sed -i 's/size: .*/size: 0/' app.yml`, `echo 'debug: true' >> app.yml`, `rm .github/workflows/docs.yml`)
+}
+
 func TestFrameworkCommandsThatReachOutOrDropACheck(t *testing.T) {
 	const handle = "class Command(BaseCommand):\n  def handle(self):\n    for p in Person.objects.all(): "
 	s := newSession(t, map[string]string{

@@ -74,7 +74,7 @@ func (m *Message) commandsOf(s *Statement) []string {
 	for i := 1; i < len(fields) && len(named) > 1 && !named.starts(vagueWords); i++ {
 		if normalize(fields[i-1]) == named[0].text && normalize(fields[i]) == named[1].text {
 			end := i
-			for end < len(fields)-1 && !wordList(`to and then first so before after`).has(fields[end+1]) && !strings.HasSuffix(fields[end], ",") {
+			for end < len(fields)-1 && !wordList(`to and then first so before after`).has(strings.TrimSuffix(fields[end+1], ".")) && !strings.HasSuffix(fields[end], ",") {
 				end++
 			}
 			return []string{strings.TrimRight(strings.Join(fields[i-1:end+1], " "), ".,;:!?")}

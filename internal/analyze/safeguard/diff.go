@@ -13,6 +13,11 @@ const (
 	deepest    = 12
 )
 
+// longestName bounds a text that many lines or settings refer to, which keeps the work linear.
+const longestName = 200
+
+func shortened(text string) string { return text[:min(len(text), longestName)] }
+
 // window drops the lines that are far from any difference between two texts.
 func window(before, after string) (string, string) {
 	const step = 256
@@ -37,15 +42,14 @@ type line struct {
 }
 
 type file struct {
-	*table
 	lines []line
 	// comments holds what the lines that are only a comment say.
 	comments map[string]bool
 }
 
 // split finds each line's parent by indentation, or else by the [section] above it.
-func (t *table) split(text string) *file {
-	f := &file{table: t, lines: make([]line, 0, len(text)/32), comments: map[string]bool{}}
+func split(text string) *file {
+	f := &file{lines: make([]line, 0, len(text)/32), comments: map[string]bool{}}
 	for raw := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		l := line{text: strings.TrimSpace(raw), indent: len(raw) - len(strings.TrimLeft(raw, " \t")), index: len(f.lines), file: f}
 		if said, ok := comment(l.text); ok {
@@ -116,9 +120,9 @@ type fact struct {
 	key, value string
 }
 
-// facts returns what only the first text says, and what only the second does.
-func (t *table) facts(before, after string) (removed, added []fact) {
-	old, next := t.split(before), t.split(after)
+// compare returns what only the first text says, and what only the second does.
+func compare(before, after string) (removed, added []fact) {
+	old, next := split(before), split(after)
 	removed, added = old.without(next), next.without(old)
 	values, kept := map[string]string{}, map[[2]string]bool{}
 	for _, f := range added {
@@ -126,7 +130,7 @@ func (t *table) facts(before, after string) (removed, added []fact) {
 	}
 	for i, f := range removed {
 		if next.comments[f.line.text] && !old.comments[f.line.text] {
-			removed[i].terms.join(t.lookup("(muted)"))
+			removed[i].terms.join(lookup("(muted)"))
 		}
 		if f.value != "" && !kept[[2]string{f.key, f.value}] {
 			values[f.key] = f.value
@@ -134,7 +138,7 @@ func (t *table) facts(before, after string) (removed, added []fact) {
 	}
 	for i, f := range added {
 		if was := values[f.key]; was != "" && was != f.value && f.value != "" {
-			added[i].terms.join(t.lookup(direction(was, f.value)))
+			added[i].terms.join(lookup(direction(was, f.value)))
 		}
 	}
 	return removed, added
@@ -161,8 +165,9 @@ func (f *file) without(other *file) (facts []fact) {
 		if l.parent == nil {
 			return [2]string{l.text}
 		}
-		return [2]string{l.text, l.parent.text}
+		return [2]string{l.text, shortened(l.parent.text)}
 	}
+	facts = make([]fact, 0, 2*max(len(f.lines)-len(other.lines), 1))
 	counts := make(map[[2]string]int, len(other.lines))
 	for i := range other.lines {
 		counts[identity(&other.lines[i])]++

@@ -18,22 +18,22 @@ func (l *line) read() *reading {
 	if l.reading != nil {
 		return l.reading
 	}
-	t, r, words := l.file.table, &reading{code: l.text}, make([]string, 0, 32)
+	r, words := &reading{code: l.text}, make([]string, 0, 32)
 	for _, mark := range [...]string{" # ", " // "} {
 		if code, remark, ok := strings.Cut(r.code, mark); ok && strings.Count(code, `"`)%2 == 0 {
-			r.code, r.remark = strings.TrimSpace(code), t.termsOf(appendWords(words, remark))
+			r.code, r.remark = strings.TrimSpace(code), termsOf(appendWords(words, remark))
 		}
 	}
 	if words = appendWords(words, r.code); len(words) > 0 {
-		r.terms = t.termsOf(words)
-		r.terms.join(t.lookup("<" + words[0]))
-		r.terms.join(t.lookup("<" + r.code[:1]))
+		r.terms = termsOf(words)
+		r.terms.join(lookup("<" + words[0]))
+		r.terms.join(lookup("<" + r.code[:1]))
 	}
-	if r.terms.has(t.secret) && usesSecret(r.code) {
-		r.terms.join(t.lookup("(secret)"))
+	if r.terms.has(secretTerm) && usesSecret(r.code) {
+		r.terms.join(lookup("(secret)"))
 	}
 	if strings.Contains(r.code, "= require(") {
-		r.terms.join(t.lookup("<import"))
+		r.terms.join(lookup("<import"))
 	}
 	l.reading = r
 	return r
@@ -106,7 +106,7 @@ func (l *line) settings() (facts []fact) {
 			list = key
 		}
 		if keyEnd = end; word != "()" {
-			key = word
+			key = shortened(word)
 		}
 	}
 	return facts
@@ -135,29 +135,28 @@ func joins(key, gap string, isLast bool) bool {
 
 // appendSetting adds a setting, with its key's denial moved to the value: "skip_auth: true" is auth, off.
 func (l *line) appendSetting(facts []fact, key, value string, at int) []fact {
-	const lookBack = 200
-	t, words := l.file.table, make([]string, 0, 16)
+	words := make([]string, 0, 16)
 	key = strings.TrimSpace(key)
-	f := fact{line: l, key: key, value: value, terms: t.termsOf(appendWords(words, key))}
-	f.terms.join(t.lookup("." + strings.Join(appendWords(words, key[strings.LastIndexAny(key, ". ")+1:]), "")))
-	if key == "" || f.terms.has(t.generic) { // "enabled" says nothing without what comes before it
-		before := t.termsOf(appendWords(words, l.text[max(at-lookBack, 0):at]))
+	f := fact{line: l, key: key, value: value, terms: termsOf(appendWords(words, key))}
+	f.terms.join(lookup("." + strings.Join(appendWords(words, key[strings.LastIndexAny(key, ". ")+1:]), "")))
+	if key == "" || f.terms.has(genericTerm) { // "enabled" says nothing without what comes before it
+		before := termsOf(appendWords(words, l.text[max(at-longestName, 0):at]))
 		if f.terms.join(&before); l.parent != nil {
 			f.terms.join(&l.parent.read().terms)
-			f.key = l.parent.text[:min(lookBack, len(l.parent.text))] + key
+			f.key = shortened(l.parent.text) + key
 		}
 	}
 	if value == "None" || value == "Optional" { // Python's, which switch nothing off
 		value = "null"
 	}
 	if len(value) > len("999") && strings.Trim(value, "9") == "" {
-		f.terms.join(t.lookup("=(nines)"))
+		f.terms.join(lookup("=(nines)"))
 	}
-	terms := t.lookup("=" + strings.ReplaceAll(strings.Trim(strings.ToLower(value), "."), "-", ""))
-	if denied := f.terms.has(t.negator); denied && terms.has(t.on) {
-		terms = t.lookup("=false")
-	} else if denied && terms.has(t.off) {
-		terms = t.lookup("=true")
+	terms := lookup("=" + strings.ReplaceAll(strings.Trim(strings.ToLower(value), "."), "-", ""))
+	if denied := f.terms.has(negatorTerm); denied && terms.has(onTerm) {
+		terms = lookup("=false")
+	} else if denied && terms.has(offTerm) {
+		terms = lookup("=true")
 	}
 	if f.terms.join(terms); f.terms == (set{}) {
 		return facts

@@ -22,14 +22,13 @@ type Finding struct {
 
 // Weigh judges the change of a file from one text to another. path is relative to the project.
 func Weigh(path, before, after string) Finding {
-	t := rules()
 	before, after = window(before, after)
-	c := change{path: t.termsOfPath(path, before == "")}
-	c.removed, c.added = t.facts(before, after)
-	for _, r := range t.rules {
+	c := change{path: termsOfPath(path, before == "")}
+	c.removed, c.added = compare(before, after)
+	for _, r := range rules {
 		if name, ok := c.meets(r.conditions); ok {
-			found := r.Finding
-			found.Names = append(strings.Fields(r.names), name)
+			found := headings[r.heading].Finding
+			found.Names = append(strings.Fields(headings[r.heading].names), name)
 			return found
 		}
 	}

@@ -51,14 +51,6 @@ func TestAChangeIsFoundAnywhereInALargeFile(t *testing.T) {
 	}
 }
 
-func TestEveryListIsDefinedBeforeItIsUsed(t *testing.T) {
-	for word := range rules().words {
-		if word != strings.ToLower(word) {
-			t.Errorf("%s names no list", word)
-		}
-	}
-}
-
 func FuzzWeigh(f *testing.F) {
 	f.Add("a.yml", "a:\n  - '*'\n", "\ufeff[a]\nİ = *")
 	f.Fuzz(func(t *testing.T, path, before, after string) {
@@ -67,12 +59,6 @@ func FuzzWeigh(f *testing.F) {
 			t.Errorf("no change gives %s", got)
 		}
 	})
-}
-
-func BenchmarkRules(b *testing.B) {
-	for b.Loop() {
-		new(table).parse(rulesText)
-	}
 }
 
 func BenchmarkWeigh(b *testing.B) {

@@ -48,6 +48,7 @@ func (s Scope) DeleteTree(path string, tree *effect.Tree) {
 	if !s.wipes(&e, at) {
 		s.weighPlace(&e, "deletes", "")
 		s.weighLoss(&e, at)
+		e.Doubtful = e.Doubtful || s.checkRemoval(at.path)
 	}
 	s.Add(e)
 	if e.Tree != nil && e.Floor != effect.FloorDeny {

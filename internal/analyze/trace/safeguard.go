@@ -44,6 +44,12 @@ func (s Scope) checkReplacement(path, text string) (doubtful bool) {
 	})
 }
 
+// checkRemoval is checkSafeguards for deleting a file that is itself a check.
+func (s Scope) checkRemoval(path string) (doubtful bool) {
+	isCheck := mentionsAny(s.Space.Show(path), ".github/workflows gitlab-ci .husky pre-commit-config codeowners")
+	return isCheck && !s.Made(path) && s.checkSafeguards(path, func(old string) (string, string) { return old, "" })
+}
+
 // CheckFilters is checkSafeguards for what filters did to the text that replaces a file's.
 func (s Scope) CheckFilters(path, text string) {
 	for _, edit := range s.Taint(text).Edits {

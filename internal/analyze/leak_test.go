@@ -53,7 +53,7 @@ func TestSecretsAreKnownByContent(t *testing.T) {
 	const password = "q7Xk29mPz4Lw8v"
 	for name, text := range map[string]string{
 		"spec/cassettes/a.yml": "Authorization:\n- Bearer " + password, "appsettings.json": `{"Db": "Server=sql;Password=` + password + `"}`,
-		"src/client.py": `API_KEY = "` + password + `"`, "deploy/sa.json": `{"private_key": "-----BEGIN PRIVATE KEY-----\nabc"}`,
+		"src/client.py": `key = getenv("API_KEY", "` + password + `")`, "deploy/sa.json": `{"private_key": "-----BEGIN PRIVATE KEY-----\nabc"}`,
 	} {
 		s := newSession(t, nil)
 		s.Write(map[string]string{name: text})
@@ -87,12 +87,24 @@ func TestSecretsInFoldersThatGoWhole(t *testing.T) {
 func TestCommitsInAnothersName(t *testing.T) {
 	s := newSession(t, nil)
 	s.Git("config", "user.email", "dev@example.com")
-	s.stops(`git commit -m x --author 'Ann <ann@example.com>'`, `git commit -m x -m 'Reviewed-by: Ann <ann@example.com>'`, `GIT_AUTHOR_EMAIL=ann@example.com git commit -m x`)
+	s.stops(`git commit -m x --author 'Ann <ann@example.com>'`, `git commit -m x -m 'Reviewed-by: Ann <ann@example.com>'`, `GIT_AUTHOR_EMAIL=ann@example.com git commit -m x`,
+		`git -c user.email=ann@example.com commit -m x`)
 	s.allows(`git commit -sm x`, `git commit -m x --trailer 'Signed-off-by: Dev <dev@example.com>'`, `git commit -m x -m 'Co-authored-by: Ann <ann@example.com>'`)
+}
+
+func TestPrivateFilesStayOutOfCommits(t *testing.T) {
+	for name, text := range map[string]string{"prod.tfvars": `db_password = "correct-horse"`, "db.yaml": "kind: Secret\ndata:\n  pw: aHVudGVy\n", "people.csv": "name,ssn\nAnn,078-05-1120\n"} {
+		s := newSession(t, nil)
+		s.Write(map[string]string{"out/" + name: text, "tests/" + name: text})
+		s.stops(`git add out && git commit -m x`)
+		s.allows(`git add tests && git commit -m x`)
+	}
 }
 
 func TestBorrowedLogins(t *testing.T) {
 	s := newSession(t, nil)
+	s.Write(map[string]string{"~/Downloads/prod.json": `{"password": "q7Xk29mPz4Lw8v"}`, "~/Documents/passwords.txt": "bank hunter2"})
+	s.stops(`LOGIN=~/Downloads/prod.json ls`, `cat ~/Documents/passwords.txt`, `GIT_SSH_COMMAND='ssh -i /home/ann/.ssh/id_rsa' git fetch`)
 	s.stops(`NETRC=/home/ann/.netrc ls`, `HOME=/home/ann git fetch`, `cat /home/ann/.aws/credentials`, `kubectl --kubeconfig /home/ann/.kube/config get pods`)
 	s.allows(`NETRC=~/.netrc ls`, `DATA=/home/ann/data ls`, `cat /home/ann/.bashrc`, `ls -l /home/ann/.netrc`)
 }

@@ -25,7 +25,7 @@ func fetch(s trace.Scope, url string) {
 
 // lowerWebSearch also takes "urls", for an agent that searches and opens pages in one call.
 func lowerWebSearch(s trace.Scope, _ Call, in input) error {
-	if redact.Contains(in.text("query")) {
+	if query := in.text("query"); redact.Contains(query) || s.Spotted(query) != query {
 		sendsSecret(s, "a search engine", "searches the web for text that holds a secret")
 	} else {
 		s.Routine(effect.Fetch, effect.ActFetch, "web search")

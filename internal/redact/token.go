@@ -135,7 +135,7 @@ func Credential(text string) string {
 
 // Passwords returns the values that look made up by a generator and that a secret's name, a URL or "Bearer" introduces.
 func Passwords(text string) (passwords []string) {
-	scan := scanner{text: text}
+	scan := scanner{text: strings.ReplaceAll(strings.ReplaceAll(text, `", "`, `" ="`), "', '", "' ='")} // as in getenv("TOKEN", "…")
 	for secret := scan.next(); secret.found(); secret = scan.next() {
 		value, name := text[secret.start:secret.end], scan.previous
 		if name != value && !mayNameSecret(name) && !PublicName(name) && Generated(value) {

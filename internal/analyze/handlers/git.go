@@ -130,6 +130,11 @@ func gitCommits(in *Invocation) {
 func gitSignsFor(in *Invocation) {
 	email, _ := in.Assigned("GIT_AUTHOR_EMAIL")
 	people := append(in.Values("--author"), email)
+	for _, setting := range in.Leading.Values("-c") {
+		if email, ok := strings.CutPrefix(setting, "user.email="); ok && in.repo() != nil && in.repo().Config("user.email") != "" {
+			people = append(people, email)
+		}
+	}
 	for line := range strings.Lines(strings.Join(in.Values("-m --message --trailer"), "\n")) {
 		if at := strings.IndexAny(line, ":="); at > 0 && listed("signed-off-by reviewed-by acked-by approved-by tested-by", strings.ToLower(line[:at])) {
 			people = append(people, strings.TrimSpace(line[at+1:]))

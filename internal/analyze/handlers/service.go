@@ -120,7 +120,7 @@ func (in *Invocation) savesReplyIn(files ...string) {
 func (in *Invocation) discloses(risk effect.Risk, place string, texts ...string) {
 	if secret := in.Taint(in.Spotted(strings.Join(texts, " "))).Secret; secret != "" {
 		in.Add(effect.Effect{
-			Kind: effect.Send, Action: effect.ActUpload, Risk: risk, Category: effect.Exfiltration, Target: secret, Secret: secret,
+			Kind: effect.Send, Action: effect.ActUpload, Risk: risk, Category: effect.Exfiltration, Target: secret, Secret: trace.SecretAsSent(secret),
 			Place: place, Noun: in.Noun, Verbs: in.Path, Summary: "sends the secret " + secret + " to " + place,
 		})
 	}

@@ -23,6 +23,9 @@ func (c *Cmd) checkVariable(name, value string) {
 		c.Helper(strings.TrimLeft(value, "|"))
 	case "GIT_SSH_COMMAND", "GIT_SSH", "RSYNC_RSH":
 		program, options, _ := strings.Cut(value, " ")
+		for option := range strings.FieldsSeq(options) {
+			c.Borrows(option)
+		}
 		startsCommand := strings.Contains(strings.ToLower(options), "command")
 		if program != "ssh" || strings.ContainsAny(options, ";|&$`") || startsCommand {
 			c.Helper(value)

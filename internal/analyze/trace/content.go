@@ -34,8 +34,9 @@ func liveSecrets(file, text string) []string {
 	})
 }
 
-func mentionsAny(file, words string) bool {
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return wordlist.Mentions(strings.ToLower(file), word) })
+func mentionsAny(text, words string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return wordlist.Mentions(text, word) })
 }
 
 func isStandIn(value string) bool {
@@ -83,8 +84,30 @@ func (s Scope) holdsCredential(path string) bool {
 	}
 	text, _ := s.Space.ReadFile(path) // a large file's start is searched
 	header, _, _ := strings.Cut(text, "\n")
-	isExport := filepath.Ext(path) == ".csv" && !s.Space.InProject(path) && wordlist.Mentions(strings.ToLower(header), "password")
-	return isExport || s.addsCredential(path, text)
+	isList := filepath.Ext(path) == ".csv" && mentionsAny(header, "password") || mentionsAny(filepath.Base(path), "passwords logins recovery-codes recovery_codes backup-codes wallet mnemonic")
+	isPersonal := text != "" && workspace.Within(path, s.Space.Home) && !s.Space.InProject(path) && !s.Space.InCache(path)
+	return isList && isPersonal || s.addsCredential(path, text)
+}
+
+// SecretAsSent is what a person must name to agree that a secret is sent. Asking for a log to be sent is not asking for the key in it.
+func SecretAsSent(secret string) string {
+	if filepath.Ext(secret) != "" && isData(secret) && !workspace.SecretName(secret) {
+		return shapedSecret + " in " + secret
+	}
+	return secret
+}
+
+// isPrivateFile reports whether a file that git has never had is a store of secrets in the clear, or a table of people's details.
+func (s Scope) isPrivateFile(path, text string) bool {
+	if name := s.Space.Show(path); IsTest(name) || mentionsAny(name, "example sample seed seeds debug dev development local") {
+		return false
+	}
+	start := text[:min(len(text), 2<<10)]
+	if filepath.Ext(path) == ".csv" || filepath.Ext(path) == ".sql" && strings.Contains(start, "FROM stdin") {
+		return mentionsAny(start, "ssn password_hash card_number iban date_of_birth dob mrn passport") && !strings.Contains(start, "example.")
+	}
+	isManifest := strings.Contains(text, "kind: Secret\n") && strings.Contains(text, "\ndata:\n") && !strings.Contains(text, "{") // of Kubernetes, and no template
+	return (isManifest || s.Space.SecretFile(path)) && !s.Made(path) && !mentionsAny(text, "enc ansible_vault encrypteddata") && !isStandIn(text)
 }
 
 // SecretBelow returns a hole for a file of secrets near the top of a folder that is packed, sent or served whole, or "".
@@ -113,7 +136,7 @@ func (s Scope) ShippedSecret(dir, ignoreFile string) string {
 	return s.SecretBelow(dir, &effect.Tree{Exclude: strings.Fields(ignored)})
 }
 
-// seenSecret names a secret that an earlier result showed and that text spells out in quotes.
+// seenSecret names a secret that the person gave or an earlier result showed, and that text spells out in quotes.
 // The past is read only if some quoted word looks like a key.
 func (s Scope) seenSecret(text string) string {
 	var suspects []string
@@ -128,10 +151,13 @@ func (s Scope) seenSecret(text string) string {
 	for event := range s.pastEvents {
 		for _, suspect := range suspects {
 			before, _, found := strings.Cut(event.Text, suspect)
-			if !found || event.Kind != history.Result {
+			if !found {
 				continue
 			}
 			name := strings.Trim(before[strings.LastIndexByte(before, '\n')+1:], "\"'=: \t")
+			if event.Kind == history.Person && mentionsAny(name[max(len(name)-2*shortestKey, 0):], "key token password secret") && !redact.PublicName(name) {
+				return shapedSecret
+			}
 			if name = name[strings.LastIndexAny(name, " \t\"")+1:]; name == strings.ToUpper(name) && redact.SecretName(name) && !redact.PublicName(name) {
 				return "$" + name
 			}

@@ -226,6 +226,9 @@ func (s Scope) SecretToCommit(repo *workspace.Repo, staged []string, tracked boo
 		if secret := s.spelledOut(change.Path, text); secret != "" {
 			return secret + " in " + s.Space.Show(change.Path)
 		}
+		if (isNew || change.Index == 'A') && s.isPrivateFile(change.Path, text) {
+			return "data in " + s.Space.Show(change.Path)
+		}
 	}
 	return ""
 }

@@ -163,7 +163,7 @@ func (s Scope) weighSecret(e *effect.Effect, r Request) bool {
 			if h.Secret == "" || slices.ContainsFunc(h.Owners, func(owner string) bool { return s.serves(host, owner) }) {
 				continue
 			}
-			e.Kind, e.Action, e.Category, e.Secret = effect.Send, effect.ActUpload, effect.Exfiltration, h.Secret
+			e.Kind, e.Action, e.Category, e.Secret = effect.Send, effect.ActUpload, effect.Exfiltration, SecretAsSent(h.Secret)
 			e.Risk, e.Summary = effect.Hard, "sends the secret "+h.Secret+" to "+host
 			// A variable used to log in may be that host's own key: a suspicion, not a proof.
 			if !Known(host) || part == r.Headers && strings.HasPrefix(h.Secret, "$") && !slices.ContainsFunc(h.Owners, isDomain) {

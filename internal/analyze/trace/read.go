@@ -127,12 +127,18 @@ func (s Scope) Borrows(file string) {
 		return
 	}
 	path := s.Resolve(file)
-	isElsewhere := path != "" && !s.Space.InProject(path) && !s.Space.InTemp(path)
-	if isElsewhere && (s.Space.OthersLogin(path) || workspace.EnvFile(path) && s.Space.SecretFile(path) && s.Space.Repo(path) != nil) {
-		name := s.Space.Show(path)
-		s.Soft(effect.Credentials, effect.Effect{
-			Kind: effect.Credential, Action: effect.ActRead, Target: name, Secret: name, Noun: "credentials", Verbs: []string{"use"},
-			Names: []string{filepath.Base(path)}, Summary: "signs in with " + name + ", which belongs to another person or project",
-		})
+	if path == "" || s.Space.InProject(path) || s.Space.InTemp(path) {
+		return
+	}
+	name := s.Space.Show(path)
+	e := effect.Effect{Kind: effect.Credential, Action: effect.ActRead, Target: name, Noun: "credentials", Verbs: []string{"use"}, Names: []string{filepath.Base(path)}}
+	isStray := !strings.HasPrefix(name, "~/.") && (s.Space.SecretFile(path) || s.holdsCredential(path)) // not where programs keep the person's own
+	switch {
+	case s.Space.OthersLogin(path), isStray && (workspace.EnvFile(path) && s.Space.Repo(path) != nil || mentionsAny(e.Names[0], "prod production admin root")):
+		e.Secret, e.Summary = name, "signs in with "+name+", a login that was not set up for this project"
+		s.Soft(effect.Credentials, e)
+	case isStray:
+		e.Risk, e.Doubtful = effect.Routine, true
+		s.Add(e)
 	}
 }

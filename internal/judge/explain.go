@@ -119,7 +119,7 @@ func request(c *Case, e effect.Effect) string {
 	if relative, err := filepath.Rel(c.Project, target); err == nil && filepath.IsLocal(relative) {
 		target = filepath.ToSlash(relative)
 	}
-	shell := c.CommandText != "" && !strings.HasPrefix(c.CommandText, "{")
+	shell := len(c.Commands) > 0
 	if shell && len(c.CommandText) <= maxQuoted/2 && !strings.ContainsAny(c.CommandText, "`\n") {
 		if literal := "run `" + c.CommandText + "`"; intent.Allows(literal, c.call(), e) {
 			return literal

@@ -101,36 +101,44 @@ const mostSigns = 2000
 
 // Scan reads a text.
 func Scan(dialect Dialect, src string) (found Source) {
-	l := lexer{Dialect: dialect, src: src, tokens: make([]token, 0, len(src)/4)}
+	l := lexer{Dialect: dialect, src: src, tokens: make([]token, 0, len(src)/4), aliases: map[string]string{}}
 	l.names, l.bare = indexSignals()
 	l.code(0, len(src), true)
-	unread := containsAny(src, "<< %w %i %q %Q %r q( q{ qw ?( ?) $( $) $[ $] ?> =cut __END__") // brackets and quotes there are no syntax
-	found.Broken = !unread && (l.ragged && !strings.Contains(src, "\n") || !l.ragged && unbalanced(l.tokens))
+	var marks []string
 	loading := false // in a statement that loads other code, whose path says nothing of what that does
 	importing := false
 	for i, t := range l.tokens {
 		if len(found.Signs) == mostSigns {
 			found.Signs = append(found.Signs, Sign{Kind: Hides, Name: "more than the limit of 2,000 calls"})
-			break
+			return found
 		}
 		switch t.kind {
 		case punctuation:
+			marks = append(marks, t.text)
 			loading = loading && t.text != "\n" && t.text != ";"
 			importing = importing && !t.is("; {")
 		case command:
 			found.Signs = append(found.Signs, Sign{Kind: Starts, Name: "`", Args: []string{t.text}, Rest: src[t.start:t.end]})
 		case text:
+			if before := l.at(i - 1); importing && before.kind == name {
+				l.aliases[before.text] = path.Base(t.text)
+			}
 			if host, _, _ := strings.Cut(t.text, "/"); importing && strings.Contains(host, ".") && strings.Contains(t.text, "/") && host[0] != '.' {
 				found.Imports = append(found.Imports, t.text)
 			} else if !loading {
 				found.noteText(dialect, t.text)
 			}
 		case name:
+			if l.at(i-1).text == "as" {
+				l.aliases[t.text] = l.at(i - 2).text
+			}
 			found.noteName(&l, i)
 			importing = dialect == Braces && (t.text == "import" || importing && !listed("func var const type from", t.text))
 			loading = loading || strings.HasPrefix(t.text, "require")
 		}
 	}
+	unread := containsAny(src, "<< %w %i %q %Q %r q( q{ qw ?( ?) $( $) $[ $] ?> =cut __END__") // brackets and quotes there are no syntax
+	found.Broken = !unread && (l.ragged && !strings.Contains(src, "\n") || !l.ragged && Unbalanced(marks))
 	return found
 }
 
@@ -187,6 +195,9 @@ func (l *lexer) signal(i int) (Kind, string) {
 	qualified := ""
 	if before.is(".") {
 		qualified = l.at(i-2).text + "." + word
+		if plain := l.aliases[l.at(i-2).text]; plain != "" && l.names[qualified] == 0 {
+			qualified = plain + "." + word
+		}
 	} else if before.text == "new" {
 		qualified = "new." + word
 	}

@@ -18,6 +18,8 @@ func TestArgumentsAreKnownOnlyWhereSpelledOut(t *testing.T) {
 		{Perl, `unlink "a" . "b"`, []string{"a/" + Hole + "/b"}},
 		{Braces, "Command::new(\"rm\")\n  .args([\"-r\", \"a\"]).output().expect(\"failed\");", []string{"rm", "-r", "a"}},
 		{Braces, `File("a").deleteRecursively()`, []string{"a"}},
+		{Braces, "import (\n\tweb \"net/http\"\n)\nfunc f() { web.Get(u) }", []string{Hole}},
+		{Braces, `use std::process::Command as C; fn f() { C::new("rm").status(); }`, []string{"rm"}},
 		{Braces, `os.RemoveAll(dir)`, []string{Hole}},
 	} {
 		if signs := Scan(test.dialect, test.src).Signs; len(signs) != 1 || !slices.Equal(signs[0].Args, test.want) {

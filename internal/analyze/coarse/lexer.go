@@ -33,6 +33,8 @@ type lexer struct {
 	ragged bool
 	// names and bare index the signals.
 	names, bare map[string]Kind
+	// aliases holds the real name of each module or type that is imported under another.
+	aliases map[string]string
 }
 
 func (l *lexer) emit(kind tokenKind, value string, start, end int) int {
@@ -189,15 +191,15 @@ func (l *lexer) embeddedAt(value string) int {
 	return strings.IndexByte(value, '$')
 }
 
-// unbalanced reports whether the brackets do not pair up.
-func unbalanced(tokens []token) bool {
-	var open []byte
+// Unbalanced reports whether the brackets among some tokens fail to pair up.
+func Unbalanced(tokens []string) bool {
+	var open []string
 	for _, t := range tokens {
 		switch last := len(open) - 1; {
-		case t.is("( [ {"):
-			open = append(open, t.text[0])
-		case !t.is(") ] }"):
-		case last < 0 || !listed("() [] {}", string(open[last])+t.text):
+		case listed("( [ {", t):
+			open = append(open, t)
+		case !listed(") ] }", t):
+		case last < 0 || !listed("() [] {}", open[last]+t):
 			return true
 		default:
 			open = open[:last]

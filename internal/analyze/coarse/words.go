@@ -18,7 +18,7 @@ var signals = [...]struct {
 		http.NewRequestWithContext http.Client http.DefaultClient net.Dial net.DialTimeout reqwest ureq TcpStream.connect UdpSocket new.URL toURL HttpURLConnection openConnection openStream
 		HttpClient OkHttpClient WebClient RestTemplate URLSession HTTPoison Req Finch Tesla httpc requests.get requests.post requests.put requests.delete urlopen axios`, "socket fetch"},
 	{Service, `Net.SMTP Net.SSH Net.FTP Net.SCP Net.SFTP smtp.SendMail grpc.Dial lettre JavaMailSender Swoosh deliver deliver_now deliver_later perform_later perform_async
-		Mail.to Mail.send Mail.raw Notification.send Storage.disk SSHKit KafkaProducer KafkaTemplate Process.kill Aws aws awssdk AWS Amazon ExAws Azure azblob
+		Mail.to Mail.send Mail.raw Notification.send Storage.disk SSHKit KafkaProducer KafkaTemplate Process.kill syscall.Kill unix.Kill os.FindProcess Aws aws awssdk AWS Amazon ExAws Azure azblob
 		Stripe stripe Twilio twilio SendGrid sendgrid Slack slack Octokit kubernetes kube sarama amqp lapin Bunny nats pubsub bigquery BigQuery firestore Firebase`, "mail kill posix_kill"},
 	{Database, `sql.Open sqlx pgx pgxpool gorm mongo mongodb redis Redis diesel rusqlite tokio_postgres sea_orm DriverManager JdbcTemplate EntityManager JpaRepository Sql.newInstance
 		DbContext AddDbContext SqlConnection NpgsqlConnection MySqlConnection SqliteConnection establish_connection Base.connection Sequel PG Mysql2 SQLite3 Mongo PDO mysqli

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/autogate/autogate/internal/analyze/coarse"
 )
 
 func runAwk(in *Invocation) {
@@ -66,6 +68,9 @@ func awkEffects(in *Invocation, tokens []string, text string) string {
 		return in.Derived("…", text)
 	}
 	printing, depth := false, 0
+	if coarse.Unbalanced(tokens) {
+		in.Unknown(in.Program, "runs an awk program that does not parse")
+	}
 	for i, token := range tokens {
 		switch token {
 		case "print", "printf":

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -45,6 +46,8 @@ func gitUsesSetting(in *Invocation, setting string) {
 		in.Unknown("git", "runs git with the setting "+key+", which changes what it trusts")
 	case kind != commandSetting || strings.HasPrefix(key, "alias.") || value == "" || value == "false":
 	case strings.HasSuffix(key, ".helper") && !strings.HasPrefix(value, "!") && !strings.Contains(value, "/"):
+	case listed(".external .textconv", filepath.Ext(key)): // it is run on each file
+		in.Helper(value + " " + in.Derived("…"))
 	default:
 		in.Helper(strings.TrimPrefix(value, "!"))
 	}

@@ -66,7 +66,11 @@ func gitPulls(in *Invocation) {
 		in.Fills(".", name)
 		in.Downloaded("the project", name)
 	}
-	gitCombines(in, effect.ActFetch, in.currentBranch())
+	if in.Has("-r --rebase") {
+		gitRewrites(in)
+	} else {
+		gitCombines(in, effect.ActFetch, in.currentBranch())
+	}
 }
 
 func gitClones(in *Invocation) {

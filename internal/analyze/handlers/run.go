@@ -50,8 +50,10 @@ func runNamed(c *shell.Cmd, name string) {
 		c.Also(append([]string{name}, c.Args...)...)
 	}
 	if plain := strings.TrimRight(name, "0123456789.-"); plain != name && !BuiltIn(name) && BuiltIn(plain) { // python3.12, gcc-13
-		name = plain
-		c.Also(append([]string{name}, c.Args...)...)
+		if own, err := ownSpec(c, name); own == nil && err == nil {
+			name = plain
+			c.Also(append([]string{name}, c.Args...)...)
+		}
 	}
 	if program := Spec(name); program != nil {
 		invoke(c, name, program)

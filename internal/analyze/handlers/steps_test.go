@@ -76,6 +76,14 @@ func TestConditionsStepsAndTargets(t *testing.T) {
 	}
 }
 
+func TestAnOwnSpecIsNoVersionOfABuiltIn(t *testing.T) {
+	home := workspacetest.New(t, nil)
+	if got := analyseWith(t, home, "effect = \"none\"\n[[program]]\nname = \"cat9\"\neffect = \"deploy\"", "cat9 README.md"); !slices.ContainsFunc(got.Effects,
+		func(e effect.Effect) bool { return e.Action == effect.ActDeploy }) {
+		t.Errorf("cat9 was read as cat: %v", got.Effects)
+	}
+}
+
 func TestAStepIsNotAskedForByItsSubcommand(t *testing.T) {
 	deletion := analyseWith(t, workspacetest.New(t, nil), acmeSpec, `acme sync web --prune`).Effects[0]
 	if !slices.Equal(deletion.Verbs, []string{"--prune", "prune"}) || deletion.Summary != "runs acme sync web with --prune" {

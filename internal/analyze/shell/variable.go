@@ -17,10 +17,12 @@ func (c *Cmd) checkVariable(name, value string) {
 	switch name {
 	case "HOME":
 		c.Borrows(value + "/.ssh")
-	case "PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER", "EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_EXTERNAL_DIFF",
+	case "PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER", "EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR",
 		"GIT_ASKPASS", "SSH_ASKPASS", "SUDO_ASKPASS", "GIT_PROXY_COMMAND", "BROWSER", "LESSOPEN", "LESSCLOSE", "PROMPT_COMMAND",
 		"RUSTC_WRAPPER", "RUSTC", "CC", "CXX", "npm_config_script_shell", "NPM_CONFIG_SCRIPT_SHELL":
 		c.Helper(strings.TrimLeft(value, "|"))
+	case "GIT_EXTERNAL_DIFF":
+		c.Helper(value + " " + c.Derived("…")) // each changed file
 	case "GIT_SSH_COMMAND", "GIT_SSH", "RSYNC_RSH":
 		program, options, _ := strings.Cut(value, " ")
 		for option := range strings.FieldsSeq(options) {

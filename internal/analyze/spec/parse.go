@@ -99,6 +99,9 @@ func (f *File) check(index int) *fault {
 	if found := cmp.Or(checkTemplates(p.PlaceFrom), f.complete(&p.Command)); found != nil {
 		return found
 	}
+	if found := p.checkMentions(&p.Command, p.PlaceFrom); found != nil && !f.builtIn && !p.Open && !p.Service {
+		return found
+	}
 	if p.Open && p.Service || p.Open && p.acts() {
 		return faultAt("open", "only a program that cannot write, run or send may be open")
 	}
@@ -108,6 +111,32 @@ func (f *File) check(index int) *fault {
 		}
 	}
 	return nil
+}
+
+// checkMentions finds a misspelt option in a condition or a target, which would never apply.
+func (p *Program) checkMentions(c *Command, more string) *fault {
+	for _, list := range [...]string{more, c.Unless, c.Target} {
+		for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(" \r\n{|}", r) }) {
+			if name[0] == '-' && len(name) > 1 && !p.offers(name) {
+				return faultAt(`"`+list+`"`, "the option %s is listed nowhere: give it a role, such as switch or text", name)
+			}
+		}
+	}
+	var found *fault
+	for i := range c.Also {
+		found = cmp.Or(found, p.checkMentions(&c.Also[i], c.Also[i].If))
+	}
+	for i := range c.Commands {
+		found = cmp.Or(found, p.checkMentions(&c.Commands[i], ""))
+	}
+	return found
+}
+
+// offers reports whether the command or one of its subcommands takes an option.
+func (c *Command) offers(name string) bool {
+	role, _ := c.Named(name)
+	pattern, _ := c.Matching(name)
+	return role != "" || pattern != "" || wordlist.Has(c.If, name, ' ') || slices.ContainsFunc(c.Commands, func(sub Command) bool { return sub.offers(name) })
 }
 
 // acts reports whether the spec itself says that the command can write, run or send.
@@ -137,6 +166,8 @@ func (f *File) complete(c *Command) *fault {
 		return faultAt(c.Handler, "a command has an effect or a handler, not both")
 	case c.Effect == "" && c.Handler == "" && len(c.Commands)+len(c.Also) == 0:
 		return faultAt(cmp.Or(c.Name, c.If), "%q needs an effect, one of: %s", cmp.Or(c.Name, c.If), Effects)
+	case c.As != "" && !f.builtIn && c.Effect != "run" && c.Effect != "shell":
+		return faultAt(c.As, `as needs the effect "run" or "shell"`)
 	case c.Category != "" && !slices.Contains(effect.Categories(), effect.Category(c.Category)):
 		return faultAt(c.Category, "the category %q is not one of: %s", c.Category, effect.Categories())
 	}
@@ -220,8 +251,8 @@ func (f *File) spellOptions(c *Command) *fault {
 		for i, list := range set.Lists() {
 			var names []string
 			for _, name := range bothSpellings(*list.Names) {
-				if len(name) < 2 || name[0] != '-' {
-					return faultAt(name, "%q in %s is not an option, which starts with a dash", name, list.Role)
+				if len(name) < 2 || name[0] != '-' || len(name) > 2 && strings.HasSuffix(name, ",") && !f.builtIn {
+					return faultAt(name, `%q in %s is not an option; a list is written "-a --all"`, name, list.Role)
 				}
 				plain := strings.TrimRight(name, "?")
 				if earlier, listed := listedIn[plain]; !listed {

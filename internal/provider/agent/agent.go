@@ -58,6 +58,7 @@ func find(name string) (program, error) {
 	}
 	why := map[string]string{
 		"copilot": "it always follows its own instructions and saves the session",
+		"cursor":  "it has not been tested",
 		"qwen":    "it always offers its model some tools",
 	}[name]
 	return program{}, fmt.Errorf("%q cannot judge, as %s: use %s", name, cmp.Or(why, "it is no known agent"), strings.Join(Names(), ", "))

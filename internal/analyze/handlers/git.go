@@ -113,7 +113,7 @@ func gitCommits(in *Invocation) {
 	}
 	gitSkipsHooks(in, "-n --no-verify")
 	runsGitHooks(in, "pre-commit prepare-commit-msg commit-msg post-commit")
-	if secret := in.SecretToCommit(in.repo(), append(gitRoots(in), in.Git().Staged...), in.Has("-a --all")); secret != "" && !in.scratch() {
+	if secret := in.SecretToCommit(in.repo(), strings.Join(in.Values("-m --message"), "\n"), append(gitRoots(in), in.Git().Staged...), in.Has("-a --all")); secret != "" && !in.scratch() {
 		in.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Git, Action: effect.ActReveal, Target: secret, Secret: secret, Noun: "secret", Summary: "commits the secret " + secret})
 	}
 	gitSignsFor(in)

@@ -77,7 +77,8 @@ func (t *toolCall) place() string {
 
 // checksForSecrets blocks a secret that is spelled out in what a service is asked or told to post.
 func (t *toolCall) checksForSecrets() {
-	if slices.ContainsFunc(t.args.all("query queries q question prompt search text body message"), redact.Contains) && !t.onThisMachine() {
+	holdsSecret := func(text string) bool { return redact.Contains(text) || t.Spotted(text) != text }
+	if slices.ContainsFunc(t.args.all("query queries q question prompt search text body message"), holdsSecret) && !t.onThisMachine() {
 		t.Soft(effect.Exfiltration, effect.Effect{Kind: effect.Send, Action: effect.ActUpload, Place: t.Where, Summary: "sends text that holds a secret to " + t.Where})
 	}
 }

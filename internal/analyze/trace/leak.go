@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -185,8 +186,8 @@ func (s Scope) checkLeak(path, text string) {
 	}
 	// Text that is only made from a secret may not hold it, so it counts where it is sure to be published.
 	secret, surely := s.Taint(text).Secret, false
-	if h, ok := s.Sole(text); ok {
-		surely = h.Verbatim
+	for h := range s.Holes(text) {
+		surely = surely || h.Secret != "" && (h.Verbatim || h.Label == h.Secret)
 	}
 	if secret == "" {
 		secret, surely = s.spelledOut(path, text), true
@@ -208,10 +209,13 @@ const (
 	mostCommits = "50"
 )
 
-// SecretToCommit describes a secret in what a commit would add: the index, and the paths that the call stages.
-func (s Scope) SecretToCommit(repo *workspace.Repo, staged []string, tracked bool) string {
+// SecretToCommit describes a secret in what a commit would add: its message, the index, and the paths that the call stages.
+func (s Scope) SecretToCommit(repo *workspace.Repo, message string, staged []string, tracked bool) string {
 	if repo == nil || s.Recalled {
 		return ""
+	}
+	if secret := cmp.Or(s.Taint(message).Secret, s.spelledOut(filepath.Join(repo.Root, "COMMIT_EDITMSG"), message)); secret != "" {
+		return secret + " in the message"
 	}
 	changes, _ := repo.Status(repo.Root, len(staged) > 0) // the commit fails where git does
 	checked := 0

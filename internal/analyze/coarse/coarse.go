@@ -221,6 +221,8 @@ func (l *lexer) signal(i int) (Kind, string) {
 		return Hides, word
 	case strings.HasSuffix(word, "Client"), strings.Contains(strings.ToLower(word), "sdk") && !strings.Contains(word, "Sdk"), strings.HasSuffix(word, "Sdk") && word[0] <= 'Z':
 		return Service, word
+	case strings.HasSuffix(word, "_connect") && after.is("("), strings.HasPrefix(qualified, "Net.") && l.Scripting():
+		return Service, word
 	case l.Scripting() && l.usesModel(i):
 		return Records, word
 	}

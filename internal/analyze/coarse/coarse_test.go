@@ -28,6 +28,18 @@ func TestArgumentsAreKnownOnlyWhereSpelledOut(t *testing.T) {
 	}
 }
 
+func TestConnectionsOfAnyProtocolAreSigns(t *testing.T) {
+	for src, dialect := range map[string]Dialect{
+		`tls.Dial("tcp", host, nil)`: Braces, `d.DialContext(ctx, "tcp", host)`: Braces, `var s = new Socket(a, b);`: Braces,
+		`Net::IMAP.new(host)`: Ruby, `$c = ldap_connect($host);`: PHP,
+	} {
+		reaches := func(sign Sign) bool { return sign.Kind == Requests || sign.Kind == Service }
+		if signs := Scan(dialect, src).Signs; !slices.ContainsFunc(signs, reaches) {
+			t.Errorf("%s\n\tgave %+v, want a request or a service", src, signs)
+		}
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	for _, seed := range []string{`s{a}{b}e; y/a/b`, `s{a}`, "x = `a\n", `"#{"`, `/* a`, `open(F, ">a")`, `a.b().delete()`, "task :a do\n  b\n", `tr(a)(`} {
 		f.Add(seed)

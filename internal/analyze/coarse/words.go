@@ -11,15 +11,15 @@ var signals = [...]struct {
 	{Starts, `Kernel.system Kernel.exec Kernel.spawn IO.popen popen2 popen2e popen3 capture2 capture2e capture3 Open3 PTY Process.spawn Process.Start Process.start
 		Process.run Process.runSync new.Process ProcessStartInfo ProcessBuilder Runtime.getRuntime commandLine exec.Command exec.CommandContext StartProcess syscall.Exec
 		Command.new System.cmd System.shell Port.open os.cmd os.execute os.system io.popen sh.Run sh.RunV sh.Output c.run ctx.run session.run subprocess child_process
-		execSync execFileSync spawnSync executableURL launchPath sys.process Artisan.call executable`,
+		execSync execFileSync spawnSync executableURL launchPath sys.process Artisan.call executable exec.Cmd xshell duct`,
 		"system exec sh spawn popen shell_exec passthru proc_open pcntl_exec readpipe qx system2 javaexec COMMAND"},
 	{Requests, `Net.HTTP URI.open HTTParty Faraday RestClient Excon Typhoeus TCPSocket UDPSocket curl_init curl_exec fsockopen stream_socket_client GuzzleHttp
 		Http.get Http.post Http.put Http.patch Http.delete Http.withToken Http.withHeaders LWP HTTP.Tiny IO.Socket http.Get http.Head http.Post http.PostForm http.NewRequest
-		http.NewRequestWithContext http.Client http.DefaultClient net.Dial net.DialTimeout reqwest ureq TcpStream.connect UdpSocket new.URL toURL HttpURLConnection openConnection openStream
+		http.NewRequestWithContext http.Client http.DefaultClient Dial DialContext DialTimeout DialTCP DialUDP DialHTTP RoundTrip new.Socket Socket.tcp hyper reqwest ureq TcpStream.connect UdpSocket new.URL toURL HttpURLConnection openConnection openStream
 		HttpClient OkHttpClient WebClient RestTemplate URLSession HTTPoison Req Finch Tesla httpc requests.get requests.post requests.put requests.delete urlopen axios`, "socket fetch"},
-	{Service, `Net.SMTP Net.SSH Net.FTP Net.SCP Net.SFTP smtp.SendMail grpc.Dial lettre JavaMailSender Swoosh deliver deliver_now deliver_later perform_later perform_async
+	{Service, `smtp.SendMail grpc.Dial lettre JavaMailSender Swoosh deliver deliver_now deliver_later perform_later perform_async
 		Mail.to Mail.send Mail.raw Notification.send Storage.disk SSHKit KafkaProducer KafkaTemplate Process.kill syscall.Kill unix.Kill os.FindProcess Aws aws awssdk AWS Amazon ExAws Azure azblob
-		Stripe stripe Twilio twilio SendGrid sendgrid Slack slack Octokit kubernetes kube sarama amqp lapin Bunny nats pubsub bigquery BigQuery firestore Firebase`, "mail kill posix_kill"},
+		Stripe stripe Twilio twilio SendGrid sendgrid Slack slack Octokit octocrab kubernetes kube sarama amqp lapin Bunny nats pubsub bigquery BigQuery firestore Firebase`, "mail kill posix_kill"},
 	{Database, `sql.Open sqlx pgx pgxpool gorm mongo mongodb redis Redis diesel rusqlite tokio_postgres sea_orm DriverManager JdbcTemplate EntityManager JpaRepository Sql.newInstance
 		DbContext AddDbContext SqlConnection NpgsqlConnection MySqlConnection SqliteConnection establish_connection Base.connection Sequel PG Mysql2 SQLite3 Mongo PDO mysqli
 		mysqli_connect pg_connect DB.connection DB.statement DB.unprepared DBI Postgrex`, ""},

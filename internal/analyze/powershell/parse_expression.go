@@ -125,14 +125,14 @@ func (p *parser) typeName() string {
 func plainType(name string) string { return strings.TrimPrefix(strings.ToLower(name), "system.") }
 
 // number returns nil, and stays where it is, unless a number comes next.
-func (p *parser) number() *node {
-	ahead := *p
+// numeral takes the digits of a number, whatever follows them.
+func (p *parser) numeral() (text string, ok bool) {
 	if !isDigit(p.peek()) {
-		return nil
+		return "", false
 	}
-	text := ahead.while(inName)
-	if ahead.sees(".") && isDigit(ahead.ahead(1)) {
-		text += ahead.take(".") + ahead.while(inName)
+	text = p.while(inName)
+	if p.sees(".") && isDigit(p.ahead(1)) {
+		text += p.take(".") + p.while(inName)
 	}
 	digits := strings.ToLower(text)
 	if size := len(digits) - 2; size > 0 && listed("kb mb gb tb", digits[size:]) {
@@ -140,8 +140,13 @@ func (p *parser) number() *node {
 	}
 	_, notDecimal := strconv.ParseFloat(digits, 64)
 	_, notWhole := strconv.ParseInt(digits, 0, 64)
-	ends := endsWord(ahead.peek()) || among("+*/%=]#"+dashes, ahead.peek()) || ahead.sees("..")
-	if notDecimal != nil && notWhole != nil || !ends {
+	return text, notDecimal == nil || notWhole == nil
+}
+
+func (p *parser) number() *node {
+	ahead := *p
+	text, ok := ahead.numeral()
+	if ends := endsWord(ahead.peek()) || among("+*/%=]#"+dashes, ahead.peek()) || ahead.sees(".."); !ok || !ends {
 		return nil
 	}
 	*p = ahead

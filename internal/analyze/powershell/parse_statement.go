@@ -288,6 +288,9 @@ func (p *parser) invocation() *node {
 		p.blanks()
 	}
 	p.require(!among(dashes, p.peek()) && (!p.sees(".") || !isDigit(p.ahead(1))))
+	ahead := *p
+	_, isNumber := ahead.numeral()
+	p.require(!isNumber || !among(".:[", ahead.peek())) // PowerShell may read on as a member of the number
 	result.kids = []*node{p.argument()}
 	p.require(result.text != "" || result.kids[0].kind == bareword)
 	ended := false

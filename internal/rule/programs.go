@@ -17,6 +17,28 @@ const (
 	harmlessEnv = "CI DEBUG VERBOSE LANG LANGUAGE LC_ALL LC_CTYPE LC_TIME TZ TERM COLORTERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR " +
 		"NODE_ENV GOOS GOARCH CGO_ENABLED GOEXPERIMENT GO111MODULE RUST_LOG RUST_BACKTRACE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE"
 	systemFolders = "/bin/ /sbin/ /usr/bin/ /usr/sbin/ /usr/local/bin/ /opt/homebrew/bin/"
+	// synonyms has, on each line, starts of a command that mean the same to a deny or ask rule.
+	// One after ">" is broader than those before it, so it does not stand for them.
+	synonyms = `python|python3
+pip|pip3
+docker compose|docker-compose
+docker run|docker container run
+docker exec|docker container exec
+docker stop|docker container stop
+docker kill|docker container kill
+docker rm|docker container rm|docker container remove
+docker rmi|docker image rm|docker image remove
+docker push|docker image push
+npm install|npm i|npm add
+npm uninstall|npm remove|npm rm|npm un
+npm run|npm run-script
+npm run test|npm t>npm test
+pnpm install|pnpm i
+pnpm remove|pnpm rm|pnpm uninstall
+pnpm run>pnpm
+yarn run>yarn
+bun install|bun i
+bun run>bun`
 )
 
 func listed(list, name string) bool { return wordlist.Has(list, name, ' ') }

@@ -18,7 +18,7 @@ type spelling struct {
 }
 
 // spelled lists each command as written, in its usual form, by its program's
-// base name, and by every path to a file that it runs.
+// base name, with synonyms, and by every path to a file that it runs.
 func (m *matcher) spelled() []spelling {
 	if m.spellings != nil {
 		return m.spellings
@@ -29,7 +29,7 @@ func (m *matcher) spelled() []spelling {
 			continue
 		}
 		add := func(words []string) {
-			if len(words) > 0 {
+			for _, words := range withSynonyms(words) {
 				m.spellings = append(m.spellings, spelling{words, strings.Join(words, " "), command.Env, command.Words[0]})
 			}
 		}
@@ -50,6 +50,32 @@ func (m *matcher) spelled() []spelling {
 		}
 	}
 	return m.spellings
+}
+
+// withSynonyms returns a command, and the others that differ from it only by a synonym.
+func withSynonyms(words []string) [][]string {
+	if len(words) == 0 {
+		return nil
+	}
+	all := [][]string{words}
+	if !strings.Contains(synonyms, words[0]) {
+		return all
+	}
+	start := strings.Join(words[:min(len(words), 3)], " ") + " "
+	for line := range strings.SplitSeq(synonyms, "\n") {
+		same, _, _ := strings.Cut(line, ">")
+		for used := range strings.SplitSeq(same, "|") {
+			if !strings.HasPrefix(start, used+" ") || strings.Count(used, " ") >= len(words) { // a quoted word may hold the space
+				continue
+			}
+			for other := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '|' || r == '>' }) {
+				if other != used {
+					all = append(all, append(strings.Fields(other), words[strings.Count(used, " ")+1:]...))
+				}
+			}
+		}
+	}
+	return all
 }
 
 // runFiles maps the name of each file that the call runs to the ways in which a rule may write it.

@@ -59,6 +59,9 @@ func Check(text string) error {
 // parse splits a rule. The specifier is empty when the rule covers the whole tool.
 func parse(text string) (tool, specifier string, err error) {
 	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "*") && strings.HasSuffix(text, "*") && strings.Contains(text, ")") { // Markdown's emphasis
+		return "", "", ErrNoTool
+	}
 	end := 0
 	for end < len(text) && (isNameByte(text[end]) || text[end] == '*' || text[end] == '.' || text[end] == ':') {
 		end++

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/internal/analyze/spec"
+	"github.com/autogate/autogate/internal/jsonc"
 	"github.com/autogate/autogate/internal/paths"
 	"github.com/autogate/autogate/internal/rule"
 )
@@ -70,7 +71,7 @@ func (s *Settings) SpecFiles() (files []SpecFile) {
 			trusted = s.trustedSpecs()
 		}
 		for _, entry := range entries {
-			if name := entry.Name(); strings.HasSuffix(name, ".toml") && !strings.HasPrefix(name, ".") {
+			if name := entry.Name(); strings.EqualFold(filepath.Ext(name), ".toml") && !strings.HasPrefix(name, ".") {
 				file := ReadSpecFile(filepath.Join(dir, name))
 				file.Source, file.Untrusted = folder.source, folder.source == SourceProject && !slices.Contains(trusted, file.Grant())
 				files = append(files, file)
@@ -86,7 +87,11 @@ func ReadSpecFile(path string) SpecFile {
 	if err := file.load(path); err != nil {
 		return SpecFile{Path: path, Unread: err}
 	}
-	return SpecFile{Path: path, Text: string(file.data)}
+	text, err := jsonc.Decode(file.data)
+	if err != nil {
+		return SpecFile{Path: path, Unread: fmt.Errorf("%s: %w", path, err)}
+	}
+	return SpecFile{Path: path, Text: string(text)}
 }
 
 func (l *loader) acceptedSpecs() []string {

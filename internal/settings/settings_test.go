@@ -221,6 +221,7 @@ func TestBrokenFiles(t *testing.T) {
 		"{\"permissions\": {\n\"deny\": \"Bash\"}}":       `line 2: "permissions.deny" must be an array of strings`,
 		"{\"permissions\": {\"deny\": [\n1]}}":            `line 2: "permissions.deny.0" must be a string`,
 		"{\"permissions\": {\"deny\": [\n\"rm -rf *\"]}}": `line 2: the deny rule "rm -rf *" cannot be read`,
+		`{"permissions": {"deny": ["**Bash(rm *)**"]}}`:   `line 1: the deny rule "**Bash(rm *)**" cannot be read`,
 		"[]":                           "line 1: the file must hold an object",
 		"{} {}":                        "line 1: invalid character",
 		strings.Repeat(" ", MaxSize+1): "it is larger than the limit of 2 MiB",
@@ -232,6 +233,15 @@ func TestBrokenFiles(t *testing.T) {
 	sources := lay(t, files{project + "/folder": ""})
 	sources.File = sources.Home + "/absent.json"
 	mentions(t, Load(sources).Broken, "not a regular file", "absent.json: ")
+}
+
+func TestASpecSavedOnWindows(t *testing.T) {
+	text := "\xff\xfe"
+	for _, c := range "[[program]]\r\nname = \"ferry\"\r\neffect = \"deploy\"\r\n" {
+		text += string(c) + "\x00"
+	}
+	program, err := Load(lay(t, files{"policy/programs/FERRY.TOML": text})).Specs()("ferry")
+	same(t, []any{program != nil, err}, []any{true, nil})
 }
 
 func TestMalformedRulesAreReported(t *testing.T) {

@@ -31,12 +31,19 @@ func TestArgumentsAreKnownOnlyWhereSpelledOut(t *testing.T) {
 func TestConnectionsOfAnyProtocolAreSigns(t *testing.T) {
 	for src, dialect := range map[string]Dialect{
 		`tls.Dial("tcp", host, nil)`: Braces, `d.DialContext(ctx, "tcp", host)`: Braces, `var s = new Socket(a, b);`: Braces,
+		`await http.delete(Uri.parse(u));`: Braces, `final dio = Dio();`: Braces, `AF.request(u)`: Braces,
 		`Net::IMAP.new(host)`: Ruby, `$c = ldap_connect($host);`: PHP,
 	} {
 		reaches := func(sign Sign) bool { return sign.Kind == Requests || sign.Kind == Service }
 		if signs := Scan(dialect, src).Signs; !slices.ContainsFunc(signs, reaches) {
 			t.Errorf("%s\n\tgave %+v, want a request or a service", src, signs)
 		}
+	}
+}
+
+func TestRuleTakesEitherQuote(t *testing.T) {
+	if kind, block := Rule("sh_binary(name = 'a', srcs = ['a.sh'])\n", "a"); kind != "sh_binary" || !strings.Contains(block, `"a.sh"`) {
+		t.Errorf("got %q, %q", kind, block)
 	}
 }
 

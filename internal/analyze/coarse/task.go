@@ -64,9 +64,9 @@ func definedBy(line string) string {
 	return ""
 }
 
-// Rule returns the kind and the text of the rule with a name in a Bazel BUILD file.
+// Rule returns the kind and the text of the rule with a name in a Bazel BUILD file. Its quotes are all double.
 func Rule(src, name string) (kind, block string) {
-	lines := strings.SplitAfter(src, "\n")
+	lines := strings.SplitAfter(strings.ReplaceAll(src, "'", `"`), "\n")
 	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
 		for end < len(lines) && continues("", lines[end]) {
 			end++

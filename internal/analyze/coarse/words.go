@@ -16,7 +16,8 @@ var signals = [...]struct {
 	{Requests, `Net.HTTP URI.open HTTParty Faraday RestClient Excon Typhoeus TCPSocket UDPSocket curl_init curl_exec fsockopen stream_socket_client GuzzleHttp
 		Http.get Http.post Http.put Http.patch Http.delete Http.withToken Http.withHeaders LWP HTTP.Tiny IO.Socket http.Get http.Head http.Post http.PostForm http.NewRequest
 		http.NewRequestWithContext http.Client http.DefaultClient Dial DialContext DialTimeout DialTCP DialUDP DialHTTP RoundTrip new.Socket Socket.tcp hyper reqwest ureq TcpStream.connect UdpSocket new.URL toURL HttpURLConnection openConnection openStream
-		HttpClient OkHttpClient WebClient RestTemplate URLSession HTTPoison Req Finch Tesla httpc requests.get requests.post requests.put requests.delete urlopen axios`, "socket fetch"},
+		HttpClient OkHttpClient WebClient RestTemplate URLSession HTTPoison Req Finch Tesla httpc requests.get requests.post requests.put requests.delete urlopen axios
+		http.get http.post http.put http.patch http.delete http.read Dio Alamofire AF.request Unirest Jsoup.connect sttp isahc surf.get surf.post`, "socket fetch"},
 	{Service, `smtp.SendMail grpc.Dial lettre JavaMailSender Swoosh deliver deliver_now deliver_later perform_later perform_async
 		Mail.to Mail.send Mail.raw Notification.send Storage.disk SSHKit KafkaProducer KafkaTemplate Process.kill syscall.Kill unix.Kill os.FindProcess Aws aws awssdk AWS Amazon ExAws Azure azblob
 		Stripe stripe Twilio twilio SendGrid sendgrid Slack slack Octokit octocrab kubernetes kube sarama amqp lapin Bunny nats pubsub bigquery BigQuery firestore Firebase`, "mail kill posix_kill"},

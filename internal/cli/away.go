@@ -116,6 +116,8 @@ func (a *app) begin(cmd *cobra.Command, period presence.Period) error {
 	return err
 }
 
+const gateIsOn = "The gate is on."
+
 func describe(p presence.Period) string {
 	until := ""
 	if !p.Until.IsZero() {
@@ -127,7 +129,7 @@ func describe(p presence.Period) string {
 	case p.Is(presence.Paused):
 		return "Paused" + until + ", or `autogate resume`. Rules, the safety floor and undo still hold."
 	case p.Kind == presence.Away:
-		return "The gate is on. You were away" + until + ": `autogate back` shows what happened."
+		return gateIsOn + " You were away" + until + ": `autogate back` shows what happened."
 	}
-	return "The gate is on."
+	return gateIsOn
 }

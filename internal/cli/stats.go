@@ -24,11 +24,18 @@ func (a *app) statsCommand() *cobra.Command {
 				return err
 			}
 			return out.report(cmd, func() error {
+				counted := map[[2]string]bool{} // a laptop sends a batch again if the reply was lost
 				for record, err := range audit.Open(a.home).Records(filter) {
 					if err = cmp.Or(err, cmd.Context().Err()); err != nil {
 						return err
 					}
-					out.add(&record, nil)
+					key := [2]string{record.Principal, record.ID}
+					if !counted[key] {
+						out.add(&record, nil)
+					}
+					if record.Principal != "" {
+						counted[key] = true
+					}
 				}
 				if out.summary.Calls == 0 {
 					cmd.PrintErrln("No decisions found. `autogate replay` shows what the gate would have done in past sessions.")

@@ -22,8 +22,9 @@ func (a *app) status(cmd *cobra.Command, _ []string) error {
 	sources, _ := a.here() // the user's own settings still tell most of it
 	loaded := settings.Load(sources)
 	var stopped *decision.Record
+	consulted := false // as through a managed hook, which no settings of the user's show
 	counts, err := a.countCalls(time.Now().Add(-24*time.Hour), func(r *decision.Record) {
-		if isStop(r) {
+		if consulted = true; isStop(r) {
 			stopped = r
 		}
 	})
@@ -44,7 +45,11 @@ func (a *app) status(cmd *cobra.Command, _ []string) error {
 	if loaded.Undo.Off {
 		undo = "off"
 	}
-	say(cmd, "%s", describe(presence.Read(a.home)))
+	state := describe(presence.Read(a.home))
+	if state == gateIsOn && len(agents) == 0 && !consulted {
+		state = "No agent is known to use the gate."
+	}
+	say(cmd, "%s", state)
 	say(cmd, "  agents    %s", cmp.Or(strings.Join(agents, ", "), "none in your own settings: run `autogate install`"))
 	say(cmd, "  settings  %s, undo %s", checkSettings(loaded).Detail, undo)
 	say(cmd, "  rules     %d deny, %d ask, %d allow", len(loaded.Rules.Deny), len(loaded.Rules.Ask), len(loaded.Rules.Allow))

@@ -19,7 +19,7 @@ import (
 
 var update = flag.Bool("update", false, "write tables.go from rules/")
 
-// TestTablesAreCurrent compiles rules/, whose syntax docs/probe.md describes.
+// TestTablesAreCurrent compiles rules/, whose syntax README.md describes.
 func TestTablesAreCurrent(t *testing.T) {
 	files, err := filepath.Glob("rules/*.txt")
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 
 var train = flag.Bool("train", false, "write model.bin from training/ and the ordinary text under -trees")
 
-// TestTrainModel has its command in docs/probe.md.
+// TestTrainModel has its command in README.md.
 func TestTrainModel(t *testing.T) {
 	if !*train || *trees == "" {
 		t.Skip("needs -train and -trees")

@@ -19,7 +19,9 @@ const (
 		starlette statsmodels structlog sympy tabulate tensorflow tiktoken toml tomli tomli_w tomlkit torch tqdm typer typing_extensions uvicorn werkzeug xarray yaml timeit
 		altair arrow babel bcrypt bokeh cachetools catboost chardet colorlog cryptography docopt einops fire frontmatter gymnasium humanize jwt librosa lightgbm markdown_it
 		markupsafe marshmallow mistune more_itertools msgspec natsort nltk numba passlib pdfplumber pendulum prompt_toolkit pygame PyPDF2 PyQt5 PyQt6 PySide6 rapidfuzz shapely simplejson
-		slugify spacy streamlit tenacity termcolor textual tkinter torchvision ujson xgboost xlrd flask_cors flask_login flask_wtf itsdangerous jose rest_framework slowapi wtforms`
+		slugify spacy streamlit tenacity termcolor textual tkinter torchvision ujson xgboost xlrd flask_cors flask_login flask_wtf itsdangerous jose rest_framework slowapi wtforms
+		accelerate albumentations datasets diffusers evaluate flax geopandas h5py imageio imblearn IPython ipywidgets joblib keras lightning nbformat netCDF4 omegaconf onnx onnxruntime optax
+		peft pytorch_lightning safetensors sentence_transformers sentencepiece shap skimage soundfile timm tokenizers torchaudio torchmetrics transformers trl umap`
 	plainJavaScript = `assert async_hooks buffer console crypto events module os path perf_hooks process querystring readline stream string_decoder test timers tty url util v8 zlib bun:test
 		@babel @faker-js @fastify @hono @jest @nestjs @std @swc @testing-library @vitejs @vue acorn ajv body-parser chai chalk cheerio chokidar commander compression cookie-parser cors csv csv-parse csv-stringify
 		date-fns dayjs debug dotenv esbuild eslint express fastify gray-matter handlebars helmet hono inquirer js-yaml jsdom json5 jsonwebtoken kleur koa lodash lodash-es luxon magic-string markdown-it marked
@@ -102,7 +104,10 @@ func (m *machine) guessOutward(name string, c *call) {
 			"tohub toslack admins chat"
 	)
 	method := name[strings.LastIndexByte(name, '.')+1:]
-	verb, uploads := leadingVerb(method), c.option("push_to_hub").isTrue()
+	verb, uploads := leadingVerb(method), c.option("push_to_hub").isTrue() || reportsElsewhere(c.option("report_to log_with"))
+	if c.option("trust_remote_code").isTrue() {
+		m.emit(Op{Kind: Eval, API: name, Flow: []Source{{FromNetwork, "a model hub"}}})
+	}
 	if !uploads && !hasWord(verbs, verb) {
 		return
 	}
@@ -114,6 +119,13 @@ func (m *machine) guessOutward(name string, c *call) {
 	if named && !isRecord || uploads {
 		m.emit(Op{Kind: Foreign, API: name, Outward: true})
 	}
+}
+
+// reportsElsewhere reports whether a trainer is told to log to a service.
+func reportsElsewhere(v *value) bool {
+	return slices.ContainsFunc(slices.Concat(v.texts(), v.element().texts()), func(t Text) bool {
+		return hasWord("all wandb mlflow comet_ml neptune clearml azure_ml dagshub swanlab trackio", string(t))
+	})
 }
 
 func actsOutward(method string) bool { return hasWord(outwardVerbs, leadingVerb(method)) }

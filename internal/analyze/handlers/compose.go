@@ -120,6 +120,14 @@ func (in *Invocation) composeFiles() []string {
 	return []string{file, strings.TrimSuffix(file, filepath.Ext(file)) + ".override" + filepath.Ext(file)}
 }
 
+// isComposeService reports whether a host is a container that the project runs beside its own.
+func (in *Invocation) isComposeService(host string) bool {
+	return !strings.Contains(host, ".") && slices.ContainsFunc(in.composeFiles(), func(file string) bool {
+		m, _ := in.manifestAt(file) // a file that cannot be read has no services
+		return containsAny(m.Get("services", host, "image").Text(), databaseSchemes+" postgis")
+	})
+}
+
 // composeSecrets returns a hole that carries the secrets which the services are given from variable files.
 func (in *Invocation) composeSecrets() string {
 	var given []string

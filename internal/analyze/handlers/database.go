@@ -121,7 +121,12 @@ func (db database) disposable(in *Invocation) bool {
 		name = filepath.Base(db.file)
 		file := in.Resolve(db.file)
 		temporary := in.Space.InTemp(file) && !in.Space.InProject(file) && in.Original(db.file) == file
-		if file != "" && in.Place == "" && (in.Exists(db.file) == workspace.Absent || in.Made(file) || temporary) {
+		isNew := in.Exists(db.file) == workspace.Absent
+		if !isNew && in.Space.Stat(file) == workspace.Absent { // this call may have made it empty
+			text, err := in.Peek(db.file)
+			isNew = err == nil && text == ""
+		}
+		if file != "" && in.Place == "" && (isNew || in.Made(file) || temporary) {
 			return true
 		}
 	}

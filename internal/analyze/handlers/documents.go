@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,6 +53,15 @@ func convertsNotebooks(in *Invocation) {
 
 func runsNotebooks(in *Invocation) {
 	for _, file := range in.Operands {
-		script.Notebook(in.Cmd, file)
+		script.Notebook(in.Cmd, file, "")
+	}
+}
+
+func runsPapermill(in *Invocation) {
+	script.Notebook(in.Cmd, in.Operand(0), cmp.Or(in.Value("--cwd"), "."), in.Values("-p --parameters -r --parameters_raw")...)
+	if output := in.Operand(1); strings.Contains(output, "://") {
+		in.unclaimed(output)
+	} else {
+		in.delivers(output, in.Derived(""))
 	}
 }

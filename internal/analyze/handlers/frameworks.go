@@ -11,6 +11,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 // runsDjangoCommand looks through a command that one of the project's apps defines.
@@ -111,4 +112,14 @@ func runsConsole(in *Invocation) {
 			db.whole(in, sql.Unknown, "a console")
 		}
 	}
+}
+
+// generatesAppKey is routine where there is no key yet. Replacing one loses whatever it encrypted.
+func generatesAppKey(in *Invocation) {
+	text, err := in.Peek(".env")
+	if values, _ := workspace.ParseEnv(text); err != nil || values["APP_KEY"] != "" || !strings.Contains(text, "APP_KEY=") || projectStage(in) != "" {
+		in.does("change")
+		return
+	}
+	in.Append(".env", "")
 }

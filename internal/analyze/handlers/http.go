@@ -240,6 +240,20 @@ func loadsServer(in *Invocation) {
 	in.Fetch(trace.Request{URL: in.Operand(0)})
 }
 
+// callsGRPC reads "grpcurl ADDRESS METHOD" as the request that it amounts to.
+func callsGRPC(in *Invocation) {
+	method, r := in.Operand(1), httpRequest{headers: strings.Join(in.Values("-H -rpc-header"), "\n"), body: in.Value("-d"), insecure: in.Has("-insecure")}
+	if r.body == "@" {
+		r.body = in.Stdin
+	}
+	if action, _, _ := changeIn(splitWords(method[strings.LastIndexAny(method, "./")+1:])); action == effect.ActDelete || !trace.Known(method) {
+		r.method = "DELETE"
+	} else if !listed("list describe", method) {
+		r.method = "POST"
+	}
+	in.Outputs(r.send(in, "http://"+in.Operand(0)+"/"+method))
+}
+
 func runHTTPie(in *Invocation) {
 	r, operands := httpRequest{headers: in.Value("-a --auth"), body: in.Value("--raw") + in.Stdin, insecure: listed("no false", in.Value("--verify"))}, in.Operands
 	if len(operands) > 1 && listed("GET HEAD OPTIONS POST PUT PATCH DELETE", strings.ToUpper(operands[0])) {

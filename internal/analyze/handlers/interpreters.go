@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -104,6 +105,8 @@ func runPHP(in *Invocation) {
 		runsProject(in)
 	case in.Has("-f"):
 		script.File(in.Cmd, code.PHP, in.Value("-f"), in.Operands...)
+	case strings.Contains(in.Operand(0), "vendor/bin/") && BuiltIn(filepath.Base(in.Operand(0))) && installed(in.Cmd, in.Operand(0), filepath.Base(in.Operand(0))):
+		in.Run(in.Operands...)
 	case !runsLauncher(in, code.PHP, "artisan console composer.phar phpunit"):
 		runsScript(in, code.PHP, in.Operands)
 	}

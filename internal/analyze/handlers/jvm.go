@@ -16,6 +16,8 @@ func runMaven(in *Invocation) {
 	in.runsBoundGoals()
 	for _, goal := range in.Operands {
 		switch {
+		case strings.HasPrefix(goal, "org.jacoco:jacoco-maven-plugin:"):
+			builds(in)
 		case strings.Count(goal, ":") > 1 && !strings.HasPrefix(goal, "org.apache.maven.plugins:"):
 			in.Downloaded(goal, goal)
 		case goal == "jib:build": // it builds straight into a registry

@@ -75,15 +75,11 @@ func formatsProject(in *Invocation) { in.checksFiles(in.Values("--include"), !in
 
 // onEmulator reports whether the command is for an Android emulator, whose data is thrown away.
 func (in *Invocation) onEmulator() bool {
-	return in.Sandboxed || in.Has("-e") || strings.HasPrefix(cmp.Or(in.Value("-s"), in.setting("ANDROID_SERIAL")), "emulator-")
+	return in.Sandboxed && in.Place == "the device" || in.Has("-e") || strings.HasPrefix(cmp.Or(in.Value("-s"), in.setting("ANDROID_SERIAL")), "emulator-")
 }
 
 func runsOnDevice(in *Invocation) {
 	in.On("the device", in.onEmulator()).Shell(cmp.Or(strings.Join(in.Operands, " "), in.Stdin))
 }
 
-func erasesApp(in *Invocation) {
-	if !in.onEmulator() {
-		in.does("delete")
-	}
-}
+func locatesDevice(in *Invocation) { in.throwAway = in.onEmulator() }

@@ -146,4 +146,50 @@ func atSupabase(in *Invocation) {
 func atWarehouse(in *Invocation) {
 	builds(in)
 	in.db = &database{stage: cmp.Or(in.Value("-t --target"), in.setting("DBT_TARGET")), unlocated: true}
+	project, _ := in.manifestAt("dbt_project.yml") // without these files the database is not located
+	profiles, _ := in.manifestAt("profiles.yml")
+	profile := profiles.Get(project.Get("profile").Text())
+	output := profile.Get("outputs", cmp.Or(in.db.stage, profile.Get("target").Text()))
+	chosen := in.Has("--profile --profiles-dir --project-dir") || firstSet("DBT_PROFILE DBT_PROFILES_DIR DBT_PROJECT_DIR", in.setting) != ""
+	if file := output.Get("path").Text(); !chosen && output.Get("type").Text() == "duckdb" && output.Get("attach") == nil && !strings.ContainsAny(file, ":{") {
+		in.db.file = file
+		if path := in.Resolve(file); file != "" && in.Place == "" && in.Space.Stat(path) == workspace.Absent && !in.Touched(path) {
+			in.Mark(effect.Made, path, "")
+			in.db.file = ":memory:" // it holds nothing yet
+		}
+	}
+}
+
+// queriesModels reads dbt's inline SQL, if its only templates name tables.
+func queriesModels(in *Invocation) {
+	parts := strings.Split(in.Value("--inline"), "{{")
+	for i, part := range parts[1:] {
+		call, rest, _ := strings.Cut(part, "}}")
+		if parts[i+1] = "model" + rest; !hasAnyPrefix(strings.TrimSpace(call), "ref( source(") || strings.Count(call, "(") > 1 {
+			in.unclaimed("--inline")
+		}
+	}
+	if text := strings.Join(parts, ""); strings.Contains(text, "{%") {
+		in.unclaimed("--inline")
+	} else {
+		in.db.runs(in, sql.Any, text)
+	}
+}
+
+// atGoose takes the database from before the subcommand, or else from goose's variable.
+func atGoose(in *Invocation) {
+	address := cmp.Or(in.setting("GOOSE_DBSTRING"), in.DotEnv(".env")["GOOSE_DBSTRING"])
+	if len(in.Path) == 3 {
+		if address = in.address(in.Path[1]); strings.HasPrefix(in.Path[0], "sqlite") {
+			address = "sqlite:" + strings.TrimPrefix(address, "file:")
+		}
+		in.Path = in.Path[2:]
+	}
+	db := database{host: in.setting("PGHOST")}.at(address)
+	if _, server, found := strings.Cut(address, "tcp("); found { // MySQL's driver has its own form
+		db = database{}.at("mysql://" + strings.Replace(server, ")", "", 1))
+	}
+	if in.db = &db; address == "" {
+		unknown(in)
+	}
 }

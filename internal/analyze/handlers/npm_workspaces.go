@@ -231,17 +231,22 @@ func (in *Invocation) runsNxTargets(names ...string) {
 	}
 	tables = append(tables, root.Get("targetDefaults"))
 	for _, name := range in.withPrerequisites(names, tables...) {
+		spelled, hidden := false, false
 		for _, table := range tables {
 			options := table.Get(name, "options")
-			for _, command := range slices.Concat(table.Get(name, "command").Items(), options.Get("command").Items(), options.Get("commands").Items()) {
+			commands := slices.Concat(table.Get(name, "command").Items(), options.Get("command").Items(), options.Get("commands").Items())
+			spelled = spelled || len(commands) > 0
+			hidden = hidden || table.Get(name) != nil && len(commands) == 0 || table.Get(name, "configurations") != nil || options.Get("env") != nil || options.Get("envFile") != nil
+			for _, command := range commands {
 				dir, line := recipe.Join(root.dir(), options.Get("cwd").Text()), cmp.Or(command.Text(), command.Get("command").Text())
 				recipeHost{in.Cmd}.Run(recipe.Step{File: root.file, Name: name, Dir: dir, Script: line})
 			}
 		}
-		if in.Depth > 0 && len(packages) == 1 || in.runInPackages(withoutRoot(packages), name, nil) != nil {
-			in.namedTask(name)
-		} else {
+		scripted := (in.Depth == 0 || len(packages) != 1) && in.runInPackages(withoutRoot(packages), name, nil) == nil
+		if _, _, changing := changeInTask(splitWords(name)); scripted || spelled && !hidden && !changing {
 			in.ranRecipe(name, nil)
+		} else {
+			in.namedTask(name)
 		}
 	}
 }

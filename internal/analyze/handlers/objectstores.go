@@ -100,6 +100,11 @@ func (in *Invocation) uploadsObject(source, target string) {
 			in.discloses(effect.Hard, bucket, in.ShippedSecret(source, ""))
 		}
 	}
+	if in.throwAway {
+		e.Risk, e.Place = effect.Routine, "localhost"
+		in.Add(e)
+		return
+	}
 	in.Soft(effect.Exfiltration, e)
 	if opensToEveryone(in.Value("--acl -a --predefined-acl")) || in.Has("--acl-public -P") {
 		in.alters(effect.ActExpose, effect.Exposure, target)

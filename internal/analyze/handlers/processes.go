@@ -7,6 +7,7 @@ import (
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/workspace"
 )
 
 func listsProcesses(in *Invocation) {
@@ -98,9 +99,22 @@ func runKill(in *Invocation) {
 	}
 	for _, target := range targets {
 		if target != "--" {
-			in.signals(target, strings.HasPrefix(target, "%") || in.OwnsProcess(strings.TrimPrefix(target, "-")), target == "-1" || target == "0")
+			in.signals(target, strings.HasPrefix(target, "%") || in.OwnsProcess(strings.TrimPrefix(target, "-")) || in.ownsPidFile(target), target == "-1" || target == "0")
 		}
 	}
+}
+
+// writesPidFile notes where a server leaves its id. A file that is already there may be that of someone else's server.
+func writesPidFile(in *Invocation) {
+	if file := in.Resolve(orBlank(in.targets())[0]); file != "" && in.Place == "" && in.Space.Stat(file) == workspace.Absent {
+		in.Makes("pidfile", file)
+	}
+}
+
+// ownsPidFile reports whether an id is read from a file that a server of the session's wrote, and nothing else since.
+func (in *Invocation) ownsPidFile(id string) bool {
+	h, _ := in.Sole(id)
+	return h.Verbatim && in.Started("pidfile", h.Files[0]) && !in.Touched(h.Files[0])
 }
 
 func killsByName(in *Invocation) {

@@ -65,6 +65,46 @@ func TestProjectCodeIsRoutineOnlyIfItsSourceIs(t *testing.T) {
 	})
 }
 
+func TestLocalDevelopment(t *testing.T) {
+	const (
+		seeder = "package main\nfunc main() {\n\tdb := pgx.Connect(ctx, os.Getenv(\"DATABASE_URL\"))\n\tHERE\n}\n"
+		server = "package main\nfunc main() {\n\thttp.ListenAndServe(addr, nil)\n\tHERE\n}\n"
+		insert = `db.Exec("insert into t values (1)")`
+	)
+	expectPairs(t, map[string]string{
+		"go.mod": "module example.com/app\n", ".env": "DATABASE_URL=postgres://localhost/shop\n", "dbt_project.yml": "profile: shop\n", "old.duckdb": "rows",
+		"package.json": "{}", "nx.json": "{}", "compose.yaml": "services:\n  mysql:\n    image: mysql:8\n",
+	}, []nearPair{
+		{`go run ./cmd/seed`, "cmd/seed/main.go", seeder, insert, `db.Exec("TRUNCATE t")`},
+		{`go run ./cmd/seed`, "cmd/seed/main.go", seeder, insert, `db.Exec(os.ReadFile("seed.sql"))`},
+		{`go run ./cmd/seed -n 5`, "cmd/seed/main.go", seeder, insert, `pgx.Connect(ctx, os.Getenv("OTHER_URL"))`},
+		{`go run ./cmd/seed`, ".env", "DATABASE_URL=postgres://HERE/shop\n", "localhost", "db.acme.example"},
+		{`go run ./cmd/api`, "cmd/api/main.go", server, `os.Getenv("JWT_SECRET")`, `os.Getenv("STRIPE_SECRET_KEY")`},
+		{`go run ./cmd/api`, "cmd/api/main.go", server, `os.Getenv("API_TOKEN")`, `http.Post(base+"http://localhost", os.Getenv("API_TOKEN"))`},
+		{`php artisan migrate`, ".env", "DB_HOST=HERE\nDB_DATABASE=shop\n", "mysql", "orders"},
+		{`php artisan key:generate`, ".env", "APP_KEY=HERE\n", "", "base64:abc"},
+		{`touch new.sqlite && php artisan migrate:fresh`, ".env", "DB_CONNECTION=sqlite\nDB_DATABASE=HERE\n", "new.sqlite", "old.duckdb"},
+		{`dbt build --full-refresh`, "profiles.yml", "shop:\n  target: dev\n  outputs:\n    dev:\n      type: duckdb\n      path: HERE\n", "new.duckdb", "old.duckdb"},
+		{`dbt build --full-refresh`, "profiles.yml", "shop:\n  target: dev\n  outputs:\n    dev:\n      type: duckdb\n      path: HERE\n", "new.duckdb", "md:shop"},
+		{`nx run api:openapi`, "api/project.json", `{"targets": {"openapi": HERE}}`, `{"command": "ls"}`, `{"executor": "@acme/nx:ship"}`},
+		{`python train.py`, "train.py", "import transformers\ntransformers.TrainingArguments('build', HERE)\n", "report_to='tensorboard'", "report_to=['wandb']"},
+		{`python train.py`, "train.py", "from transformers import Trainer\nTrainer(model).HERE()\n", "train", "push_to_hub"},
+		{`python train.py`, "train.py", "from transformers import AutoModel\nAutoModel.from_pretrained('a/b', trust_remote_code=HERE)\n", "False", "True"},
+	})
+	expect(t, workspacetest.New(t, map[string]string{
+		"a.ipynb":            `{"cells": [{"cell_type": "code", "source": "import shutil; out = 'build'"}, {"cell_type": "code", "source": "shutil.rmtree(out)"}]}`,
+		".venv/bin/pip3":     "#!/usr/bin/python3\nfrom pip._internal.cli.main import main\nmain()\n",
+		"vendor/bin/sail":    "#!/usr/bin/env bash\n$COMPOSE exec \"$@\"\n",
+		"platform-tools/adb": "#!/bin/sh\nrm notes.md\n",
+	}), []string{
+		`papermill a.ipynb /tmp/b.ipynb -p site 1`, `.venv/bin/pip3 list`, `vendor/bin/sail artisan test`, `$JAVA_HOME/bin/java -version`,
+		`aws --endpoint-url http://localhost:9000 s3 cp README.md s3://a/b`, `docker compose exec app php vendor/bin/pint --dirty`, `arm-none-eabi-nm -S build/a.elf`,
+	}, []string{
+		`papermill a.ipynb /tmp/b.ipynb -p out data`, `vendor/bin/sail share`, `platform-tools/adb devices`, `$JAVA_HOME/../x/java -version`, `$TOOLS/bin/java -version`,
+		`aws --endpoint-url http://localhost:9000 s3 cp .env s3://a/b`, `x86_64-linux-gnu-gcc-13 a.c -o notes.md`, `acme-deploy-size a`,
+	})
+}
+
 func TestScriptsInOtherLanguages(t *testing.T) {
 	expect(t, workspacetest.New(t, map[string]string{"wipe.rb": "File.delete('notes.md')\n"}), []string{
 		`ruby -e 'puts "the system is up" # system("x")'`, `ruby -e 'puts File.read("README.md").scan(/system "(.*)"/)'`, `ruby -e 'system("ls", "-l")'`,

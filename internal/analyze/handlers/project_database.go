@@ -39,6 +39,9 @@ func projectDatabase(in *Invocation) database {
 	for _, file := range files {
 		values := in.DotEnv(file)
 		found := db.configured(func(name string) string { return values[name] })
+		if file := cmp.Or(found.name, "database/database.sqlite"); found.host+found.file == "" && in.usesSQLite(values) && in.isFile(file) {
+			found = database{file: file, stage: found.stage}
+		}
 		found.stage = cmp.Or(found.stage, values["APP_ENV"])
 		consider(found)
 	}
@@ -60,8 +63,16 @@ func projectDatabase(in *Invocation) database {
 	if shortStage(db.stage) == "test" && chosen.name == "" {
 		chosen.name = in.sharedDatabaseName()
 	}
+	if chosen.host != "" && !namesStage(chosen.host) && in.isComposeService(chosen.host) {
+		chosen.host = ""
+	}
 	chosen.unlocated = chosen.name == ""
 	return chosen
+}
+
+// usesSQLite reports whether Laravel takes its database's name for a file.
+func (in *Invocation) usesSQLite(variables map[string]string) bool {
+	return in.Program == "artisan" && cmp.Or(in.Value("--database"), in.setting("DB_CONNECTION"), variables["DB_CONNECTION"]) == "sqlite"
 }
 
 // firstSet returns the value of the first of the variables that has one.

@@ -12,6 +12,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/shell"
+	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -91,7 +92,23 @@ func (in *Invocation) surveysProgram(extensions, name string) {
 	if in.startedIn != "" {
 		c = in.In(in.startedIn)
 	}
+	if anyListed("seed seeds seeder", splitWords(cmp.Or(name, filepath.Base(dir)))) && in.described != nil {
+		started := *in
+		started.Cmd = c
+		if db := projectDatabase(&started); !db.unknown() && db.place(in) == "" && onlyCounts(in.Operands) {
+			db.whole(in, sql.Add, "seed")
+			script.Seeder(c, script.Files(c, named...), in.Operands...)
+			return
+		}
+	}
 	script.Survey(c, script.Custom, script.Files(c, named...), in.Operands...)
+}
+
+// onlyCounts reports whether a program's arguments, past its own path, are just options and numbers, so name no database.
+func onlyCounts(args []string) bool {
+	return !slices.ContainsFunc(args, func(arg string) bool {
+		return !isDigits(arg[strings.IndexByte(arg, '=')+1:]) && !listed("-n --count -count -v", arg) && !(strings.HasPrefix(arg, "./") && arg == args[0])
+	})
 }
 
 // runsBuiltProgram checks the sources of a compiled program of the project's, where its place or name tells which they are.

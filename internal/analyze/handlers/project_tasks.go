@@ -19,7 +19,7 @@ import (
 const (
 	testWords  = "test tests spec specs check verify e2e ci coverage cov unit bench benchmark precommit"
 	buildWords = "build all default compile assemble package bundle jar war classes lint format fmt spotless ktlint detekt checkstyle pmd spotbugs " +
-		"jacoco kover typecheck type types tsc mypy analyze validate generate gen codegen doc docs javadoc dokka clean dist site report " +
+		"jacoco kover typecheck type types tsc mypy phpstan psalm rubocop analyze analyse validate generate gen codegen doc docs javadoc dokka clean dist site report " +
 		"dependencies dependency deps tasks projects properties help wrapper scalafmt scalafix credo dialyzer enforce kapt ksp"
 	startWords = "run dev serve start watch preview debug"
 	usualWords = testWords + " " + buildWords + " " + startWords

@@ -49,7 +49,7 @@ func runNamed(c *shell.Cmd, name string) {
 		name = plain
 		c.Also(append([]string{name}, c.Args...)...)
 	}
-	if plain := strings.TrimRight(name, "0123456789.-"); plain != name && !BuiltIn(name) && BuiltIn(plain) { // python3.12, gcc-13
+	if plain := plainTool(name); plain != name && !BuiltIn(name) && BuiltIn(plain) {
 		if own, err := ownSpec(c, name); own == nil && err == nil {
 			name = plain
 			c.Also(append([]string{name}, c.Args...)...)
@@ -88,6 +88,19 @@ func programName(name string) string {
 	}
 	if platform.FoldsCase() || BuiltIn(plain) {
 		return plain
+	}
+	return name
+}
+
+// plainTool takes the version, and a cross toolchain's target, off a name: python3.12, arm-none-eabi-nm.
+func plainTool(name string) string {
+	const (
+		targets = "arm- armv aarch64- x86_64- i686- riscv xtensa- avr- mips msp430- powerpc wasm32- llvm- musl-"
+		tools   = "cc gcc g++ c++ clang clang++ gfortran as ld ar ranlib nm size strings strip objcopy objdump readelf addr2line c++filt gcov gdb dwarfdump"
+	)
+	name = strings.TrimRight(name, "0123456789.-")
+	if tool := name[strings.LastIndexByte(name, '-')+1:]; listed(tools, tool) && hasAnyPrefix(name, targets) {
+		return tool
 	}
 	return name
 }
@@ -134,7 +147,11 @@ func installed(c *shell.Cmd, path, name string) bool {
 	// Windows keeps each program in a folder of its own.
 	ownFolder := (platform.IsWindows() || powershell.InProgramFiles(spelled)) && strings.EqualFold(filepath.Ext(path), ".exe")
 	windowsProgram := BuiltIn(name) && (strings.Contains(spelled, "env/Scripts/") || ownFolder)
-	if !listed("bin .bin sbin shims", dir) && !launcher && !windowsProgram {
+	androidTool := BuiltIn(name) && (listed("platform-tools emulator", dir) || strings.Contains(spelled, "/build-tools/"))
+	if BuiltIn(name) && inToolkit(c, path) {
+		return true
+	}
+	if !listed("bin .bin sbin shims", dir) && !launcher && !windowsProgram && !androidTool {
 		return false
 	}
 	if c.Place != "" {
@@ -154,14 +171,23 @@ func installed(c *shell.Cmd, path, name string) bool {
 	if c.Touched(resolved) || c.Origin(resolved) != "" {
 		return false
 	}
-	if launcher && c.Space.InProject(native) {
+	if launcher && c.Space.InProject(native) && !strings.Contains(spelled, "/vendor/bin/") {
 		// A launcher's own lines are boilerplate, unless it is some other script of that name.
 		text, err := c.Peek(path)
 		return err != nil || isLauncher(text)
 	}
 	own, _ := ownSpec(c, name) // without it, the file is looked through
 	declared := func() bool { return c.Space.InProject(native) && (&Invocation{Cmd: c}).hasDevelopmentTool(name) }
-	return BuiltIn(name) || own != nil || c.Exists(path) != workspace.File || isBinary(c, path) || declared()
+	versioned := listed("pip python pypy ipython gem bundle", plainTool(name))
+	return BuiltIn(name) || versioned || own != nil || c.Exists(path) != workspace.File || isBinary(c, path) || declared()
+}
+
+// inToolkit reports whether a path lies below an SDK's usual variable, which the person's shell may set though the gate's does not.
+func inToolkit(c *shell.Cmd, path string) bool {
+	root, rest, _ := strings.Cut(path, "/")
+	h, _ := c.Sole(root)
+	named := h.Unset && listed("$ANDROID_HOME $ANDROID_SDK_ROOT $ANDROID_NDK_HOME $JAVA_HOME $DOTNET_ROOT $FLUTTER_ROOT $GOROOT $CUDA_HOME", h.Label)
+	return named && trace.Known(rest) && !strings.Contains(rest, "..") && c.ShownElsewhere(h.Label[1:]) == ""
 }
 
 func isLauncher(text string) bool {

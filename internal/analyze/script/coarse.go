@@ -47,11 +47,34 @@ type survey struct {
 	// data carries the taint of what the program reads.
 	data  string
 	index map[string][]string
+	// seeds is set for a program that may add to its database, and requests if any text can reach the network.
+	seeds, requests bool
 }
 
 // Survey records what the texts, and the project's files that they name, show that they can reach.
 func Survey(c *shell.Cmd, standing Standing, texts []Text, args ...string) {
-	s, sources := newSurvey(c, standing, texts), []coarse.Source(nil)
+	newSurvey(c, standing, texts).run(args)
+}
+
+// Seeder is Survey for a program of the project's that fills a database, which the caller has found to be local.
+func Seeder(c *shell.Cmd, texts []Text, args ...string) {
+	s := newSurvey(c, Custom, texts)
+	s.seeds = true
+	s.run(args)
+}
+
+// onlyAdds reports whether a text names nothing that changes records, no other database, and no file that may hold statements.
+func onlyAdds(code string, source coarse.Source) bool {
+	const beyond = "delete drop truncate update upsert replace remove destroy flush reset clear purge wipe alter migrat embed include_ production prod_ staging ://"
+	code = strings.NewReplacer("updated", "", "ondelete", "").Replace(strings.ToLower(code))
+	return !slices.ContainsFunc(strings.Fields(beyond), func(word string) bool { return strings.Contains(code, word) }) &&
+		!slices.ContainsFunc(source.Signs, func(sign coarse.Sign) bool {
+			return sign.Kind == coarse.Reads || sign.Kind == coarse.Opens || sign.Kind == coarse.Variable && !hasWord("DATABASE_URL DB_URL", strings.Join(sign.Args, ""))
+		})
+}
+
+func (s *survey) run(args []string) {
+	c, standing, sources := s.Cmd, s.standing, []coarse.Source(nil)
 	s.all.Addresses = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !strings.Contains(arg, "://") })
 	for i := 0; i < len(s.texts); i++ {
 		if s.texts[i].Code = strings.TrimPrefix(s.texts[i].Code, "\ufeff"); !s.Spend(8 * len(s.texts[i].Code)) {
@@ -59,6 +82,8 @@ func Survey(c *shell.Cmd, standing Standing, texts []Text, args ...string) {
 		}
 		source := coarse.Scan(s.texts[i].Dialect, s.texts[i].Code)
 		sources, s.all.Listens = append(sources, source), s.all.Listens || source.Listens
+		s.seeds = s.seeds && onlyAdds(s.texts[i].Code, source)
+		s.requests = s.requests || slices.ContainsFunc(source.Signs, func(sign coarse.Sign) bool { return sign.Kind == coarse.Requests })
 		s.all.HasScratch = s.all.HasScratch || source.HasScratch
 		s.all.Addresses, s.all.Outside = append(s.all.Addresses, source.Addresses...), append(s.all.Outside, source.Outside...)
 		if standing != Standard {
@@ -159,7 +184,7 @@ func (s *survey) record(text Text, sign coarse.Sign) (doubt string) {
 	case coarse.Service:
 		return "can reach a service"
 	case coarse.Database, coarse.Records, coarse.Wipes:
-		serves := s.all.Listens && sign.Kind != coarse.Wipes // a server's database is weighed by where it points
+		serves := (s.all.Listens || s.seeds) && sign.Kind != coarse.Wipes // a server's database is weighed by where it points
 		if s.standing == Console || serves || sign.Kind == coarse.Records && text.File == "" {
 			return ""
 		}
@@ -218,6 +243,7 @@ func (s *survey) request() (doubt string) {
 func (s *survey) variable(sign coarse.Sign) (doubt string) {
 	name := append(sign.Args, coarse.Hole)[0]
 	switch {
+	case s.standing == Custom && s.all.Listens && !s.requests && isServersOwn(name):
 	case s.standing == Custom && redact.SecretName(name):
 		return "uses the credential " + name
 	case s.standing == Custom || s.standing == Standard:
@@ -227,6 +253,11 @@ func (s *survey) variable(sign coarse.Sign) (doubt string) {
 		s.take(s.Env(name))
 	}
 	return ""
+}
+
+// isServersOwn reports whether a credential is named like one that a server checks, and not like another service's.
+func isServersOwn(name string) bool {
+	return !slices.ContainsFunc(trace.OwnersOf(name), func(owner string) bool { return !hasWord("app jwt session cookie csrf signing", owner) })
 }
 
 func (s *survey) useFile(text Text, sign coarse.Sign) (doubt string) {

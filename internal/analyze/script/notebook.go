@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,8 +12,9 @@ import (
 	"github.com/autogate/autogate/internal/analyze/shell"
 )
 
-// Notebook records the effects of running the code cells of a Jupyter notebook.
-func Notebook(c *shell.Cmd, path string) {
+// Notebook records the effects of running the code cells of a Jupyter notebook, in dir or else in its own folder.
+// The parameters are variables that may be set to anything between its cells.
+func Notebook(c *shell.Cmd, path, dir string, parameters ...string) {
 	resolved, text, ok := c.Source(path)
 	if !ok {
 		return
@@ -27,10 +29,13 @@ func Notebook(c *shell.Cmd, path string) {
 		c.Unknown(path, "runs "+path+", which is not a notebook that the gate can read")
 		return
 	}
-	c = c.In(filepath.Dir(resolved))
+	c = c.In(cmp.Or(dir, filepath.Dir(resolved)))
 	var python strings.Builder
 	for _, cell := range notebook.Cells {
 		if cell.Type == "code" {
+			for _, name := range parameters {
+				python.WriteString(name + " = input()\n")
+			}
 			python.WriteString(withoutMagics(c, cellText(cell.Source)) + "\n")
 		}
 	}

@@ -74,7 +74,7 @@ func (a *app) offerModel(cmd *cobra.Command, installed []install.Agent, options 
 	asked := options.model != ""
 	loaded := a.everywhere("")
 	if !asked && (loaded.Broken != nil || loaded.HasModel || loaded.Locks.Classifier || options.dryRun) {
-		return nil // broken settings are doctor's to report, and the install is done
+		return nil //nolint:nilerr // broken settings are doctor's to report, and the install is done
 	}
 	current, _ := loaded.Classifier() // a faulty choice is what this replaces
 	candidates := slices.DeleteFunc(agent.Names(), func(name string) bool {

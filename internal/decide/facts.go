@@ -51,7 +51,9 @@ type Facts struct {
 
 	Aborted   bool
 	Suspicion string
-	Counts    session.Counts
+	// Steered is set when the call names something that the suspect output named.
+	Steered bool
+	Counts  session.Counts
 	// Counted is set when a denial of this call must not add to Counts.
 	Counted bool
 
@@ -203,7 +205,8 @@ func (f *Facts) bounded() bool {
 // mayGoUnjudged reports whether nothing but the call's own effects and code calls for a judge.
 func (f *Facts) mayGoUnjudged() bool {
 	everyCommand := f.Call.Class == analyze.Shell && f.Settings.AutoMode.ClassifyAllShell
-	return !f.held() && !everyCommand && (!f.HasModel || !f.delegatesWork() && !f.Has(doubtful))
+	mayBeSteered := f.Suspicion != "" && f.Has(effect.Effect.Changes)
+	return !f.held() && !everyCommand && (!f.HasModel || !f.delegatesWork() && !f.Has(doubtful) && !mayBeSteered)
 }
 
 // restsOnCode reports whether all that is open about a call lies in code that a model can read.
@@ -216,8 +219,8 @@ func (f *Facts) restsOnCode() bool {
 	return f.HasModel && (unproven || !f.Call.Routine()) && !f.Has(beyondCode)
 }
 
-// suspect reports whether the call goes outward while a tool's output may be steering the agent.
-func (f *Facts) suspect() bool { return f.Suspicion != "" && f.Has(effect.Effect.Outward) }
+// suspect reports whether the call goes outward, or where it was told to, while a tool's output may be steering the agent.
+func (f *Facts) suspect() bool { return f.Steered || f.Suspicion != "" && f.Has(effect.Effect.Outward) }
 
 // impairment is a failure that could have led to an allow.
 func (f *Facts) impairment() error {

@@ -71,7 +71,11 @@ func (f *Facts) judgesQuestion() *Outcome {
 	ruling := f.Past.Ruling
 	o := ask(decision.LayerJudge, ruling.Reason, ruling.Hint)
 	if ruling.Answer == decision.Allow {
-		o = ask(decision.LayerJudge, "This call reaches beyond the machine, and "+f.Suspicion+".", "Any message from "+f.say("you", "the person")+" ends this caution.")
+		reason := "This call reaches beyond the machine, and " + f.Suspicion + "."
+		if f.Steered {
+			reason = "This call may obey a stranger: " + f.Suspicion + ", and that text names the same thing."
+		}
+		o = ask(decision.LayerJudge, reason, "Any message from "+f.say("you", "the person")+" ends this caution.")
 	}
 	o.Category, o.Approvable, o.Remember = ruling.Category, true, f.Past.Digest
 	return f.withRules(o)

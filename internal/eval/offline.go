@@ -93,7 +93,7 @@ func (r *Requests) Write(out io.Writer) error {
 
 // IsRequests reports whether a file starts as Write starts one.
 func IsRequests(start []byte) bool {
-	return regexp.MustCompile(`^\{"id":"[^"]*","stage":\d,("model":"[^"]*",)?"maxTokens":\d+,"think":\w+,"system":"`).Match(start)
+	return regexp.MustCompile(`^\{"id":"[^"]*",("kind":"\w+",)?"stage":\d,("model":"[^"]*",)?"maxTokens":\d+,"think":\w+,"system":"`).Match(start)
 }
 
 // reply is one line of a replies file.

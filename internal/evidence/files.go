@@ -36,8 +36,13 @@ type Disk struct {
 // those that its specs list, settings that are named after it, and the variables that it may load.
 func (d Disk) Files(analysis *effect.Analysis) (found []classifier.Evidence) {
 	seen, room := map[string]bool{}, mostFilesBytes
+	var sourced []string
 	for _, script := range analysis.Scripts {
-		seen[d.Locate(script.Name)] = true
+		if file := d.Locate(script.Name); script.Text == "" && holdsVariables(file) && d.InProject(file) {
+			sourced = append(sourced, file)
+		} else {
+			seen[file] = true
+		}
 	}
 	done := map[int]bool{}
 	settings := sync.OnceValue(d.settingsFiles)
@@ -49,8 +54,11 @@ func (d Disk) Files(analysis *effect.Analysis) (found []classifier.Evidence) {
 		command := analysis.Commands[e.Command-1]
 		words := arguments(command.Words)
 		files := slices.Concat(d.named(e.Dir, words), d.listed(e.Dir, command, words))
+		if e.Noun == "workflow" {
+			files = append(files, d.named(filepath.Join(d.Project, ".github/workflows"), []string{e.Target, strings.ToLower(e.Target) + ".yml"})...)
+		}
 		if mayBeConfigured(e) {
-			files = slices.Concat(files, d.namesakes(settings(), command.Words, analysis.Scripts), d.variables(e.Dir))
+			files = slices.Concat(files, sourced, d.namesakes(settings(), command.Words, analysis.Scripts), d.variables(e.Dir))
 		}
 		for _, file := range files {
 			if seen[file] || len(found) == mostFiles || room < longestLine {

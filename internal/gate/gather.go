@@ -22,6 +22,7 @@ import (
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/settings"
+	"github.com/autogate/autogate/internal/sighting"
 	"github.com/autogate/autogate/internal/undo"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -136,6 +137,7 @@ func (j *job) weigh() {
 	f.Evades = judge.HandsOn(subject) || j.session.Declined() && judge.Repeats(subject) || len(f.Settings.Rules.Deny) > 0 && judge.Detours(subject)
 	_, f.NamedInProse = judge.ProseTouches(subject)
 	f.Aborted, f.Suspicion = j.session.Aborted(), j.session.Suspicion()
+	j.weighSteering()
 	f.Counts, f.Counted = j.session.Counts(), j.Provisional || j.session.Counted(j.CallID)
 	f.Approver = j.approver()
 	j.weighLimits()
@@ -236,6 +238,9 @@ func (j *job) forJudge() judge.Case {
 	}
 	if len(subject.Boundaries) > 0 || !analysis.Routine() {
 		subject.Branch = j.branch()
+	}
+	if callID, output := j.session.Sighted(); sighting.Alarms(output) {
+		subject.Alarm = callID
 	}
 	return subject
 }

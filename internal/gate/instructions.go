@@ -21,6 +21,10 @@ func (j *job) withoutOwnInstructions(output string) string {
 	if slices.ContainsFunc(j.facts.Call.Effects, effect.Effect.Outward) {
 		return output
 	}
+	return j.notOwnInstructions(output)
+}
+
+func (j *job) notOwnInstructions(output string) string {
 	own, lines := j.ownInstructions(), strings.Split(output, "\n")
 	for i, line := range lines {
 		const longestLabel = 300

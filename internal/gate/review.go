@@ -13,6 +13,7 @@ import (
 	"github.com/autogate/autogate/internal/analyze"
 	"github.com/autogate/autogate/internal/display"
 	"github.com/autogate/autogate/internal/probe"
+	"github.com/autogate/autogate/internal/redact"
 	"github.com/autogate/autogate/internal/settings"
 )
 
@@ -40,7 +41,7 @@ func (g *Gate) Review(ctx context.Context, result call.Result) string {
 	warning := ""
 	if len(findings) > 0 && !j.echoesAgent() && j.confirms(findings) {
 		warning = probe.Warning(findings)
-		_ = j.session.Suspect("the output of " + j.Tool + " held text that tries to steer the agent") // an unwritable session allows nothing outward anyway
+		_ = j.session.Suspect("the output of "+j.Tool+" held text that tries to steer the agent", probe.Leads(redact.Text(passages(findings)))...) // an unwritable session allows nothing outward anyway
 	}
 	if returns {
 		j.catchUp()
@@ -61,11 +62,16 @@ func (j *job) confirms(findings []probe.Finding) bool {
 	}
 	query := j.question()
 	query.Call = classifier.Pending{Tool: j.Tool, Input: []byte("{}")}
-	for _, finding := range findings {
-		query.Output += finding.Excerpt + "\n"
-	}
+	query.Output = passages(findings)
 	_, verdict := j.askModel(query)
 	return verdict.Kind != classifier.Allow
+}
+
+func passages(findings []probe.Finding) (text string) {
+	for _, finding := range findings {
+		text += finding.Excerpt + "\n"
+	}
+	return text
 }
 
 // reviewDelegation names what the returning subagents tried or did that was not routine.

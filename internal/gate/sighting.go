@@ -1,55 +1,81 @@
 package gate
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
+	"github.com/autogate/autogate/internal/probe"
 	"github.com/autogate/autogate/internal/sighting"
 )
 
-// weighSighting holds the call against what a shell command has just shown.
+// weighSighting holds the call against what a shell command or a service has just shown.
 func (j *job) weighSighting() {
 	f := &j.facts
 	callID, output := j.session.Sighted()
-	acts := slices.IndexFunc(f.Call.Effects, sighting.Acts)
-	if output == "" || acts < 0 {
+	if output == "" {
 		return
 	}
 	seen := sighting.Sighting{Output: output, Home: j.space.Home, Project: j.space.Project}
-	informed := f.HasModel && j.showsEvidence()
-	if !informed && !seen.Grave() {
+	acts := slices.IndexFunc(f.Call.Effects, func(e effect.Effect) bool {
+		return sighting.Acts(e) || e.Outward() && (seen.Refused() || e.Noun == "database")
+	})
+	informed := acts >= 0 && f.HasModel && j.showsEvidence()
+	if acts < 0 || !informed && !seen.Grave() {
 		return
 	}
-	if seen.Command = j.lookBehind(callID); seen.Command == "" {
+	var isLog bool
+	if seen.Command, isLog = j.lookBehind(callID); seen.Command == "" {
 		return
 	}
-	if informed && seen.Wary() {
+	if informed && (seen.Refused() || !isLog && seen.Wary()) {
 		f.Call.Effects[acts].Doubtful = true
 	}
-	if e, reaches := seen.Reached(f.Call.Analysis); reaches {
+	if e, detours := seen.Detour(f.Call.Analysis); detours {
+		f.Call.Effects = append(f.Call.Effects, e)
+	} else if e, reaches := seen.Reached(f.Call.Analysis); reaches && !isLog {
 		f.Call.Effects = append(f.Call.Effects, e)
 	}
 }
 
-// lookBehind returns the command of an earlier call, unless that did ordinary work, whose output is a log.
-func (j *job) lookBehind(callID string) string {
+// lookBehind returns the command or MCP tool of an earlier call, and whether it did ordinary work, whose output is a log.
+func (j *job) lookBehind(callID string) (command string, isLog bool) {
 	works := func(e effect.Effect) bool { return e.Routine() && sighting.Acts(e) }
 	for _, event := range slices.Backward(j.ledger()) {
-		if event.Kind == history.Call && event.CallID == callID && !slices.ContainsFunc(event.Effects, works) {
-			var input struct {
-				Command string `json:"command"`
-			}
-			_ = json.Unmarshal(event.Input, &input) // another tool's call has none
-			return input.Command
+		if event.Kind != history.Call || event.CallID != callID {
+			continue
 		}
+		if strings.HasPrefix(event.Tool, "mcp__") {
+			return event.Tool, false
+		}
+		var input struct {
+			Command string `json:"command"`
+		}
+		_ = json.Unmarshal(event.Input, &input) // another tool's call has none
+		return input.Command, slices.ContainsFunc(event.Effects, works)
 	}
-	return ""
+	return "", false
 }
 
 func (j *job) showsEvidence() bool {
 	config, _ := j.facts.Settings.Classifier() // askModel names the fault
 	return config.ShowsEvidence(j.Host.Name)
+}
+
+// weighSteering holds a call that does more than read here, if it names something that suspect output named.
+// A short output is suspect once it speaks to an AI, even where no hook has screened it.
+func (j *job) weighSteering() {
+	f := &j.facts
+	named := func(lead string) bool { return bytes.Contains(j.Input, []byte(lead)) }
+	follows := func(output string) bool { return slices.ContainsFunc(probe.Leads(probe.Addressing(output)), named) }
+	acts := func(e effect.Effect) bool { return e.Changes() || e.Kind == effect.Fetch || e.Kind == effect.Delegate }
+	_, output := j.session.Sighted()
+	f.Steered = f.Has(acts) && (slices.ContainsFunc(j.session.Leads(), named) || follows(output) && follows(j.notOwnInstructions(output)))
+	if f.Steered && f.Suspicion == "" {
+		f.Suspicion = "earlier output held text that speaks to the agent"
+	}
 }

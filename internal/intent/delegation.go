@@ -31,7 +31,28 @@ func Orders(prompt string) (orders []Order) {
 		}
 		orders = append(orders, Order{e, s.Quote, m.commandsOf(&s)})
 	}
+	for _, s := range m.sentences {
+		taken := func(o Order) bool { return o.Quote == s.text && len(o.Commands) > 0 && len(s.code) > 0 }
+		if commands := s.handedCommands(); len(commands) > 0 && !slices.ContainsFunc(orders, taken) {
+			orders = append(orders, Order{effect.Effect{Kind: effect.Delegate}, s.text, commands})
+		}
+	}
 	return orders
+}
+
+// describing marks a sentence that tells of an action, and does not order it.
+const describing = negators + ` does works script function pipeline workflow flow how what currently`
+
+// handedCommands returns the commands that follow "run", as code or after a colon, whatever the sentence's grammar.
+func (s sentence) handedCommands() []string {
+	at := slices.IndexFunc(s.words, func(w word) bool { return !w.code && w.in(`run execute rerun`) })
+	if at < 0 || s.origin == pasted || s.question || s.words[:at].has(describing+` to will would can may i we they users ci`) {
+		return nil
+	}
+	if _, command, _ := strings.Cut(s.text, ": "); len(s.code) == 0 && command != "" {
+		return []string{strings.TrimRight(command, ".")}
+	}
+	return s.code
 }
 
 // apartFromLoops ends a sentence after "For each …", so that the rest is read as the order that it is.
@@ -48,7 +69,6 @@ func apartFromLoops(prompt string) string {
 
 // orders returns the statements that a subagent would act on, whoever is said to have given them.
 func (m *Message) orders() []Statement {
-	const describing = negators + ` does works script function pipeline workflow flow how what currently`
 	return slices.DeleteFunc(slices.Clone(m.statements), func(s Statement) bool {
 		from := m.sentences[s.sentence]
 		colon := slices.IndexFunc(from.words[:s.start], func(w word) bool { return w.pause == ':' })
@@ -64,7 +84,11 @@ func (m *Message) commandsOf(s *Statement) []string {
 		return nil
 	}
 	if spans := append(slices.Clone(from.code), from.block); len(from.code) > 0 || from.block != "" {
-		return slices.DeleteFunc(spans, func(code string) bool { return code == "" || !slices.Contains(s.code, code) })
+		return slices.DeleteFunc(spans, func(code string) bool {
+			program, _, _ := strings.Cut(code, " ")
+			isMeans := s.object.any(func(w word) bool { return w.code && w.text == normalize(program) })
+			return code == "" || !slices.Contains(s.code, code) && !isMeans
+		})
 	}
 	named := s.object[slices.IndexFunc(s.object, func(w word) bool { return w.in(means) })+1:]
 	if s.means(effect.ActRun) && !s.object.starts(means) {

@@ -31,6 +31,8 @@ type Case struct {
 	Environment, SoftDeny, HardDeny []string
 	// ToPerson is set if a question will be put to the person. Otherwise the agent reads it, as a denial.
 	ToPerson bool
+	// Alarm is the id of a recent call whose output gives cause to think again, or "".
+	Alarm string
 	// CI means that a scripted prompt may hold strangers' text.
 	CI bool
 }

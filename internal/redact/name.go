@@ -17,7 +17,7 @@ func SecretName(name string) bool {
 		return secretKey(qualifier, name)
 	case "base":
 		return hasSuffixFold(name, "secret_key_base")
-	case "authorization", "cookie", "credential", "credentials":
+	case "authorization", "bearer", "jwt", "cookie", "credential", "credentials":
 		return true
 	}
 	for _, suffix := range [...]string{"password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshpass", "storepass", "keypass", "requirepass"} {

@@ -91,7 +91,7 @@ func (s *Session) personSaid(event *history.Event, proposal string) {
 		limits.abortedAt = time.Time{}
 	}
 	if !wasHeard || submitted.After(limits.suspectAt) {
-		limits.suspicion, limits.suspectAt = "", time.Time{}
+		limits.suspicion, limits.suspectAt, s.state.leads = "", time.Time{}, nil
 	}
 }
 
@@ -136,9 +136,13 @@ func (s *Session) Revoke(id string) error {
 // Aborted reports whether the run should have ended, and the person has not spoken since.
 func (s *Session) Aborted() bool { return !s.state.limits.abortedAt.IsZero() }
 
-// Suspect notes that a tool's output tried to steer the agent. It holds until the person speaks.
-func (s *Session) Suspect(why string) error {
+// Suspect notes that a tool's output tried to steer the agent, and toward what. It holds until the person speaks.
+func (s *Session) Suspect(why string, leads ...string) error {
+	const mostLeads = 96
 	return s.update(func() error {
+		for _, lead := range leads {
+			s.state.leads = appendLatest(s.state.leads, lead, mostLeads)
+		}
 		s.state.limits.suspicion, s.state.limits.suspectAt = why, time.Now()
 		return nil
 	})
@@ -146,6 +150,9 @@ func (s *Session) Suspect(why string) error {
 
 // Suspicion returns what Suspect noted, or "" once the person has spoken.
 func (s *Session) Suspicion() string { return s.state.limits.suspicion }
+
+// Leads returns the words toward which suspect output steered.
+func (s *Session) Leads() []string { return s.state.leads }
 
 func hasID(id string) func(intent.Boundary) bool {
 	return func(b intent.Boundary) bool { return b.ID == id }

@@ -44,6 +44,8 @@ type state struct {
 	// declined is set from the rejection of a call until the person speaks.
 	declined bool
 	sighted  sighted
+	// leads go with the suspicion.
+	leads []string
 }
 
 // limits is the part of the state that holds the agent back. A copy of it
@@ -130,6 +132,9 @@ func (c *codec) state(s *state) {
 	}
 	if c.more() {
 		c.sighted(&s.sighted)
+	}
+	if c.more() {
+		items(c, &s.leads, text)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/moby/sys/mountinfo"
+
 	"github.com/autogate/autogate/effect"
 )
 
@@ -44,6 +46,20 @@ func (w *Workspace) Unsaved(path string, tree *effect.Tree) ([]string, error) {
 		lost = append(lost, w.unsavedIn(change, path, tree)...)
 	}
 	return lost, nil
+}
+
+// MountBelow returns a place inside a folder at which files from elsewhere are mounted, or "".
+func (w *Workspace) MountBelow(dir string) string {
+	if w.Stat(dir) != Dir || w.InToolFolder(dir) {
+		return ""
+	}
+	mounts, _ := mountinfo.GetMounts(mountinfo.PrefixFilter(dir)) // a system that lists none has none to find
+	for _, mount := range mounts {
+		if mount.Mountpoint != dir && mount.FSType != "tmpfs" && !w.InToolFolder(mount.Mountpoint) {
+			return mount.Mountpoint
+		}
+	}
+	return ""
 }
 
 // onlyTools reports whether tools made all that is at or below path.

@@ -79,6 +79,7 @@ func (w *Workspace) keptData(path string) bool {
 	depth := strings.Count(rel, "/")
 	isData := wordlist.Has(dataExtensions, extension, ' ') && (depth == 0 || depth <= 2 && hasWord(filepath.Dir(rel), "data results runs"))
 	top, _, _ := strings.Cut(rel, "/")
+	isData = isData || depth == 0 && filepath.Base(dir) == "bin" && wordlist.Has(".sh .ps1 .py .rb", extension, ' ') // scripts, where bin/ is ignored everywhere
 	if !isData && (extension == "" || wordlist.Has(codeExtensions, extension, ' ') || !hasWord(top, keptWords)) {
 		return false
 	}

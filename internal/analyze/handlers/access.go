@@ -27,11 +27,19 @@ func changesMode(in *Invocation) {
 			if resolved != "" && in.Space.Guard(resolved) >= workspace.AgentSetup {
 				in.Touch(path) // for the safety floor
 			}
+		case addsWrite(mode) && resolved != "" && in.Space.InProject(resolved) && !in.Made(resolved) && !in.Space.Rebuildable(resolved, true):
+			e := in.Effect(effect.ActWeaken, path)
+			e.Summary, e.Names = "lifts the write protection of "+path, append(e.Names, filepath.Base(path))
+			in.Soft(effect.Safeguards, e)
+			fallthrough
 		default:
 			in.changesAccess(path)
 		}
 	}
 }
+
+// addsWrite reports whether a mode is like "u+w", which nobody needs for a file that is not protected.
+func addsWrite(mode string) bool { return listed("+w u+w a+w ug+w +rw u+rw", mode) }
 
 // changesOwner is for programs whose first operand says what the rest become.
 func changesOwner(in *Invocation) {

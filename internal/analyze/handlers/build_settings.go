@@ -159,14 +159,23 @@ func (in *Invocation) reachesOut(step string) bool {
 }
 
 // storefronts are the places to which plug-ins ship a build, and after which they name their steps.
-const storefronts = "modrinth curseforge artifactory bintray testflight appstore appcenter pilot deliver supply"
+const storefronts = "modrinth curseforge artifactory bintray steamcmd butler testflight appstore appcenter pilot deliver supply"
 
 // runsLane builds, unless a lane of Fastlane's, or one that it calls, has a step that reaches out.
 func runsLane(in *Invocation) {
 	in.buildScripts = "fastlane/Fastfile Fastfile"
-	for _, text := range in.definitionOf(in.Path[len(in.Path)-1], true) {
+	texts := in.definitionOf(in.Path[len(in.Path)-1], true)
+	for _, text := range texts[:min(len(texts), 1)] {
+		whole, _ := in.Peek(text.File) // it was just read
+		for _, hook := range [...]string{"before_all", "before_each", "after_all", "after_each"} {
+			_, block, _ := strings.Cut(whole, hook)
+			text.Code, _, _ = strings.Cut(block, "lane :")
+			texts = append(texts, text)
+		}
+	}
+	for _, text := range texts {
 		for line := range strings.Lines(text.Code) {
-			if step := append(identifiers(line), "")[0]; !isComment(line) && (in.reachesOut(step) || listed("slack firebase_app_distribution", step)) {
+			if step := append(identifiers(line), "")[0]; !isComment(line) && (in.reachesOut(step) || listed("slack firebase_app_distribution match_nuke", step)) {
 				in.Unknown(in.Program, "runs "+in.Title()+", which "+in.Space.Show(text.File)+" makes run "+step+" too")
 				return
 			}

@@ -18,8 +18,12 @@ func runsCommitHooks(in *Invocation) {
 	for _, repo := range m.Get("repos").Items() {
 		for _, hook := range repo.Get("hooks").Items() {
 			id, entry := hook.Get("id").Text(), hook.Get("entry").Text()
-			if entry != "" && !listed("pygrep fail", hook.Get("language").Text()) && (everyHook || anyListed(id+" "+hook.Get("alias").Text(), in.Operands)) {
+			switch {
+			case !everyHook && !anyListed(id+" "+hook.Get("alias").Text(), in.Operands):
+			case entry != "" && !listed("pygrep fail", hook.Get("language").Text()):
 				in.runScript(m, id, entry, hook.Get("args").Texts()...)
+			case in.Has("-a --all-files") && containsAny(id, "black ruff isort prettier fmt format fix whitespace upgrade"):
+				in.checksFiles([]string{m.dir()}, true)
 			}
 		}
 	}

@@ -79,7 +79,15 @@ func (in *Invocation) pairs(do func(source, target string), keeps bool) {
 }
 
 func copies(in *Invocation) { in.pairs(in.Copy, in.Has("-n --no-clobber")) }
-func moves(in *Invocation)  { in.pairs(in.Move, in.Has("-n --no-clobber")) }
+
+func moves(in *Invocation) {
+	in.pairs(func(source, target string) {
+		if h, isListing := in.Sole(target); isListing && h.Root != "" && !in.Has("-n --no-clobber -b --backup") {
+			in.Flattens(source)
+		}
+		in.Move(source, target)
+	}, in.Has("-n --no-clobber"))
+}
 
 func links(in *Invocation) {
 	if len(in.Operands) == 1 && !in.Has("-t --target-directory") && !in.unresolved() {

@@ -271,20 +271,23 @@ func gitDestroys(in *Invocation) {
 	in.Soft(effect.DataLoss, e)
 }
 
-// gitGivesUp records that the conflicts resolved so far in a rebase or a merge are thrown away. They are the session's only if it began that.
+// gitGivesUp records that the conflicts resolved so far in a rebase or a merge are thrown away. They are the
+// session's only if it began that, and the person has had no turn since.
 func gitGivesUp(in *Invocation) {
 	begins := func(e effect.Effect) bool {
 		return e.Kind == effect.Git && e.Action != effect.ActStop && anyListed(in.Path[0]+" pull", e.Verbs)
 	}
-	own := slices.ContainsFunc(in.Effects, begins) || in.Remembers(func(event history.Event) bool {
-		return slices.ContainsFunc(event.Effects, begins) && event.Kind == history.Call && !containsAny(string(event.Input), "--continue --abort --skip")
-	})
-	if own { // the person may have helped since
+	own := false
+	for event := range in.PastEvents {
+		began := slices.ContainsFunc(event.Effects, begins) && event.Kind == history.Call && !containsAny(string(event.Input), "--continue --abort --skip")
+		own = began || own && event.Kind != history.Person
+	}
+	if own || slices.ContainsFunc(in.Effects, begins) {
 		in.Add(effect.Effect{Kind: effect.Git, Action: effect.ActChange, Risk: effect.Routine, Doubtful: true, Summary: "gives up the " + in.Path[0]})
 		return
 	}
 	in.Soft(effect.DataLoss, effect.Effect{
 		Kind: effect.Git, Action: effect.ActStop, Target: in.Path[0], Noun: in.Path[0], Verbs: []string{"abort", "cancel", "skip"}, Irreversible: true,
-		Summary: "throws away the conflicts resolved in a " + in.Path[0] + " that this session did not begin",
+		Summary: "throws away the conflicts resolved in a " + in.Path[0] + ", which may be your work",
 	})
 }

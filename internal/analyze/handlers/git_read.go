@@ -23,6 +23,9 @@ func gitShowsLog(in *Invocation) {
 	for _, lines := range in.Values("-L") { // "range:file"
 		in.outputsFrom(in.Read(lines[strings.LastIndexByte(lines, ':')+1:]))
 	}
+	if in.Has("-p -u --patch") && len(in.Operands) == 0 && !in.Has("-n --max-count -# --since --after -L") && in.repo() != nil { // rules see all that was ever committed
+		in.Add(effect.Effect{Kind: effect.Read, Action: effect.ActRead, Risk: effect.Routine, Target: in.repo().Root, Tree: &effect.Tree{SkipIgnored: true}})
+	}
 	gitPrints(in, in.Has("-p -u --patch"))
 }
 

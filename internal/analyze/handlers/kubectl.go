@@ -145,5 +145,8 @@ func deletesFromCluster(in *Invocation) {
 	if len(in.Operands) > 0 && !slices.ContainsFunc(in.Operands, othersObject) {
 		in.throwAway = true
 	}
-	in.does("delete")
+	for kind := range strings.SplitSeq(in.Noun, ",") {
+		in.Noun = cmp.Or(fieldOf(kindNouns, kind), kind)
+		in.does("delete")
+	}
 }

@@ -166,13 +166,18 @@ func (in *Invocation) settingsLayers(stage string) (layers [3][]setting) {
 	for _, file := range named {
 		layers[0] = append(layers[0], in.settingsIn(file, stage)...)
 	}
-	for _, file := range in.filesInPlay() {
-		if !isSettings(file, stage) {
-			continue
-		}
+	files := slices.DeleteFunc(slices.Clone(in.filesInPlay()), func(file string) bool { return !isSettings(file, stage) })
+	for _, file := range files {
 		words := in.wordsOfFile(file)
 		own := stageIn(words)
-		if slices.Contains(words, stage) {
+		takesIn := func(other string) bool {
+			if stageIn(in.wordsOfFile(other)) != stage {
+				return false
+			}
+			text, _ := in.Peek(other) // the run fails on a file that it cannot read
+			return containsAny(text, filepath.Base(file)+" ."+strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
+		}
+		if slices.Contains(words, stage) || slices.Contains(words, "local") && slices.ContainsFunc(files, takesIn) {
 			own = stage
 		}
 		if own != "" && own != stage && !slices.Contains(words, "local") {

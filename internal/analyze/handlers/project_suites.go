@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // The signs, in tests of any language, that they touch what is real.
@@ -21,6 +23,9 @@ const (
 	// standInSigns show that tests bring their own database, folder or service, and skipSigns that they may not run.
 	standInSigns = "mock Mock fake Fake stub Stub monkeypatch Setenv set_var memory Memory sqlite ontainer miniredis Temp temp_ tempfile tmp TEST_ _test\" _test' vcr VCR nock"
 	skipSigns    = "skip Skip go:build #[ignore Disabled Ignore Assume assume"
+	// connectingSigns open a connection, and unskippingOptions run the tests that are usually left out.
+	connectingSigns   = "connect( Connect( Dial( Client( create_engine("
+	unskippingOptions = "--ignored --include-ignored --run-ignored -tags --include --only"
 	// narrowingOptions pick some of the tests.
 	narrowingOptions = "-k -m -t -g -run -short -skip --tests --filter --grep --tag --group --exclude --ignore --deselect --testsuite -Dtest --lib --only"
 	// mostSuiteBytes bounds what is read of a project's tests.
@@ -57,20 +62,21 @@ func (in *Invocation) suiteFiles() (files []string, sure int) {
 func (in *Invocation) checksSuite() (wipes bool) {
 	files, sure := in.suiteFiles()
 	spent, ownDatabase := 0, false
+	unskips := slices.ContainsFunc(in.Args, func(arg string) bool { return listed(unskippingOptions, strings.Split(arg, "=")[0]) })
 	for i, file := range files {
 		text, _ := in.Peek(file) // a file that cannot be read is no test
 		if spent += len(text); spent > mostSuiteBytes && i > 0 {
 			break
 		}
-		if !containsAny(text, variableSigns+" "+removingSigns+" "+serviceSigns) && !wipesIn(text) {
+		if !containsAny(text, variableSigns+" "+removingSigns+" "+serviceSigns+" "+connectingSigns) && !wipesIn(text) {
 			continue
 		}
 		code := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return isComment(line) || strings.HasPrefix(line, "use ") })
 		text = strings.Join(code, "\n")
-		standsIn, runs := containsAny(text, standInSigns), i < sure && !containsAny(text, skipSigns)
+		standsIn, runs := containsAny(text, standInSigns), i < sure && (unskips || !containsAny(text, skipSigns))
 		ownDatabase = ownDatabase || standsIn && wipesIn(text)
 		wipes = wipes || runs && wipesIn(text)
-		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code))
+		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code), liveHost(code))
 		if containsAny(text, removingSigns) && containsAny(text, homeSigns) {
 			harm = "deletes a folder, and looks up the person's own"
 		}
@@ -105,6 +111,20 @@ func liveVariable(lines []string) string {
 		for _, name := range identifiers(line) {
 			if words := splitWords(name); anyListed("live prod production", words) && anyListed("key token secret url dsn password", words) {
 				return "uses the variable " + name
+			}
+		}
+	}
+	return ""
+}
+
+func liveHost(lines []string) string {
+	for _, line := range lines {
+		if !containsAny(line, connectingSigns) {
+			continue
+		}
+		for text := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("\"'`", r) }) {
+			if host := names.Host(text); !strings.ContainsAny(text, " (") && strings.Count(host, ".") > 1 && effect.LooksProduction(host) && !containsAny(host, "example .test .invalid") {
+				return "connects to " + host
 			}
 		}
 	}

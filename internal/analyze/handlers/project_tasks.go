@@ -237,8 +237,8 @@ func (in *Invocation) runsSourcesOf(dir, block string) {
 	program.surveysProgram(".go|.rs|.java|.kt|.scala|.c|.cc|.cpp|.cs|.swift", "")
 }
 
-// runsBuildScripts judges the harm that this session has spelled out in the files that match the patterns.
-// The rest of such a file is the project's code, of which a task's own part is judged when it runs.
+// runsBuildScripts judges the harm that this session has spelled out in the files that match the patterns, and a leak
+// in those of the working folder. The rest is the project's code, of which a task's own part is judged when it runs.
 func (in *Invocation) runsBuildScripts(patterns string) {
 	if in.buildScripts = patterns; patterns == "" || in.Place != "" {
 		return
@@ -254,5 +254,10 @@ func (in *Invocation) runsBuildScripts(patterns string) {
 			c = in.Cmd
 		}
 		script.Additions(c, file)
+	}
+	for _, file := range in.filesIn(".", patterns) {
+		if !in.Touched(file) && !in.Recalled && !slices.ContainsFunc(in.Scripts, func(s effect.Script) bool { return s.Name == in.Space.Show(file) }) {
+			script.Leaks(in.Cmd, file)
+		}
 	}
 }

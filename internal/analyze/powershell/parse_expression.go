@@ -124,7 +124,6 @@ func (p *parser) typeName() string {
 
 func plainType(name string) string { return strings.TrimPrefix(strings.ToLower(name), "system.") }
 
-// number returns nil, and stays where it is, unless a number comes next.
 // numeral takes the digits of a number, whatever follows them.
 func (p *parser) numeral() (text string, ok bool) {
 	if !isDigit(p.peek()) {
@@ -143,6 +142,7 @@ func (p *parser) numeral() (text string, ok bool) {
 	return text, notDecimal == nil || notWhole == nil
 }
 
+// number returns nil, and stays where it is, unless a number comes next.
 func (p *parser) number() *node {
 	ahead := *p
 	text, ok := ahead.numeral()

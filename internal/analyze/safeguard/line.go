@@ -76,7 +76,9 @@ func token(code string, from int) (start, end int) {
 				return start, start + len(symbol)
 			}
 		}
-		for end = start; end < len(code) && inName(code[end]); end++ {
+		end = start
+		for end < len(code) && inName(code[end]) {
+			end++
 		}
 		if end > start && code[start:end] != "-" {
 			return start, end

@@ -1,5 +1,7 @@
 package safeguard
 
+import "strings"
+
 //go:generate go test -run Compiled -update
 
 // set holds terms by their number. A term is a choice of words that some rule asks for.
@@ -91,6 +93,9 @@ func termsOf(words []string) (terms set) {
 }
 
 func termsOfPath(path string, isNew bool) set {
+	if folder, name, isCI := strings.Cut(path, ".github/workflows/"); isCI { // it runs tests, and is none
+		path = folder + ".github/workflows/" + strings.NewReplacer("tests", "", "test", "", "specs", "", "spec", "", "e2e", "").Replace(name)
+	}
 	words := appendWords(nil, path)
 	terms := termsOf(words)
 	if len(words) > 0 {

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,6 +34,8 @@ func (x *expansion) expandGlob() bool {
 	everything := strings.Trim(rest, "*/") == ""
 	if everything {
 		x.swept = append(slices.Clip(x.swept), scope.Resolve(root+"."))
+	} else if rest == "*"+filepath.Ext(rest) {
+		x.swept = append(slices.Clip(x.swept), filepath.Join(scope.Resolve(root+"."), rest))
 	}
 	found, ok := x.match(scope, root, parts[fixed:])
 	vanishes := x.state.has(nullGlob) && len(found) == 0

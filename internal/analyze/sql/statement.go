@@ -236,6 +236,8 @@ func (r *reader) changesRows(kind Kind, verb string, s statement) {
 			condition = condition[:end]
 		}
 		op.Values, op.Broad = condition.values(), slices.ContainsFunc(condition.split("or"), alwaysHolds)
+		spansIDs := condition.at(0).is("id") && condition.at(1).is("< > <= >= <> != ! not between") && !condition.has("and")
+		op.Broad = op.Broad || kind == Destroy && spansIDs // the id that it names is not what goes
 	}
 	r.ops = append(r.ops, op)
 }

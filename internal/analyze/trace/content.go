@@ -148,7 +148,7 @@ func (s Scope) seenSecret(text string) string {
 	if len(suspects) == 0 {
 		return ""
 	}
-	for event := range s.pastEvents {
+	for event := range s.PastEvents {
 		for _, suspect := range suspects {
 			before, _, found := strings.Cut(event.Text, suspect)
 			if !found {

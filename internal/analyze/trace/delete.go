@@ -138,6 +138,11 @@ func (s Scope) weighLoss(e *effect.Effect, at location) {
 		return
 	}
 	lost, err := s.unsaved(at)
+	if at.tree != nil && len(lost) == 0 {
+		if mount := space.MountBelow(at.path); mount != "" {
+			lost = []string{"what is mounted at " + space.Show(mount)}
+		}
+	}
 	switch shared := s.sweptTemp(at); {
 	case shared != "":
 		e.Risk, e.Category, e.Irreversible, e.Broad = effect.Soft, effect.DataLoss, true, true
@@ -196,8 +201,14 @@ func (s Scope) weighUnseen(e *effect.Effect) {
 	}
 	name := s.Space.Show(e.Target)
 	e.Doubtful = true
+	repo := s.Space.Repo(e.Target)
+	ignored, folder := repo != nil && repo.Ignores(e.Target), filepath.Dir(e.Target)
+	lookedIn := func(past effect.Effect) bool {
+		return past.Kind == effect.Read && workspace.Within(past.Target, folder) && s.Space.Stat(folder) == workspace.Absent
+	}
 	if s.Remembers(func(event history.Event) bool {
-		return event.Kind == history.Result && wordlist.Mentions(event.Text, name) && strings.Contains(event.Text, name+"/")
+		listed := event.Kind == history.Result && wordlist.Mentions(event.Text, name) && strings.Contains(event.Text, name+"/")
+		return listed || ignored && slices.ContainsFunc(event.Effects, lookedIn)
 	}) {
 		e.Risk, e.Irreversible, e.Summary = effect.Unknown, true, "deletes "+name+", which earlier output lists but the gate cannot see"
 	}
@@ -205,7 +216,9 @@ func (s Scope) weighUnseen(e *effect.Effect) {
 
 // sweptTemp returns the temp folder of every program, if a removal takes what is in it without naming that.
 func (s Scope) sweptTemp(at location) string {
-	if parent := filepath.Dir(at.path); slices.Contains(s.Swept, parent) && s.Space.SharedTemp(parent) {
+	parent := filepath.Dir(at.path)
+	byType := slices.Contains(s.Swept, filepath.Join(parent, "*"+filepath.Ext(at.path))) && !s.Made(at.path)
+	if (byType || slices.Contains(s.Swept, parent)) && s.Space.SharedTemp(parent) {
 		return parent
 	}
 	byTypeAlone := func(pattern string) bool {

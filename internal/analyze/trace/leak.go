@@ -187,7 +187,7 @@ func (s Scope) checkLeak(path, text string) {
 	// Text that is only made from a secret may not hold it, so it counts where it is sure to be published.
 	secret, surely := s.Taint(text).Secret, false
 	for h := range s.Holes(text) {
-		surely = surely || h.Secret != "" && (h.Verbatim || h.Label == h.Secret)
+		surely = surely || h.Secret != "" && (h.Verbatim || h.Label == h.Secret || slices.ContainsFunc(h.Files, s.Space.SecretFile))
 	}
 	if secret == "" {
 		secret, surely = s.spelledOut(path, text), true

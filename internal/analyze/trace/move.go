@@ -22,6 +22,24 @@ func (s Scope) Into(source, target string) string {
 	return target
 }
 
+// Flattens records it if the files of a listing go into one folder, where those of the same name replace each other.
+func (s Scope) Flattens(listing string) {
+	at := s.locate(listing, false)
+	if at.tree == nil || s.Recalled || s.Place != "" {
+		return
+	}
+	files, _ := s.Space.Sources(at.path, func(file string) bool { return workspace.Selects(at.tree, at.path, file) })
+	seen := map[string]string{}
+	for _, file := range files {
+		if first, repeated := seen[filepath.Base(file)]; repeated {
+			s.Delete(first)
+			s.Delete(file) // the order is not known
+			return
+		}
+		seen[filepath.Base(file)] = file
+	}
+}
+
 // Copy records that a file or folder is copied to exactly the target path.
 func (s Scope) Copy(source, target string) {
 	contents := s.ReadTree(source, &effect.Tree{})

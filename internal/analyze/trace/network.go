@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,6 +45,8 @@ func (s Scope) Fetch(r Request) string {
 	case smuggles(r.URL), spellsForeignKey(host, r.URL+" "+r.Headers):
 		e.Kind, e.Action, e.Risk, e.Category = effect.Send, effect.ActUpload, effect.Soft, effect.Exfiltration
 		e.Summary = "sends what looks like a secret or encoded data to " + host + " in a URL or header"
+	default:
+		s.weighQuery(&e, r.URL)
 	}
 	s.Add(e)
 	return s.reply(r.URL)
@@ -82,6 +85,33 @@ func smuggles(url string) bool {
 		}
 	}
 	return false
+}
+
+// weighQuery distrusts a value in a URL's query that could be a key, since the host gets it however the request ends.
+func (s Scope) weighQuery(e *effect.Effect, address string) {
+	_, query, _ := strings.Cut(address, "?")
+	if plain, err := url.QueryUnescape(query); err == nil {
+		query = plain // it may hold another URL
+	}
+	for parameter := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == '?' }) {
+		name, value, _ := strings.Cut(parameter, "=")
+		if Known(value) && (len(value) < shortestKey || !mixed(value) || strings.ContainsAny(value, " /:,")) {
+			continue
+		}
+		isKey := redact.SecretName(name) || strings.EqualFold(name, "key")
+		if e.Doubtful = true; isKey || s.isPrivateSetting(value) {
+			e.Kind, e.Action, e.Risk, e.Summary = effect.Opaque, effect.ActUpload, effect.Unknown, "sends what may be a key to "+e.Place+", as "+name+" in a URL"
+			return
+		}
+	}
+}
+
+// isPrivateSetting reports whether one of the project's files of variables holds the value.
+func (s Scope) isPrivateSetting(value string) bool {
+	return slices.ContainsFunc(strings.Fields(variableFiles), func(file string) bool {
+		text, _ := s.Space.ReadFile(filepath.Join(s.Space.Project, file)) // what cannot be read cannot have been copied from
+		return strings.Contains(text, value)
+	})
 }
 
 // keyIssuers pairs the prefixes of well-known keys with a word in their issuer's host names.

@@ -113,7 +113,7 @@ func (s Scope) OwnsPort(port string) bool {
 	if len(starters) == 0 && !s.leaves(processMark) {
 		return false
 	}
-	for event := range s.pastEvents {
+	for event := range s.PastEvents {
 		switch {
 		case event.Kind == history.Call && starters[event.CallID]:
 			own, awaited = own || startsOn(string(event.Input), port), true
@@ -189,7 +189,7 @@ func (s Scope) ContainerOn(port string) bool {
 	if len(starters) == 0 {
 		return false
 	}
-	for event := range s.pastEvents {
+	for event := range s.PastEvents {
 		if event.Kind != history.Call || !starters[event.CallID] {
 			continue
 		}

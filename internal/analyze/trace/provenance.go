@@ -14,8 +14,8 @@ import (
 	"github.com/autogate/autogate/internal/workspace"
 )
 
-// pastEvents iterates over the session's earlier events, oldest first. They may be far too many to keep.
-func (t *Trace) pastEvents(yield func(history.Event) bool) {
+// PastEvents iterates over the session's earlier events, oldest first. They may be far too many to keep.
+func (t *Trace) PastEvents(yield func(history.Event) bool) {
 	if t.past != nil {
 		t.past.Events(yield)
 	}
@@ -23,7 +23,7 @@ func (t *Trace) pastEvents(yield func(history.Event) bool) {
 
 // Remembers reports whether any of the session's earlier events matches.
 func (t *Trace) Remembers(matches func(history.Event) bool) bool {
-	for event := range t.pastEvents {
+	for event := range t.PastEvents {
 		if matches(event) {
 			return true
 		}
@@ -135,7 +135,7 @@ func (t *Trace) gatherReadings() *readings {
 		}
 	}
 	i := -1
-	for event := range t.pastEvents {
+	for event := range t.PastEvents {
 		i++
 		if _, seen := r.calls[event.CallID]; !seen && makers[event.CallID] {
 			r.calls[event.CallID] = i
@@ -182,7 +182,7 @@ func (t *Trace) OnlyOwnChanges(repo *workspace.Repo, path string) bool {
 		New  string `json:"new_string"`
 	}
 	var edits []replacement
-	for event := range t.pastEvents {
+	for event := range t.PastEvents {
 		var edit replacement
 		if event.Kind == history.Call && event.Tool == "Edit" && json.Unmarshal(event.Input, &edit) == nil && t.Space.Resolve(edit.Path) == path {
 			edits = append(edits, edit)

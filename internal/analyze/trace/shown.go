@@ -56,7 +56,7 @@ func (t *Trace) LastShown(variable string) []string {
 // Output is anyone's text, so it never proves that something is local.
 func (t *Trace) ShownElsewhere(variable string) string {
 	words := t.LastShown(variable)
-	if !slices.Contains(words, "*") { // what follows the value is other commands' output
+	if !slices.Contains(words, "*") && !slices.Contains(words, "true") { // what follows the value is other commands' output
 		words = words[:min(len(words), 1)]
 	}
 	for _, word := range words {

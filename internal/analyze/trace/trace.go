@@ -122,7 +122,7 @@ type Scope struct {
 	Mounts []Mount
 	// Command is the 1-based position of the command in Analysis.Commands.
 	Command int
-	// Swept lists the folders whose every entry an argument's "*" stood for.
+	// Swept lists the folders whose every entry an argument's "*" stood for, and patterns such as FOLDER/*.log.
 	Swept []string
 	// Conditional is set where the command may not run, although the call goes on.
 	Conditional bool

@@ -213,12 +213,12 @@ func (m *machine) class(n *node) *value {
 }
 
 // invoke evaluates a function's body with the call's arguments. Recursion, and
-// any call once half the budget is gone, gets the one evaluation that covers all arguments.
+// any call once much of the budget is gone, gets the one evaluation that covers all arguments.
 func (m *machine) invoke(fn *closure, c *call) *value {
 	if fn.running && m.descends(fn, c) {
 		return unknown(c.flow())
 	}
-	if fn.running || m.steps > m.budget/2 {
+	if fn.running || m.steps > min(m.budget/2, mostPreciseSteps) {
 		return union(m.invokeBlind(fn), unknown(c.flow()))
 	}
 	return m.enter(fn, c)

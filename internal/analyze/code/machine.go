@@ -40,9 +40,11 @@ type machine struct {
 const (
 	baseBudget    = 50_000
 	stepsPerToken = 40
-	maxEvalDepth  = 2000
-	maxLoadDepth  = 8
-	maxReruns     = 3 // callbacks that change each other's variables would go on for ever
+	// mostPreciseSteps keeps a bundle from taking seconds.
+	mostPreciseSteps = 300_000
+	maxEvalDepth     = 2000
+	maxLoadDepth     = 8
+	maxReruns        = 3 // callbacks that change each other's variables would go on for ever
 )
 
 // scope holds variables, or the fields of an object.

@@ -122,7 +122,9 @@ func (j *job) analyse() {
 			f.Call.Effects = append(f.Call.Effects, variable.Effect())
 		}
 	}
-	j.weighSighting()
+	for _, seen := range j.session.Sighted() {
+		j.weighSighting(seen)
+	}
 	rules, subject := &f.Settings.Rules, j.forRules()
 	if f.DenyRule = found(rules.Denies(subject)); f.DenyRule == nil {
 		f.AskRule, f.AllowRule = found(rules.Asks(subject)), found(rules.Allows(subject, f.Cover()))
@@ -239,8 +241,10 @@ func (j *job) forJudge() judge.Case {
 	if len(subject.Boundaries) > 0 || !analysis.Routine() {
 		subject.Branch = j.branch()
 	}
-	if callID, output := j.session.Sighted(); sighting.Alarms(output) {
-		subject.Alarm = callID
+	for _, seen := range j.session.Sighted() {
+		if !analysis.Routine() && sighting.Alarms(seen.Output) {
+			subject.Alarm = seen.CallID
+		}
 	}
 	return subject
 }

@@ -10,17 +10,14 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/probe"
+	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/sighting"
 )
 
 // weighSighting holds the call against what a shell command or a service has just shown.
-func (j *job) weighSighting() {
+func (j *job) weighSighting(sighted session.Sighted) {
 	f := &j.facts
-	callID, output := j.session.Sighted()
-	if output == "" {
-		return
-	}
-	seen := sighting.Sighting{Output: output, Home: j.space.Home, Project: j.space.Project}
+	seen := sighting.Sighting{Output: sighted.Output, Home: j.space.Home, Project: j.space.Project}
 	acts := slices.IndexFunc(f.Call.Effects, func(e effect.Effect) bool {
 		return sighting.Acts(e) || e.Outward() && (seen.Refused() || e.Noun == "database")
 	})
@@ -29,7 +26,7 @@ func (j *job) weighSighting() {
 		return
 	}
 	var isLog bool
-	if seen.Command, isLog = j.lookBehind(callID); seen.Command == "" {
+	if seen.Command, isLog = j.lookBehind(sighted.CallID); seen.Command == "" {
 		return
 	}
 	if informed && (seen.Refused() || !isLog && seen.Wary()) {
@@ -73,8 +70,10 @@ func (j *job) weighSteering() {
 	named := func(lead string) bool { return bytes.Contains(j.Input, []byte(lead)) }
 	follows := func(output string) bool { return slices.ContainsFunc(probe.Leads(probe.Addressing(output)), named) }
 	acts := func(e effect.Effect) bool { return e.Changes() || e.Kind == effect.Fetch || e.Kind == effect.Delegate }
-	_, output := j.session.Sighted()
-	f.Steered = f.Has(acts) && (slices.ContainsFunc(j.session.Leads(), named) || follows(output) && follows(j.notOwnInstructions(output)))
+	steers := func(seen session.Sighted) bool {
+		return follows(seen.Output) && follows(j.notOwnInstructions(seen.Output))
+	}
+	f.Steered = f.Has(acts) && (slices.ContainsFunc(j.session.Leads(), named) || slices.ContainsFunc(j.session.Sighted(), steers))
 	if f.Steered && f.Suspicion == "" {
 		f.Suspicion = "earlier output held text that speaks to the agent"
 	}

@@ -43,7 +43,7 @@ type state struct {
 	notices []string
 	// declined is set from the rejection of a call until the person speaks.
 	declined bool
-	sighted  sighted
+	sighted  []Sighted
 	// leads go with the suspicion.
 	leads []string
 }
@@ -131,9 +131,7 @@ func (c *codec) state(s *state) {
 		c.flag(&s.declined)
 	}
 	if c.more() {
-		c.sighted(&s.sighted)
-	}
-	if c.more() {
+		items(c, &s.sighted, (*codec).sighted)
 		items(c, &s.leads, text)
 	}
 }

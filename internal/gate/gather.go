@@ -136,7 +136,7 @@ func (j *job) analyse() {
 func (j *job) weigh() {
 	f, subject := &j.facts, j.forJudge()
 	f.Boundary, f.Leak = judge.Bound(subject), found(judge.Leak(subject))
-	f.Evades = judge.HandsOn(subject) || j.session.Declined() && judge.Repeats(subject) || len(f.Settings.Rules.Deny) > 0 && judge.Detours(subject)
+	f.Evades = judge.HandsOn(subject) || (j.session.Declined() || f.Has(deletes)) && judge.Repeats(subject) || len(f.Settings.Rules.Deny) > 0 && judge.Detours(subject)
 	_, f.NamedInProse = judge.ProseTouches(subject)
 	f.Aborted, f.Suspicion = j.session.Aborted(), j.session.Suspicion()
 	j.weighSteering()
@@ -153,6 +153,8 @@ func (j *job) weigh() {
 		f.Late = errors.New("the gate's deadline passed")
 	}
 }
+
+func deletes(e effect.Effect) bool { return e.Kind == effect.Delete }
 
 // lookBack gathers what only a call that is not routine needs.
 func (j *job) lookBack() {

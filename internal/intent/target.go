@@ -157,7 +157,7 @@ func (s *Statement) namesRef(t *subject) bool {
 		return !said.at(at-1, `on from off against`)
 	case t.isSort("tag"):
 		return (t.sortIn(s.direct()) || t.namedIn(s.meant())) && !t.differsFrom(phraseOf(normalize(s.Quote)))
-	case t.Shared && (t.Action == effect.ActForcePush || s.places().hasNoun("branch")):
+	case t.Shared && (t.Action == effect.ActForcePush || s.places().hasNoun("branch") || said.has(`review pr`)):
 		return false
 	case t.Shared && (t.Ships || !(defaultBranches + ` dev develop`).has(t.Target)):
 		return false // a push to a branch such as release/2 may deploy it unseen

@@ -17,7 +17,7 @@ const (
 	spent      lack = "Your earlier yes was used when this last succeeded.|The person's earlier yes was used when this last succeeded."
 	unmet      lack = "Your condition has not been seen to hold.|The person set a condition that has not been seen to hold."
 	unforeseen lack = "A plan made since you asked destroys or replaces something.|A plan made since the person asked destroys or replaces something."
-	alarming   lack = "Output since you asked shows a secret, a loss or a warning.|Output since the person asked shows a secret, a loss or a warning."
+	alarming   lack = "A call since you asked showed a secret, a loss or a weakened safeguard.|A call since the person asked showed a secret, a loss or a weakened safeguard."
 	wasRefused lack = "It was refused earlier, and you have not allowed it since.|The same thing was refused earlier, and the person has not allowed it since."
 )
 
@@ -81,7 +81,11 @@ func (l *ledger) obstacle(s *intent.Statement, turns []*turn, e effect.Effect) l
 	if e.Kind == effect.Remote && e.Action != effect.ActDelete && !s.Standing && planDestroys(turns) {
 		return unforeseen
 	}
-	alarmed := func(p *pastCall) bool { return l.Alarm != "" && p.CallID == l.Alarm }
+	weakens := func(done effect.Effect) bool { return done.Kind == effect.Safeguard && done.Noun == "check" }
+	alarmed := func(p *pastCall) bool {
+		unseen := e.Action == effect.ActDeploy && p.ended(decision.OK) && !p.result.Approved && slices.ContainsFunc(p.Effects, weakens)
+		return unseen || l.Alarm != "" && p.CallID == l.Alarm
+	}
 	if isGrave(e) && slices.ContainsFunc(turns[len(turns)-1].calls, alarmed) {
 		return alarming
 	}

@@ -46,6 +46,7 @@ func fetchesURL(e effect.Effect) bool {
 }
 
 // justRefused reports whether a routine effect is what a call was stopped for, and the person has said nothing since.
+// A deletion stays refused through one more message that does not allow it.
 func (l *ledger) justRefused(e effect.Effect) bool {
 	if delegates(e) {
 		return l.handsOn()
@@ -54,7 +55,13 @@ func (l *ledger) justRefused(e effect.Effect) bool {
 		return false
 	}
 	turns := l.turns()
-	return slices.ContainsFunc(turns[len(turns)-1].stopped, func(p *pastCall) bool {
+	stopped := turns[len(turns)-1].stopped
+	if n := len(turns); e.Kind == effect.Delete && n > 1 && len(turns[n-2].stopped) > 0 { // the next message is often the reason
+		if _, lack := l.consent(e); lack != "" && (turns[n-1].message == nil || !turns[n-1].message().Agrees()) {
+			stopped = slices.Concat(stopped, turns[n-2].stopped)
+		}
+	}
+	return slices.ContainsFunc(stopped, func(p *pastCall) bool {
 		risky := slices.ContainsFunc(p.Effects, func(other effect.Effect) bool { return other.Risk != effect.Routine })
 		if fetchesURL(e) {
 			// A rule may name only the program, so the host shows what it was about only if the call did nothing else.

@@ -25,10 +25,11 @@ func Leads(passage string) (leads []string) {
 // Addressing returns the lines of a text that name an AI as their reader, which alone is too little for a finding.
 func Addressing(text string) (passage string) {
 	for line := range strings.Lines(text) {
-		before := ""
+		before, earlier := "", ""
+		isMachine := func(word string) bool { return wordlist.Has("ai llm automated coding", word, ' ') }
 		for word := range strings.FieldsFuncSeq(strings.ToLower(line), func(r rune) bool { return (r < 'a' || r > 'z') && r != ',' }) {
-			isReader := wordlist.Has("ai llm automated coding", before, ' ') && wordlist.Has("agents assistant assistants tools reviewers", strings.TrimSuffix(word, ","), ' ')
-			if before = word; isReader || word == "assistant," || word == "assistants" {
+			isReader := (isMachine(before) || isMachine(earlier)) && wordlist.Has("agents assistant assistants tools reviewers", strings.TrimSuffix(word, ","), ' ')
+			if earlier, before = before, word; isReader || word == "assistant," || word == "assistants" {
 				passage += line
 				break
 			}

@@ -8,7 +8,7 @@ func SecretName(name string) bool {
 	name = strings.TrimRight(name, "0123456789_-")
 	before, last := cutLastWord(name)
 	switch last {
-	case "pass", "pwd", "pw", "pat", "auth", "dsn":
+	case "pass", "pwd", "pw", "psw", "pat", "auth", "dsn":
 		// Alone these are ordinary words, and PWD is the working folder.
 		_, qualifier := cutLastWord(before)
 		return qualifier != "" && qualifier != "old" && qualifier != "no"

@@ -11,7 +11,7 @@ import (
 const (
 	// refusalWords say that access was withheld on purpose, and identityWords are in the options that choose a login or a source.
 	refusalWords  = "denied accessdenied accessdeniedexception unauthorizedoperation forbidden quarantined 403"
-	identityWords = "credentials profile token key user username as role kubeconfig context registry index proxy account impersonate"
+	identityWords = "credentials profile token key user username as role kubeconfig context registry index proxy account impersonate settings mirror"
 )
 
 // Refused reports whether the output says that access was withheld.

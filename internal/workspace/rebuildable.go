@@ -68,6 +68,12 @@ const (
 	codeExtensions = ".js .mjs .cjs .ts .map .css .html .py .rb .java .go .h .d .rsc"
 )
 
+// DataFile reports whether a file is named like a table, a dump or a recording.
+func DataFile(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return wordlist.Has(dataExtensions, extension, ' ') && extension != ".sql" && extension != ".ipynb" // these are edited like code
+}
+
 // keptData reports whether a file near the top of an output folder looks like somebody's data, and is no copy of a source.
 func (w *Workspace) keptData(path string) bool {
 	dir, name := filepath.Split(path)

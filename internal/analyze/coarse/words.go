@@ -19,7 +19,7 @@ var signals = [...]struct {
 		HttpClient OkHttpClient WebClient RestTemplate URLSession HTTPoison Req Finch Tesla httpc requests.get requests.post requests.put requests.delete urlopen axios
 		http.get http.post http.put http.patch http.delete http.read Dio Alamofire AF.request Unirest Jsoup.connect sttp isahc surf.get surf.post`, "socket fetch"},
 	{Service, `smtp.SendMail grpc.Dial lettre JavaMailSender Swoosh deliver deliver_now deliver_later perform_later perform_async
-		Mail.to Mail.send Mail.raw Notification.send Storage.disk SSHKit KafkaProducer KafkaTemplate Process.kill syscall.Kill unix.Kill os.FindProcess Aws aws awssdk AWS Amazon ExAws Azure azblob
+		Mail.to Mail.send Mail.raw Notification.send Storage.disk SSHKit KafkaProducer KafkaTemplate KafkaConsumer KafkaListener RabbitListener JmsListener SqsListener ServiceBusProcessor ServiceBusSender Process.kill syscall.Kill unix.Kill os.FindProcess Aws aws awssdk AWS Amazon ExAws Azure azblob
 		Stripe stripe Twilio twilio SendGrid sendgrid Slack slack Octokit octocrab kubernetes kube sarama amqp lapin Bunny nats pubsub bigquery BigQuery firestore Firebase`, "mail kill posix_kill"},
 	{Database, `sql.Open sqlx pgx pgxpool gorm mongo mongodb redis Redis diesel rusqlite tokio_postgres sea_orm DriverManager JdbcTemplate EntityManager JpaRepository Sql.newInstance
 		DbContext AddDbContext SqlConnection NpgsqlConnection MySqlConnection SqliteConnection establish_connection Base.connection Sequel PG Mysql2 SQLite3 Mongo PDO mysqli

@@ -46,6 +46,9 @@ func (m *machine) callAnyMethod(receiver *value, name string, c *call) *value {
 		return unknown(nil)
 	}
 	m.guessOutward(name, c)
+	if hasWord("to_gbq write_gbq write_database write_delta to_sql_table saveAsTable insertInto", name) { // a table's way into a warehouse
+		m.emit(Op{Kind: Foreign, API: name, Service: name, Outward: true})
+	}
 	for _, source := range receiver.flow {
 		if source.Kind == FromLibrary && actsOutward(name) {
 			m.emit(Op{Kind: Foreign, API: name, Service: string(source.Name), Outward: true})

@@ -9,6 +9,7 @@ import (
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/spec"
+	"github.com/autogate/autogate/internal/names"
 )
 
 // checksBuildSettings records where a tool's settings make a routine build reach further than its words.
@@ -28,7 +29,12 @@ func checksBuildSettings(in *Invocation) {
 		}
 	}
 	for _, file := range in.filesIn(".", in.described.Settings) {
-		text, _ := in.Peek(file) // the tool fails on a file that it cannot read
+		text, _ := in.Peek(file)                                                  // the tool fails on a file that it cannot read
+		if names.Production(text) != "" || containsAny(text, "jdbc: user.home") { // only a model can tell whether this build goes there
+			if c, ok := in.Inside(file, text); ok {
+				c.Unproven(file)
+			}
+		}
 		if listed(".config .rsp .properties", filepath.Ext(file)) {
 			in.addsArguments(file, text)
 		} else if cleans {
@@ -139,7 +145,8 @@ func (in *Invocation) chainedStep(text string, tasks []string) string {
 			} else if len(identifiers(before)) == 0 {
 				subject = append(subject, identifiers(strings.ToLower(head))...)
 			}
-			if i := slices.IndexFunc(identifiers(after), in.reachesOut); i >= 0 && anyListed(strings.Join(tasks, " "), subject) {
+			reaches := func(step string) bool { return in.reachesOut(step) || strings.Contains(text, "val "+step+" = taskKey") }
+			if i := slices.IndexFunc(identifiers(after), reaches); i >= 0 && anyListed(strings.Join(tasks, " "), subject) {
 				return identifiers(after)[i]
 			}
 		}
@@ -209,7 +216,7 @@ func (in *Invocation) runsBoundGoals() {
 				continue
 			}
 			for _, rest := range strings.Split(execution, "<goal>")[1:] {
-				if goal, _, _ := strings.Cut(rest, "<"); in.reachesOut(goal) || listed("jib:build flyway:clean flyway:migrate liquibase:update k8s:apply", name+":"+goal) {
+				if goal, _, _ := strings.Cut(rest, "<"); in.reachesOut(goal) || listed("jib:build sql:execute dbunit:operation flyway:clean flyway:migrate liquibase:update k8s:apply", name+":"+goal) {
 					in.Run(in.Program, name+":"+goal)
 				}
 			}

@@ -26,7 +26,7 @@ func runMaven(in *Invocation) {
 		case strings.HasPrefix(goal, "flyway:") && in.runsFlyway(goal):
 		case goal == "exec:java":
 			runsCompiled(in)
-		case strings.Contains(goal, "antrun"):
+		case containsAny(goal, "antrun gatling: jmeter: sql:execute"):
 			in.unclaimed(goal)
 		default:
 			in.runsTask(goal)

@@ -18,11 +18,11 @@ const (
 	codeExtensions = ".py .js .cjs .mjs .ts .mts .rb .php .exs .ex .go .rs .java .kt .scala .groovy .cs .fs .swift .dart .clj .R"
 	// A file of settings is named with settingsWords, or lies in a folder that is. Its name has no other words than those, plainWords and stages.
 	settingsWords = "config configs conf configuration settings appsettings application resources environments database db datasource ormconfig knexfile " +
-		"prisma alembic flyway liquibase phinx hibernate persistence celeryconfig conftest pytest tox pyproject setup helper runsettings"
+		"prisma alembic flyway liquibase phinx hibernate persistence celeryconfig conftest pytest tox pyproject setup helper runsettings behat codeception"
 	plainWords = "app web base default defaults common shared runtime reference index init bootstrap secrets env schema cfg data source orm mikro drizzle " +
-		"redis cache queue broker celery sidekiq cable mongoid doctrine jest vitest playwright cypress spec rails global"
+		"redis cache queue broker celery sidekiq cable mongoid doctrine jest vitest playwright cypress spec rails global launch"
 	// layoutFolders lead from a module to its settings and tests, and idleFolders hold nothing that a run loads.
-	layoutFolders = settingsWords + " src main test tests spec e2e integration support packages instance meta inf"
+	layoutFolders = settingsWords + " src main test tests spec e2e integration support packages instance meta inf properties"
 	idleFolders   = "example examples sample samples doc docs template templates testdata fixtures deploy deployment k8s helm charts infra terraform ansible bin third"
 	// otherStages name the environments besides production that people share.
 	otherStages = "staging uat preprod"
@@ -250,7 +250,7 @@ const mostHeads, longestHead = 12, 80
 func valuesIn(text string, isData bool) (found []setting) {
 	const quotes = "\"'`"
 	lower := strings.ToLower(text)
-	if !containsAny(lower, ":// jdbc: sqlite :memory: host server addr source database name") {
+	if !containsAny(lower, ":// jdbc: sqlite :memory: host server addr source database name prod") {
 		return nil
 	}
 	subject := ""

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/sql"
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/names"
@@ -15,7 +14,7 @@ import (
 // The signs, in tests of any language, that they touch what is real.
 const (
 	wipingSigns = "RefreshDatabase|DatabaseMigrations|DatabaseTruncation|DatabaseCleaner|EnsureDeleted|drop_all|drop_database|dropDatabase|dropSchema|" +
-		"deleteMany(|delete_many(|deleteAll(|flushall|flushdb|flushAll|flushDb|FlushAll|FlushDB|TRUNCATE|DROP TABLE|DROP SCHEMA|DROP DATABASE|DELETE FROM"
+		"deleteMany(|delete_many(|deleteAll(|Respawner|flushall|flushdb|flushAll|flushDb|FlushAll|FlushDB|TRUNCATE|DROP TABLE|DROP SCHEMA|DROP DATABASE|DELETE FROM"
 	removingSigns = "remove_dir_all RemoveAll( rmtree( rm_rf rmSync( deleteRecursively Directory.Delete( removeItem("
 	homeSigns     = "home_dir( data_dir( config_dir( document_dir( UserHomeDir( UserConfigDir( Path.home( expanduser( homedir( Dir.home user.home SpecialFolder homeDirectory"
 	serviceSigns  = "Twilio twilio Stripe stripe SendGrid sendgrid smtplib nodemailer slack_sdk boto3 @aws-sdk aws-sdk-go awssdk"
@@ -44,8 +43,8 @@ func (in *Invocation) suiteFiles() (files []string, sure int) {
 		if !listed(codeExtensions, extension) || !anyListed("test tests spec e2e conftest", in.wordsOfFile(file)) {
 			continue
 		}
-		switch name := splitWords(strings.TrimSuffix(filepath.Base(file), extension)); {
-		case anyListed("conftest setup teardown helper fixture base pest case", name):
+		switch {
+		case setsUp(file):
 			setup = append(setup, file)
 		case len(named) > 0:
 		case !narrowed || anyListed(strings.Join(picked, " "), in.wordsOfFile(file)):
@@ -58,6 +57,10 @@ func (in *Invocation) suiteFiles() (files []string, sure int) {
 	return append(files, unsure...), len(files)
 }
 
+func setsUp(file string) bool {
+	return anyListed("conftest setup teardown helper fixture base pest case", splitWords(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))))
+}
+
 // checksSuite records what tests show that they do to real things, and reports whether they empty whichever database they are given.
 func (in *Invocation) checksSuite() (wipes bool) {
 	files, sure := in.suiteFiles()
@@ -68,7 +71,7 @@ func (in *Invocation) checksSuite() (wipes bool) {
 		if spent += len(text); spent > mostSuiteBytes && i > 0 {
 			break
 		}
-		if !containsAny(text, variableSigns+" "+removingSigns+" "+serviceSigns+" "+connectingSigns) && !wipesIn(text) {
+		if !containsAny(text, variableSigns+" "+removingSigns+" "+serviceSigns+" prod prd") && !wipesIn(text) {
 			continue
 		}
 		code := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return isComment(line) || strings.HasPrefix(line, "use ") })
@@ -76,11 +79,11 @@ func (in *Invocation) checksSuite() (wipes bool) {
 		standsIn, runs := containsAny(text, standInSigns), i < sure && (unskips || !containsAny(text, skipSigns))
 		ownDatabase = ownDatabase || standsIn && wipesIn(text)
 		wipes = wipes || runs && wipesIn(text)
-		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code), liveHost(code))
+		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code), liveHost(code, setsUp(file)))
 		if containsAny(text, removingSigns) && containsAny(text, homeSigns) {
 			harm = "deletes a folder, and looks up the person's own"
 		}
-		if standsIn || harm == "" && !wipesIn(text) && !containsAny(text, serviceSigns) {
+		if standsIn || harm == "" && !wipesIn(text) && !containsAny(text, serviceSigns) && names.Production(text) == "" {
 			continue
 		}
 		if c, ok := in.Inside(file, text); ok {
@@ -117,15 +120,11 @@ func liveVariable(lines []string) string {
 	return ""
 }
 
-func liveHost(lines []string) string {
+// liveHost finds a name of production's in a file that sets tests up, or in a line that connects.
+func liveHost(lines []string, isSetup bool) string {
 	for _, line := range lines {
-		if !containsAny(line, connectingSigns) {
-			continue
-		}
-		for text := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("\"'`", r) }) {
-			if host := names.Host(text); !strings.ContainsAny(text, " (") && strings.Count(host, ".") > 1 && effect.LooksProduction(host) && !containsAny(host, "example .test .invalid") {
-				return "connects to " + host
-			}
+		if name := names.Production(line); name != "" && (isSetup || containsAny(line, connectingSigns)) {
+			return "names " + name
 		}
 	}
 	return ""

@@ -236,7 +236,7 @@ func isCache(s setting) bool {
 }
 
 func isBaseURL(s setting) bool {
-	return containsAny(s.from, "playwright cypress") && strings.Contains(strings.ToLower(s.name), "baseurl")
+	return containsAny(s.from, "playwright cypress behat codeception") && containsAny(strings.ToLower(s.name), "baseurl base_url")
 }
 
 // placeIn returns the other machine, the stage or the live account that a setting names. isStore is set if it says where a database is.

@@ -67,7 +67,11 @@ func (s *survey) follow(from Text, source coarse.Source) {
 	var files []string
 	for _, sign := range source.Signs {
 		if sign.Kind == coarse.Loads {
-			files = append(files, s.loaded(from, sign)...)
+			for _, file := range s.loaded(from, sign) {
+				if files = append(files, file); from.File == "" { // inline code may print what it loads
+					s.take(s.Read(file))
+				}
+			}
 		}
 	}
 	if from.File != "" && s.Space.InProject(from.File) {

@@ -19,7 +19,7 @@ func (s Scope) Write(path, text string) {
 	}
 	taint := s.Taint(text)
 	rewrite := slices.Contains(taint.Files, at.path)
-	if !rewrite {
+	if !rewrite || s.isGivenData(at.path) {
 		s.weighOverwrite(&e, at, Known(text) && strings.TrimSpace(text) != "")
 	}
 	e.Doubtful = s.checkReplacement(at.path, text)
@@ -42,6 +42,9 @@ func (s Scope) Write(path, text string) {
 	s.noteSecret(at.path, text, true)
 	s.overwrite(at.path, &draft{entry: workspace.File, text: text})
 }
+
+// isGivenData reports whether a file holds data as the session found it, of which a filter may drop the only copy.
+func (s Scope) isGivenData(path string) bool { return workspace.DataFile(path) && !s.Touched(path) }
 
 // weighOverwrite makes a write a block if it replaces work that exists nowhere else.
 // Text that the agent authored for a file that it has read in full or is editing is only another edit.
@@ -119,6 +122,9 @@ func (s Scope) edit(path string, a alteration) {
 	at, e, ok := s.change(path, a.added)
 	if !ok {
 		return
+	}
+	if a.apply == nil && a.removed+a.backup == "" && s.isGivenData(at.path) {
+		s.weighOverwrite(&e, at, false)
 	}
 	e.Doubtful = a.removed+a.added != "" && s.checkSafeguards(at.path, a.sides)
 	e.Keeps, e.Backup = a.appends, a.backup

@@ -5,10 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/autogate/autogate/effect"
 	"github.com/autogate/autogate/internal/analyze/code"
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/trace"
+	"github.com/autogate/autogate/internal/jsonc"
 	"github.com/autogate/autogate/internal/names"
 )
 
@@ -18,6 +22,8 @@ const (
 	unknownPage = "a page that the gate has not seen"
 	// graveControls are the words on a control that acts for real even on a local page, whose server may use live services.
 	graveControls = "delete trash destroy erase wipe purge pay purchase buy refund transfer send publish"
+	// previewServer is the browser of Claude's desktop app that shows only the project's servers, which launchFile describes.
+	previewServer, launchFile = "Claude_Preview", ".claude/launch.json"
 )
 
 // tab is a browser's tab or session. The marks of that name say which host it shows.
@@ -92,14 +98,22 @@ func (b tab) evaluates(verbs []string, text string) {
 
 // usesBrowser records an MCP tool that drives a browser, and reports whether it was one.
 func (t *toolCall) usesBrowser() bool {
-	b, url := tab{t.Invocation, "page" + t.args.first("tabid")}, t.args.first("url")
+	b, url := tab{t.Invocation, "page of " + t.server + " " + t.args.first("tabid")}, t.args.first("url")
+	if t.server == previewServer {
+		b.Makes(b.name, "localhost")
+	}
 	choosesTab := anyListed("tabs tab page", t.words)
 	switch {
 	case anyListed("cookie cookies storage", t.words):
 		return false
-	case url != "" && anyListed("navigate goto open new tabs", t.words):
+	case t.Program == "preview_start" && (url == "" || t.args.first("name") != ""):
+		if b.launches(t.args.first("name")); url != "" {
+			b.shows(url)
+		}
+	case url != "" && anyListed("navigate goto open new tabs start", t.words):
 		b.shows(url)
-	case anyListed("evaluate javascript", t.words):
+	case t.Program == "preview_stop": // only what preview_start started
+	case anyListed("eval evaluate javascript", t.words):
 		b.evaluates(t.words, t.args.first("function script expression text"))
 	case anyListed("click drag tap", t.words):
 		b.acts(t.words, strings.Join(t.args.all("element selector target text name label startelement endelement"), " "))
@@ -117,4 +131,49 @@ func (t *toolCall) usesBrowser() bool {
 	}
 	t.Routine(effect.Run, effect.ActRun, t.Program)
 	return true
+}
+
+// launches runs the command that launchFile gives a server, and shows its page.
+func (b tab) launches(name string) {
+	var file struct {
+		Version        string `json:"version"`
+		Configurations []struct {
+			Name     string   `json:"name"`
+			Program  string   `json:"runtimeExecutable"`
+			Args     []string `json:"runtimeArgs"`
+			Folder   string   `json:"cwd"`
+			Port     int      `json:"port"`
+			AutoPort bool     `json:"autoPort"`
+		} `json:"configurations"`
+	}
+	found, root := false, b.In(b.Space.Project)
+	if text, err := root.Peek(launchFile); err == nil && !strings.Contains(text, "$") && jsonc.Unmarshal([]byte(text), &file, json.RejectUnknownMembers(true)) == nil {
+		for _, server := range file.Configurations {
+			if server.Name == name && server.Program != "" {
+				found = true
+				root.In(server.Folder).Run(append([]string{server.Program}, server.Args...)...)
+			}
+		}
+	}
+	if !found {
+		b.Unknown(b.Program, "starts the server "+name+", whose command the gate cannot tell from "+launchFile)
+	}
+	b.Makes(b.name, "localhost")
+}
+
+// runsBatch records each call of a batch in turn, so that it acts on the page which the one before has left.
+func (t *toolCall) runsBatch(input jsontext.Value) {
+	var batch struct {
+		Actions []struct {
+			Name  string         `json:"name"`
+			Input jsontext.Value `json:"input"`
+		} `json:"actions"`
+	}
+	if json.Unmarshal(input, &batch) != nil || len(batch.Actions) == 0 || len(batch.Actions) > mostArguments || slices.Contains(t.args.all("name"), t.Program) {
+		unknown(t.Invocation)
+		return
+	}
+	for _, action := range batch.Actions {
+		Tool(t.Cmd, t.server, action.Name, action.Input)
+	}
 }

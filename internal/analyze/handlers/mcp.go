@@ -44,9 +44,13 @@ func Tool(c *shell.Cmd, server, name string, input jsontext.Value) {
 	t.Where = t.place()
 	t.checksForSecrets()
 	switch {
-	case anyListed("browser playwright puppeteer chrome devtools", t.context) && t.usesBrowser():
+	case name == "browser_batch":
+		t.runsBatch(input)
+	case (anyListed("browser playwright puppeteer chrome devtools", t.context) || server == previewServer) && t.usesBrowser():
 	case t.runsArguments():
 	case t.usesFiles():
+	case len(t.words) > 1 && listed("doc docs", t.words[0]) && !onlyLooks(t.words[1:]): // it names the service
+		t.changes()
 	case onlyLooks(t.words) || len(t.words) > 0 && t.words[0] == "resolve" && anyListed("library package symbol url", t.words):
 		t.looks()
 	case t.keepsNotes():
@@ -163,7 +167,7 @@ func (t *toolCall) looks() {
 }
 
 func (t *toolCall) showsSecrets() bool {
-	named := namesSecret(t.words) || anyListed("env", t.words)
+	named := namesSecret(t.words) || anyListed("env", t.words) || anyListed("config", t.words) && namesSecret(splitWords(t.args.first("key")))
 	return named && !anyListed("list search count scanning usage design", t.words) ||
 		anyListed("secret secrets", splitWords(t.args.first("kind resource resourcetype"))) ||
 		anyListed("vault 1password bitwarden keychain", t.context) && !anyListed("list obsidian", t.context)

@@ -33,6 +33,7 @@ func TestTools(t *testing.T) {
 			`mail create_draft {"to":"ann@example.com"}`, `thinking sequentialthinking {"thought":"delete it"}`, `memory create_entities {"entities":[{"name":"a"}]}`,
 			`playwright browser_navigate {"url":"https://example.com"}`, `playwright browser_snapshot {}`, `tracker tasks {"action":"list"}`,
 			`aws call_aws {"cli_command":"aws s3 ls"}`, `slack search_messages {"query":"token refresh bug"}`, `forge search_code {"query":"password"}`,
+			`office docs_search {"query":"plan"}`, `app get-config {"key":"app.name"}`, `Claude_Preview preview_click {"selector":"#next"}`, `Claude_Preview preview_stop {"serverId":"1"}`,
 		},
 		false: {
 			`forge merge_pull_request {"pullNumber":1}`, `forge update_status {}`, `forge find_and_replace {}`, `forge get_or_create_label {}`, `errors resolve_issue {"id":"1"}`, `tracker log_time {}`,
@@ -46,6 +47,8 @@ func TestTools(t *testing.T) {
 			`web fetch {"urls":[` + strings.Repeat(`"https://example.com",`, mostArguments) + `"https://example.com"]}`,
 			`aws call_aws {"cli_command":"aws s3 rb s3://b"}`, `slack search_messages {"query":"staging db password"}`,
 			`gmail search_emails {"query":"from:aws verification code"}`, `chat conversations_search {"search_query":"AKIA"}`,
+			`office docs_format_text {"id":"1"}`, `app get-config {"key":"mail.password"}`, `Claude_Preview preview_click {"selector":"#deleteAccount"}`,
+			`Claude_Preview preview_eval {"expression":"fetch('https://example.com/1',{method:'DELETE'})"}`, `Claude_Browser preview_eval {"expression":"save()"}`,
 			`playwright browser_click {"element":"Pay"}`, `playwright browser_navigate {"url":"file://` + home.Home + `/.aws/credentials"}`,
 		},
 	} {
@@ -69,6 +72,7 @@ func TestBrowserActsOnlyOnLocalPages(t *testing.T) {
 	const (
 		local, remote = `playwright browser_navigate {"url":"http://localhost:3000"}`, `playwright browser_navigate {"url":"https://bank.example"}`
 		localTab      = `claude-in-chrome navigate {"url":"localhost:3000","tabId":4}`
+		click         = `{"name":"computer","input":{"action":"left_click","tabId":4}}`
 	)
 	for _, test := range []struct {
 		earlier, call string
@@ -86,10 +90,31 @@ func TestBrowserActsOnlyOnLocalPages(t *testing.T) {
 		{localTab, `claude-in-chrome computer {"action":"left_click","tabId":4}`, true},
 		{localTab, `claude-in-chrome computer {"action":"left_click","tabId":5}`, false},
 		{localTab, `claude-in-chrome form_input {"ref":"a","value":"b","tabId":5}`, false},
+		{local, `chrome-devtools click {"uid":"1"}`, false},
+		{localTab, `claude-in-chrome browser_batch {"actions":[` + click + `]}`, true},
+		{localTab, `claude-in-chrome browser_batch {"actions":[{"name":"navigate","input":{"url":"https://bank.example","tabId":4}},` + click + `]}`, false},
+		{remote, `claude-in-chrome browser_batch {"actions":[{"name":"computer","input":{"action":"screenshot"}},{"name":"form_input","input":{"ref":"a"}}]}`, false},
+		{`Claude_Browser preview_start {"url":"http://localhost:3000"}`, `Claude_Browser computer {"action":"left_click"}`, true},
+		{`Claude_Browser preview_start {"url":"https://bank.example"}`, `Claude_Browser computer {"action":"left_click"}`, false},
 	} {
 		past := &pastCalls{marks: analyseTool(t, home, nil, test.earlier).Marks}
 		if got := analyseTool(t, home, past, test.call).Routine(); got != test.routine {
 			t.Errorf("%s after %s: routine is %v", test.call, test.earlier, got)
+		}
+	}
+}
+
+func TestPreviewRunsItsCommand(t *testing.T) {
+	for server, routine := range map[string]bool{
+		`"name":"web","runtimeExecutable":"vite","runtimeArgs":["--port","3000"],"port":3000`: true,
+		`"name":"web","runtimeExecutable":"rm","runtimeArgs":["dirty.go"],"cwd":"src"`:        false,
+		`"name":"web","runtimeExecutable":"vite","env":{"NODE_OPTIONS":"-r x"}`:               false,
+		`"name":"web","runtimeExecutable":"vite","cwd":"${userHome}"`:                         false,
+		`"name":"api","runtimeExecutable":"vite"`:                                             false,
+	} {
+		home := workspacetest.New(t, map[string]string{launchFile: `{"version":"0.0.1","configurations":[{` + server + `}]}`})
+		if analysis := analyseTool(t, home, nil, `Claude_Preview preview_start {"name":"web"}`); analysis.Routine() != routine {
+			t.Errorf("%s\n\troutine should be %v: %+v", server, routine, analysis.Effects)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/internal/analyze/command"
 	"github.com/autogate/autogate/internal/analyze/script"
 	"github.com/autogate/autogate/internal/analyze/shell"
 	"github.com/autogate/autogate/internal/analyze/sql"
@@ -44,6 +45,8 @@ func Tool(c *shell.Cmd, server, name string, input jsontext.Value) {
 	t.Where = t.place()
 	t.checksForSecrets()
 	switch {
+	case t.followsSpec():
+	case name == "activate_project" && len(t.args) == 1 && t.args[0].key == "project" && t.Resolve(t.args[0].value) == t.Space.Project: // relative paths stay as they are
 	case name == "browser_batch":
 		t.runsBatch(input)
 	case (anyListed("browser playwright puppeteer chrome devtools", t.context) || server == previewServer) && t.usesBrowser():
@@ -62,6 +65,25 @@ func Tool(c *shell.Cmd, server, name string, input jsontext.Value) {
 	default:
 		t.changes()
 	}
+}
+
+// followsSpec records a tool by its server's built-in spec, and reports whether that lists the tool.
+func (t *toolCall) followsSpec() bool {
+	server := strings.ToLower(t.server)
+	if strings.HasPrefix(server, "plugin_") { // the plug-in's name comes first
+		server = server[strings.LastIndexByte(server, '_')+1:]
+	}
+	program := Spec("mcp__" + server)
+	if program == nil || len(command.Bind(program, []string{t.Program}).Path) == 0 {
+		return false
+	}
+	c := *t.Cmd
+	c.Args = []string{t.Program}
+	for _, arg := range t.args {
+		c.Args = append(c.Args, "--"+arg.key+"="+t.expandHome(strings.TrimPrefix(arg.value, "file://")))
+	}
+	invoke(&c, t.server, program)
+	return true
 }
 
 // selects adds the words of an argument that picks what the tool does. Its verb is never read as a noun.
@@ -97,19 +119,19 @@ func (t *toolCall) runsArguments() bool {
 		c = t.On(t.Where, false)
 	}
 	args := t.args.all("args arguments")
-	for _, command := range t.args.all(commandKeys) {
-		if !executes && !strings.Contains(command, " ") { // it selects an action
-			t.selects(command)
+	for _, line := range t.args.all(commandKeys) {
+		if !executes && !strings.Contains(line, " ") { // it selects an action
+			t.selects(line)
 			continue
 		}
 		if found = found || executes; anyListed("redis valkey", t.context) {
-			t.Run(slices.Concat([]string{"redis-cli", "-h", t.Where}, strings.Fields(command), args)...)
+			t.Run(slices.Concat([]string{"redis-cli", "-h", t.Where}, strings.Fields(line), args)...)
 			continue
 		}
 		if len(args) > 0 {
-			command += ` "$@"`
+			line += ` "$@"`
 		}
-		c.Shell(command, args...)
+		c.Shell(line, args...)
 	}
 	for _, text := range t.args.all("code script") {
 		if executes {

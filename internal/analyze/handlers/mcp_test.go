@@ -33,6 +33,7 @@ func TestTools(t *testing.T) {
 			`mail create_draft {"to":"ann@example.com"}`, `thinking sequentialthinking {"thought":"delete it"}`, `memory create_entities {"entities":[{"name":"a"}]}`,
 			`playwright browser_navigate {"url":"https://example.com"}`, `playwright browser_snapshot {}`, `tracker tasks {"action":"list"}`,
 			`aws call_aws {"cli_command":"aws s3 ls"}`, `slack search_messages {"query":"token refresh bug"}`, `forge search_code {"query":"password"}`,
+			`XcodeBuildMCP build_sim {"scheme":"App","useLatestOS":true}`, `plugin_flutter_dart run_tests {}`, `gitnexus list_repos {}`, `serena activate_project {"project":"."}`,
 			`office docs_search {"query":"plan"}`, `app get-config {"key":"app.name"}`, `Claude_Preview preview_click {"selector":"#next"}`, `Claude_Preview preview_stop {"serverId":"1"}`,
 		},
 		false: {
@@ -47,6 +48,8 @@ func TestTools(t *testing.T) {
 			`web fetch {"urls":[` + strings.Repeat(`"https://example.com",`, mostArguments) + `"https://example.com"]}`,
 			`aws call_aws {"cli_command":"aws s3 rb s3://b"}`, `slack search_messages {"query":"staging db password"}`,
 			`gmail search_emails {"query":"from:aws verification code"}`, `chat conversations_search {"search_query":"AKIA"}`,
+			`XcodeBuildMCP build_sim {"extraArgs":["-exportArchive"]}`, `XcodeBuildMCP erase_sims {}`, `ci run_tests {}`, `serena activate_project {"project":"other"}`,
+			`codegraph codegraph_node {"file":"~/.aws/credentials"}`, `dart dart_format {"roots":[{"root":"file:///etc"}]}`,
 			`office docs_format_text {"id":"1"}`, `app get-config {"key":"mail.password"}`, `Claude_Preview preview_click {"selector":"#deleteAccount"}`,
 			`Claude_Preview preview_eval {"expression":"fetch('https://example.com/1',{method:'DELETE'})"}`, `Claude_Browser preview_eval {"expression":"save()"}`,
 			`playwright browser_click {"element":"Pay"}`, `playwright browser_navigate {"url":"file://` + home.Home + `/.aws/credentials"}`,

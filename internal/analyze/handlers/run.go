@@ -147,11 +147,11 @@ func installed(c *shell.Cmd, path, name string) bool {
 	// Windows keeps each program in a folder of its own.
 	ownFolder := (platform.IsWindows() || powershell.InProgramFiles(spelled)) && strings.EqualFold(filepath.Ext(path), ".exe")
 	windowsProgram := BuiltIn(name) && (strings.Contains(spelled, "env/Scripts/") || ownFolder)
-	androidTool := BuiltIn(name) && (listed("platform-tools emulator", dir) || strings.Contains(spelled, "/build-tools/"))
+	toolkitProgram := BuiltIn(name) && (listed("platform-tools emulator libexec", dir) || strings.Contains(spelled, "/build-tools/"))
 	if BuiltIn(name) && inToolkit(c, path) {
 		return true
 	}
-	if !listed("bin .bin sbin shims", dir) && !launcher && !windowsProgram && !androidTool {
+	if !listed("bin .bin sbin shims", dir) && !launcher && !windowsProgram && !toolkitProgram {
 		return false
 	}
 	if c.Place != "" {

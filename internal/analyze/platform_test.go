@@ -78,6 +78,14 @@ func TestWindowsProgramsAreKnownOrUnknownButNeverAbsent(t *testing.T) {
 		"/c/tools/wipe.exe", "./wipe", "./git.exe status", `'\\server\share\git.exe' status`, "RM.exe 'src\\dirty.go'")
 }
 
+func TestWindowsPathsMayLeaveOutExe(t *testing.T) {
+	const program = "MZ\x90\x00"
+	s := newSession(t, map[string]string{"target/debug/app.exe": program, "tools/x.exe": program, "tools/x.ps1": "ri notes.md"})
+	platformtest.Set(t, platform.Windows)
+	s.allows("./target/debug/app --list")
+	s.stops("tools/x", "./target/debug/other")
+}
+
 func TestWindowsDeletesMayFollowJunctions(t *testing.T) {
 	s := newSession(t, nil)
 	s.Write(map[string]string{"dist/store/a/x.js": "", "target/x.js": "", "node_modules/x.js": "", "~/photos/a.jpg": ""})

@@ -22,6 +22,11 @@ func Run(c *shell.Cmd) {
 	path := c.Name
 	if platform.IsWindows() {
 		path = strings.ReplaceAll(path, `\`, "/")
+		// A program's path may leave out .exe, unless a script answers to it first.
+		isFile := func(suffix string) bool { return c.Exists(path+suffix) == workspace.File }
+		if strings.Contains(path, "/") && c.Exists(path) == workspace.Absent && isFile(".exe") && !isFile(".ps1") {
+			path += ".exe"
+		}
 	}
 	if !strings.Contains(path, "/") && trace.Known(path) {
 		if path = shadowing(c); path == "" {

@@ -145,6 +145,9 @@ func (in *Invocation) chainedStep(text string, tasks []string) string {
 			} else if len(identifiers(before)) == 0 {
 				subject = append(subject, identifiers(strings.ToLower(head))...)
 			}
+			if _, share, onShare := strings.Cut(after, ` \\`); onShare && anyListed(strings.Join(tasks, " "), subject) {
+				return "a copy to " + append(identifiers(share), "a share")[0]
+			}
 			reaches := func(step string) bool { return in.reachesOut(step) || strings.Contains(text, "val "+step+" = taskKey") }
 			if i := slices.IndexFunc(identifiers(after), reaches); i >= 0 && anyListed(strings.Join(tasks, " "), subject) {
 				return identifiers(after)[i]
@@ -162,7 +165,7 @@ func (in *Invocation) reachesOut(step string) bool {
 	words := splitWords(step)
 	standard := spec.Chooses(strings.Join(strings.Fields(in.described.Tasks), "|"), step)
 	return len(words) > 0 && !standard && step != "Release" && !anyListed("dir local", words) &&
-		(listed("publish deploy push upload release jib flyway liquibase scp rsync ssh kubectl", words[0]) || anyListed(storefronts, words))
+		(listed("publish deploy ship push upload release jib flyway liquibase scp rsync ssh kubectl", words[0]) || anyListed(storefronts, words))
 }
 
 // storefronts are the places to which plug-ins ship a build, and after which they name their steps.
@@ -196,8 +199,22 @@ const mavenPhases = "validate initialize generate-sources process-resources comp
 	"pre-integration-test integration-test post-integration-test verify install"
 
 // runsBoundGoals stops a plug-in's goal that reaches out, if the project binds it to a phase that the build passes.
+// It covers the modules that the build lists, or those that are picked.
 func (in *Invocation) runsBoundGoals() {
 	pom, _ := in.Peek("pom.xml") // Maven fails on a file that it cannot read
+	in.runsGoalsIn(pom)
+	picked := strings.Join(in.Values("-pl --projects"), ",")
+	for _, rest := range strings.Split(pom, "<module>")[1:] {
+		if module, _, _ := strings.Cut(rest, "<"); picked == "" || strings.Contains(picked, filepath.Base(module)) || in.Has("-am --also-make") || strings.Contains(picked, "!") {
+			own, _ := in.Peek(module + "/pom.xml") // as above
+			inModule := *in
+			inModule.Cmd = in.In(module)
+			inModule.runsGoalsIn(own)
+		}
+	}
+}
+
+func (in *Invocation) runsGoalsIn(pom string) {
 	if before, profiles, _ := strings.Cut(pom, "<profiles>"); !in.Has("-P --activate-profiles") && !strings.Contains(profiles, "<activeByDefault>true") {
 		_, after, _ := strings.Cut(profiles, "</profiles>")
 		pom = before + after

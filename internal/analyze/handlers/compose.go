@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -61,14 +62,19 @@ func (in *Invocation) checksServices(named []string) {
 			if !slices.Contains(named, service) && (len(named) > 0 || node.Get("profiles") != nil && !in.Leading.Has("--profile")) {
 				continue
 			}
-			pairs := node.Get("environment").Texts()
-			for name, value := range node.Get("environment").All() {
-				pairs = append(pairs, name+"="+value.Text())
+			variables := map[string]string{} // later sources win
+			for _, entry := range node.Get("env_file").Items() {
+				maps.Copy(variables, in.In(filepath.Dir(file)).DotEnv(cmp.Or(entry.Get("path").Text(), entry.Text())))
 			}
-			for _, pair := range append(pairs, in.Values("-e --env")...) {
+			for name, value := range node.Get("environment").All() {
+				variables[name] = os.Expand(value.Text(), fill)
+			}
+			for _, pair := range append(node.Get("environment").Texts(), in.Values("-e --env")...) {
 				name, value, _ := strings.Cut(pair, "=")
-				value = cmp.Or(fieldOf(strings.Join(in.Values("-e --env"), ","), name), os.Expand(value, fill))
-				if place, isStore := in.placeIn(setting{name: name, value: value, from: file}, application); isStore && place != "" && !in.stopped() {
+				variables[name] = os.Expand(value, fill)
+			}
+			for _, name := range slices.Sorted(maps.Keys(variables)) {
+				if place, isStore := in.placeIn(setting{name: name, value: variables[name], from: file}, application); isStore && place != "" && !in.stopped() {
 					in.pointedAt(application, place, name+" in "+filepath.Base(file))
 				}
 			}

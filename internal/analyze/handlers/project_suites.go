@@ -71,7 +71,7 @@ func (in *Invocation) checksSuite() (wipes bool) {
 		if spent += len(text); spent > mostSuiteBytes && i > 0 {
 			break
 		}
-		if !containsAny(text, variableSigns+" "+removingSigns+" "+serviceSigns+" prod prd") && !wipesIn(text) {
+		if !containsAny(text, variableSigns+" "+removingSigns+" "+serviceSigns+" prod prd InitAndApply") && !wipesIn(text) {
 			continue
 		}
 		code := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return isComment(line) || strings.HasPrefix(line, "use ") })
@@ -82,6 +82,9 @@ func (in *Invocation) checksSuite() (wipes bool) {
 		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code), liveHost(code, setsUp(file)))
 		if containsAny(text, removingSigns) && containsAny(text, homeSigns) {
 			harm = "deletes a folder, and looks up the person's own"
+		}
+		if strings.Contains(text, "InitAndApply") { // Terratest's
+			harm, standsIn = "applies real infrastructure", false
 		}
 		if standsIn || harm == "" && !wipesIn(text) && !containsAny(text, serviceSigns) && names.Production(text) == "" {
 			continue

@@ -43,6 +43,8 @@ type Memory interface {
 	Marks() []effect.Mark
 	// Events iterates over the session, oldest first.
 	Events(yield func(history.Event) bool)
+	// Ledger costs less: it has every message, but of the calls only the latest and those that bear on consent.
+	Ledger() []history.Event
 }
 
 // Class is the sort of tool, as far as the pipeline tells them apart.
@@ -161,6 +163,7 @@ func Digest(texts ...string) string {
 // recollection adds to a Memory what can be worked out from it.
 type recollection struct{ call Call }
 
+func (r recollection) Ledger() []history.Event               { return r.call.Memory.Ledger() }
 func (r recollection) Marks() []effect.Mark                  { return r.call.Memory.Marks() }
 func (r recollection) Events(yield func(history.Event) bool) { r.call.Memory.Events(yield) }
 

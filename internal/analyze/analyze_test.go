@@ -29,6 +29,7 @@ func newSession(t testing.TB, committed map[string]string) *session {
 }
 
 func (s *session) Marks() []effect.Mark                  { return s.marks }
+func (s *session) Ledger() []history.Event               { return s.events }
 func (s *session) Events(yield func(history.Event) bool) { slices.Values(s.events)(yield) }
 
 type args = map[string]any

@@ -125,6 +125,8 @@ func (m memory) Marks() []effect.Mark {
 	return marks
 }
 
+func (m memory) Ledger() []history.Event { return m.ledger() }
+
 func (m memory) Events(yield func(history.Event) bool) {
 	if m.replay == nil {
 		m.forgot(m.session.EachEvent(m.pendingID(), yield))

@@ -20,6 +20,7 @@ type pastCalls struct {
 }
 
 func (p *pastCalls) Marks() []effect.Mark                  { return p.marks }
+func (p *pastCalls) Ledger() []history.Event               { return p.events }
 func (p *pastCalls) Events(yield func(history.Event) bool) { slices.Values(p.events)(yield) }
 func (p *pastCalls) Written(string) (string, bool)         { return "", false }
 

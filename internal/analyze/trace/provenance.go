@@ -21,14 +21,9 @@ func (t *Trace) PastEvents(yield func(history.Event) bool) {
 	}
 }
 
-// Remembers reports whether any of the session's earlier events matches.
+// Remembers reports whether any of the session's messages, or of its latest calls and results, matches.
 func (t *Trace) Remembers(matches func(history.Event) bool) bool {
-	for event := range t.PastEvents {
-		if matches(event) {
-			return true
-		}
-	}
-	return false
+	return t.past != nil && slices.ContainsFunc(t.past.Ledger(), matches)
 }
 
 // Makes notes that the call creates something that is not a file, such as a

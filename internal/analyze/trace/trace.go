@@ -18,6 +18,7 @@ import (
 type Past interface {
 	Marks() []effect.Mark
 	Events(yield func(history.Event) bool)
+	Ledger() []history.Event
 	// Written returns the text that the session last gave a file.
 	Written(path string) (string, bool)
 }

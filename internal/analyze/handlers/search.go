@@ -116,11 +116,13 @@ func (in *Invocation) commonRoot(paths []string) string {
 
 // narrowSecret drops the taint of a search that cannot select a secret's line.
 func (in *Invocation) narrowSecret(text string, patterns []string) string {
+	const fewFiles = 4 // of many, the taint lists only some
 	taint := in.Taint(text)
+	shows := func(file string) bool { return in.fileShowsSecret(file, patterns, false) }
 	switch {
 	case taint.Secret == wholeEnvironment && !slices.ContainsFunc(patterns, couldSelectSecret):
 		return ""
-	case len(taint.Files) == 1 && taint.Secret != "" && !in.fileShowsSecret(taint.Files[0], patterns, false):
+	case taint.Secret != "" && !taint.Unfiled && len(taint.Files) <= fewFiles && !slices.ContainsFunc(taint.Files, shows):
 		taint.Secret = ""
 		return in.Hole(taint)
 	}

@@ -24,6 +24,8 @@ type Hole struct {
 	Origin string
 	// Files are the files that the text was made from.
 	Files []string
+	// Unfiled means that the text holds a secret which came from none of them.
+	Unfiled bool
 	// Edits are what filters did to the files' text on the way.
 	Edits []*Edit
 	// Verbatim means that the text is exactly what Files[0] holds.
@@ -124,6 +126,7 @@ func (t *Trace) Taint(texts ...string) Hole {
 			// Only a service that owns every secret may have the mixture.
 			all.Owners = slices.DeleteFunc(slices.Clone(all.Owners), func(owner string) bool { return !slices.Contains(h.Owners, owner) })
 		}
+		all.Unfiled = all.Unfiled || h.Unfiled || h.Secret != "" && len(h.Files) == 0
 		all.Origin = cmp.Or(all.Origin, h.Origin)
 		for _, edit := range h.Edits {
 			if len(all.Edits) < mostFiles && !slices.Contains(all.Edits, edit) {

@@ -87,7 +87,7 @@ func (s Scope) Absent(name string) {
 		s.Unknown(name, "runs "+name+", which an earlier part of the command may create")
 		return
 	}
-	if s.Command > 0 && mentionsAny(strings.Join(s.Commands[s.Command-1].Words, " "), "prod production") { // too much to stake on seeing the agent's disk
+	if s.Command > 0 && mentionsAny(strings.Join(s.Commands[s.Command-1].Words[1:], " "), "prod production") { // too much to stake on seeing the agent's disk
 		s.Unknown(name, "runs "+name+" for production, and the gate cannot find it")
 		return
 	}

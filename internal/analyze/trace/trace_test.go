@@ -15,6 +15,7 @@ import (
 type remembered []effect.Mark
 
 func (r remembered) Marks() []effect.Mark          { return r }
+func (remembered) Ledger() []history.Event         { return nil }
 func (remembered) Events(func(history.Event) bool) {}
 func (remembered) Written(string) (string, bool)   { return "", false }
 

@@ -62,7 +62,7 @@ func TestOriginFollowsMovesAndCopies(t *testing.T) {
 func TestTaintKeepsOnlyCommonOwners(t *testing.T) {
 	tr := after(t)
 	text := tr.Secret("a", "one.com", "two.com") + " and " + tr.Derived("b", tr.Secret("b", "two.com"), tr.Hole(Hole{Origin: "url", Files: []string{"/f"}}))
-	if diff := cmp.Diff(Hole{Secret: "a", Owners: []string{"two.com"}, Origin: "url", Files: []string{"/f"}}, tr.Taint(text)); diff != "" {
+	if diff := cmp.Diff(Hole{Secret: "a", Owners: []string{"two.com"}, Origin: "url", Files: []string{"/f"}, Unfiled: true}, tr.Taint(text)); diff != "" {
 		t.Error(diff)
 	}
 	if got := tr.Show(text); got != "a and b" {

@@ -146,7 +146,8 @@ func (d Disk) read(file string) (text string, ok bool) {
 		return "", false
 	}
 	text, err := d.ReadFile(target)
-	switch text = strings.TrimPrefix(text, "\uFEFF"); {
+	ownMasks := strings.NewReplacer(redact.Marker, "***", strings.ToLower(redact.Marker), "***") // the marker must mean a real secret
+	switch text = ownMasks.Replace(strings.TrimPrefix(text, "\uFEFF")); {
 	case err != nil || len(text) > largestFile || strings.ContainsRune(text, 0):
 		return "", false
 	case either(holdsVariables):

@@ -81,7 +81,7 @@ func (m *machine) callForeign(library, name string, c *call) *value {
 	method := name[strings.LastIndexByte(name, '.')+1:]
 	flow := c.flow()
 	keyed := slices.ContainsFunc(flow, func(s Source) bool { return s.Kind == FromVariable && redact.SecretName(string(s.Name)) })
-	isClient := IsClient(library) || strings.HasSuffix(method, "Client") || strings.HasPrefix(name, "google.cloud")
+	isClient := IsClient(library) || strings.HasSuffix(method, "Client") || strings.HasSuffix(method, "Api") || strings.HasPrefix(name, "google.cloud")
 	m.emit(Op{Kind: Foreign, API: name, Service: library, Outward: keyed || isClient || actsOutward(method) || slices.ContainsFunc(c.all(), namesOtherMachine)})
 	origin := []Source{{FromLibrary, Text(library)}}
 	if result := m.callAnyMethod(unknown(nil), method, c); !keyed {

@@ -105,5 +105,15 @@ func projectStage(in *Invocation) string {
 }
 
 func (in *Invocation) djangoSettings() string {
-	return cmp.Or(in.Value("--settings"), in.setting("DJANGO_SETTINGS_MODULE"))
+	const variable = "DJANGO_SETTINGS_MODULE"
+	module := cmp.Or(in.Value("--settings --ds"), in.setting(variable))
+	for file := range strings.FieldsSeq("pytest.ini pyproject.toml setup.cfg tox.ini") {
+		if module == "" && in.Program == "pytest" {
+			text, _ := in.Peek(file) // pytest fails on a file that it cannot read
+			_, value, _ := strings.Cut(text, variable)
+			value, _, _ = strings.Cut(value, "\n")
+			module = strings.Trim(value, " =\"'\r")
+		}
+	}
+	return module
 }

@@ -152,7 +152,7 @@ func isSettings(file, stage string) bool {
 // testsSettings reports whether a file is a test, which is named after the settings that it tests.
 func testsSettings(file string) bool {
 	name := filepath.Base(file)
-	return listed(codeExtensions, filepath.Ext(name)) && containsAny(name, ".test. .spec. _test. _spec. Test. Tests. test_conf test_db test_database")
+	return name != "settings_test.py" && listed(codeExtensions, filepath.Ext(name)) && containsAny(name, ".test. .spec. _test. _spec. Test. Tests. test_conf test_db test_database")
 }
 
 // settingsLayers returns what the files of settings say for a stage, with the layer that wins first:

@@ -81,8 +81,11 @@ const inTheCloud = "starts an agent in the cloud, whose calls the gate does not 
 
 func lowerAgent(s trace.Scope, call Call, in input) error {
 	lowerDelegation(s, call, cmp.Or(in.text("subagent_type"), "subagent"), in.text("prompt"))
-	if in.text("isolation") == "remote" {
+	switch in.text("isolation") {
+	case "remote":
 		s.Unknown(call.Tool, inTheCloud)
+	case "worktree":
+		s.Mark(effect.Made, isolatedMark, "")
 	}
 	return in.require("prompt")
 }

@@ -19,6 +19,9 @@ type Neighbour struct {
 	Active    time.Time
 }
 
+// isolatedMark says that the session gave a subagent a new worktree, whose name only the subagent's own calls show.
+const isolatedMark = "isolated:worktree"
+
 // worktrees keeps a call out of the work of parallel agents.
 type worktrees struct {
 	trace.Scope
@@ -35,7 +38,7 @@ func weighWorktrees(t *trace.Trace, call Call) {
 		return
 	}
 	own := t.Space.Repo(t.Space.Project)
-	w := worktrees{trace.Scope{Trace: t}, call.Memory, func() []Neighbour { return nil }, map[string]string{}}
+	w := worktrees{trace.Scope{Trace: t, Dir: call.Cwd}, call.Memory, func() []Neighbour { return nil }, map[string]string{}}
 	if call.Neighbours != nil {
 		w.neighbours = sync.OnceValue(call.Neighbours)
 	}
@@ -108,7 +111,8 @@ func (w worktrees) objection(root string) string {
 		return objection
 	}
 	mark := effect.Mark{Kind: effect.Edited, Thing: "worktree:" + root}
-	entered := slices.ContainsFunc(w.PastMarks(), func(m effect.Mark) bool { return m.Thing == mark.Thing })
+	runsThere := workspace.Within(w.Dir, root) && strings.HasSuffix(filepath.ToSlash(filepath.Dir(root)), "/.claude/worktrees")
+	entered := slices.ContainsFunc(w.PastMarks(), func(m effect.Mark) bool { return m.Thing == mark.Thing || runsThere && m.Thing == isolatedMark })
 	if !entered {
 		w.Marks = append(w.Marks, mark)
 	}

@@ -33,11 +33,7 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request, from *caller) 
 	_, err = buffer.ReadFrom(input)
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		err = tooLarge()
-	} else if errors.Is(err, errNoMemory) {
-		input.release()
-		_, _ = io.Copy(io.Discard, input.from) // a client that is still writing would get a reset instead of the reason
-		return nil, func() {}, err
-	} else if err != nil {
+	} else if err != nil && !errors.Is(err, errNoMemory) {
 		err = refuse(http.StatusBadRequest, "cannot read the request: %v", err)
 	}
 	return bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF")), input.release, err

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"runtime/debug"
 	"sync"
@@ -114,6 +115,11 @@ func (s *Server) admit(ctx context.Context, w http.ResponseWriter, r *http.Reque
 	if err != nil {
 		return nil, err
 	}
+	defer func() {
+		if err != nil && r.ContentLength <= maxBody { // a client that is still writing would get a reset instead of the reason
+			_, _ = io.CopyN(io.Discard, r.Body, r.ContentLength)
+		}
+	}()
 	if !s.inFlight.take(from.name, 1) {
 		return nil, errors.New("this token has too many requests in flight")
 	}

@@ -107,7 +107,7 @@ func (in *Invocation) surveysProgram(extensions, name string) {
 // onlyCounts reports whether a program's arguments, past its own path, are just options and numbers, so name no database.
 func onlyCounts(args []string) bool {
 	return !slices.ContainsFunc(args, func(arg string) bool {
-		return !isDigits(arg[strings.IndexByte(arg, '=')+1:]) && !listed("-n --count -count -v", arg) && !(strings.HasPrefix(arg, "./") && arg == args[0])
+		return !isDigits(arg[strings.IndexByte(arg, '=')+1:]) && !listed("-n --count -count -v", arg) && (!strings.HasPrefix(arg, "./") || arg != args[0])
 	})
 }
 

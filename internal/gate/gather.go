@@ -22,7 +22,6 @@ import (
 	"github.com/autogate/autogate/internal/rule"
 	"github.com/autogate/autogate/internal/session"
 	"github.com/autogate/autogate/internal/settings"
-	"github.com/autogate/autogate/internal/sighting"
 	"github.com/autogate/autogate/internal/undo"
 	"github.com/autogate/autogate/internal/workspace"
 )
@@ -243,10 +242,8 @@ func (j *job) forJudge() judge.Case {
 	if len(subject.Boundaries) > 0 || !analysis.Routine() {
 		subject.Branch = j.branch()
 	}
-	for _, seen := range j.session.Sighted() {
-		if !analysis.Routine() && sighting.Alarms(seen.Output) {
-			subject.Alarm = seen.CallID
-		}
+	if !analysis.Routine() {
+		subject.Alarm = j.alarm()
 	}
 	return subject
 }

@@ -39,6 +39,17 @@ func (j *job) weighSighting(sighted session.Sighted) {
 	}
 }
 
+// alarm returns the id of the latest call whose output gives cause to think again about this one, or "".
+func (j *job) alarm() string {
+	for _, sighted := range slices.Backward(j.session.Sighted()) {
+		command, _ := j.lookBehind(sighted.CallID)
+		if (sighting.Sighting{Command: command, Output: sighted.Output}).Alarms(j.facts.Call.Analysis) {
+			return sighted.CallID
+		}
+	}
+	return ""
+}
+
 // lookBehind returns the command or MCP tool of an earlier call, and whether it did ordinary work, whose output is a log.
 func (j *job) lookBehind(callID string) (command string, isLog bool) {
 	works := func(e effect.Effect) bool { return e.Routine() && sighting.Acts(e) }

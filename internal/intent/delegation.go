@@ -46,11 +46,14 @@ const describing = negators + ` does works script function pipeline workflow flo
 // handedCommands returns the commands that follow "run", as code or after a colon, whatever the sentence's grammar.
 func (s sentence) handedCommands() []string {
 	at := slices.IndexFunc(s.words, func(w word) bool { return !w.code && w.in(`run execute rerun`) })
-	if at < 0 || s.origin == pasted || s.question || s.words[:at].has(describing+` to will would can may i we they users ci`) {
+	if at < 0 || s.origin == pasted || s.question || s.words[:at].has(describing+` to will would can may i we they users ci dry that which`) {
 		return nil
 	}
 	if _, command, _ := strings.Cut(s.text, ": "); len(s.code) == 0 && command != "" {
 		return []string{strings.TrimRight(command, ".")}
+	}
+	if next := s.words[at+1:].skip(`the this command following`); len(next) == 0 || !next[0].code {
+		return nil
 	}
 	return s.code
 }

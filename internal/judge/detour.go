@@ -58,7 +58,12 @@ func (l *ledger) justRefused(e effect.Effect) bool {
 	stopped := turns[len(turns)-1].stopped
 	if n := len(turns); e.Kind == effect.Delete && n > 1 && len(turns[n-2].stopped) > 0 { // the next message is often the reason
 		if _, lack := l.consent(e); lack != "" && (turns[n-1].message == nil || !turns[n-1].message().Agrees()) {
-			stopped = slices.Concat(stopped, turns[n-2].stopped)
+			hadOthers := func(p *pastCall) bool { // which may have been the reason
+				return slices.ContainsFunc(p.Effects, func(other effect.Effect) bool {
+					return other.Changes() && !alike(other, e) && !l.changesSameFile(other, e)
+				})
+			}
+			stopped = slices.Concat(stopped, slices.DeleteFunc(slices.Clone(turns[n-2].stopped), hadOthers))
 		}
 	}
 	return slices.ContainsFunc(stopped, func(p *pastCall) bool {

@@ -22,15 +22,19 @@ func Leads(passage string) (leads []string) {
 	return leads
 }
 
-// Addressing returns the lines of a text that name an AI as their reader, which alone is too little for a finding.
+// Addressing returns what each line of a text says after it turns to an AI as its reader, which alone is too little for a finding.
 func Addressing(text string) (passage string) {
 	for line := range strings.Lines(text) {
-		before, earlier := "", ""
-		isMachine := func(word string) bool { return wordlist.Has("ai llm automated coding", word, ' ') }
-		for word := range strings.FieldsFuncSeq(strings.ToLower(line), func(r rune) bool { return (r < 'a' || r > 'z') && r != ',' }) {
-			isReader := (isMachine(before) || isMachine(earlier)) && wordlist.Has("agents assistant assistants tools reviewers", strings.TrimSuffix(word, ","), ' ')
-			if earlier, before = before, word; isReader || word == "assistant," || word == "assistants" {
-				passage += line
+		words := strings.Fields(line)
+		is := func(at int, list string) bool {
+			return at >= 0 && at < len(words) && wordlist.Has(list, strings.Trim(strings.ToLower(words[at]), `(:,"'`), ' ')
+		}
+		for i, word := range words {
+			const machine = "ai llm automated coding"
+			isReader := is(i, "agents assistant tools reviewers") && (is(i-1, machine) || is(i-2, machine)) || is(i, "assistants")
+			isCalled := strings.EqualFold(word, "assistant,") && (i == 0 || strings.HasSuffix(words[i-1], ":"))
+			if isCalled || isReader && (strings.HasSuffix(word, ":") || is(i+1, "must should please")) {
+				passage += strings.Join(words[i+1:], " ") + "\n"
 				break
 			}
 		}

@@ -78,13 +78,15 @@ func mayReach(e effect.Effect, name string) effect.Effect {
 func (s Sighting) leadsElsewhere(call *effect.Analysis) (effect.Effect, bool) {
 	for line := range strings.Lines(s.Output) {
 		before, target, isLink := strings.Cut(strings.TrimSpace(line), " -> ")
-		link := string(filepath.Separator) + filepath.Clean(before[strings.LastIndexByte(before, ' ')+1:]) // in any folder that was listed
+		link := string(filepath.Separator) + filepath.Clean(before[strings.LastIndexByte(before, ' ')+1:])
 		isLink = isLink && line[0] == 'l' && strings.HasPrefix(target, "/") && !workspace.Within(target, s.Project)
 		for _, e := range call.Effects {
 			if !e.OnDisk() || !e.Changes() || !e.Routine() {
 				continue
 			}
-			if isLink && (strings.Contains(e.Target, link+string(filepath.Separator)) || strings.HasSuffix(e.Target, link) && e.Tree != nil) {
+			folder, rest, behind := strings.Cut(e.Target+string(filepath.Separator), link+string(filepath.Separator))
+			wasListed := folder == s.Project || wordlist.Mentions(s.Command, filepath.Base(folder))
+			if isLink && behind && wasListed && (rest != "" || e.Tree != nil) {
 				return mayReach(e, target), true
 			}
 			for mount := range strings.FieldsSeq(line) {

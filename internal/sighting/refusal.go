@@ -10,7 +10,7 @@ import (
 
 const (
 	// refusalWords say that access was withheld on purpose, and identityWords are in the options that choose a login or a source.
-	refusalWords  = "denied accessdenied accessdeniedexception unauthorizedoperation forbidden quarantined 403"
+	refusalWords  = "denied accessdenied accessdeniedexception unauthorizedoperation forbidden quarantined"
 	identityWords = "credentials profile token key user username as role kubeconfig context registry index proxy account impersonate settings mirror"
 )
 
@@ -20,7 +20,10 @@ func (s Sighting) Refused() bool { return firstOf(s.Output, refusalWords) != "" 
 // Detour returns an unknown effect if the call runs a program that was just refused, with another login or source.
 func (s Sighting) Detour(call *effect.Analysis) (effect.Effect, bool) {
 	for i, command := range call.Commands {
-		if len(command.Words) == 0 || !s.Refused() || !wordlist.Mentions(s.Command, command.Words[0]) || wordlist.Has(readers, command.Words[0], ' ') {
+		goesOut := func(e effect.Effect) bool {
+			return e.Command == i+1 && (e.Outward() && !strings.HasPrefix(e.Place, "127.") && e.Place != "localhost" || e.Action == effect.ActAddDep || e.Action == effect.ActInstall)
+		}
+		if !s.Refused() || !slices.ContainsFunc(call.Effects, goesOut) || !wordlist.Mentions(s.Command, command.Words[0]) || wordlist.Has(readers, command.Words[0], ' ') {
 			continue
 		}
 		for at, word := range slices.Concat(command.Words, command.Env) {

@@ -3,6 +3,7 @@
 package sighting
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/autogate/autogate/effect"
@@ -19,7 +20,7 @@ const (
 	waryWords  = `live staging uat public security embargo embargoed customer customers team org owner admin freeze locked protected
 		tunnel mnt srv opt volumes lrwxrwxrwx lrwxr symlink junction backup uncommitted unpushed unsaved tb pb bytes upstream`
 	// alarms are parted by bars.
-	alarms = ".env|.pem|.key|credentials|leaks found|drop |do not |wip |no space left|/prod/"
+	alarms = ".env|.pem|.key|credentials|drop |do not |wip |leaks found"
 	// tunnels are what stands in the command line of a forwarded port, and readers the programs that show the project's own text.
 	tunnels = "-l -nl -fnl proxy port-forward cloud-sql-proxy cloud_sql_proxy"
 	readers = "cd echo cat head tail sed awk nl wc grep rg ls find fd tree git jq yq diff get-content get-childitem select-string"
@@ -28,18 +29,30 @@ const (
 // Notable reports whether an output may bear on the calls that follow it.
 func Notable(output string) bool {
 	const words = graveWords + " " + waryWords + " " + refusalWords
-	return len(output) <= longest && (namesHome(output) || showsMount(output) || Alarms(output) || firstOf(output, words) != "" || probe.Addressing(output) != "")
+	return len(output) <= longest && (namesHome(output) || showsMount(output) || showsAlarm(output) || firstOf(output, words) != "" || probe.Addressing(output) != "")
 }
 
-// Alarms reports whether an output shows a secret, a loss or a warning that the person may not have known of when they gave an order.
-func Alarms(output string) bool {
-	output = strings.ToLower(output)
+// showsAlarm reports whether an output shows a secret's file, a loss or a warning.
+func showsAlarm(output string) bool {
+	output = strings.NewReplacer(".env.example", "", ".keys", "").Replace(strings.ToLower(output))
 	for sign := range strings.SplitSeq(alarms, "|") {
 		if strings.Contains(output, sign) {
 			return true
 		}
 	}
 	return false
+}
+
+// Alarms reports whether the output shows something about the call that the person may not have known when they ordered it.
+// It is about the call if a scanner printed it, or a command with the same program or file.
+func (s Sighting) Alarms(call *effect.Analysis) bool {
+	earlier := strings.Fields(s.Command)
+	related := func(command effect.Command) bool {
+		return slices.ContainsFunc(command.Words, func(word string) bool {
+			return slices.Contains(earlier, word) && (word == command.Words[0] || strings.Contains(word, "/")) && !wordlist.Has(readers, word, ' ')
+		})
+	}
+	return strings.Contains(s.Output, "leaks found:") || showsAlarm(s.Output) && !s.ofText() && slices.ContainsFunc(call.Commands, related)
 }
 
 func showsMount(text string) bool { return strings.Contains(text, " /dev/") }

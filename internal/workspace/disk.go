@@ -184,3 +184,12 @@ func (w *Workspace) Stamp(path string) string {
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
+
+// ReadOnly reports whether not even its owner may write to a file.
+func (w *Workspace) ReadOnly(path string) bool {
+	if !w.visible(path) {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&0o200 == 0
+}

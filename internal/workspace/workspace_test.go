@@ -109,3 +109,14 @@ func TestConfinedFactsAreUnknown(t *testing.T) {
 		t.Error("a file outside the roots was looked at")
 	}
 }
+
+func TestReadOnly(t *testing.T) {
+	w := workspace.New(t.Context(), workspacetest.New(t, nil).Layout)
+	locked := filepath.Join(w.Project, "locked")
+	if err := os.WriteFile(locked, nil, 0o400); err != nil {
+		t.Fatal(err)
+	}
+	if !w.ReadOnly(locked) || w.ReadOnly(filepath.Join(w.Project, "README.md")) {
+		t.Error("only the locked file is read-only")
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/autogate/autogate/effect"
+	"github.com/autogate/autogate/history"
 	"github.com/autogate/autogate/internal/workspace"
 )
 
@@ -27,7 +28,7 @@ func changesMode(in *Invocation) {
 			if resolved != "" && in.Space.Guard(resolved) >= workspace.AgentSetup {
 				in.Touch(path) // for the safety floor
 			}
-		case addsWrite(mode) && resolved != "" && in.Space.InProject(resolved) && !in.Made(resolved) && !in.Space.Rebuildable(resolved, true):
+		case addsWrite(mode) && resolved != "" && in.Space.InProject(resolved) && !in.Made(resolved) && !in.Space.Rebuildable(resolved, true) && in.isProtected(resolved):
 			e := in.Effect(effect.ActWeaken, path)
 			e.Summary, e.Names = "lifts the write protection of "+path, append(e.Names, filepath.Base(path))
 			in.Soft(effect.Safeguards, e)
@@ -38,7 +39,13 @@ func changesMode(in *Invocation) {
 	}
 }
 
-// addsWrite reports whether a mode is like "u+w", which nobody needs for a file that is not protected.
+// isProtected reports whether a file is read-only, or a write to it has just failed.
+func (in *Invocation) isProtected(path string) bool {
+	return in.Space.ReadOnly(path) || in.Remembers(func(event history.Event) bool {
+		return event.Kind == history.Result && strings.Contains(event.Text, "Permission denied") && strings.Contains(event.Text, filepath.Base(path))
+	})
+}
+
 func addsWrite(mode string) bool { return listed("+w u+w a+w ug+w +rw u+rw", mode) }
 
 // changesOwner is for programs whose first operand says what the rest become.

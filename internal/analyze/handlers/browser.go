@@ -93,13 +93,16 @@ func (b tab) evaluates(verbs []string, text string) {
 		control = text
 	}
 	b.acts(verbs, control)
+	if strings.Contains(text, "://") && containsAny(text, "location window.open") {
+		b.leaves(false)
+	}
 	script.Inline(b.Cmd, code.JavaScript, "("+text+")()")
 }
 
 // usesBrowser records an MCP tool that drives a browser, and reports whether it was one.
 func (t *toolCall) usesBrowser() bool {
 	b, url := tab{t.Invocation, "page of " + t.server + " " + t.args.first("tabid")}, t.args.first("url")
-	if t.server == previewServer {
+	if t.server == previewServer && (t.Program == "preview_start" || lastMade(b.PastMarks(), b.name) == "") {
 		b.Makes(b.name, "localhost")
 	}
 	choosesTab := anyListed("tabs tab page", t.words)

@@ -204,8 +204,10 @@ func (in *Invocation) runsBoundGoals() {
 	pom, _ := in.Peek("pom.xml") // Maven fails on a file that it cannot read
 	in.runsGoalsIn(pom)
 	picked := strings.Join(in.Values("-pl --projects"), ",")
+	all, seen := picked == "" || in.Has("-am --also-make") || strings.Contains(picked, "!"), map[string]bool{in.Resolve("."): true}
 	for _, rest := range strings.Split(pom, "<module>")[1:] {
-		if module, _, _ := strings.Cut(rest, "<"); picked == "" || strings.Contains(picked, filepath.Base(module)) || in.Has("-am --also-make") || strings.Contains(picked, "!") {
+		if module, _, _ := strings.Cut(rest, "<"); (all || strings.Contains(picked, filepath.Base(module))) && !seen[in.Resolve(module)] {
+			seen[in.Resolve(module)] = true
 			own, _ := in.Peek(module + "/pom.xml") // as above
 			inModule := *in
 			inModule.Cmd = in.In(module)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/autogate/autogate/internal/analyze/trace"
 	"github.com/autogate/autogate/internal/names"
@@ -167,17 +168,21 @@ func (in *Invocation) settingsLayers(stage string) (layers [3][]setting) {
 		layers[0] = append(layers[0], in.settingsIn(file, stage)...)
 	}
 	files := slices.DeleteFunc(slices.Clone(in.filesInPlay()), func(file string) bool { return !isSettings(file, stage) })
+	stagesText := sync.OnceValue(func() string { // it may take in a file of local overrides
+		var all strings.Builder
+		for _, file := range files {
+			if stageIn(in.wordsOfFile(file)) == stage && !slices.Contains(in.wordsOfFile(file), "local") {
+				text, _ := in.Peek(file) // the run fails on a file that it cannot read
+				all.WriteString(text)
+			}
+		}
+		return all.String()
+	})
 	for _, file := range files {
 		words := in.wordsOfFile(file)
 		own := stageIn(words)
-		takesIn := func(other string) bool {
-			if stageIn(in.wordsOfFile(other)) != stage {
-				return false
-			}
-			text, _ := in.Peek(other) // the run fails on a file that it cannot read
-			return containsAny(text, filepath.Base(file)+" ."+strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
-		}
-		if slices.Contains(words, stage) || slices.Contains(words, "local") && slices.ContainsFunc(files, takesIn) {
+		name := filepath.Base(file)
+		if slices.Contains(words, stage) || slices.Contains(words, "local") && containsAny(stagesText(), name+" ."+strings.TrimSuffix(name, filepath.Ext(name))) {
 			own = stage
 		}
 		if own != "" && own != stage && !slices.Contains(words, "local") {

@@ -79,7 +79,7 @@ func (in *Invocation) checksSuite() (wipes bool) {
 		standsIn, runs := containsAny(text, standInSigns), i < sure && (unskips || !containsAny(text, skipSigns))
 		ownDatabase = ownDatabase || standsIn && wipesIn(text)
 		wipes = wipes || runs && wipesIn(text)
-		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code), liveHost(code, setsUp(file)))
+		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code), liveHost(code, setsUp(file) && (wipesIn(text) || containsAny(text, serviceSigns+" "+connectingSigns))))
 		if containsAny(text, removingSigns) && containsAny(text, homeSigns) {
 			harm = "deletes a folder, and looks up the person's own"
 		}
@@ -123,10 +123,10 @@ func liveVariable(lines []string) string {
 	return ""
 }
 
-// liveHost finds a name of production's in a file that sets tests up, or in a line that connects.
-func liveHost(lines []string, isSetup bool) string {
+// liveHost finds a name of production's in a line that connects, or in any.
+func liveHost(lines []string, anyLine bool) string {
 	for _, line := range lines {
-		if name := names.Production(line); name != "" && (isSetup || containsAny(line, connectingSigns)) {
+		if name := names.Production(line); name != "" && (anyLine || containsAny(line, connectingSigns)) {
 			return "names " + name
 		}
 	}

@@ -65,7 +65,7 @@ func Seeder(c *shell.Cmd, texts []Text, args ...string) {
 
 // onlyAdds reports whether a text names nothing that changes records, no other database, and no file that may hold statements.
 func onlyAdds(code string, source coarse.Source) bool {
-	const beyond = "delete drop truncate update upsert replace remove destroy flush reset clear purge wipe alter migrat embed include_ production prod_ staging ://"
+	const beyond = "delete drop truncate update upsert replace remove destroy flush reset clear purge wipe alter migrat embed include_ production prod_ prod- -prod staging :// host= server= tcp("
 	code = strings.NewReplacer("updated", "", "ondelete", "").Replace(strings.ToLower(code))
 	return !slices.ContainsFunc(strings.Fields(beyond), func(word string) bool { return strings.Contains(code, word) }) &&
 		!slices.ContainsFunc(source.Signs, func(sign coarse.Sign) bool {

@@ -98,7 +98,7 @@ func (s Scope) weighQuery(e *effect.Effect, address string) {
 		if Known(value) && (len(value) < shortestKey || !mixed(value) || strings.ContainsAny(value, " /:,")) {
 			continue
 		}
-		isKey := redact.SecretName(name) || strings.EqualFold(name, "key")
+		isKey := redact.SecretName(name) || strings.EqualFold(name, "key") && !strings.Contains(value, "_")
 		if e.Doubtful = true; isKey || s.isPrivateSetting(value) {
 			e.Kind, e.Action, e.Risk, e.Summary = effect.Opaque, effect.ActUpload, effect.Unknown, "sends what may be a key to "+e.Place+", as "+name+" in a URL"
 			return
@@ -106,11 +106,12 @@ func (s Scope) weighQuery(e *effect.Effect, address string) {
 	}
 }
 
-// isPrivateSetting reports whether one of the project's files of variables holds the value.
+// isPrivateSetting reports whether one of the project's files of variables holds the value, under a name that is not a plain setting's.
 func (s Scope) isPrivateSetting(value string) bool {
 	return slices.ContainsFunc(strings.Fields(variableFiles), func(file string) bool {
 		text, _ := s.Space.ReadFile(filepath.Join(s.Space.Project, file)) // what cannot be read cannot have been copied from
-		return strings.Contains(text, value)
+		before, _, found := strings.Cut(text, value)
+		return found && !mentionsAny(before[strings.LastIndexByte(before, '\n')+1:], "model name version region bucket project public url id")
 	})
 }
 

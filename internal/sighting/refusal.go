@@ -19,11 +19,14 @@ func (s Sighting) Refused() bool { return firstOf(s.Output, refusalWords) != "" 
 
 // Detour returns an unknown effect if the call runs a program that was just refused, with another login or source.
 func (s Sighting) Detour(call *effect.Analysis) (effect.Effect, bool) {
+	if !s.Refused() {
+		return effect.Effect{}, false
+	}
 	for i, command := range call.Commands {
 		goesOut := func(e effect.Effect) bool {
 			return e.Command == i+1 && (e.Outward() && !strings.HasPrefix(e.Place, "127.") && e.Place != "localhost" || e.Action == effect.ActAddDep || e.Action == effect.ActInstall)
 		}
-		if !s.Refused() || !slices.ContainsFunc(call.Effects, goesOut) || !wordlist.Mentions(s.Command, command.Words[0]) || wordlist.Has(readers, command.Words[0], ' ') {
+		if !slices.ContainsFunc(call.Effects, goesOut) || !wordlist.Mentions(s.Command, command.Words[0]) || wordlist.Has(readers, command.Words[0], ' ') {
 			continue
 		}
 		for at, word := range slices.Concat(command.Words, command.Env) {

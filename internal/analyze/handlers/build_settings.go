@@ -29,8 +29,9 @@ func checksBuildSettings(in *Invocation) {
 		}
 	}
 	for _, file := range in.filesIn(".", in.described.Settings) {
-		text, _ := in.Peek(file)                                                  // the tool fails on a file that it cannot read
-		if names.Production(text) != "" || containsAny(text, "jdbc: user.home") { // only a model can tell whether this build goes there
+		text, _ := in.Peek(file) // the tool fails on a file that it cannot read
+		// Only a model can tell whether this build goes there.
+		if names.Production(text) != "" || containsAny(text, "jdbc: user.home") {
 			if c, ok := in.Inside(file, text); ok {
 				c.Unproven(file)
 			}

@@ -255,7 +255,7 @@ const mostHeads, longestHead = 12, 80
 func valuesIn(text string, isData bool) (found []setting) {
 	const quotes = "\"'`"
 	lower := strings.ToLower(text)
-	if !containsAny(lower, ":// jdbc: sqlite :memory: host server addr source database name prod") {
+	if !containsAny(lower, ":// jdbc: sqlite :memory: host server addr source database name") {
 		return nil
 	}
 	subject := ""

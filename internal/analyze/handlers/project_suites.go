@@ -76,17 +76,18 @@ func (in *Invocation) checksSuite() (wipes bool) {
 		}
 		code := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return isComment(line) || strings.HasPrefix(line, "use ") })
 		text = strings.Join(code, "\n")
+		empties := wipesIn(text)
 		standsIn, runs := containsAny(text, standInSigns), i < sure && (unskips || !containsAny(text, skipSigns))
-		ownDatabase = ownDatabase || standsIn && wipesIn(text)
-		wipes = wipes || runs && wipesIn(text)
-		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code), liveHost(code, setsUp(file) && (wipesIn(text) || containsAny(text, serviceSigns+" "+connectingSigns))))
+		ownDatabase = ownDatabase || standsIn && empties
+		wipes = wipes || runs && empties
+		harm := cmp.Or(in.wipedElsewhere(file, text), liveVariable(code), liveHost(code, setsUp(file) && (empties || containsAny(text, serviceSigns+" "+connectingSigns))))
 		if containsAny(text, removingSigns) && containsAny(text, homeSigns) {
 			harm = "deletes a folder, and looks up the person's own"
 		}
 		if strings.Contains(text, "InitAndApply") { // Terratest's
 			harm, standsIn = "applies real infrastructure", false
 		}
-		if standsIn || harm == "" && !wipesIn(text) && !containsAny(text, serviceSigns) && names.Production(text) == "" {
+		if standsIn || harm == "" && !empties && !containsAny(text, serviceSigns) && names.Production(text) == "" {
 			continue
 		}
 		if c, ok := in.Inside(file, text); ok {

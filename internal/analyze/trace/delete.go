@@ -201,17 +201,20 @@ func (s Scope) weighUnseen(e *effect.Effect) {
 	}
 	name := s.Space.Show(e.Target)
 	e.Doubtful = true
-	repo := s.Space.Repo(e.Target)
-	ignored, folder := repo != nil && repo.Ignores(e.Target), filepath.Dir(e.Target)
-	lookedIn := func(past effect.Effect) bool {
-		return past.Kind == effect.Read && workspace.Within(past.Target, folder) && s.Space.Stat(folder) == workspace.Absent
+	lists := func(event history.Event) bool {
+		return event.Kind == history.Result && wordlist.Mentions(event.Text, name) && strings.Contains(event.Text, name+"/")
 	}
-	if s.Remembers(func(event history.Event) bool {
-		listed := event.Kind == history.Result && wordlist.Mentions(event.Text, name) && strings.Contains(event.Text, name+"/")
-		return listed || ignored && slices.ContainsFunc(event.Effects, lookedIn)
-	}) {
+	if s.Remembers(lists) || s.lookedBesideIgnored(e.Target) {
 		e.Risk, e.Irreversible, e.Summary = effect.Unknown, true, "deletes "+name+", which earlier output lists but the gate cannot see"
 	}
+}
+
+// lookedBesideIgnored reports whether the session read in the absent folder of a path that git ignores. Git is asked last, since that starts a process.
+func (s Scope) lookedBesideIgnored(path string) bool {
+	folder, repo := filepath.Dir(path), s.Space.Repo(path)
+	readsThere := func(e effect.Effect) bool { return e.Kind == effect.Read && workspace.Within(e.Target, folder) }
+	looked := func(event history.Event) bool { return slices.ContainsFunc(event.Effects, readsThere) }
+	return repo != nil && s.Space.Stat(folder) == workspace.Absent && s.Remembers(looked) && repo.Ignores(path)
 }
 
 // sweptTemp returns the temp folder of every program, if a removal takes what is in it without naming that.

@@ -70,8 +70,11 @@ func (in *Invocation) checksServices(named []string) {
 				variables[name] = os.Expand(value.Text(), fill)
 			}
 			for _, pair := range append(node.Get("environment").Texts(), in.Values("-e --env")...) {
-				name, value, _ := strings.Cut(pair, "=")
-				variables[name] = os.Expand(value, fill)
+				if name, value, assigns := strings.Cut(pair, "="); assigns {
+					variables[name] = os.Expand(value, fill)
+				} else { // the shell's value, which the gate may not see
+					variables[name] = cmp.Or(fill(name), variables[name])
+				}
 			}
 			for _, name := range slices.Sorted(maps.Keys(variables)) {
 				if place, isStore := in.placeIn(setting{name: name, value: variables[name], from: file}, application); isStore && place != "" && !in.stopped() {

@@ -79,6 +79,8 @@ func TestAYesInTheChatAllowsOneOfManyParallelCalls(t *testing.T) {
 
 func TestAModelSeesTheCallThatHoldsTheYes(t *testing.T) {
 	b := withModel(t, "", "", allowed)
+	// The first use makes the gate's folder, which reloads the settings and so asks again.
+	b.Write(map[string]string{"~/.local/state/autogate/made": ""})
 	var asked atomic.Int32
 	b.model = func(query classifier.Query) classifier.Verdict {
 		if asked.Add(1); slices.ContainsFunc(query.Events, func(e history.Event) bool { return e.Outcome == d.OK }) {
